@@ -1,0 +1,100 @@
+# make          builds build/usher and build/usherd
+# make demo     sells seats against a server of its own; HALL=FILE adds your seat plan
+# make test     runs every test          make lint     checks format, layers and warnings
+# make bench    measures beside the baseline on PostgreSQL
+# Each installs the Debian packages that it misses, and says which.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+JOBS := $(shell nproc 2>/dev/null || echo 2)
+MAKEFLAGS += -j$(JOBS) --no-builtin-rules
+
+PACKAGES_build := gcc libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev libsodium-dev \
+    libjansson-dev libcsv-dev libncurses-dev libcurl4-openssl-dev libevent-dev libssl-dev
+PACKAGES_test := libcmocka-dev tmux
+PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc
+PACKAGES_bench := postgresql openssl
+
+# Expanded only inside recipes, after the packages are there.
+COMMON_LIBS := glib-2.0 sqlite3 libsodium jansson
+SERVER_LIBS := libevent libevent_openssl openssl
+TERMINAL_LIBS := ncursesw libcurl
+libs = $(shell pkg-config --libs $(COMMON_LIBS) $(1)) -lcsv -lm -pthread
+INCLUDES = -Isrc -I. $(patsubst -I%,-isystem %,$(filter -I%, \
+    $(shell pkg-config --cflags $(COMMON_LIBS) $(SERVER_LIBS) $(TERMINAL_LIBS))))
+LANGUAGE = -std=gnu11 -D_GNU_SOURCE -pthread $(INCLUDES)
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+
+sources = $(filter-out %/main.c,$(wildcard $(addsuffix /*.c,$(1))))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+PRODUCT := src/base src/model db src/site src/tickets src/files sync ui src/server src/terminal
+C_FILES := $(wildcard $(addsuffix /*.[ch],$(PRODUCT) tests/*))
+SCRIPTS := .ci/run $(wildcard share/scripts/* tests/run tests/baseline/run tests/bench/run)
+LIBRARY := $(BUILD)/libusher.a
+SUPPORT := $(BUILD)/libsupport.a
+PROGRAMS := $(BUILD)/usher $(BUILD)/usherd
+TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c tests/e2e/*.c))
+BENCHES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+
+.PHONY: all demo test lint format bench clean packages
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(PROGRAMS)
+
+# One call for all goals, since two package managers cannot run at once.
+packages:
+	@share/scripts/need-packages $(PACKAGES_build) \
+	    $(foreach goal,$(MAKECMDGOALS),$(PACKAGES_$(goal)))
+PACKAGES_format := clang-format
+PACKAGES_bench += $(PACKAGES_test)
+
+$(BUILD)/obj/%.o: %.c | packages
+	@mkdir -p $(@D)
+	@echo "cc $<"
+	@$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/db/migrations.o: $(wildcard db/migrations/*.sql)
+
+$(LIBRARY): $(call objects,$(call sources,$(PRODUCT)))
+$(SUPPORT): $(call objects,$(call sources,tests/support))
+$(LIBRARY) $(SUPPORT):
+	@rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/usherd: $(BUILD)/obj/src/server/main.o $(LIBRARY)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call libs,$(SERVER_LIBS)) -o $@
+
+$(BUILD)/usher: $(BUILD)/obj/src/terminal/main.o $(LIBRARY)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call libs,$(TERMINAL_LIBS)) -o $@
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call libs,$(SERVER_LIBS) $(TERMINAL_LIBS) cmocka) -o $@
+
+demo: $(PROGRAMS)
+	@$(BUILD)/usher demo $(if $(HALL),--hall "$(HALL)")
+
+test: $(PROGRAMS) $(TESTS)
+	@USHER_BUILD=$(abspath $(BUILD)) tests/run $(TESTS)
+
+bench: $(PROGRAMS) $(BENCHES)
+	@USHER_BUILD=$(abspath $(BUILD)) tests/bench/run
+
+lint: $(patsubst %,lint/%,$(filter %.c,$(C_FILES))) | packages
+	@clang-format --dry-run --Werror $(C_FILES)
+	share/scripts/check-layers
+	shellcheck $(SCRIPTS)
+	mandoc -T lint -W warning man/*
+
+lint/%.c: | packages
+	@echo "lint $*.c"
+	@$(CC) $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $*.c
+	@report=$$(clang-tidy --quiet $*.c -- $(LANGUAGE) 2>&1) || { echo "$$report"; exit 1; }
+
+format: | packages
+	@clang-format -i $(C_FILES)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(patsubst %.c,$(BUILD)/obj/%.d,$(filter %.c,$(C_FILES)))

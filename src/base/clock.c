@@ -1,0 +1,55 @@
+#include "base/clock.h"
+
+#include <string.h>
+#include <time.h>
+
+static const Time year_10000 = 253402300800000;
+
+Time clock_now(void)
+{
+    return g_get_real_time() / 1000;
+}
+
+Time clock_steady(void)
+{
+    return g_get_monotonic_time() / 1000;
+}
+
+void clock_format(Time time, char text[TIME_TEXT_SIZE])
+{
+    time = CLAMP(time, 0, year_10000 - 1);
+    time_t seconds = time / 1000;
+    struct tm parts;
+    size_t length = strftime(text, TIME_TEXT_SIZE, "%FT%T", gmtime_r(&seconds, &parts));
+    g_snprintf(text + length, TIME_TEXT_SIZE - length, ".%03dZ", (int)(time % 1000));
+}
+
+bool clock_parse(const char *text, Time *time)
+{
+    g_autoptr(GDateTime) parsed = g_date_time_new_from_iso8601(text, NULL);
+    if (!parsed)
+        return false;
+    /* GLib reads the fraction as a double, which can come out a microsecond short. */
+    *time = SECONDS(g_date_time_to_unix(parsed)) + (g_date_time_get_microsecond(parsed) + 1) / 1000;
+    return *time > 0 && *time < year_10000;
+}
+
+GTimeZone *clock_zone(const char *name)
+{
+    /* GLib would also take the path of any file. */
+    bool is_name = g_ascii_isalpha(name[0]) && !strchr(name, '.');
+    return is_name ? g_time_zone_new_identifier(name) : NULL;
+}
+
+char *clock_local(Time time, const char *zone_name, const char *format)
+{
+    g_autoptr(GTimeZone) zone = clock_zone(zone_name);
+    g_autoptr(GDateTime) utc =
+        g_date_time_new_from_unix_utc(CLAMP(time, 0, year_10000 - DAYS(2)) / 1000);
+    if (!zone) {
+        g_autofree char *text = g_date_time_format(utc, format);
+        return g_strconcat(text, " UTC", NULL);
+    }
+    g_autoptr(GDateTime) local = g_date_time_to_timezone(utc, zone);
+    return g_date_time_format(local, format);
+}

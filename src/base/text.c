@@ -1,0 +1,48 @@
+#include "base/text.h"
+
+#include <string.h>
+
+bool text_is_control(gunichar character)
+{
+    bool separates_or_reorders = (character >= 0x2028 && character <= 0x202e) ||
+                                 (character >= 0x2066 && character <= 0x2069);
+    return g_unichar_iscntrl(character) || separates_or_reorders;
+}
+
+char *text_printable(const char *bytes)
+{
+    g_autofree char *valid = g_utf8_make_valid(bytes, -1);
+    GString *out = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        g_string_append_unichar(out, text_is_control(character) ? '?' : character);
+    }
+    return g_string_free(out, FALSE);
+}
+
+static char *fold(const char *text)
+{
+    g_autofree char *lower = g_utf8_casefold(text, -1);
+    g_autofree char *apart = g_utf8_normalize(lower, -1, G_NORMALIZE_ALL);
+    GString *out = g_string_new(NULL);
+    for (const char *at = apart; *at; at = g_utf8_next_char(at))
+        if (!g_unichar_ismark(g_utf8_get_char(at)))
+            g_string_append_unichar(out, g_utf8_get_char(at));
+    return g_string_free(out, FALSE);
+}
+
+bool text_matches(const char *text, const char *search)
+{
+    g_autofree char *haystack = fold(text);
+    g_autofree char *needles = fold(search);
+    g_auto(GStrv) words = g_strsplit(needles, " ", -1);
+    for (char **word = words; *word; word++)
+        if (!strstr(haystack, *word))
+            return false;
+    return true;
+}
+
+const char *text_plural(gint64 count)
+{
+    return count == 1 ? "" : "s";
+}

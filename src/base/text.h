@@ -1,0 +1,17 @@
+/* Users' text. Everything here takes valid UTF-8. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Whether a character could steer a terminal or reorder a line instead of being shown. */
+bool text_is_control(gunichar character);
+
+/* A copy, from any bytes, that is safe to print on one line. The caller frees it. */
+char *text_printable(const char *bytes);
+
+/* Whether each word of `search` is somewhere in `text`, whatever the case and the accents. */
+bool text_matches(const char *text, const char *search);
+
+/* "s" unless count is 1. */
+const char *text_plural(gint64 count);

@@ -1,0 +1,28 @@
+#include "ui/theme.h"
+
+static const Look looks[STYLE_COUNT] = {
+    [STYLE_DIM] = {.dim = true},
+    [STYLE_STRONG] = {.bold = true},
+    [STYLE_ACCENT] = {.ink = INK_CYAN, .bold = true},
+    [STYLE_GOOD] = {.ink = INK_GREEN, .bold = true},
+    [STYLE_WARNING] = {.ink = INK_YELLOW, .bold = true},
+    [STYLE_BAD] = {.ink = INK_RED, .bold = true},
+    [STYLE_BAR] = {.ink = INK_WHITE, .paper = INK_BLUE, .bold = true},
+    [STYLE_KEY] = {.ink = INK_BLACK, .paper = INK_WHITE},
+    [STYLE_SELECTED] = {.ink = INK_BLACK, .paper = INK_CYAN},
+    [STYLE_BADGE_GOOD] = {.ink = INK_BLACK, .paper = INK_GREEN},
+    [STYLE_BADGE_WARNING] = {.ink = INK_BLACK, .paper = INK_YELLOW},
+    [STYLE_BADGE_BAD] = {.ink = INK_WHITE, .paper = INK_RED, .bold = true},
+    [STYLE_STAGE] = {.ink = INK_BLACK, .paper = INK_WHITE},
+    [STYLE_SEAT_FREE] = {.ink = INK_GREEN},
+    [STYLE_SEAT_HELD] = {.ink = INK_YELLOW},
+    [STYLE_SEAT_SOLD] = {.dim = true},
+    [STYLE_SEAT_ALLOTTED] = {.ink = INK_MAGENTA},
+    [STYLE_SEAT_OURS] = {.ink = INK_CYAN, .bold = true},
+    [STYLE_SEAT_CHOSEN] = {.ink = INK_BLACK, .paper = INK_YELLOW},
+};
+
+const Look *theme_look(Style style)
+{
+    return &looks[style];
+}
