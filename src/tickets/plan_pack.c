@@ -62,8 +62,8 @@ static PlanRun run_from(const PlanSeat *seat)
 static json_t *pack_run(const PlanRun *run)
 {
     PlanRun usual = PLAN_RUN_USUAL;
-    json_t *packed =
-        json_pack("[iiis%i]", run->count, run->x, run->y, run->prefix, run->prefix_size, run->number);
+    json_t *packed = json_pack("[iiis%i]", run->count, run->x, run->y, run->prefix,
+                               run->prefix_size, run->number);
     bool steps_as_usual = run->dx == usual.dx && run->dy == usual.dy && run->step == usual.step &&
                           run->joined == usual.joined;
     int32_t rest[] = {run->category, run->dx, run->dy, run->step, run->joined};
@@ -94,9 +94,9 @@ char *plan_pack(const Plan *plan)
     for (size_t i = 0; i < plan->row_count; i++)
         json_array_append_new(rows, pack_row(plan, &plan->rows[i]));
     PlanBox stage = plan->stage;
-    json_auto_t *root = json_pack("{s[iiiis]sososo}", "stage", stage.x, stage.y, stage.width,
-                                  stage.height, plan->stage_label, "categories", categories,
-                                  "sections", sections, "rows", rows);
+    json_auto_t *root =
+        json_pack("{s[iiiis]sososo}", "stage", stage.x, stage.y, stage.width, stage.height,
+                  plan->stage_label, "categories", categories, "sections", sections, "rows", rows);
     char *text = json_dumps(root, JSON_COMPACT);
     g_assert(text);
     return text;
