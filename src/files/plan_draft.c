@@ -68,12 +68,12 @@ static bool keep_label(PlanDraft *draft, const char *text, const char *what, con
 /* The number of a name, whatever its case. A new one gets the next. */
 static guint number_of(GHashTable *index, const char *name)
 {
-    char *key = g_utf8_casefold(name, -1);
-    gpointer number = GUINT_TO_POINTER(g_hash_table_size(index));
-    if (g_hash_table_lookup_extended(index, key, NULL, &number))
-        g_free(key);
-    else
-        g_hash_table_insert(index, key, number);
+    g_autofree char *key = g_utf8_casefold(name, -1);
+    gpointer number;
+    if (!g_hash_table_lookup_extended(index, key, NULL, &number)) {
+        number = GUINT_TO_POINTER(g_hash_table_size(index));
+        g_hash_table_insert(index, g_steal_pointer(&key), number);
+    }
     return GPOINTER_TO_UINT(number);
 }
 
