@@ -53,8 +53,8 @@ void plan_draft_end_warnings(PlanDraft *draft)
                         g_strdup_printf("and %zu more", draft->warning_count - MAX_WARNINGS));
 }
 
-static bool keep_label(PlanDraft *draft, const char *text, const char *what, const char **label,
-                       GError **error)
+bool plan_draft_label(PlanDraft *draft, const char *text, const char *what, const char **label,
+                      GError **error)
 {
     g_autofree char *tidy = table_tidy(text);
     g_autofree char *printable = text_printable(tidy);
@@ -90,8 +90,8 @@ bool plan_draft_has_room(const PlanDraft *draft, size_t seats, GError **error)
 bool plan_draft_row(PlanDraft *draft, const char *section, const char *label, GError **error)
 {
     draft->row = (PlanRow){.first = (int32_t)draft->seats->len};
-    return keep_label(draft, section, "section's name", &draft->section_name, error) &&
-           keep_label(draft, label, "row's label", &draft->row.label, error);
+    return plan_draft_label(draft, section, "section's name", &draft->section_name, error) &&
+           plan_draft_label(draft, label, "row's label", &draft->row.label, error);
 }
 
 static bool open_row(PlanDraft *draft, GError **error)
@@ -110,7 +110,7 @@ static bool open_row(PlanDraft *draft, GError **error)
 static bool find_category(PlanDraft *draft, const char *text, int16_t *category, GError **error)
 {
     const char *name = "";
-    if (!keep_label(draft, text, "category", &name, error))
+    if (!plan_draft_label(draft, text, "category", &name, error))
         return false;
     guint index = number_of(draft->category_index, name);
     if (index >= PLAN_MAX_CATEGORIES)
@@ -148,7 +148,7 @@ bool plan_draft_seat(PlanDraft *draft, const char *number, const char *category,
     bool opens_row = index == draft->row.first;
     PlanSeat seat = {0};
     if (!plan_draft_has_room(draft, 1, error) ||
-        !keep_label(draft, number, "seat's number", &seat.number, error) ||
+        !plan_draft_label(draft, number, "seat's number", &seat.number, error) ||
         !find_category(draft, category, &seat.category, error) ||
         (opens_row && !open_row(draft, error)))
         return false;

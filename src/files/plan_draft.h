@@ -19,6 +19,10 @@ PlanDraft *plan_draft_new(GPtrArray *warnings);
 void plan_draft_free(PlanDraft *draft);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PlanDraft, plan_draft_free)
 
+/* Gives a printable copy of the text, which the draft owns. `what` names it in the error. */
+bool plan_draft_label(PlanDraft *draft, const char *text, const char *what, const char **label,
+                      GError **error);
+
 /* Starts a row. One that gets no seat leaves no trace. */
 bool plan_draft_row(PlanDraft *draft, const char *section, const char *label, GError **error);
 
