@@ -87,9 +87,11 @@ static void fill_lines(Plan *plan, const Part *parts, size_t count, int32_t *wid
         const Part *part = &parts[i];
         if (widths[part->line] && part->order != part[-1].order)
             widths[part->line] += PLAN_MARGIN;
+        PlanSeat *seats = plan->seats + part->row->first;
         for (int32_t n = 0; n < part->row->count; n++) {
-            plan->seats[part->row->first + n].x = widths[part->line]++;
-            plan->seats[part->row->first + n].y = part->line;
+            widths[part->line] += n > 0 && !seats[n - 1].joined;
+            seats[n].x = widths[part->line]++;
+            seats[n].y = part->line;
         }
     }
 }

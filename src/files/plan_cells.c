@@ -2,7 +2,7 @@
 
 #include "files/plan_layout.h"
 
-enum { TITLE_CELLS = 40, OVERLAP_SHARE = 5 /* a fifth of a section's seats */ };
+enum { TITLE_CELLS = 40, OVERLAP_SHARE = 5 /* a fifth of the seats is no slip of the pen */ };
 
 static const struct {
     int32_t dx, dy;
@@ -80,10 +80,12 @@ static void straighten(PlanSeat *seats, int32_t count, int32_t x, int32_t y)
     }
 }
 
-/* A row with no room near its place gets a line of its own from `free_y` on. */
-static void settle(Plan *plan, const GPtrArray *rows, GHashTable *cells, int32_t *free_y)
+/* A row with no room near its place gets a line of its own from `free_y` on. Returns how many
+ * seats went there. */
+static size_t settle(Plan *plan, const GPtrArray *rows, GHashTable *cells, int32_t *free_y)
 {
     int32_t left = box_of(plan, rows).x;
+    size_t strays = 0;
     for (guint i = 0; i < rows->len; i++) {
         const PlanRow *row = rows->pdata[i];
         PlanSeat *seats = plan->seats + row->first;
@@ -92,7 +94,9 @@ static void settle(Plan *plan, const GPtrArray *rows, GHashTable *cells, int32_t
         do
             straighten(seats, row->count, left, (*free_y)++);
         while (!take(cells, seats, row->count));
+        strays += (size_t)row->count;
     }
+    return strays;
 }
 
 static bool overlaps(const Plan *plan, const GPtrArray *rows, GHashTable *cells)
@@ -164,17 +168,18 @@ static GPtrArray *group_rows(const Plan *plan)
     return sections;
 }
 
-void plan_cells_part(Plan *plan, GHashTable *title_lines)
+bool plan_cells_part(Plan *plan, GHashTable *title_lines)
 {
     g_autoptr(GHashTable) cells = g_hash_table_new(cell_hash, cell_equal);
     g_autoptr(GPtrArray) sections = group_rows(plan);
     g_autoptr(GPtrArray) displaced = g_ptr_array_new();
     int32_t free_y = plan->height;
+    size_t strays = 0;
     for (guint i = 0; i < sections->len; i++) {
         if (overlaps(plan, sections->pdata[i], cells))
             g_ptr_array_add(displaced, sections->pdata[i]);
         else
-            settle(plan, sections->pdata[i], cells, &free_y);
+            strays += settle(plan, sections->pdata[i], cells, &free_y);
     }
     move_to_back(plan, displaced, cells, free_y);
     for (guint i = 0; i < sections->len; i++) {
@@ -182,4 +187,5 @@ void plan_cells_part(Plan *plan, GHashTable *title_lines)
         if (!title_fits(plan, box, cells))
             g_hash_table_add(title_lines, GINT_TO_POINTER(box.y));
     }
+    return strays * OVERLAP_SHARE < plan->seat_count;
 }

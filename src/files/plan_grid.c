@@ -21,25 +21,30 @@ static int32_t cell_of(double value)
     return (int32_t)floor(CLAMP(value, -MAX_CELL, MAX_CELL) + 0.5 + 1e-4);
 }
 
-/* Rounding each neighbour by itself would open false aisles and stack seats, so a bench advances
- * one cell at a time along the axis that it mostly follows. */
+/* The step from one neighbour to the next, made one cell long on the axis that it mostly follows.
+ */
+static PlanPoint cell_step(const PlanPoint *from)
+{
+    double dx = from[1].x - from->x, dy = from[1].y - from->y;
+    double reach = fmax(fabs(dx), fabs(dy));
+    return reach > 0 ? (PlanPoint){dx / reach, dy / reach} : (PlanPoint){1, 0};
+}
+
+/* Rounding each neighbour by itself would open false aisles and stack seats. So a bench is walked
+ * cell by cell, from where its middle seat comes out in its own place. */
 static void trace_bench(PlanSeat *seats, const PlanPoint *points, int32_t count)
 {
-    seats[0].x = cell_of(points[0].x);
-    seats[0].y = cell_of(points[0].y);
-    for (int32_t i = 1; i < count; i++) {
-        double dx = points[i].x - points[i - 1].x, dy = points[i].y - points[i - 1].y;
-        bool level = fabs(dx) + 1e-4 >= fabs(dy);
-        int32_t across = level ? cell_of(points[i].y) - cell_of(points[i - 1].y)
-                               : cell_of(points[i].x) - cell_of(points[i - 1].x);
-        int32_t along = (level ? dx : dy) < 0 ? -1 : 1;
-        across = CLAMP(across, -1, 1);
-        seats[i].x = seats[i - 1].x + (level ? along : across);
-        seats[i].y = seats[i - 1].y + (level ? across : along);
+    PlanPoint at = points[count / 2];
+    for (int32_t i = 0; i < count / 2; i++) {
+        PlanPoint step = cell_step(&points[i]);
+        at = (PlanPoint){at.x - step.x, at.y - step.y};
     }
-    int32_t middle = count / 2;
-    plan_cells_shift(seats, count, cell_of(points[middle].x) - seats[middle].x,
-                     cell_of(points[middle].y) - seats[middle].y);
+    for (int32_t i = 0; i < count; i++) {
+        PlanPoint step = i ? cell_step(&points[i - 1]) : (PlanPoint){0, 0};
+        at = (PlanPoint){at.x + step.x, at.y + step.y};
+        seats[i].x = cell_of(at.x);
+        seats[i].y = cell_of(at.y);
+    }
 }
 
 /* Rounding may close a narrow aisle. This opens it again before the bench at `seats`. */
@@ -173,7 +178,8 @@ static bool follow_drawing(PlanDraft *draft, PlanDrawing *drawing)
     if (!is_compact(plan))
         return false;
     g_autoptr(GHashTable) title_lines = g_hash_table_new(NULL, NULL);
-    plan_cells_part(plan, title_lines);
+    if (!plan_cells_part(plan, title_lines))
+        return false;
     plan->stage = clear_of_seats(plan, plan->stage);
     squeeze_plan(plan, title_lines);
     if (!plan->stage.width)

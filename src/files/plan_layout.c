@@ -11,8 +11,9 @@
 enum {
     AISLE = 2 * PLAN_MARGIN,
     STAGE_LINES = 2,
-    TALL_LINES = 100, /* a hall up to this depth is never tiled */
-    MAX_ABREAST = 16, /* blocks in a band */
+    TALL_LINES = 100,   /* a hall up to this depth is never tiled */
+    MAX_ABREAST = 16,   /* blocks in a band */
+    MAX_LOOK_BACK = 64, /* bands searched for a partner; keeps the time linear */
 };
 #define SCREEN_SHAPE 1.6 /* seats across for each line down */
 
@@ -87,7 +88,7 @@ static Band *facing_band(const GPtrArray *bands, GHashTable *stem_counts, const 
 {
     if (block->side == PLAN_CENTRE || !is_alone(stem_counts, block))
         return NULL;
-    for (guint i = 0; i < bands->len; i++) {
+    for (guint i = bands->len - MIN(bands->len, MAX_LOOK_BACK); i < bands->len; i++) {
         Band *band = bands->pdata[i];
         if (band->blocks->len == 1 && face_each_other(block_at(band, 0), block) &&
             is_alone(stem_counts, block_at(band, 0)))

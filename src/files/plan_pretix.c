@@ -4,12 +4,12 @@
 #include "files/plan_formats.h"
 #include "files/plan_grid.h"
 #include "files/plan_words.h"
+#include "files/table.h"
 
 #include <jansson.h>
 #include <math.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define MAX_PIXELS 1e12
 
 typedef struct {
@@ -208,8 +208,7 @@ static bool read_zone(Import *import, const json_t *zone, GError **error)
 
 static json_t *parse(const char *bytes, size_t size, GError **error)
 {
-    size_t mark = strlen(BYTE_ORDER_MARK);
-    size_t skip = size >= mark && memcmp(bytes, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+    size_t skip = table_mark_size(bytes, size);
     json_error_t fault;
     json_t *root = json_loadb(bytes + skip, size - skip, JSON_DECODE_INT_AS_REAL, &fault);
     if (!root) {

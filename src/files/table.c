@@ -44,6 +44,12 @@ char *table_tidy(const char *text)
     return g_string_free(out, FALSE);
 }
 
+size_t table_mark_size(const char *bytes, size_t size)
+{
+    size_t mark = strlen(BYTE_ORDER_MARK);
+    return size >= mark && memcmp(bytes, BYTE_ORDER_MARK, mark) == 0 ? mark : 0;
+}
+
 static const char *line_end(const char *at, const char *end)
 {
     while (at < end && *at != '\n' && *at != '\r')
@@ -264,8 +270,6 @@ bool table_read(const char *bytes, size_t size, const TableColumn *columns, size
 {
     if (!check_text(bytes, size, error))
         return false;
-    size_t mark = strlen(BYTE_ORDER_MARK);
-    bool marked = size >= mark && memcmp(bytes, BYTE_ORDER_MARK, mark) == 0;
     Reader reader = {
         .columns = columns,
         .column_count = column_count,
@@ -274,7 +278,7 @@ bool table_read(const char *bytes, size_t size, const TableColumn *columns, size
         .cells = g_ptr_array_new_with_free_func(g_free),
         .places = g_new(int, column_count),
     };
-    read_with_any(&reader, marked ? bytes + mark : bytes, bytes + size);
+    read_with_any(&reader, bytes + table_mark_size(bytes, size), bytes + size);
     bool done = report(&reader, error);
     g_clear_pointer(&reader.header, g_ptr_array_unref);
     g_clear_error(&reader.error);

@@ -25,3 +25,6 @@ bool table_read(const char *bytes, size_t size, const TableColumn *columns, size
 /* A copy of UTF-8 text without white space at its ends and with single spaces inside. The caller
  * frees it. */
 char *table_tidy(const char *text);
+
+/* The size of the byte-order mark that the bytes begin with, or 0. */
+size_t table_mark_size(const char *bytes, size_t size);

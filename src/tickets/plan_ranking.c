@@ -11,16 +11,41 @@ typedef struct {
     float x, front_y, back_y;
 } Spot;
 
+/* A choir behind the stage does not make it a pitch. */
+static bool surrounds_stage(const Plan *plan)
+{
+    size_t beyond = 0;
+    for (size_t i = 0; i < plan->seat_count; i++)
+        beyond += plan->seats[i].y < plan->stage.y;
+    return beyond * 5 > plan->seat_count;
+}
+
+static float middle(int32_t start, int32_t size)
+{
+    return (float)start + (float)(size - 1) / 2;
+}
+
+static int32_t best_depth(int32_t depth)
+{
+    return MIN(depth / 3, BEST_DEPTH);
+}
+
 static Spot best_spot(const Plan *plan)
 {
     PlanBox stage = plan->stage, seats = {0};
     for (size_t i = 0; i < plan->section_count; i++)
         seats = plan_box_join(seats, plan->sections[i].box);
-    float axis = (float)stage.x + (float)(stage.width - 1) / 2;
-    if (seats.y < stage.y)
-        return (Spot){axis, (float)(stage.y - 1), (float)(stage.y + stage.height)};
-    int32_t y = seats.y + MIN(seats.height / 3, BEST_DEPTH);
-    return (Spot){axis, (float)y, (float)y};
+    float x = middle(stage.x, stage.width), y = middle(stage.y, stage.height);
+    int32_t right = seats.x + seats.width - 1, below = stage.y + stage.height;
+    if (below > seats.y && stage.x + stage.width <= seats.x)
+        return (Spot){(float)(seats.x + best_depth(seats.width)), y, y};
+    if (below > seats.y && stage.x > right)
+        return (Spot){(float)(right - best_depth(seats.width)), y, y};
+    if (surrounds_stage(plan))
+        return (Spot){x, (float)(stage.y - 1), (float)below};
+    int32_t front = MAX(seats.y, below);
+    y = (float)(front + best_depth(seats.y + seats.height - front));
+    return (Spot){x, y, y};
 }
 
 static int32_t seat_cost(const PlanSeat *seat, Spot spot)

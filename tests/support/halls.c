@@ -55,3 +55,13 @@ Plan *halls_plan(int sections, int rows, int seats_per_row)
     g_autofree char *csv = halls_csv(sections, rows, seats_per_row);
     return halls_read(PLAN_FILE_CSV, csv);
 }
+
+char *halls_damage(const char *text, GRand *random)
+{
+    static const char bytes[] = "0123456789999--e.,,;\"\n []{}\x1b\xc3";
+    char *copy = g_strdup(text);
+    for (int left = g_rand_int_range(random, 1, 4); left > 0; left--)
+        copy[g_rand_int_range(random, 0, (gint32)strlen(text))] =
+            bytes[g_rand_int_range(random, 0, sizeof bytes - 1)];
+    return copy;
+}

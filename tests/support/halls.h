@@ -15,3 +15,6 @@ Plan *halls_read(PlanFileFormat format, const char *text);
 
 /* The plan of halls_csv(). */
 Plan *halls_plan(int sections, int rows, int seats_per_row);
+
+/* A copy of the text with a few bytes changed. */
+char *halls_damage(const char *text, GRand *random);
