@@ -4,10 +4,7 @@
 
 enum { TITLE_CELLS = 40, OVERLAP_SHARE = 5 /* a fifth of the seats is no slip of the pen */ };
 
-static const struct {
-    int32_t dx, dy;
-} nudges[] = {{0, 0}, {0, 1}, {1, 0},  {-1, 0}, {0, -1}, {1, 1}, {-1, 1},
-              {0, 2}, {2, 0}, {-2, 0}, {0, -2}, {0, 3},  {3, 0}, {-3, 0}};
+enum { MAX_NUDGE = 6 };
 
 /* A seat serves as the key of its cell, so it must not move while it is in a set. */
 static guint cell_hash(gconstpointer key)
@@ -49,13 +46,24 @@ static bool take(GHashTable *cells, PlanSeat *seats, int32_t count)
     return true;
 }
 
+static bool take_at(GHashTable *cells, PlanSeat *seats, int32_t count, int32_t dx, int32_t dy)
+{
+    plan_cells_shift(seats, count, dx, dy);
+    if (take(cells, seats, count))
+        return true;
+    plan_cells_shift(seats, count, -dx, -dy);
+    return false;
+}
+
+/* The nearest place first, and of equally near ones that furthest from the stage. */
 static bool take_nearby(GHashTable *cells, PlanSeat *seats, int32_t count)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(nudges); i++) {
-        plan_cells_shift(seats, count, nudges[i].dx, nudges[i].dy);
-        if (take(cells, seats, count))
-            return true;
-        plan_cells_shift(seats, count, -nudges[i].dx, -nudges[i].dy);
+    for (int32_t reach = 0; reach <= MAX_NUDGE; reach++) {
+        for (int32_t dy = reach; dy >= -reach; dy--) {
+            int32_t dx = reach - ABS(dy);
+            if (take_at(cells, seats, count, dx, dy) || take_at(cells, seats, count, -dx, dy))
+                return true;
+        }
     }
     return false;
 }
@@ -157,14 +165,22 @@ static bool title_fits(const Plan *plan, PlanBox box, GHashTable *cells)
     return true;
 }
 
-/* An array of rows for each section. */
+static bool is_slanted(const Plan *plan, const PlanRow *row)
+{
+    const PlanSeat *first = &plan->seats[row->first], *last = first + row->count - 1;
+    return first->x != last->x && first->y != last->y;
+}
+
+/* An array of rows for each section. Slanted ones come last, since a nudge shows least in them. */
 static GPtrArray *group_rows(const Plan *plan)
 {
     GPtrArray *sections = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (size_t i = 0; i < plan->section_count; i++)
         g_ptr_array_add(sections, g_ptr_array_new());
-    for (size_t i = 0; i < plan->row_count; i++)
-        g_ptr_array_add(sections->pdata[plan->rows[i].section], &plan->rows[i]);
+    for (int slanted = 0; slanted <= 1; slanted++)
+        for (PlanRow *row = plan->rows; row < plan->rows + plan->row_count; row++)
+            if (is_slanted(plan, row) == slanted)
+                g_ptr_array_add(sections->pdata[row->section], row);
     return sections;
 }
 

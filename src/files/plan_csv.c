@@ -18,8 +18,12 @@ static const TableColumn columns[COLUMN_COUNT] = {
     [CATEGORY] = {.names = "category|price category|seat category", .numeric = true},
 };
 
+/* What a spreadsheet makes of a number: 1,001 or 1E+3 or #REF! or n/a. */
+#define MANGLED_NUMBER "^(\\d{1,3}[., ]\\d{3}|[\\d.,]+e[+-]\\d+|#.*[!?]|#?n/a|nan|inf)$"
+
 typedef struct {
     PlanDraft *draft;
+    GRegex *mangled;
     GHashTable *rows; /* the keys of those seen */
     const char *row;  /* the key of the last line's */
 } Import;
@@ -35,19 +39,23 @@ static bool enter_row(Import *import, const char *const *cells, const char *wher
         return error_set(error, ERROR_INPUT, "the section is empty; name it on every line");
     if (!*cells[ROW])
         return error_set(error, ERROR_INPUT, "the row is empty; name it on every line");
-    const char *section = cells[SECTION] ? cells[SECTION] : "";
-    g_autofree char *both = g_strconcat(section, "\n", cells[ROW], NULL);
-    g_autofree char *key = g_utf8_casefold(both, -1);
+    const char *section = cells[SECTION] ? cells[SECTION] : "", *row = cells[ROW];
+    if (!plan_draft_label(import->draft, section, "section's name", &section, error) ||
+        !plan_draft_label(import->draft, row, "row's label", &row, error))
+        return false;
+    g_autofree char *section_key = plan_draft_key(section);
+    g_autofree char *row_key = plan_draft_key(row);
+    g_autofree char *key = g_strconcat(section_key, "\n", row_key, NULL);
     if (g_strcmp0(key, import->row) == 0)
         return true;
-    if (!plan_draft_row(import->draft, section, cells[ROW], error))
+    if (!plan_draft_row(import->draft, section, row, error))
         return false;
     import->row = key;
     if (!g_hash_table_add(import->rows, g_steal_pointer(&key)))
         plan_draft_warn(import->draft,
                         "%s: row %s goes on after other rows; a party is seated together only "
                         "within one part of it",
-                        where, import->draft->row.label);
+                        where, row);
     return true;
 }
 
@@ -82,6 +90,22 @@ static bool add_range(PlanDraft *draft, const char *const *cells, const char *ca
     return true;
 }
 
+static bool add_seat(const Import *import, const char *cell, const char *category,
+                     const char *where, GError **error)
+{
+    PlanDraft *draft = import->draft;
+    if (!filled(cell))
+        return error_set(error, ERROR_INPUT, "no seat is given");
+    if (!plan_draft_seat(draft, cell, category, where, error))
+        return false;
+    const char *number = draft->plan.seats[draft->plan.seat_count - 1].number;
+    if (g_regex_match(import->mangled, number, 0, NULL))
+        plan_draft_warn(draft,
+                        "%s: the seat will be printed as \"%s\"; write a number as plain digits",
+                        where, number);
+    return true;
+}
+
 static bool read_line(const char *const *cells, size_t line, void *context, GError **error)
 {
     Import *import = context;
@@ -95,15 +119,14 @@ static bool read_line(const char *const *cells, size_t line, void *context, GErr
         return false;
     if (has_ranges && (filled(cells[START]) || filled(cells[END])))
         return add_range(import->draft, cells, category, where, error);
-    if (!filled(cells[SEAT]))
-        return error_set(error, ERROR_INPUT, "no seat is given");
-    return plan_draft_seat(import->draft, cells[SEAT], category, where, error);
+    return add_seat(import, cells[SEAT], category, where, error);
 }
 
 bool plan_csv_read(PlanDraft *draft, const char *bytes, size_t size, GError **error)
 {
     g_autoptr(GHashTable) rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Import import = {.draft = draft, .rows = rows};
+    g_autoptr(GRegex) mangled = g_regex_new(MANGLED_NUMBER, G_REGEX_CASELESS, 0, NULL);
+    Import import = {.draft = draft, .mangled = mangled, .rows = rows};
     if (!table_read(bytes, size, columns, COLUMN_COUNT, read_line, &import, error))
         return false;
     if (!draft->plan.seat_count)

@@ -58,17 +58,27 @@ bool plan_draft_label(PlanDraft *draft, const char *text, const char *what, cons
 {
     g_autofree char *tidy = table_tidy(text);
     g_autofree char *printable = text_printable(tidy);
-    if (strlen(printable) > PLAN_MAX_LABEL)
+    /* Normalising is slow on long text. */
+    g_autofree char *composed = strlen(printable) > PLAN_MAX_LABEL
+                                    ? NULL
+                                    : g_utf8_normalize(printable, -1, G_NORMALIZE_NFC);
+    if (!composed || strlen(composed) > PLAN_MAX_LABEL)
         return error_set(error, ERROR_TOO_LARGE, "the %s is longer than %d bytes", what,
                          PLAN_MAX_LABEL);
-    *label = g_string_chunk_insert_const(draft->plan.texts, printable);
+    *label = g_string_chunk_insert_const(draft->plan.texts, composed);
     return true;
 }
 
-/* The number of a name, whatever its case. A new one gets the next. */
+char *plan_draft_key(const char *label)
+{
+    g_autofree char *plain = g_utf8_normalize(label, -1, G_NORMALIZE_NFKC);
+    return g_utf8_casefold(plain, g_str_has_suffix(plain, ".") ? (gssize)strlen(plain) - 1 : -1);
+}
+
+/* The number of a name, however it is spelled. A new one gets the next. */
 static guint number_of(GHashTable *index, const char *name)
 {
-    g_autofree char *key = g_utf8_casefold(name, -1);
+    g_autofree char *key = plan_draft_key(name);
     gpointer number;
     if (!g_hash_table_lookup_extended(index, key, NULL, &number)) {
         number = GUINT_TO_POINTER(g_hash_table_size(index));

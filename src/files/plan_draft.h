@@ -7,7 +7,7 @@
 typedef struct {
     Plan plan;                                    /* a view of the arrays below */
     GArray *seats, *rows, *sections, *categories; /* only the draft's functions add to them */
-    GHashTable *section_index, *category_index;   /* by name in lower case */
+    GHashTable *section_index, *category_index;   /* by plan_draft_key() */
     GHashTable *labels;                           /* of the seats so far */
     PlanRow row;                                  /* that the next seat goes into */
     const char *section_name;                     /* of that row */
@@ -22,6 +22,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PlanDraft, plan_draft_free)
 /* Gives a printable copy of the text, which the draft owns. `what` names it in the error. */
 bool plan_draft_label(PlanDraft *draft, const char *text, const char *what, const char **label,
                       GError **error);
+
+/* The same for labels that differ only in case, Unicode form or a last full stop. The caller frees
+ * it. */
+char *plan_draft_key(const char *label);
 
 /* Starts a row. One that gets no seat leaves no trace. */
 bool plan_draft_row(PlanDraft *draft, const char *section, const char *label, GError **error);

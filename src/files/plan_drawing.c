@@ -55,9 +55,10 @@ static double line_pitch(const Plan *plan, const PlanPoint *points, double pitch
     size_t level_seats = 0;
     for (const PlanRow *row = plan->rows; row < plan->rows + plan->row_count; row++) {
         const PlanPoint *first = &points[row->first], *last = first + row->count - 1;
-        if (fabs(last->y - first->y) * 4 > fabs(last->x - first->x))
-            continue;
         const PlanPoint *middle = first + row->count / 2;
+        double rise = fabs(middle->y - first->y) + fabs(last->y - middle->y);
+        if (rise * 4 > fabs(last->x - first->x))
+            continue;
         if (before && fabs(middle->y - before->y) > pitch / 2)
             add_length(steps, fabs(middle->y - before->y));
         level_seats += (size_t)row->count;

@@ -136,16 +136,17 @@ int32_t plan_layout_screen_width(double area)
 /* The width of the hall, and whether bands share shelves. */
 static int32_t hall_width(const GPtrArray *bands, bool *tiled)
 {
-    int32_t widest = 0, height = 0;
+    int32_t widest = 0, abreast = -AISLE, height = 0;
     double area = 0;
     for (guint i = 0; i < bands->len; i++) {
         const Band *band = bands->pdata[i];
         widest = MAX(widest, band->width);
+        abreast += band->width + AISLE;
         height += band->height + PLAN_TITLE_LINES;
         area += (double)(band->width + AISLE) * (band->height + PLAN_TITLE_LINES);
     }
     *tiled = height > TALL_LINES && height > widest;
-    return *tiled ? MAX(widest, plan_layout_screen_width(area)) : widest;
+    return *tiled ? CLAMP(plan_layout_screen_width(area), widest, abreast) : widest;
 }
 
 /* Blocks that end in the same row line up at the back. */

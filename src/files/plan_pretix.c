@@ -146,12 +146,22 @@ static bool read_row(Import *import, const json_t *row, const char *zone, PlanPo
     return true;
 }
 
+/* An area may keep the measures of shapes that it once had, so its "shape" comes first. */
+static const json_t *figure_of(const json_t *area)
+{
+    const char *shape = json_string_value(member(area, "shape"));
+    const char *keys[] = {shape ? shape : "", "rectangle", "ellipse", "circle", "polygon"};
+    const json_t *figure = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(keys) && !figure; i++)
+        figure = member(area, keys[i]);
+    return figure;
+}
+
 /* The corners of an area's shape, relative to its position. */
 static GArray *outline(const json_t *area)
 {
     GArray *points = g_array_new(FALSE, FALSE, sizeof(PlanPoint));
-    const char *shape = json_string_value(member(area, "shape"));
-    const json_t *figure = member(area, shape ? shape : "rectangle");
+    const json_t *figure = figure_of(area);
     const json_t *radius = member(figure, "radius"), *corners = member(figure, "points");
     PlanPoint from = {0, 0}, to = {pixels(figure, "width"), pixels(figure, "height")};
     if (radius) {

@@ -238,8 +238,8 @@ static void read_with(Reader *reader, char separator, const char *at, const char
 static void read_with_any(Reader *reader, const char *text, const char *end)
 {
     bool declared = end - text > 4 && g_ascii_strncasecmp(text, "sep=", 4) == 0;
-    char only[] = {declared ? text[4] : '\0', '\0'};
-    for (const char *each = declared ? only : SEPARATORS; *each && !reader->header; each++) {
+    g_autofree char *separators = declared ? g_strndup(text + 4, 1) : g_strdup(SEPARATORS);
+    for (const char *each = separators; *each && !reader->header; each++) {
         g_clear_error(&reader->error);
         g_ptr_array_set_size(reader->cells, 0);
         reader->line = reader->record_line = 0;

@@ -80,10 +80,10 @@ static void csv_as_people_save_it_reads_like_a_clean_one(void **state G_GNUC_UNU
 {
     g_autofree char *clean = read_text(PLAN_FILE_CSV, RANGES "Pit,1,1,12\nPit,2,1,9\n", NULL, NULL);
     const char *saved[] = {
-        "\xef\xbb\xbfSection;Row;Start;End\r\nPit;1;1;12\r\nPit;2;1;9",
+        "\uFEFFSection;Row;Start;End\r\nPit;1;1;12\r\nPit;2;1;9",
         "sep=|\nzone|row|start|end\nPit|1|1|12\nPit|2|1|9\n",
         "note\tend\tstart\trow\tblock\n\t12\t1\t1\tPit\n\t9\t1\t2\tPit\n",
-        "Our hall, 2027\n\n" RANGES ",,,\n Pit , 1.0 ,1.0,12.0,,\n\n\"PIT\",2,1,9\n",
+        "Our hall, 2027\n\nsection,row,start,end\n,,,\n Pit , 1.0 ,1.0,12.0,,\n\n\"PIT\",2,1,9\n",
         "sector,row,start,end\rPit,1,1,5\rPit,1,6,12\rsector,row,start,end\rPit,2,1,9\r",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(saved); i++) {
@@ -134,6 +134,21 @@ static void twins_are_imported_with_a_bounded_number_of_warnings(void **state G_
     assert_string_equal(warnings->pdata[20], "and 80 more");
 }
 
+static void one_name_in_several_spellings_is_one_section(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Plan) plan = halls_read(PLAN_FILE_CSV, RANGES "Café,1,1,2\nCAFE\u0301.,1,3,4\n");
+    assert_int_equal(plan->section_count, 1);
+    assert_int_equal(plan->row_count, 1);
+}
+
+static void a_seat_number_that_a_spreadsheet_changed_is_pointed_out(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_free(read_text(PLAN_FILE_CSV, "row;seat\nA;7a\nA;1.001\nA;1E+3\nA;#REF!\n", warnings, NULL));
+    assert_int_equal(warnings->len, 3);
+    assert_true(g_str_has_prefix(warnings->pdata[0], "line 3: "));
+}
+
 static void control_characters_do_not_survive(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Plan) plan =
@@ -179,6 +194,12 @@ static void a_stadium_has_the_shape_of_a_screen(void **state G_GNUC_UNUSED)
     g_autoptr(Plan) plan = halls_plan(200, 20, 25);
     assert_int_equal(plan->seat_count, PLAN_MAX_SEATS);
     assert_in_range(plan->width, plan->height, 2 * plan->height);
+}
+
+static void one_deep_section_does_not_widen_the_hall(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Plan) plan = halls_plan(1, 2000, 2);
+    assert_in_range(plan->width, 2, 6);
 }
 
 static void neighbours_follow_from_distance_and_not_from_numbers(void **state G_GNUC_UNUSED)
@@ -301,11 +322,14 @@ int main(void)
         cmocka_unit_test(a_faulty_csv_is_refused_with_line_and_cause),
         cmocka_unit_test(a_hall_past_a_limit_is_refused),
         cmocka_unit_test(twins_are_imported_with_a_bounded_number_of_warnings),
+        cmocka_unit_test(one_name_in_several_spellings_is_one_section),
+        cmocka_unit_test(a_seat_number_that_a_spreadsheet_changed_is_pointed_out),
         cmocka_unit_test(control_characters_do_not_survive),
         cmocka_unit_test(sections_stand_where_their_names_say),
         cmocka_unit_test(halves_of_a_row_share_a_line_across_an_aisle),
         cmocka_unit_test(rows_listed_from_the_back_face_the_stage),
         cmocka_unit_test(a_stadium_has_the_shape_of_a_screen),
+        cmocka_unit_test(one_deep_section_does_not_widen_the_hall),
         cmocka_unit_test(neighbours_follow_from_distance_and_not_from_numbers),
         cmocka_unit_test(rows_keep_their_direction),
         cmocka_unit_test(zones_on_one_spot_are_moved_apart),
