@@ -1,0 +1,247 @@
+/* Mouse reports are decoded here and not by ncurses, which merges and reorders events that arrive
+ * together, and under tmux and screen stops at column 223. */
+#include "ui/tty.h"
+
+#include "base/error.h"
+
+#define NCURSES_WIDECHAR 1
+#include <curses.h>
+#include <langinfo.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <wchar.h>
+
+#define MOUSE_ON "\033[?1000h\033[?1006h"
+#define MOUSE_OFF "\033[?1006l\033[?1000l"
+
+enum { ESCAPE = 27, ESCAPE_DELAY_MS = 25, SEQUENCE_MAX = 32 };
+enum { MOUSE_LEFT = 0, MOUSE_MODIFIERS = 4 | 8 | 16, MOUSE_WHEEL_UP = 64, MOUSE_WHEEL_DOWN = 65 };
+
+typedef struct {
+    wint_t code;
+    Special special;
+} Binding;
+
+static const Binding function_keys[] = {
+    {KEY_UP, PRESS_UP},         {KEY_DOWN, PRESS_DOWN},
+    {KEY_LEFT, PRESS_LEFT},     {KEY_RIGHT, PRESS_RIGHT},
+    {KEY_PPAGE, PRESS_PAGE_UP}, {KEY_NPAGE, PRESS_PAGE_DOWN},
+    {KEY_HOME, PRESS_HOME},     {KEY_END, PRESS_END},
+    {KEY_ENTER, PRESS_ENTER},   {KEY_BTAB, PRESS_BACK_TAB},
+    {KEY_DC, PRESS_BACKSPACE},  {KEY_BACKSPACE, PRESS_BACKSPACE},
+    {KEY_F(1), PRESS_F1},       {KEY_F(8), PRESS_F8},
+    {KEY_RESIZE, PRESS_RESIZE}, {0},
+};
+
+static const Binding control_keys[] = {
+    {'\r', PRESS_ENTER},
+    {'\n', PRESS_ENTER},
+    {'\t', PRESS_TAB},
+    {'\b', PRESS_BACKSPACE},
+    {0x7f, PRESS_BACKSPACE},
+    {3, PRESS_INTERRUPT},
+    {0},
+};
+
+static struct {
+    SCREEN *screen;
+    bool ascii, colour, mouse;
+} tty;
+
+static bool is_linux_console(void)
+{
+    return g_strcmp0(getenv("TERM"), "linux") == 0;
+}
+
+bool tty_wants_ascii(void)
+{
+    return is_linux_console() || strcmp(nl_langinfo(CODESET), "UTF-8") != 0;
+}
+
+static bool start_colours(void)
+{
+    const char *unwanted = getenv("NO_COLOR");
+    if ((unwanted && *unwanted) || !has_colors() || start_color() == ERR)
+        return false;
+    bool defaults = use_default_colors() == OK;
+    for (int style = 1; style < STYLE_COUNT; style++) {
+        const Look *look = theme_look((Style)style);
+        Ink ink = look->ink || defaults ? look->ink : INK_WHITE;
+        Ink paper = look->paper || defaults ? look->paper : INK_BLACK;
+        init_pair((short)style, (short)((int)ink - INK_BLACK), (short)((int)paper - INK_BLACK));
+    }
+    return true;
+}
+
+static void switch_mouse(const char *sequence)
+{
+    if (!tty.mouse)
+        return;
+    fputs(sequence, stdout);
+    fflush(stdout);
+}
+
+static void start_input(void)
+{
+    raw();
+    noecho();
+    nonl();
+    keypad(stdscr, TRUE);
+    nodelay(stdscr, TRUE);
+    set_escdelay(ESCAPE_DELAY_MS);
+    /* Otherwise a held key would put off drawing. */
+    typeahead(-1);
+    tty.mouse = tigetstr("kmous") && !is_linux_console();
+    keyok(KEY_MOUSE, FALSE);
+    switch_mouse(MOUSE_ON);
+}
+
+bool tty_open(bool ascii, GError **error)
+{
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+        return error_set(error, ERROR_USAGE, "the screen needs a terminal for input and output");
+    tty.screen = newterm(NULL, stdout, stdin);
+    if (!tty.screen || !tigetstr("cup")) {
+        const char *term = getenv("TERM");
+        tty_close();
+        return error_set(error, ERROR_USAGE,
+                         "cannot draw on a terminal of type '%s'; try TERM=xterm-256color",
+                         term ? term : "");
+    }
+    tty.ascii = ascii || tty_wants_ascii();
+    tty.colour = start_colours();
+    start_input();
+    curs_set(0);
+    return true;
+}
+
+void tty_close(void)
+{
+    if (!tty.screen)
+        return;
+    switch_mouse(MOUSE_OFF);
+    endwin();
+    delscreen(tty.screen);
+    memset(&tty, 0, sizeof tty);
+}
+
+Canvas *tty_canvas(void)
+{
+    return canvas_new(COLS, LINES, tty.ascii);
+}
+
+static attr_t attributes(Style style)
+{
+    const Look *look = theme_look(style);
+    return (look->bold ? A_BOLD : 0) | (look->dim ? A_DIM : 0) |
+           (look->paper && !tty.colour ? A_REVERSE : 0);
+}
+
+static void show_cell(const Cell *cell, int x, int y, int width)
+{
+    wchar_t text[CELL_CHARACTERS + 1] = {(wchar_t)cell->text[0]};
+    /* What the locale lacks, or measures otherwise than the canvas did, would shift the line. */
+    if (wcwidth(text[0]) != width)
+        text[0] = L'?';
+    for (size_t i = 1; i < CELL_CHARACTERS && wcwidth((wchar_t)cell->text[i]) == 0; i++)
+        text[i] = (wchar_t)cell->text[i];
+    cchar_t shown;
+    setcchar(&shown, text, attributes(cell->style), (short)(tty.colour ? cell->style : 0), NULL);
+    mvadd_wch(y, x, &shown);
+}
+
+void tty_show(const Canvas *canvas)
+{
+    erase();
+    for (int y = 0; y < canvas->height; y++)
+        for (int x = 0; x < canvas->width; x++) {
+            const Cell *cell = &canvas->cells[y * canvas->width + x];
+            if (cell->text[0])
+                show_cell(cell, x, y, x + 1 < canvas->width && !cell[1].text[0] ? 2 : 1);
+        }
+    refresh();
+}
+
+static gunichar bound_key(const Binding *bindings, wint_t code, gunichar otherwise)
+{
+    for (; bindings->code; bindings++)
+        if (bindings->code == code)
+            return bindings->special;
+    return otherwise;
+}
+
+/* The next byte of a sequence that has begun, or ERR. */
+static int next_byte(void)
+{
+    timeout(ESCAPE_DELAY_MS);
+    int byte = getch();
+    nodelay(stdscr, TRUE);
+    return byte;
+}
+
+/* Terminals count from 1. */
+static Press mouse_press(int button, int x, int y)
+{
+    static const Binding wheel[] = {
+        {MOUSE_WHEEL_UP, PRESS_WHEEL_UP}, {MOUSE_WHEEL_DOWN, PRESS_WHEEL_DOWN}, {0}};
+    if (x < 1 || y < 1)
+        return (Press){0};
+    button &= ~MOUSE_MODIFIERS;
+    gunichar key = button == MOUSE_LEFT ? PRESS_CLICK : bound_key(wheel, (wint_t)button, 0);
+    return (Press){.key = key, .x = x - 1, .y = y - 1};
+}
+
+/* Terminals without the SGR form send three bytes, each offset by a space. */
+static Press read_old_mouse(void)
+{
+    int button = next_byte() - ' ';
+    int x = next_byte() - ' ';
+    return mouse_press(button, x, next_byte() - ' ');
+}
+
+/* Reads what follows "ESC [" to its end, so that an unknown key is not taken for typing. */
+static Press read_sequence(void)
+{
+    int byte = next_byte();
+    if (byte == 'M')
+        return read_old_mouse();
+    bool mouse = byte == '<';
+    int numbers[3] = {0};
+    size_t field = 0;
+    for (int length = 0; byte >= ' ' && byte < '@' && length < SEQUENCE_MAX; length++) {
+        if (byte == ';')
+            field++;
+        else if (g_ascii_isdigit(byte) && field < G_N_ELEMENTS(numbers))
+            numbers[field] = MIN(numbers[field] * 10 + byte - '0', G_MAXINT16);
+        byte = next_byte();
+    }
+    return mouse && byte == 'M' ? mouse_press(numbers[0], numbers[1], numbers[2]) : (Press){0};
+}
+
+static Press read_escape(void)
+{
+    int byte = getch();
+    if (byte == '[')
+        return read_sequence();
+    if (byte != ERR)
+        ungetch(byte);
+    return (Press){.key = PRESS_ESCAPE};
+}
+
+bool tty_read(Press *press)
+{
+    do {
+        wint_t code;
+        int kind = get_wch(&code);
+        if (kind == ERR)
+            return false;
+        if (kind == KEY_CODE_YES)
+            *press = (Press){.key = bound_key(function_keys, code, 0)};
+        else if (code == ESCAPE)
+            *press = read_escape();
+        else
+            *press = (Press){.key = bound_key(control_keys, code, code)};
+    } while (!press->key);
+    return true;
+}
