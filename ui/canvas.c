@@ -136,6 +136,7 @@ int canvas_paragraph(Canvas *canvas, Rect area, Style style, const char *text)
 void canvas_fill(Canvas *canvas, Rect area, Style style, const char *sign)
 {
     gunichar character = g_utf8_get_char(sign);
+    area = canvas_rect_overlap(area, (Rect){0, 0, canvas->width, canvas->height});
     for (int y = area.y; y < area.y + area.height; y++)
         for (int x = area.x; x < area.x + area.width; x++)
             put(canvas, x, y, style, character);
@@ -162,7 +163,7 @@ char *canvas_to_text(const Canvas *canvas)
     GString *out = g_string_new(NULL);
     for (int y = 0; y < canvas->height; y++) {
         for (int x = 0; x < canvas->width; x++) {
-            const Cell *cell = &canvas->cells[y * canvas->width + x];
+            const Cell *cell = canvas_cell(canvas, x, y);
             for (size_t i = 0; i < CELL_CHARACTERS && cell->text[i]; i++)
                 g_string_append_unichar(out, cell->text[i]);
         }
@@ -173,7 +174,28 @@ char *canvas_to_text(const Canvas *canvas)
     return g_string_free(out, FALSE);
 }
 
-bool canvas_rect_has(Rect area, int x, int y)
+void canvas_paste(Canvas *canvas, int x, int y, const Canvas *source)
 {
-    return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
+    for (int line = 0; line < source->height; line++)
+        for (int column = 0; column < source->width; column++) {
+            const Cell *from = canvas_cell(source, column, line);
+            Cell *to = from->text[0] ? put(canvas, x + column, y + line, from->style, from->text[0])
+                                     : NULL;
+            if (to)
+                *to = *from;
+        }
+}
+
+const Cell *canvas_cell(const Canvas *canvas, int x, int y)
+{
+    g_assert(canvas_rect_has((Rect){0, 0, canvas->width, canvas->height}, x, y));
+    return &canvas->cells[y * canvas->width + x];
+}
+
+Rect canvas_rect_overlap(Rect a, Rect b)
+{
+    int x = MAX(a.x, b.x), y = MAX(a.y, b.y);
+    int width = MIN(a.x + a.width, b.x + b.width) - x;
+    int height = MIN(a.y + a.height, b.y + b.height) - y;
+    return width > 0 && height > 0 ? (Rect){x, y, width, height} : (Rect){0};
 }

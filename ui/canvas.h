@@ -49,4 +49,16 @@ void canvas_box(Canvas *canvas, Rect area, Style style, const char *title);
 /* The lines of the canvas without styles or trailing spaces. The caller frees the text. */
 char *canvas_to_text(const Canvas *canvas);
 
-bool canvas_rect_has(Rect area, int x, int y);
+/* Copies all of `source` so that its top left cell lands at (x, y). */
+void canvas_paste(Canvas *canvas, int x, int y, const Canvas *source);
+
+/* The cell at a place that must be on the canvas. */
+const Cell *canvas_cell(const Canvas *canvas, int x, int y);
+
+static inline bool canvas_rect_has(Rect area, int x, int y)
+{
+    return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
+}
+
+/* What two rectangles have in common; all zero when that is nothing. */
+Rect canvas_rect_overlap(Rect a, Rect b);

@@ -27,6 +27,8 @@ void hall_view_draw_legend(const HallView *view, Canvas *canvas, Rect area);
 char *hall_view_text(const Plan *plan, const uint8_t *paint, int width, bool ascii);
 
 int32_t hall_view_cursor(const HallView *view);
+
+/* Ignores a seat that the plan lacks, such as -1. */
 void hall_view_go_to(HallView *view, int32_t seat);
 
 /* Moves the cursor by `dx` or `dy` steps as the eye sees them, across aisles and sections. */

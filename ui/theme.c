@@ -13,13 +13,14 @@ static const Look looks[STYLE_COUNT] = {
     [STYLE_BADGE_GOOD] = {.ink = INK_BLACK, .paper = INK_GREEN},
     [STYLE_BADGE_WARNING] = {.ink = INK_BLACK, .paper = INK_YELLOW},
     [STYLE_BADGE_BAD] = {.ink = INK_WHITE, .paper = INK_RED, .bold = true},
-    [STYLE_STAGE] = {.ink = INK_BLACK, .paper = INK_WHITE},
+    [STYLE_STAGE] = {.bold = true},
     [STYLE_SEAT_FREE] = {.ink = INK_GREEN},
     [STYLE_SEAT_HELD] = {.ink = INK_YELLOW},
     [STYLE_SEAT_SOLD] = {.dim = true},
     [STYLE_SEAT_ALLOTTED] = {.ink = INK_MAGENTA},
     [STYLE_SEAT_OURS] = {.ink = INK_CYAN, .bold = true},
-    [STYLE_SEAT_CHOSEN] = {.ink = INK_BLACK, .paper = INK_YELLOW},
+    [STYLE_SEAT_CHOSEN] = {.ink = INK_BLACK, .paper = INK_YELLOW, .underline = true},
+    [STYLE_CURSOR] = {.ink = INK_WHITE, .paper = INK_RED, .bold = true},
 };
 
 const Look *theme_look(Style style)

@@ -24,6 +24,7 @@ typedef enum {
     STYLE_SEAT_ALLOTTED,
     STYLE_SEAT_OURS,
     STYLE_SEAT_CHOSEN,
+    STYLE_CURSOR,
     STYLE_COUNT,
 } Style;
 
@@ -43,6 +44,7 @@ typedef enum {
 typedef struct {
     Ink ink, paper; /* without colour, any paper shows as reverse video */
     bool bold, dim;
+    bool underline; /* stands in for the paper instead, where reverse would pass for the cursor */
 } Look;
 
 const Look *theme_look(Style style);

@@ -134,8 +134,9 @@ Canvas *tty_canvas(void)
 static attr_t attributes(Style style)
 {
     const Look *look = theme_look(style);
+    attr_t paper = look->underline ? A_UNDERLINE | A_BOLD : A_REVERSE;
     return (look->bold ? A_BOLD : 0) | (look->dim ? A_DIM : 0) |
-           (look->paper && !tty.colour ? A_REVERSE : 0);
+           (look->paper && !tty.colour ? paper : 0);
 }
 
 static void show_cell(const Cell *cell, int x, int y, int width)
@@ -156,7 +157,7 @@ void tty_show(const Canvas *canvas)
     erase();
     for (int y = 0; y < canvas->height; y++)
         for (int x = 0; x < canvas->width; x++) {
-            const Cell *cell = &canvas->cells[y * canvas->width + x];
+            const Cell *cell = canvas_cell(canvas, x, y);
             if (cell->text[0])
                 show_cell(cell, x, y, x + 1 < canvas->width && !cell[1].text[0] ? 2 : 1);
         }
