@@ -81,17 +81,43 @@ static Rect spread(const Labels *labels, Rect room, int wanted)
     return room;
 }
 
+static bool is_free(const Labels *labels, Rect line)
+{
+    for (int x = line.x; x < line.x + line.width; x++)
+        if (use_at(labels, x, line.y) != CELL_FREE)
+            return false;
+    return true;
+}
+
+/* For a block without a line for its title: beside it, or else on it, leaving some in sight. */
+static Rect room_by_crowd(const Labels *labels, Rect line, int wanted)
+{
+    const int starts[] = {line.x - wanted - 1, line.x + line.width + 1};
+    for (size_t i = 0; i < G_N_ELEMENTS(starts); i++)
+        if (is_free(labels, (Rect){starts[i], line.y, wanted, 1}))
+            return (Rect){starts[i], line.y, wanted, 1};
+    Rect gap = longest_gap(labels, line);
+    int width = MIN(gap.width, line.width * 2 / 3);
+    return (Rect){gap.x + (gap.width - width + 1) / 2, gap.y, width, 1};
+}
+
+static Rect title_room(const Labels *labels, Rect line, int wanted)
+{
+    for (int x = line.x; x < line.x + line.width; x++)
+        if (use_at(labels, x, line.y) == CELL_CROWD)
+            return room_by_crowd(labels, line, wanted);
+    return spread(labels, longest_gap(labels, line), wanted);
+}
+
 static void draw_title(Labels *labels, size_t section)
 {
     Rect line = title_line(labels, section);
     if (!line.width)
         return;
     const char *name = labels->plan->sections[section].name;
-    Rect room = spread(labels, longest_gap(labels, line), canvas_text_width(name));
-    bool covers = use_at(labels, room.x + room.width / 2, room.y) == CELL_CROWD;
+    Rect room = title_room(labels, line, canvas_text_width(name));
     char word[HALL_NAME_SIZE];
-    if (canvas_text_width(name) > (covers ? room.width / 2 : room.width) &&
-        *hall_signs_key_word(name, word))
+    if (canvas_text_width(name) > room.width && *hall_signs_key_word(name, word))
         name = word;
     int width = canvas_text_width(name);
     if (!width || room.width < MIN(width, SHORTEST_CUT_TITLE))
@@ -120,6 +146,9 @@ static void draw_row_label(Labels *labels, int32_t row, Point end)
     const char *label = hall_signs_row_label(labels->plan->rows[row].label, word);
     int width = MIN(canvas_text_width(label), HALL_LABEL_WIDTH);
     Rect line = {end.x - width, end.y, width, 1};
+    /* In a tight aisle, the row that matters most does without its gap. */
+    if (row == labels->cursor_row && longest_gap(labels, line).width < width)
+        line.x++;
     if (longest_gap(labels, line).width < width)
         return;
     canvas_text(labels->sheet->canvas, line.x, line.y, width,

@@ -141,7 +141,9 @@ static HallBlock shrink_section(const HallMap *map, const Plan *plan, PlanBox bo
     int above = box.y > 0;
     Rect seats = shrink(map, plan, (PlanBox){box.x, box.y - above, box.width, box.height + above});
     int title_y = seats.y;
-    if (seats.height >= TITLED_LINES || seats.height > box.height) {
+    /* A theatre's few sections have long names; a stadium's many have numbers that fit on them. */
+    bool few = plan->section_count <= (size_t)map->size.height;
+    if (seats.height >= TITLED_LINES - few || seats.height > box.height) {
         seats.y++;
         seats.height--;
     }

@@ -132,7 +132,7 @@ static void draw_cursor(HallSheet *sheet, const HallMap *map, const Plan *plan, 
 static Rect body_of(const HallMap *map, Rect window)
 {
     int left = window.x > 0 && window.width >= ROOMY_WIDTH ? map->gutter : 0;
-    int top = window.y > 0 && window.height >= ROOMY_HEIGHT && map->level < HALL_OVERVIEW;
+    int top = window.y > 0 && window.height >= ROOMY_HEIGHT;
     return (Rect){left, top, window.width - left, window.height - top};
 }
 
