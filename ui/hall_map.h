@@ -37,6 +37,11 @@ typedef struct {
     Point *spots;      /* for each seat, its first cell; shared only in an overview */
 } HallMap;
 
+static inline int32_t hall_map_section(const Plan *plan, int32_t seat)
+{
+    return plan->rows[plan->seats[seat].row].section;
+}
+
 HallShape hall_map_shape(const Plan *plan);
 
 /* The furthest level: the first from HALL_NARROW on that fits the room. */

@@ -5,6 +5,9 @@
 /* Going straight over an aisle of some lines beats going a few seats sideways. */
 enum { SIDEWAYS_COST = 2 };
 
+/* A row of the same section that is shorter by this many seats is not passed by. */
+enum { SHORT_ROW_SEATS = 4 };
+
 typedef struct {
     int32_t seat;
     int64_t cost;
@@ -64,10 +67,10 @@ int32_t hall_move_down(const HallMap *map, const Plan *plan, int32_t seat, int d
             consider(&straight, i, ahead * map->seat_width + aside * SIDEWAYS_COST);
         }
     }
-    if (next_line.seat == straight.seat ||
-        is_closest_on_its_line(map, plan, from, map->spots[next_line.seat].x))
-        return next_line.seat;
-    return straight.seat;
+    int x = map->spots[next_line.seat].x;
+    bool near = abs(x - from.x) <= SHORT_ROW_SEATS * map->seat_width &&
+                hall_map_section(plan, next_line.seat) == hall_map_section(plan, seat);
+    return near || is_closest_on_its_line(map, plan, from, x) ? next_line.seat : straight.seat;
 }
 
 int32_t hall_move_nearest(const Plan *plan, PlanBox box, int32_t section)
@@ -77,7 +80,7 @@ int32_t hall_move_nearest(const Plan *plan, PlanBox box, int32_t section)
     for (size_t i = 0; i < plan->seat_count; i++) {
         const PlanSeat *seat = &plan->seats[i];
         int64_t x = seat->x - middle.x, y = seat->y - middle.y;
-        if (section < 0 || plan->rows[seat->row].section == section)
+        if (section < 0 || hall_map_section(plan, (int32_t)i) == section)
             consider(&best, i, x * x + y * y);
     }
     return best.seat;

@@ -208,7 +208,7 @@ void hall_view_move(HallView *view, const Plan *plan, int dx, int dy)
 void hall_view_next_section(HallView *view, const Plan *plan, int direction)
 {
     int32_t count = (int32_t)plan->section_count;
-    int32_t section = plan->rows[plan->seats[view->cursor].row].section;
+    int32_t section = hall_map_section(plan, view->cursor);
     section = (section + direction + count) % count;
     hall_view_go_to(view, hall_move_nearest(plan, plan->sections[section].box, section));
 }
