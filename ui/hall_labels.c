@@ -193,7 +193,7 @@ static void draw_row_labels(Labels *labels)
 void hall_labels_draw(HallSheet *sheet, const HallMap *map, const Plan *plan, int32_t cursor)
 {
     int width = sheet->window.width, count = width * sheet->window.height;
-    g_autofree uint8_t *uses = g_malloc((size_t)count);
+    g_autofree uint8_t *uses = g_malloc0((size_t)count);
     Labels labels = {sheet, map, plan, cursor < 0 ? -1 : plan->seats[cursor].row, uses};
     for (int cell = 0; cell < count; cell++)
         uses[cell] = (uint8_t)first_use(&labels, cell % width, cell / width);
