@@ -11,6 +11,7 @@ enum {
     THIN_STAGE_LINES = 3,
     TITLED_LINES = 3, /* a block of an overview this tall can spare one for its title */
     SPACED_COLUMNS = 4,
+    RING_TITLE_COLUMNS = 5,
 };
 
 HallShape hall_map_shape(const Plan *plan)
@@ -152,9 +153,8 @@ static HallBlock shrink_section(const HallMap *map, const Plan *plan, PlanBox bo
     return (HallBlock){seats, title_y};
 }
 
-static void place_overview(HallMap *map, const Plan *plan)
+static void place_blocks(HallMap *map, const Plan *plan)
 {
-    map->stage = shrink(map, plan, plan->stage);
     for (size_t i = 0; i < plan->section_count; i++)
         map->blocks[i] = shrink_section(map, plan, plan->sections[i].box);
     for (const PlanRow *row = plan->rows; row < plan->rows + plan->row_count; row++) {
@@ -165,6 +165,59 @@ static void place_overview(HallMap *map, const Plan *plan)
             map->spots[i] = (Point){block.x + (int)((plan->seats[i].x - box.x + 0.5) * across),
                                     block.y + (int)((plan->seats[i].y - box.y + 0.5) * down)};
     }
+}
+
+/* Wedges of a ring have overlapping boxes, which say little about where their seats are. */
+static bool has_rings(const Plan *plan)
+{
+    for (size_t i = 1; i < plan->section_count; i++) {
+        PlanBox a = plan->sections[i - 1].box, b = plan->sections[i].box;
+        PlanBox both = plan_box_join(a, b);
+        if (both.width < a.width + b.width && both.height < a.height + b.height)
+            return true;
+    }
+    return false;
+}
+
+/* Each title goes on the middle seat of its section. */
+static void place_ring_titles(HallMap *map, const Plan *plan)
+{
+    g_autofree int32_t *halves_left = g_new0(int32_t, plan->section_count);
+    const PlanRow *end = plan->rows + plan->row_count;
+    for (const PlanRow *row = plan->rows; row < end; row++)
+        halves_left[row->section] += row->count;
+    for (const PlanRow *row = plan->rows; row < end; row++) {
+        if (halves_left[row->section] <= 0)
+            continue;
+        halves_left[row->section] -= 2 * row->count;
+        Point middle = map->spots[row->first + row->count / 2];
+        int width = shrink(map, plan, plan->sections[row->section].box).width;
+        width = MAX(width / 2, RING_TITLE_COLUMNS);
+        map->blocks[row->section] =
+            (HallBlock){{middle.x - width / 2, middle.y, width, 1}, middle.y};
+    }
+}
+
+static void place_rings(HallMap *map, const Plan *plan)
+{
+    for (size_t i = 0; i < plan->seat_count; i++)
+        map->spots[i] = (Point){scale(plan->seats[i].x, plan->width, map->size.width),
+                                shrink_y(map, plan, plan->seats[i].y)};
+    place_ring_titles(map, plan);
+}
+
+static void place_overview(HallMap *map, const Plan *plan)
+{
+    map->stage = shrink(map, plan, plan->stage);
+    /* The seats just above a pitch may land on its first line. */
+    if (map->stage.height > THIN_STAGE_LINES) {
+        map->stage.y++;
+        map->stage.height--;
+    }
+    if (has_rings(plan))
+        place_rings(map, plan);
+    else
+        place_blocks(map, plan);
 }
 
 HallMap *hall_map_new(const Plan *plan, const HallShape *shape, int level, Size room)

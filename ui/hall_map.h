@@ -23,7 +23,7 @@ typedef struct {
 } HallShape;
 
 typedef struct {
-    Rect seats;
+    Rect seats; /* what the title names: in an overview of rings, only their middle */
     int title_y;
 } HallBlock;
 

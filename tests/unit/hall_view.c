@@ -232,6 +232,15 @@ static void one_chosen_seat_shows_in_a_stadium(void **state G_GNUC_UNUSED)
     }
 }
 
+static void overlapping_sections_are_each_named_in_an_overview(void **state G_GNUC_UNUSED)
+{
+    Plan *plan = halls_plan(3, 60, 60);
+    for (size_t i = 0; i < plan->section_count; i++)
+        plan->sections[i].box = (PlanBox){0, 0, plan->width, plan->height};
+    g_auto(Till) till = till_open(plan);
+    assert_true(shows(&till, "Block 1") && shows(&till, "Block 2") && shows(&till, "Block 3"));
+}
+
 static void every_state_has_its_own_sign_without_colour(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Plan) plan = halls_plan(1, 1, 6);
@@ -289,6 +298,7 @@ int main(void)
         cmocka_unit_test(the_map_scrolls_only_near_its_edge),
         cmocka_unit_test(a_click_on_the_cursor_finds_its_seat_at_every_level),
         cmocka_unit_test(one_chosen_seat_shows_in_a_stadium),
+        cmocka_unit_test(overlapping_sections_are_each_named_in_an_overview),
         cmocka_unit_test(every_state_has_its_own_sign_without_colour),
         cmocka_unit_test(ascii_mode_and_a_78_column_legend_hold_at_every_level),
         cmocka_unit_test(any_area_shows_the_cursor_and_nothing_outside),
