@@ -229,7 +229,7 @@ HallMap *hall_map_new(const Plan *plan, const HallShape *shape, int level, Size 
         .seat_width = seat_width(shape, level),
         .gutter = level < HALL_OVERVIEW && shape->label_width ? shape->label_width + 1 : 0,
         .blocks = g_new(HallBlock, plan->section_count),
-        .spots = g_new(Point, plan->seat_count),
+        .spots = g_new0(Point, plan->seat_count),
     };
     if (level < HALL_OVERVIEW)
         place_seats(map, plan, indent(shape, level));
