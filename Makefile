@@ -59,7 +59,7 @@ $(BUILD)/obj/db/migrations.o: $(wildcard db/migrations/*.sql)
 $(LIBRARY): $(call objects,$(call sources,$(PRODUCT)))
 $(SUPPORT): $(call objects,$(call sources,tests/support))
 $(LIBRARY) $(SUPPORT):
-	@rm -f $@ && $(AR) rcs $@ $^
+	@mkdir -p $(@D) && rm -f $@ && $(AR) rcs $@ $^
 
 $(BUILD)/usherd: $(BUILD)/obj/src/server/main.o $(LIBRARY)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call libs,$(SERVER_LIBS)) -o $@

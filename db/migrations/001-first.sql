@@ -1,0 +1,139 @@
+-- Every table starts with site, version and id. Times are UTC milliseconds, money is in minor
+-- units, truth is 0 or 1, and a list of seats is a JSON array. A table marked "clustered" has
+-- small rows, which a store may keep inside the index of its key.
+
+-- Sync
+
+CREATE TABLE heads (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    history uuid, generation bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+
+CREATE TABLE histories (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    last_version bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+
+CREATE TABLE receipts (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    actor uuid, mutation uuid NOT NULL, name text NOT NULL, digest uuid NOT NULL,
+    at bigint NOT NULL, pushed smallint NOT NULL, status bigint NOT NULL, body text NOT NULL,
+    PRIMARY KEY (site, id)
+);
+CREATE INDEX receipts_changes ON receipts (site, actor, version, id) WHERE pushed = 1;
+
+-- A terminal's own state; empty on the server
+
+CREATE TABLE replicas (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    cursor text, synced_at bigint, skew bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+
+CREATE TABLE queue (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    position bigint NOT NULL, name text NOT NULL, args text NOT NULL, at bigint NOT NULL,
+    sender uuid, answered smallint NOT NULL, included smallint NOT NULL, status bigint,
+    PRIMARY KEY (site, id)
+);
+CREATE INDEX queue_open ON queue (site, position, id) WHERE answered + included < 2;
+CREATE INDEX queue_unanswered ON queue (site, position, id) WHERE answered = 0;
+CREATE INDEX queue_done ON queue (site, at, id) WHERE answered + included = 2;
+
+CREATE TABLE predictions (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    table_name text NOT NULL, target uuid NOT NULL, image text,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+
+-- Sites
+
+CREATE TABLE sites (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    name text NOT NULL, city text, timezone text NOT NULL, currency text NOT NULL, country text,
+    allotment_seats bigint NOT NULL, allotment_shows bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX sites_changes ON sites (site, version, id);
+CREATE INDEX sites_all ON sites (id);
+
+CREATE TABLE terminals (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    name text NOT NULL, role text NOT NULL, state text NOT NULL, public_key bytea,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX terminals_changes ON terminals (site, version, id);
+
+CREATE TABLE tokens (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    name text NOT NULL, role text NOT NULL, kind text NOT NULL, terminal uuid,
+    expires_at bigint, revoked smallint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+
+CREATE TABLE inbox (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    kind text NOT NULL, terminal uuid, at bigint NOT NULL, message text NOT NULL,
+    settled_at bigint, settled_by uuid,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX inbox_changes ON inbox (site, version, id);
+CREATE INDEX inbox_open ON inbox (site, at, id) WHERE settled_at IS NULL;
+
+-- Tickets
+
+CREATE TABLE halls (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    name text NOT NULL, seat_count bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX halls_changes ON halls (site, version, id);
+
+CREATE TABLE plans (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    packed text NOT NULL,
+    PRIMARY KEY (site, id)
+);
+CREATE INDEX plans_changes ON plans (site, version, id);
+
+CREATE TABLE shows (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    title text NOT NULL, starts_at bigint NOT NULL, price bigint NOT NULL, hall uuid,
+    capacity bigint NOT NULL, hold_seconds bigint NOT NULL, sold bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX shows_changes ON shows (site, version, id);
+CREATE INDEX shows_by_start ON shows (site, starts_at, id);
+
+CREATE TABLE orders (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    show uuid NOT NULL, state text NOT NULL, seats text NOT NULL, quantity bigint NOT NULL,
+    total bigint NOT NULL, tender text, seller uuid, expires_at bigint, sold_at bigint,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX orders_changes ON orders (site, version, id);
+CREATE INDEX orders_held ON orders (expires_at, id, site, show) WHERE state = 'held';
+
+CREATE TABLE tickets (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    order_id uuid NOT NULL, show uuid NOT NULL, seat bigint, state text NOT NULL,
+    price bigint NOT NULL, code text NOT NULL, signature bytea,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX tickets_changes ON tickets (site, version, id);
+CREATE INDEX tickets_by_order ON tickets (site, order_id, id);
+-- The second guard against selling a seat twice, behind the rules.
+CREATE UNIQUE INDEX tickets_seated ON tickets (site, show, seat)
+    WHERE state = 'valid' AND seat IS NOT NULL;
+
+CREATE TABLE allotments (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    show uuid NOT NULL, terminal uuid NOT NULL, state text NOT NULL, seats text NOT NULL,
+    quantity bigint NOT NULL, automatic smallint NOT NULL, recalled smallint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX allotments_changes ON allotments (site, version, id);
+CREATE INDEX allotments_by_show ON allotments (site, show, id);
+CREATE INDEX allotments_open ON allotments (site, id) WHERE state = 'open';

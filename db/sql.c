@@ -1,0 +1,69 @@
+#include "db/sql.h"
+
+static void append_columns(GString *sql, const Table *table)
+{
+    g_string_append(sql, "site, version");
+    for (size_t i = 0; i < table->shape->count; i++)
+        g_string_append_printf(sql, ", %s", table->shape->fields[i].name);
+}
+
+static GString *start_select(const Table *table)
+{
+    GString *sql = g_string_new("SELECT ");
+    append_columns(sql, table);
+    g_string_append_printf(sql, " FROM %s", table->name);
+    return sql;
+}
+
+char *sql_get(const Table *table)
+{
+    return g_string_free(g_string_append(start_select(table), " WHERE site = $1 AND id = $2"),
+                         FALSE);
+}
+
+char *sql_scan(const Index *index, const char *hint)
+{
+    GString *sql = start_select(index->table);
+    g_string_append_printf(sql, "%s WHERE ", hint);
+    if (!index->all_sites)
+        g_string_append(sql, "site = $1 AND ");
+    if (index->match)
+        g_string_append_printf(sql, "%s = $2 AND ", index->match);
+    if (index->where)
+        g_string_append_printf(sql, "%s AND ", index->where);
+    if (index->order)
+        g_string_append_printf(sql, "(%1$s, id) > ($3, $4) AND %1$s <= $5 ORDER BY %1$s, id",
+                               index->order);
+    else
+        g_string_append(sql, "id > $4 ORDER BY id");
+    return g_string_free(g_string_append(sql, " LIMIT $6"), FALSE);
+}
+
+static char *update(const Table *table)
+{
+    GString *sql = g_string_new(NULL);
+    g_string_printf(sql, "UPDATE %s SET version = $2", table->name);
+    for (size_t i = 1; i < table->shape->count; i++)
+        g_string_append_printf(sql, ", %s = $%zu", table->shape->fields[i].name, i + 3);
+    return g_string_free(g_string_append(sql, " WHERE site = $1 AND id = $3"), FALSE);
+}
+
+char *sql_change(const Table *table, DbChange change)
+{
+    if (change == DB_DELETE)
+        return g_strdup_printf("DELETE FROM %s WHERE site = $1 AND id = $3", table->name);
+    if (change == DB_UPDATE)
+        return update(table);
+    GString *sql = g_string_new(NULL);
+    g_string_printf(sql, "%s INTO %s (", change == DB_INSERT ? "INSERT" : "REPLACE", table->name);
+    append_columns(sql, table);
+    g_string_append(sql, ") VALUES ($1, $2");
+    for (size_t i = 0; i < table->shape->count; i++)
+        g_string_append_printf(sql, ", $%zu", i + 3);
+    return g_string_free(g_string_append_c(sql, ')'), FALSE);
+}
+
+char *sql_clear(const Table *table)
+{
+    return g_strdup_printf("DELETE FROM %s WHERE site = $1", table->name);
+}

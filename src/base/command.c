@@ -1,0 +1,101 @@
+#include "base/command.h"
+
+#include "base/folder.h"
+#include "base/text.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sysexits.h>
+
+static void list_commands(FILE *out, const Command *const *commands)
+{
+    const char *program = g_get_prgname();
+    fprintf(out, "Usage:\n");
+    for (; *commands; commands++) {
+        g_autofree char *usage =
+            g_strjoin(" ", program, (*commands)->name, (*commands)->operands, NULL);
+        fprintf(out, "  %-30s %s\n", usage, (*commands)->summary);
+    }
+    fprintf(out, "\nEach takes --data DIR. For more, see \"%s COMMAND --help\" or the man page.\n",
+            program);
+}
+
+static const Command *find(const Command *const *commands, const char *name)
+{
+    while (*commands && strcmp((*commands)->name, name) != 0)
+        commands++;
+    return *commands;
+}
+
+/* The place of the first word that is neither an option nor the value of --data. */
+static int name_place(char **argv)
+{
+    int at = 1;
+    while (argv[at] && argv[at][0] == '-')
+        at += strcmp(argv[at], "--data") == 0 && argv[at + 1] ? 2 : 1;
+    return at;
+}
+
+static bool run(const Command *command, char **argv, GError **error)
+{
+    g_autofree char *data = NULL;
+    const GOptionEntry common[] = {
+        {"data", 0, 0, G_OPTION_ARG_FILENAME, &data, "The data folder", "DIR"}, {0}};
+    g_autofree char *usage = g_strjoin(" ", command->name, command->operands, NULL);
+    g_autoptr(GOptionContext) context = g_option_context_new(usage);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_add_main_entries(context, common, NULL);
+    if (command->options)
+        g_option_context_add_main_entries(context, command->options, NULL);
+
+    g_auto(GStrv) words = g_strdupv(argv);
+    g_autoptr(GError) wrong = NULL;
+    if (!g_option_context_parse_strv(context, &words, &wrong))
+        return error_set(error, ERROR_USAGE, "%s", wrong->message);
+    char **operands = words + (command->name[0] ? 2 : 1);
+    int count = (int)g_strv_length(operands);
+    if (count < command->min_operands || count > command->max_operands)
+        return error_set(error, ERROR_USAGE, "usage: %s %s", g_get_prgname(), usage);
+    g_autofree char *folder = folder_choose(data, g_get_prgname());
+    return command->run(folder, operands, error);
+}
+
+static int report(const GError *error)
+{
+    g_autofree char *message = text_printable(error->message);
+    fprintf(stderr, "%s: %s\n", g_get_prgname(), message);
+    if (g_error_matches(error, USHER_ERROR, ERROR_UNREACHABLE))
+        return EX_TEMPFAIL;
+    return g_error_matches(error, USHER_ERROR, ERROR_USAGE) ? 2 : 1;
+}
+
+int command_main(const char *program, const Command *const *commands, char **argv)
+{
+    setlocale(LC_CTYPE, "");
+    g_set_prgname(program);
+    signal(SIGPIPE, SIG_IGN);
+    umask(077);
+    if (sodium_init() < 0)
+        g_error("libsodium cannot start");
+
+    if (g_strcmp0(argv[1], "--version") == 0) {
+        printf("%s %s\n", program, USHER_VERSION);
+        return 0;
+    }
+    if (g_strcmp0(argv[1], "--help") == 0 || g_strcmp0(argv[1], "-h") == 0) {
+        list_commands(stdout, commands);
+        return 0;
+    }
+    const char *name = argv[name_place(argv)];
+    const Command *command = find(commands, name ? name : "");
+    if (!command) {
+        list_commands(stderr, commands);
+        return 2;
+    }
+    g_autoptr(GError) error = NULL;
+    return run(command, argv, &error) ? 0 : report(error);
+}

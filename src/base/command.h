@@ -1,0 +1,18 @@
+/* The command line of both programs. Dispatch, checks and help come from one table. */
+#pragma once
+
+#include "base/error.h"
+
+#define USHER_VERSION "0.1.0"
+
+typedef struct {
+    const char *name; /* "" for the program with no subcommand */
+    const char *operands, *summary;
+    int min_operands, max_operands;
+    const GOptionEntry *options; /* beside --data; may be NULL */
+    bool (*run)(const char *folder, char **operands, GError **error);
+} Command;
+
+/* Runs the command that argv names, prints its error and returns the exit status: 0 done,
+ * 1 refused or failed, 2 wrong usage, 75 the server cannot be reached. The table ends in NULL. */
+int command_main(const char *program, const Command *const *commands, char **argv);

@@ -1,0 +1,59 @@
+#include "base/folder.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+char *folder_choose(const char *given, const char *program)
+{
+    return given ? g_strdup(given) : g_build_filename(g_get_user_data_dir(), program, NULL);
+}
+
+bool folder_make(const char *folder, GError **error)
+{
+    return g_mkdir_with_parents(folder, 0700) == 0 ||
+           error_set_errno(error, "cannot make %s", folder);
+}
+
+bool folder_has(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+bool folder_write(const char *folder, const char *name, const char *text, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_set_contents_full(
+        path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0600, error);
+}
+
+GKeyFile *folder_read_settings(const char *folder, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    if (g_key_file_load_from_file(file, path, G_KEY_FILE_NONE, error))
+        return g_steal_pointer(&file);
+    g_prefix_error(error, "%s: ", path);
+    return NULL;
+}
+
+bool folder_write_key(const char *folder, const char *name, const Key *key, GError **error)
+{
+    g_autofree char *text = secret_encode((Bytes){key->bytes, sizeof key->bytes});
+    return folder_write(folder, name, text, error);
+}
+
+bool folder_read_key(const char *folder, const char *name, Key *key, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *text = NULL;
+    g_autoptr(Pool) pool = pool_new();
+    Bytes bytes;
+    if (!g_file_get_contents(path, &text, NULL, error))
+        return false;
+    if (!secret_decode(g_strstrip(text), pool, &bytes) || bytes.size != sizeof key->bytes)
+        return error_set(error, ERROR_INPUT, "%s is damaged; restore it from a backup", path);
+    memcpy(key->bytes, bytes.at, bytes.size);
+    return true;
+}

@@ -1,0 +1,95 @@
+#include "base/id.h"
+
+#include <sodium.h>
+#include <string.h>
+
+enum { TIME_BYTES = 6 };
+
+static Id as_version_7(Id id)
+{
+    id.bytes[6] = (id.bytes[6] & 0x0f) | 0x70;
+    id.bytes[8] = (id.bytes[8] & 0x3f) | 0x80;
+    return id;
+}
+
+Id id_stamp(Id bytes, Time time)
+{
+    uint64_t stamp = GUINT64_TO_BE((uint64_t)time << 16);
+    memcpy(bytes.bytes, &stamp, TIME_BYTES);
+    return as_version_7(bytes);
+}
+
+Id id_new(RandomFill *fill, Time time)
+{
+    Id id;
+    fill(id.bytes, sizeof id.bytes);
+    return id_stamp(id, time);
+}
+
+static Id hash(Id scope, const void *bytes, size_t size)
+{
+    Id id;
+    crypto_generichash_state state;
+    crypto_generichash_init(&state, NULL, 0, sizeof id.bytes);
+    crypto_generichash_update(&state, scope.bytes, sizeof scope.bytes);
+    crypto_generichash_update(&state, bytes, size);
+    crypto_generichash_final(&state, id.bytes, sizeof id.bytes);
+    return id;
+}
+
+Id id_of_text(Id scope, const char *text)
+{
+    return hash(scope, text, strlen(text));
+}
+
+Id id_derive(Id scope, Id parent, uint32_t n)
+{
+    struct {
+        Id parent;
+        uint32_t n;
+    } source = {parent, GUINT32_TO_BE(n)};
+    Id id = hash(scope, &source, sizeof source);
+    memcpy(id.bytes, parent.bytes, TIME_BYTES);
+    return as_version_7(id);
+}
+
+bool id_equal(Id a, Id b)
+{
+    return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
+}
+
+bool id_is_none(Id id)
+{
+    return id_equal(id, ID_NONE);
+}
+
+IdText id_text(Id id)
+{
+    IdText out;
+    sodium_bin2hex(out.text, 9, id.bytes, 4);
+    sodium_bin2hex(out.text + 9, 5, id.bytes + 4, 2);
+    sodium_bin2hex(out.text + 14, 5, id.bytes + 6, 2);
+    sodium_bin2hex(out.text + 19, 5, id.bytes + 8, 2);
+    sodium_bin2hex(out.text + 24, 13, id.bytes + 10, 6);
+    out.text[8] = out.text[13] = out.text[18] = out.text[23] = '-';
+    return out;
+}
+
+bool id_parse(const char *text, Id *id)
+{
+    return g_uuid_string_is_valid(text) &&
+           sodium_hex2bin(id->bytes, sizeof id->bytes, text, strlen(text), "-", NULL, NULL) == 0;
+}
+
+guint id_hash(const void *id)
+{
+    uint64_t halves[2];
+    memcpy(halves, id, sizeof halves);
+    uint64_t mixed = (halves[0] * 0x9e3779b97f4a7c15U) ^ halves[1];
+    return (guint)((mixed ^ (mixed >> 32)) * 0x9e3779b97f4a7c15U >> 32);
+}
+
+gboolean id_equal_at(const void *a, const void *b)
+{
+    return id_equal(*(const Id *)a, *(const Id *)b);
+}

@@ -1,0 +1,32 @@
+/* Structs to JSON and back, by their shapes. */
+#pragma once
+
+#include "model/shape.h"
+
+#include <jansson.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* Appends an object with the fields that the role may see. Equal structs give equal text. */
+void json_write(GString *out, const Shape *shape, const void *value, Role role);
+const char *json_text(const Shape *shape, const void *value, Role role, Pool *pool);
+
+void json_write_text(GString *out, const char *text);
+void json_write_seats(GString *out, Seats seats);
+
+/* Adds a text member to the object that `out` ends with. */
+void json_add_text(GString *out, const char *name, const char *text);
+
+/* Parses an object; no text at all is an empty one. Fails with ERROR_INPUT, naming the place. */
+json_t *json_parse(const char *text, size_t size, GError **error);
+
+typedef enum {
+    JSON_CHECKED, /* input: refuses unknown fields, missing ones and values out of bounds */
+    JSON_LENIENT, /* from Usher itself, perhaps a newer one: checks types alone */
+} JsonReading;
+
+/* These return a struct in the pool, or fail with ERROR_INPUT, naming the field. */
+void *json_read(const Shape *shape, json_t *object, JsonReading reading, Pool *pool,
+                GError **error);
+void *json_read_text(const Shape *shape, const char *text, JsonReading reading, Pool *pool,
+                     GError **error);

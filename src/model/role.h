@@ -1,0 +1,37 @@
+/* Who is acting. */
+#pragma once
+
+#include "base/id.h"
+
+typedef enum {
+    ROLE_BOX_OFFICE,
+    ROLE_HOST,
+    ROLE_AUCTION,
+    ROLE_DOOR,
+    ROLE_KIOSK,
+    ROLE_MANAGER,
+    ROLE_INVITED, /* holds an enrolment link and nothing more */
+    ROLE_OWNER,   /* also the server itself */
+} Role;
+
+/* The roles that can be given out, up to ROLE_MANAGER. */
+extern const char *const role_names[];
+
+typedef unsigned RoleSet;
+
+#define ROLE_SET(role) (1U << (role))
+#define ROLES_OWNER ROLE_SET(ROLE_OWNER)
+#define ROLES_MANAGERS (ROLES_OWNER | ROLE_SET(ROLE_MANAGER))
+#define ROLES_SELLERS (ROLES_MANAGERS | ROLE_SET(ROLE_BOX_OFFICE))
+#define ROLES_ENROLLED (ROLES_OWNER | (ROLE_SET(ROLE_INVITED) - 1))
+
+bool role_in(Role role, RoleSet roles);
+const char *role_name(Role role);
+
+typedef struct {
+    Id id; /* the terminal or the API token; none for the owner */
+    Role role;
+    bool is_terminal;
+} Actor;
+
+#define ACTOR_OWNER ((Actor){.role = ROLE_OWNER})

@@ -1,0 +1,19 @@
+#include "model/table.h"
+
+#include <string.h>
+
+Place table_place(const Index *index, const void *row)
+{
+    const Row *head = row;
+    if (!index->order)
+        return (Place){.id = head->id};
+    const Field *field = shape_field(index->table->shape, index->order);
+    return (Place){field ? FIELD_AT(int64_t, row, field) : head->version, head->id};
+}
+
+Place table_place_after(int64_t order)
+{
+    Place place = {.order = order};
+    memset(place.id.bytes, 0xff, sizeof place.id.bytes);
+    return place;
+}

@@ -1,0 +1,75 @@
+/* All that a rule or a query may know and do. It sees one site, and its own edits.
+ *
+ * Rows that it gets are read-only and live as long as txn_pool(). To change one, edit the copy that
+ * txn_edit() gives and put it. When the store fails, reads find nothing and the engine throws the
+ * rule's work away, so a rule needs no error handling beyond what it does for a missing row. */
+#pragma once
+
+#include "model/refusal.h"
+#include "model/table.h"
+
+typedef struct Txn Txn;
+typedef struct MutationType MutationType;
+
+const char *txn_site(const Txn *txn);
+const Actor *txn_actor(const Txn *txn);
+Time txn_now(const Txn *txn);
+Pool *txn_pool(const Txn *txn);
+
+#define TXN_NEW(txn, Type) POOL_NEW(txn_pool(txn), Type, 1)
+
+/* The row, or NULL. txn_need() also refuses when there is none. */
+const void *txn_get(Txn *txn, const Table *table, Id id);
+const void *txn_need(Txn *txn, const Table *table, Id id);
+
+List txn_list(Txn *txn, Scan scan);
+
+/* Streams rows without keeping them. The visitor must not use the Txn. */
+void txn_scan(Txn *txn, Scan scan, RowVisitor *visit, void *context);
+
+/* A shallow copy of a row, to change and then put. */
+void *txn_edit(Txn *txn, const Table *table, const void *row);
+
+/* Stores a row, which must live in the pool and not change afterwards, and returns it. The row is
+ * new unless the Txn has handed out one with its id. */
+const void *txn_put(Txn *txn, const Table *table, void *row);
+
+/* The next id that follows from the mutation's, so the same on a terminal and on the server. */
+Id txn_new_id(Txn *txn);
+
+/* Settles a new row's id: the one that the caller brought, or else a new one. Refuses a taken id.
+ */
+bool txn_claim_id(Txn *txn, const Table *table, Id brought, Id *id);
+
+/* The mutation's own id, and the keys of the program that runs it. */
+Id txn_mutation(const Txn *txn);
+const Key *txn_key(const Txn *txn);
+const Signer *txn_signer(const Txn *txn);
+
+/* Says no, which discards the rule's edits. Returns NULL, for the rule to return. */
+G_GNUC_PRINTF(3, 4) const void *txn_refuse(Txn *txn, const Reason *reason, const char *format, ...);
+
+/* Adds the seats that the refusal is about. */
+void txn_refused_seats(Txn *txn, Seats seats);
+
+/* Asks for a mutation of its own after this one, whether or not this one is refused. From a rule,
+ * the server runs it as the owner; from `prepare`, the terminal queues it. The arguments are
+ * copied. */
+void txn_then(Txn *txn, const MutationType *type, const void *args);
+
+/* A structure that is derived from rows and outlives the Txn, such as a show's seat map. It is kept
+ * level with every edit, and built again on any doubt. */
+typedef struct {
+    /* Builds it from the store; NULL when the thing that `key` names is not there. */
+    void *(*build)(Txn *txn, Id key);
+    void (*free)(void *view);
+
+    /* The tables that it follows, ending in NULL; the key of the view that a row belongs to; and
+     * how to take in the row's present state, or its removal. */
+    const Table *const *tables;
+    Id (*key_of)(const Table *table, const void *row);
+    void (*note)(void *view, const Table *table, const void *row, bool present);
+} ViewType;
+
+/* Valid until the Txn ends. */
+const void *txn_view(Txn *txn, const ViewType *type, Id key);
