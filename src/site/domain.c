@@ -1,0 +1,16 @@
+#include "site/inbox.h"
+#include "site/site.h"
+#include "site/terminal.h"
+#include "site/token.h"
+
+const Domain site_domain = {
+    .tables =
+        (const Table *const[]){&site_table, &terminal_table, &token_table, &inbox_table, NULL},
+    .mutations =
+        (const MutationType *const[]){&site_create, &site_change, &terminal_create, &terminal_enrol,
+                                      &terminal_revoke, &token_create, &token_revoke, &inbox_settle,
+                                      &inbox_report_copy, NULL},
+    .queries = (const Action *const[]){&sites_query, &site_query, &terminals_query, &tokens_query,
+                                       &inbox_query, NULL},
+    .deadlines = (const Deadline *const[]){NULL},
+};

@@ -1,0 +1,35 @@
+/* Work that went wrong out of anyone's sight waits here until staff settle it. A terminal sees its
+ * own items, and a manager sees all. */
+#pragma once
+
+#include "model/action.h"
+
+typedef enum {
+    INBOX_REFUSED, /* queued work that the server overruled */
+    INBOX_CLASH,   /* a fact that contradicts another */
+    INBOX_DOUBT,   /* how work ended that got no answer in time */
+    INBOX_COPIED,  /* a terminal's folder was copied or restored */
+} InboxKind;
+
+typedef struct {
+    Row row;
+    InboxKind kind;
+    Id terminal;
+    Time at;
+    const char *message;
+    Time settled_at;
+    Id settled_by;
+} InboxItem;
+
+extern const Table inbox_table;
+extern const MutationType inbox_settle, inbox_report_copy;
+extern const Action inbox_query;
+
+/* Adds an item about the running mutation, for the terminal that made it, unless it has one. */
+G_GNUC_PRINTF(3, 4) void inbox_add(Txn *txn, InboxKind kind, const char *format, ...);
+
+/* The unsettled items that the actor may see, oldest first. */
+List inbox_open_items(Txn *txn);
+
+/* Whether the actor's being a copy is already waiting to be settled. */
+bool inbox_knows_copy(Txn *txn);

@@ -1,0 +1,157 @@
+#include "site/site.h"
+
+#include "model/page.h"
+
+#include <string.h>
+
+enum { MAX_SLUG = 63, MAX_ALLOTMENT_SEATS = 1000, MAX_ALLOTMENT_SHOWS = 100 };
+
+#define SETTINGS(REQUIRED, seats, shows)                                                           \
+    FIELD(Site, name, TEXT, .required = REQUIRED, .min = 1, .max = 200),                           \
+        FIELD(Site, city, TEXT, .max = 200),                                                       \
+        FIELD(Site, timezone, TEXT, .required = REQUIRED, .min = 1, .max = 64),                    \
+        FIELD(Site, allotment_seats, INT, .max = MAX_ALLOTMENT_SEATS, .fallback = seats),          \
+        FIELD(Site, allotment_shows, INT, .max = MAX_ALLOTMENT_SHOWS, .fallback = shows)
+
+#define SITE_FIELDS                                                                                \
+    SETTINGS(true, 12, 8), FIELD(Site, currency, TEXT, .required = true, .min = 3, .max = 3),      \
+        FIELD(Site, country, TEXT, .min = 2, .max = 2)
+
+static const Field row_fields[] = {ROW_ID, SITE_FIELDS};
+static const Shape row_shape = SHAPE(Site, row_fields);
+
+/* To the world, the slug is the id. */
+static const Field public_fields[] = {
+    {.name = "id",
+     .kind = FIELD_TEXT,
+     .offset = offsetof(Row, site),
+     .required = true,
+     .min = 1,
+     .max = MAX_SLUG},
+    SITE_FIELDS,
+};
+static const Shape public_shape = SHAPE(Site, public_fields);
+
+static const Field change_fields[] = {SETTINGS(false, 0, 0)};
+static const Shape change_shape = SHAPE(Site, change_fields);
+
+const Table site_table = {
+    .name = "sites",
+    .noun = "site",
+    .shape = &row_shape,
+    .pulled_by = ROLES_ENROLLED,
+    .changes = TABLE_CHANGES(site_table, "sites"),
+};
+
+static const Index all_sites = {.table = &site_table, .name = "sites_all", .all_sites = true};
+
+static Id row_id(const Txn *txn)
+{
+    return id_of_text(ID_NONE, txn_site(txn));
+}
+
+const Site *site_get(Txn *txn)
+{
+    return txn_get(txn, &site_table, row_id(txn));
+}
+
+bool site_is_slug(const char *text)
+{
+    size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-_");
+    return g_ascii_isalnum(text[0]) && !text[length] && length <= MAX_SLUG;
+}
+
+static bool is_code(const char *text)
+{
+    return strspn(text, G_CSET_A_2_Z) == strlen(text);
+}
+
+static const void *check_and_put(Txn *txn, Site *site)
+{
+    g_autoptr(GTimeZone) zone = clock_zone(site->timezone);
+    if (!zone)
+        return txn_refuse(txn, &reason_invalid,
+                          "\"timezone\" must be a name such as Europe/Helsinki.");
+    if (!is_code(site->currency))
+        return txn_refuse(txn, &reason_invalid,
+                          "\"currency\" must be a code in capitals, such as EUR.");
+    if (site->country && !is_code(site->country))
+        return txn_refuse(txn, &reason_invalid,
+                          "\"country\" must be a code in capitals, such as FI.");
+    return txn_put(txn, &site_table, site);
+}
+
+static const void *create(Txn *txn, const void *args)
+{
+    if (site_get(txn))
+        return txn_refuse(txn, &reason_exists, "There is already a site \"%s\".", txn_site(txn));
+    Site *site = txn_edit(txn, &site_table, args);
+    site->row.id = row_id(txn);
+    return check_and_put(txn, site);
+}
+
+const MutationType site_create = {
+    .action = {.name = "site.create",
+               .method = "POST",
+               .route = "/v1/sites",
+               .roles = ROLES_OWNER,
+               .args = &public_shape,
+               .result = &public_shape,
+               .run = create},
+    .creates = true,
+    .founds = true,
+};
+
+static const void *change(Txn *txn, const void *args)
+{
+    const Site *given = args, *old = txn_need(txn, &site_table, row_id(txn));
+    if (!old)
+        return NULL;
+    Site *site = txn_edit(txn, &site_table, old);
+    site->name = given->name ? given->name : site->name;
+    site->city = given->city ? given->city : site->city;
+    site->timezone = given->timezone ? given->timezone : site->timezone;
+    if (given->allotment_seats != INT_NONE)
+        site->allotment_seats = given->allotment_seats;
+    if (given->allotment_shows != INT_NONE)
+        site->allotment_shows = given->allotment_shows;
+    return check_and_put(txn, site);
+}
+
+const MutationType site_change = {
+    .action = {.name = "site.change",
+               .method = "PATCH",
+               .route = "",
+               .roles = ROLES_MANAGERS,
+               .args = &change_shape,
+               .result = &public_shape,
+               .run = change},
+};
+
+static const void *get(Txn *txn, const void *args G_GNUC_UNUSED)
+{
+    return txn_need(txn, &site_table, row_id(txn));
+}
+
+const Action site_query = {.name = "site",
+                           .method = "GET",
+                           .route = "",
+                           .roles = ROLES_ENROLLED,
+                           .args = &shape_empty,
+                           .result = &public_shape,
+                           .run = get};
+
+static const void *list(Txn *txn, const void *args)
+{
+    return page_scan(txn, (Scan){.index = &all_sites}, args);
+}
+
+PAGE_SHAPE(page_shape, public_shape);
+
+const Action sites_query = {.name = "sites",
+                            .method = "GET",
+                            .route = "/v1/sites",
+                            .roles = ROLES_OWNER,
+                            .args = &page_args_shape,
+                            .result = &page_shape,
+                            .run = list};

@@ -1,0 +1,153 @@
+#include "site/terminal.h"
+
+#include "model/page.h"
+#include "site/token.h"
+
+static const Reason link_used = {409, "link_used", "The enrolment link has been used"};
+
+static const char *const state_names[] = {"invited", "enrolled", "revoked", NULL};
+
+static const Field terminal_fields[] = {
+    ROW_ID,
+    FIELD(Terminal, name, TEXT, .required = true),
+    FIELD(Terminal, role, ENUM, .names = role_names),
+    FIELD(Terminal, state, ENUM, .names = state_names),
+    FIELD(Terminal, public_key, BYTES),
+};
+static const Shape terminal_shape = SHAPE(Terminal, terminal_fields);
+
+const Table terminal_table = {
+    .name = "terminals",
+    .noun = "terminal",
+    .shape = &terminal_shape,
+    .pulled_by = ROLES_ENROLLED,
+    .changes = TABLE_CHANGES(terminal_table, "terminals"),
+};
+
+static const Index all_terminals = {.table = &terminal_table};
+
+const char *terminal_name(Txn *txn, Id id)
+{
+    const Terminal *terminal = txn_get(txn, &terminal_table, id);
+    return terminal ? terminal->name : "another terminal";
+}
+
+typedef struct {
+    Id id;
+    const char *name;
+    Role role;
+    int64_t link_seconds;
+} CreateArgs;
+
+static const Field create_fields[] = {
+    FIELD(CreateArgs, id, ID),
+    FIELD(CreateArgs, name, TEXT, .required = true, .min = 1, .max = 200),
+    FIELD(CreateArgs, role, ENUM, .names = role_names, .required = true),
+    FIELD(CreateArgs, link_seconds, INT, .min = 1, .max = DAYS(30) / 1000,
+          .fallback = DAYS(1) / 1000),
+};
+static const Shape create_shape = SHAPE(CreateArgs, create_fields);
+
+static const void *create(Txn *txn, const void *given)
+{
+    const CreateArgs *args = given;
+    Terminal *terminal = TXN_NEW(txn, Terminal);
+    *terminal = (Terminal){.name = args->name, .role = args->role};
+    if (!txn_claim_id(txn, &terminal_table, args->id, &terminal->row.id))
+        return NULL;
+    token_issue(txn, (Token){.name = args->name,
+                             .role = args->role,
+                             .kind = TOKEN_LINK,
+                             .terminal = terminal->row.id,
+                             .expires_at = txn_now(txn) + SECONDS(args->link_seconds)});
+    return txn_put(txn, &terminal_table, terminal);
+}
+
+const MutationType terminal_create = {
+    .action = {.name = "terminal.create",
+               .method = "POST",
+               .route = "/terminals",
+               .roles = ROLES_MANAGERS,
+               .args = &create_shape,
+               .result = &terminal_shape,
+               .run = create},
+    .creates = true,
+    .reveals = REVEALS_LINK,
+};
+
+static const Field enrol_fields[] = {
+    FIELD(EnrolArgs, token_hash, ID, .required = true),
+    FIELD(EnrolArgs, public_key, BYTES, .required = true, .min = SECRET_PUBLIC_KEY_SIZE,
+          .max = SECRET_PUBLIC_KEY_SIZE),
+};
+static const Shape enrol_shape = SHAPE(EnrolArgs, enrol_fields);
+
+static const void *enrol(Txn *txn, const void *given)
+{
+    const EnrolArgs *args = given;
+    const Terminal *old = txn_need(txn, &terminal_table, txn_actor(txn)->id);
+    if (!old)
+        return NULL;
+    const Token *known = txn_get(txn, &token_table, args->token_hash);
+    if (known && known->kind == TOKEN_TERMINAL && id_equal(known->terminal, old->row.id))
+        return old; /* the first answer was lost */
+    if (old->state != TERMINAL_INVITED)
+        return txn_refuse(txn, &link_used,
+                          "This link has already enrolled \"%s\"; ask for a new one.", old->name);
+
+    Token *token = TXN_NEW(txn, Token);
+    *token = (Token){
+        .name = old->name, .role = old->role, .kind = TOKEN_TERMINAL, .terminal = old->row.id};
+    if (!txn_claim_id(txn, &token_table, args->token_hash, &token->row.id))
+        return NULL;
+    txn_put(txn, &token_table, token);
+    Terminal *terminal = txn_edit(txn, &terminal_table, old);
+    terminal->state = TERMINAL_ENROLLED;
+    terminal->public_key = args->public_key;
+    return txn_put(txn, &terminal_table, terminal);
+}
+
+const MutationType terminal_enrol = {
+    .action = {.name = "terminal.enrol",
+               .method = "POST",
+               .route = "/enrol",
+               .roles = ROLE_SET(ROLE_INVITED),
+               .args = &enrol_shape,
+               .result = &terminal_shape,
+               .run = enrol},
+};
+
+static const void *withdraw(Txn *txn, const void *args)
+{
+    const Terminal *old = txn_need(txn, &terminal_table, ((const ById *)args)->id);
+    if (!old)
+        return NULL;
+    Terminal *terminal = txn_edit(txn, &terminal_table, old);
+    terminal->state = TERMINAL_REVOKED;
+    return txn_put(txn, &terminal_table, terminal);
+}
+
+const MutationType terminal_revoke = {
+    .action = {.name = "terminal.revoke",
+               .method = "DELETE",
+               .route = "/terminals/{id}",
+               .roles = ROLES_MANAGERS,
+               .args = &shape_by_id,
+               .result = &terminal_shape,
+               .run = withdraw},
+};
+
+static const void *list(Txn *txn, const void *args)
+{
+    return page_scan(txn, (Scan){.index = &all_terminals}, args);
+}
+
+PAGE_SHAPE(page_shape, terminal_shape);
+
+const Action terminals_query = {.name = "terminals",
+                                .method = "GET",
+                                .route = "/terminals",
+                                .roles = ROLES_SELLERS,
+                                .args = &page_args_shape,
+                                .result = &page_shape,
+                                .run = list};

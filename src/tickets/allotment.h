@@ -1,0 +1,21 @@
+/* Allotments: seats, or a number of places, that only one terminal may sell.
+ *
+ * The server never sells from one, not even to its own till, and it never lapses: the till may have
+ * sold it already. It comes back when the till returns it, or when a manager revokes it. */
+#pragma once
+
+#include "tickets/seatmap.h"
+
+typedef struct {
+    Id id;
+    Seats seats; /* none for all that is left */
+} ReturnArgs;
+
+extern const MutationType allotment_create, allotment_return, allotment_recall, allotment_revoke;
+extern const Action allotments_query;
+
+/* Takes up to `quantity` places out of the actor's allotments, and returns how many there were. */
+int64_t allotment_draw(Txn *txn, const SeatMap *map, int64_t quantity);
+
+/* Closes the actor's allotments that have nothing left. */
+void allotment_close_spent(Txn *txn, const SeatMap *map);

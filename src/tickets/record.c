@@ -1,0 +1,129 @@
+#include "tickets/record.h"
+
+#include "base/text.h"
+#include "site/inbox.h"
+#include "site/terminal.h"
+#include "tickets/allotment.h"
+#include "tickets/hall.h"
+#include "tickets/show.h"
+
+static const Field sold_fields[] = {
+    ROW_ID,
+    FIELD(Ticket, seat, INT, .max = PLAN_MAX_SEATS),
+    FIELD(Ticket, price, INT, .required = true, .max = MONEY_MAX_PRICE),
+    FIELD(Ticket, code, TEXT, .required = true, .min = 8, .max = 64),
+    FIELD(Ticket, signature, BYTES, .required = true, .min = SECRET_SIGNATURE_SIZE,
+          .max = SECRET_SIGNATURE_SIZE),
+};
+static const Shape sold_shape = SHAPE(Ticket, sold_fields);
+
+static const Field record_fields[] = {
+    FIELD(RecordArgs, id, ID, .required = true),
+    FIELD(RecordArgs, show, ID, .required = true),
+    FIELD(RecordArgs, tender, ENUM, .names = tender_names, .required = true),
+    FIELD(RecordArgs, sold_at, TIME, .required = true),
+    FIELD(RecordArgs, tickets, LIST, .shape = &sold_shape, .required = true, .min = 1,
+          .max = ORDER_MAX_SEATS),
+};
+static const Shape record_shape = SHAPE(RecordArgs, record_fields);
+
+/* Whether the seat can be this ticket's. A paid ticket outranks a hold, which then ends. */
+static bool seize_seat(Txn *txn, const SeatMap *map, int64_t seat)
+{
+    const SeatClaims *claims = &map->seats[seat];
+    if (!id_is_none(claims->ticket))
+        return false;
+    const Order *held = claims->hold ? txn_get(txn, &order_table, claims->hold->id) : NULL;
+    if (held)
+        order_end_hold(txn, held, ORDER_EXPIRED);
+    return true;
+}
+
+static void report_clash(Txn *txn, House house, const Order *order, GArray *seats, int64_t count)
+{
+    const char *till = terminal_name(txn, order->seller), *show = show_name(txn, order->show);
+    const char *what =
+        seats->len
+            ? pool_printf(txn_pool(txn),
+                          "%s sold %s for %s, but someone else already had a ticket there", till,
+                          hall_seat_names(txn, house.show->hall,
+                                          (Seats){(int32_t *)seats->data, seats->len}),
+                          show)
+            : pool_printf(txn_pool(txn), "%s sold %d ticket%s more than there is room for at %s",
+                          till, (int)count, text_plural(count), show);
+    inbox_add(txn, INBOX_CLASH,
+              "%s. The guest has paid: find them another place, or refund order %s.", what,
+              id_text(order->row.id).text);
+}
+
+/* Stores the tickets, each valid or a clash, and fills in the order's seats and total. */
+static bool put_tickets(Txn *txn, House house, Order *order, List tickets)
+{
+    size_t seat_count = house.map->seat_count;
+    int64_t room = seat_count ? 0 : seatmap_counts(house, txn_now(txn)).available;
+    room += seat_count ? 0 : allotment_draw(txn, house.map, order->quantity);
+    int32_t *seats = POOL_NEW(txn_pool(txn), int32_t, tickets.count);
+    order->seats = (Seats){seats, seat_count ? tickets.count : 0};
+    g_autoptr(GArray) clashes = g_array_new(FALSE, FALSE, sizeof *seats);
+    int64_t valid = 0;
+    for (size_t i = 0; i < tickets.count; i++) {
+        Ticket *ticket = txn_edit(txn, &ticket_table, tickets.items[i]);
+        if (seat_count ? ticket->seat < 0 || (size_t)ticket->seat >= seat_count
+                       : ticket->seat != INT_NONE)
+            return txn_refuse(txn, &reason_invalid, "A ticket's seat is not in the show's hall.");
+        if (!txn_claim_id(txn, &ticket_table, ticket->row.id, &ticket->row.id))
+            return false;
+        seats[i] = (int32_t)ticket->seat;
+        bool fits = seat_count ? seize_seat(txn, house.map, ticket->seat) : valid < room;
+        if (!fits && seat_count)
+            g_array_append_val(clashes, seats[i]);
+        valid += fits;
+        ticket->state = fits ? TICKET_VALID : TICKET_CLASH;
+        ticket->order_id = order->row.id;
+        ticket->show = order->show;
+        order->total = money_add(order->total, ticket->price);
+        tickets.items[i] = txn_put(txn, &ticket_table, ticket);
+    }
+    ticket_count_sold(txn, order->show, valid);
+    if (valid < order->quantity)
+        report_clash(txn, house, order, clashes, order->quantity - valid);
+    return true;
+}
+
+static const void *record(Txn *txn, const void *given)
+{
+    const RecordArgs *args = given;
+    House house;
+    Order *order = TXN_NEW(txn, Order);
+    *order = (Order){.show = args->show,
+                     .state = ORDER_SOLD,
+                     .quantity = (int64_t)args->tickets.count,
+                     .tender = tender_names[args->tender],
+                     .seller = txn_actor(txn)->id,
+                     .sold_at = args->sold_at};
+    List tickets = args->tickets;
+    tickets.items = pool_copy(txn_pool(txn), tickets.items, tickets.count * sizeof *tickets.items);
+    if (!seatmap_need(txn, args->show, &house) ||
+        !txn_claim_id(txn, &order_table, args->id, &order->row.id) ||
+        !put_tickets(txn, house, order, tickets))
+        return NULL;
+    allotment_close_spent(txn, house.map);
+    return ticket_sale(txn, txn_put(txn, &order_table, order), tickets);
+}
+
+static const char *describe(Txn *txn, const void *given)
+{
+    const RecordArgs *args = given;
+    return ticket_describe_sale(txn, args->show, (int64_t)args->tickets.count);
+}
+
+const MutationType order_record = {
+    .action = {.name = "order.record",
+               .roles = ROLES_SELLERS,
+               .args = &record_shape,
+               .result = &sale_shape,
+               .run = record},
+    .offline = CLASS_FACT,
+    .creates = true,
+    .describe = describe,
+};

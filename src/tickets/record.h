@@ -1,0 +1,14 @@
+/* A sale that a till has already made from its allotment. The server records it as it happened,
+ * and reports any ticket that clashes with another. */
+#pragma once
+
+#include "tickets/order.h"
+
+typedef struct {
+    Id id, show;
+    Tender tender;
+    Time sold_at;
+    List tickets; /* of Ticket */
+} RecordArgs;
+
+extern const MutationType order_record;

@@ -1,0 +1,102 @@
+#include "tickets/rows.h"
+
+static const Field show_fields[] = {
+    ROW_ID,
+    FIELD(Show, title, TEXT, .required = true),
+    FIELD(Show, starts_at, TIME),
+    FIELD(Show, price, INT),
+    FIELD(Show, hall, ID),
+    FIELD(Show, capacity, INT),
+    FIELD(Show, hold_seconds, INT),
+    FIELD(Show, sold, INT),
+};
+const Shape show_shape = SHAPE(Show, show_fields);
+const Table show_table = {
+    .name = "shows",
+    .noun = "show",
+    .shape = &show_shape,
+    .pulled_by = ROLES_SELLERS,
+    .changes = TABLE_CHANGES(show_table, "shows"),
+};
+const Index shows_by_start = {.table = &show_table, .name = "shows_by_start", .order = "starts_at"};
+
+static const char *const order_states[] = {"held", "sold", "released", "expired", "refunded", NULL};
+static const Field order_fields[] = {
+    ROW_ID,
+    FIELD(Order, show, ID),
+    FIELD(Order, state, ENUM, .names = order_states),
+    FIELD(Order, seats, SEATS),
+    FIELD(Order, quantity, INT),
+    FIELD(Order, total, INT),
+    FIELD(Order, tender, TEXT),
+    FIELD(Order, seller, ID),
+    FIELD(Order, expires_at, TIME),
+    FIELD(Order, sold_at, TIME),
+};
+const Shape order_shape = SHAPE(Order, order_fields);
+const Table order_table = {
+    .name = "orders",
+    .noun = "order",
+    .shape = &order_shape,
+    .pulled_by = ROLES_SELLERS,
+    .changes = TABLE_CHANGES(order_table, "orders"),
+};
+
+/* Holds are few and short-lived, so one index serves both the scheduler and the seat maps. */
+#define ORDERS_HELD                                                                                \
+    .table = &order_table, .name = "orders_held", .where = "state = 'held'", .order = "expires_at"
+const Index orders_held = {ORDERS_HELD, .all_sites = true};
+const Index orders_held_of_show = {ORDERS_HELD, .match = "show"};
+
+static const char *const ticket_states[] = {"valid", "clash", "refunded", NULL};
+static const Field ticket_fields[] = {
+    ROW_ID,
+    FIELD(Ticket, order_id, ID),
+    FIELD(Ticket, show, ID),
+    FIELD(Ticket, seat, INT),
+    FIELD(Ticket, state, ENUM, .names = ticket_states),
+    FIELD(Ticket, price, INT),
+    FIELD(Ticket, code, TEXT, .required = true),
+    FIELD(Ticket, signature, BYTES),
+};
+const Shape ticket_shape = SHAPE(Ticket, ticket_fields);
+const Table ticket_table = {
+    .name = "tickets",
+    .noun = "ticket",
+    .shape = &ticket_shape,
+    .pulled_by = ROLES_SELLERS,
+    .changes = TABLE_CHANGES(ticket_table, "tickets"),
+};
+const Index tickets_of_order = {
+    .table = &ticket_table, .name = "tickets_by_order", .match = "order_id"};
+const Index tickets_seated_of_show = {
+    .table = &ticket_table,
+    .name = "tickets_seated",
+    .match = "show",
+    .where = "state = 'valid' AND seat IS NOT NULL",
+    .order = "seat",
+};
+
+static const char *const allotment_states[] = {"open", "spent", "returned", "revoked", NULL};
+static const Field allotment_fields[] = {
+    ROW_ID,
+    FIELD(Allotment, show, ID),
+    FIELD(Allotment, terminal, ID),
+    FIELD(Allotment, state, ENUM, .names = allotment_states),
+    FIELD(Allotment, seats, SEATS),
+    FIELD(Allotment, quantity, INT),
+    FIELD(Allotment, automatic, BOOL),
+    FIELD(Allotment, recalled, BOOL),
+};
+const Shape allotment_shape = SHAPE(Allotment, allotment_fields);
+const Table allotment_table = {
+    .name = "allotments",
+    .noun = "allotment",
+    .shape = &allotment_shape,
+    .pulled_by = ROLES_SELLERS,
+    .changes = TABLE_CHANGES(allotment_table, "allotments"),
+};
+const Index allotments_of_show = {
+    .table = &allotment_table, .name = "allotments_by_show", .match = "show"};
+const Index allotments_open = {
+    .table = &allotment_table, .name = "allotments_open", .where = "state = 'open'"};

@@ -1,0 +1,199 @@
+#include "tickets/seatmap.h"
+
+#include <string.h>
+
+static bool has_seat(const SeatMap *map, int64_t seat)
+{
+    return seat >= 0 && (size_t)seat < map->seat_count;
+}
+
+static void count_stock(SeatMap *map, const SeatClaims *seat, int sign)
+{
+    if (seat->allotment && id_is_none(seat->ticket)) {
+        seat->allotment->count += sign;
+        map->allotted += sign;
+    }
+}
+
+static void set_seat(SeatMap *map, int64_t seat, SeatClaims claims)
+{
+    count_stock(map, &map->seats[seat], -1);
+    count_stock(map, &claims, +1);
+    map->seats[seat] = claims;
+    bool taken = claims.allotment || !id_is_none(claims.ticket);
+    map->free_at[seat] = taken ? TIME_MAX : claims.hold ? claims.hold->expires_at : 0;
+}
+
+static void note_ticket(SeatMap *map, const Ticket *ticket, bool present)
+{
+    if (!has_seat(map, ticket->seat))
+        return;
+    SeatClaims claims = map->seats[ticket->seat];
+    if (present && ticket->state == TICKET_VALID)
+        claims.ticket = ticket->row.id;
+    else if (id_equal(claims.ticket, ticket->row.id))
+        claims.ticket = ID_NONE;
+    set_seat(map, ticket->seat, claims);
+}
+
+static void lay_claim(SeatMap *map, Claim *claim, bool present)
+{
+    bool is_hold = claim->expires_at;
+    for (size_t i = 0; i < claim->seats.count; i++) {
+        int32_t seat = claim->seats.at[i];
+        if (!has_seat(map, seat))
+            continue;
+        SeatClaims claims = map->seats[seat];
+        Claim **layer = is_hold ? &claims.hold : &claims.allotment;
+        if (present && (!*layer || (*layer)->expires_at <= claim->expires_at))
+            *layer = claim;
+        else if (!present && *layer == claim)
+            *layer = NULL;
+        set_seat(map, seat, claims);
+    }
+    int64_t change = present ? claim->count : -claim->count;
+    if (is_hold)
+        map->held += change;
+    else if (!claim->seats.count)
+        map->allotted += change;
+}
+
+static void remove_claim(SeatMap *map, Id id)
+{
+    Claim *claim = g_hash_table_lookup(map->claims, &id);
+    if (!claim)
+        return;
+    lay_claim(map, claim, false);
+    g_queue_unlink(claim->expires_at ? &map->holds : &map->allotments, &claim->link);
+    g_hash_table_remove(map->claims, &id);
+}
+
+static void add_claim(SeatMap *map, Claim model)
+{
+    size_t seats_size = model.seats.count * sizeof *model.seats.at;
+    Claim *claim = g_malloc(sizeof *claim + seats_size);
+    *claim = model;
+    if (seats_size)
+        claim->seats.at = memcpy(claim + 1, model.seats.at, seats_size);
+    claim->link.data = claim;
+
+    GQueue *queue = claim->expires_at ? &map->holds : &map->allotments;
+    GList *before = queue->tail;
+    while (before && ((Claim *)before->data)->expires_at > claim->expires_at)
+        before = before->prev;
+    g_queue_insert_after_link(queue, before, &claim->link);
+    g_hash_table_add(map->claims, claim);
+    lay_claim(map, claim, true);
+}
+
+static void note(void *map, const Table *table, const void *row, bool present)
+{
+    if (table == &ticket_table) {
+        note_ticket(map, row, present);
+        return;
+    }
+    Id id = ((const Row *)row)->id;
+    const Order *order = row;
+    const Allotment *allotment = row;
+    remove_claim(map, id);
+    if (present && table == &order_table && order->state == ORDER_HELD)
+        add_claim(map, (Claim){.id = id,
+                               .count = order->quantity,
+                               .expires_at = order->expires_at,
+                               .seats = order->seats});
+    if (present && table == &allotment_table && allotment->state == ALLOTMENT_OPEN)
+        add_claim(map, (Claim){.id = id,
+                               .count = allotment->seats.count ? 0 : allotment->quantity,
+                               .terminal = allotment->terminal,
+                               .automatic = allotment->automatic,
+                               .recalled = allotment->recalled,
+                               .seats = allotment->seats});
+}
+
+static Id show_of(const Table *table, const void *row)
+{
+    if (table == &ticket_table)
+        return ((const Ticket *)row)->show;
+    return table == &order_table ? ((const Order *)row)->show : ((const Allotment *)row)->show;
+}
+
+static void visit(const Table *table, const void *row, void *map)
+{
+    note(map, table, row, true);
+}
+
+static void *build(Txn *txn, Id id)
+{
+    const Show *show = txn_get(txn, &show_table, id);
+    if (!show)
+        return NULL;
+    SeatMap *map = g_new0(SeatMap, 1);
+    map->seat_count = id_is_none(show->hall) ? 0 : (size_t)show->capacity;
+    map->seats = g_new0(SeatClaims, map->seat_count);
+    map->free_at = g_new0(Time, map->seat_count);
+    map->claims = g_hash_table_new_full(id_hash, id_equal_at, g_free, NULL);
+    txn_scan(txn, (Scan){.index = &tickets_seated_of_show, .key = id}, visit, map);
+    txn_scan(txn, (Scan){.index = &orders_held_of_show, .key = id}, visit, map);
+    txn_scan(txn, (Scan){.index = &allotments_of_show, .key = id}, visit, map);
+    return map;
+}
+
+static void free_map(void *view)
+{
+    SeatMap *map = view;
+    g_hash_table_unref(map->claims);
+    g_free(map->seats);
+    g_free(map->free_at);
+    g_free(map);
+}
+
+static const ViewType seatmap_view = {
+    .build = build,
+    .free = free_map,
+    .tables = (const Table *const[]){&ticket_table, &order_table, &allotment_table, NULL},
+    .key_of = show_of,
+    .note = note,
+};
+
+bool seatmap_open(Txn *txn, Id show, House *house)
+{
+    house->show = txn_get(txn, &show_table, show);
+    house->map = house->show ? txn_view(txn, &seatmap_view, show) : NULL;
+    return house->map;
+}
+
+bool seatmap_need(Txn *txn, Id show, House *house)
+{
+    return txn_need(txn, &show_table, show) && seatmap_open(txn, show, house);
+}
+
+SeatCounts seatmap_counts(House house, Time now)
+{
+    SeatCounts counts = {.held = house.map->held, .allotted = house.map->allotted};
+    for (GList *at = house.map->holds.head; at && ((Claim *)at->data)->expires_at <= now;
+         at = at->next)
+        counts.held -= ((Claim *)at->data)->count;
+    counts.available =
+        MAX(0, house.show->capacity - house.show->sold - counts.held - counts.allotted);
+    return counts;
+}
+
+SeatState seatmap_state(const SeatMap *map, int32_t seat, Time now, Id terminal)
+{
+    if (map->free_at[seat] != TIME_MAX)
+        return map->free_at[seat] <= now ? SEAT_FREE : SEAT_HELD;
+    const SeatClaims *claims = &map->seats[seat];
+    if (!id_is_none(claims->ticket))
+        return SEAT_SOLD;
+    return id_equal(claims->allotment->terminal, terminal) ? SEAT_OURS : SEAT_ALLOTTED;
+}
+
+int64_t seatmap_stock(const SeatMap *map, Id terminal)
+{
+    int64_t stock = 0;
+    for (GList *at = map->allotments.head; at; at = at->next) {
+        const Claim *claim = at->data;
+        stock += id_equal(claim->terminal, terminal) ? claim->count : 0;
+    }
+    return stock;
+}

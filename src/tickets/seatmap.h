@@ -1,0 +1,58 @@
+/* A show's seat map: who has each seat, derived from tickets, held orders and open allotments.
+ *
+ * These are three layers. A ticket covers an allotment, which covers a hold. A row clears a seat
+ * only where it is still the one there, so rows may be noted in any order and more than once.
+ * Nothing here waits for a timer: a hold counts until the instant that it expires. A general-
+ * admission show has the same claims and no seats. */
+#pragma once
+
+#include "tickets/rows.h"
+#include "tickets/seat.h"
+
+/* A held order or an open allotment. */
+typedef struct {
+    Id id;
+    int64_t count;   /* seats held, or left to sell */
+    Time expires_at; /* of a hold */
+    Id terminal;     /* of an allotment, as are the rest */
+    bool automatic, recalled;
+    Seats seats;
+    GList link;
+} Claim;
+
+typedef struct {
+    Id ticket;
+    Claim *allotment, *hold; /* the hold may have lapsed */
+} SeatClaims;
+
+typedef struct {
+    size_t seat_count;
+    SeatClaims *seats;
+    Time *free_at; /* when each seat is open to anyone: 0, a hold's expiry or TIME_MAX */
+    GQueue holds;  /* of Claim, by expiry */
+    GQueue allotments;
+    GHashTable *claims; /* by id */
+    int64_t held, allotted;
+} SeatMap;
+
+typedef struct {
+    int64_t available, held, allotted;
+} SeatCounts;
+
+/* A show and its map. The map follows the Txn's edits; the row is as it was when read. */
+typedef struct {
+    const Show *show;
+    const SeatMap *map;
+} House;
+
+/* False when there is no such show; seatmap_need() then also refuses. */
+bool seatmap_open(Txn *txn, Id show, House *house);
+bool seatmap_need(Txn *txn, Id show, House *house);
+
+SeatCounts seatmap_counts(House house, Time now);
+
+/* As `terminal` sees it. */
+SeatState seatmap_state(const SeatMap *map, int32_t seat, Time now, Id terminal);
+
+/* How many seats or places a terminal has left to sell. */
+int64_t seatmap_stock(const SeatMap *map, Id terminal);

@@ -1,0 +1,136 @@
+#include "tickets/show.h"
+
+#include "model/page.h"
+#include "site/site.h"
+#include "tickets/hall.h"
+#include "tickets/seatmap.h"
+
+List show_list(Txn *txn, Time from, size_t limit)
+{
+    return txn_list(
+        txn, (Scan){.index = &shows_by_start, .after = table_place_after(from), .limit = limit});
+}
+
+const char *show_name(Txn *txn, Id id)
+{
+    const Show *show = txn_get(txn, &show_table, id);
+    const Site *site = site_get(txn);
+    if (!show || !site)
+        return "an unknown show";
+    g_autofree char *start = clock_local(show->starts_at, site->timezone, "%a %-d %b %H:%M");
+    return pool_printf(txn_pool(txn), "%s (%s)", show->title, start);
+}
+
+static const Field create_fields[] = {
+    ROW_ID,
+    FIELD(Show, title, TEXT, .required = true, .min = 1, .max = 300),
+    FIELD(Show, starts_at, TIME, .required = true),
+    FIELD(Show, price, INT, .required = true, .max = MONEY_MAX_PRICE),
+    FIELD(Show, hall, ID),
+    FIELD(Show, capacity, INT, .min = 1, .max = 10000000),
+    FIELD(Show, hold_seconds, INT, .min = 1, .max = DAYS(1) / 1000, .fallback = MINUTES(8) / 1000),
+};
+static const Shape create_shape = SHAPE(Show, create_fields);
+
+static const void *create(Txn *txn, const void *args)
+{
+    Show *show = txn_edit(txn, &show_table, args);
+    if (id_is_none(show->hall) == (show->capacity == INT_NONE))
+        return txn_refuse(txn, &reason_invalid, "Give either \"hall\" or \"capacity\".");
+    if (!id_is_none(show->hall)) {
+        const Hall *hall = txn_need(txn, &hall_table, show->hall);
+        if (!hall)
+            return NULL;
+        show->capacity = hall->seat_count;
+    }
+    return txn_claim_id(txn, &show_table, show->row.id, &show->row.id)
+               ? txn_put(txn, &show_table, show)
+               : NULL;
+}
+
+const MutationType show_create = {
+    .action = {.name = "show.create",
+               .method = "POST",
+               .route = "/shows",
+               .roles = ROLES_MANAGERS,
+               .args = &create_shape,
+               .result = &show_shape,
+               .run = create},
+    .creates = true,
+};
+
+typedef struct {
+    Show show;
+    int64_t available, held, allotted;
+} Counted;
+
+static const Field counted_fields[] = {FIELD(Counted, available, INT), FIELD(Counted, held, INT),
+                                       FIELD(Counted, allotted, INT)};
+static const Shape counted_shape = SHAPE(Counted, counted_fields, .base = &show_shape);
+
+static const void *get(Txn *txn, const void *args)
+{
+    House house;
+    if (!seatmap_need(txn, ((const ById *)args)->id, &house))
+        return NULL;
+    SeatCounts counts = seatmap_counts(house, txn_now(txn));
+    Counted *counted = TXN_NEW(txn, Counted);
+    *counted = (Counted){*house.show, counts.available, counts.held, counts.allotted};
+    return counted;
+}
+
+const Action show_query = {.name = "show",
+                           .method = "GET",
+                           .route = "/shows/{id}",
+                           .roles = ROLES_SELLERS,
+                           .args = &shape_by_id,
+                           .result = &counted_shape,
+                           .run = get};
+
+typedef struct {
+    const char *seats;
+} SeatStates;
+
+static const Field states_fields[] = {FIELD(SeatStates, seats, TEXT)};
+static const Shape states_shape = SHAPE(SeatStates, states_fields);
+
+static const void *get_seats(Txn *txn, const void *args)
+{
+    static const char letters[] = {[SEAT_FREE] = 'f',
+                                   [SEAT_HELD] = 'h',
+                                   [SEAT_SOLD] = 's',
+                                   [SEAT_ALLOTTED] = 'a',
+                                   [SEAT_OURS] = 'o'};
+    House house;
+    if (!seatmap_need(txn, ((const ById *)args)->id, &house))
+        return NULL;
+    char *seats = POOL_NEW(txn_pool(txn), char, house.map->seat_count + 1);
+    for (size_t i = 0; i < house.map->seat_count; i++)
+        seats[i] = letters[seatmap_state(house.map, (int32_t)i, txn_now(txn), txn_actor(txn)->id)];
+    SeatStates *states = TXN_NEW(txn, SeatStates);
+    states->seats = seats;
+    return states;
+}
+
+const Action show_seats_query = {.name = "seats",
+                                 .method = "GET",
+                                 .route = "/shows/{id}/seats",
+                                 .roles = ROLES_SELLERS,
+                                 .args = &shape_by_id,
+                                 .result = &states_shape,
+                                 .run = get_seats};
+
+static const void *list(Txn *txn, const void *args)
+{
+    return page_scan(txn, (Scan){.index = &shows_by_start}, args);
+}
+
+PAGE_SHAPE(page_shape, show_shape);
+
+const Action shows_query = {.name = "shows",
+                            .method = "GET",
+                            .route = "/shows",
+                            .roles = ROLES_SELLERS,
+                            .args = &page_args_shape,
+                            .result = &page_shape,
+                            .run = list};

@@ -1,0 +1,169 @@
+#include "tickets/stock.h"
+
+#include "site/site.h"
+#include "tickets/allotment.h"
+#include "tickets/best.h"
+#include "tickets/hall.h"
+#include "tickets/show.h"
+
+enum {
+    BLOCK_SEATS = 6,
+    STOCK_SHARE = 4, /* all tills together keep at most a quarter of what is unsold */
+};
+
+/* Latecomers still buy tickets. */
+static const Time selling_after_start = MINUTES(30);
+
+static const Reason nothing_to_allot = {409, "nothing_to_allot", "The till needs no more stock"};
+
+/* With this many open seats or fewer, a show is low. */
+static int64_t low_mark(const Show *show)
+{
+    return CLAMP(show->capacity / 10, 4, 50);
+}
+
+static void recall(Txn *txn, const Claim *claim)
+{
+    if (claim->automatic && !claim->recalled)
+        txn_then(txn, &allotment_recall, &(ById){claim->id});
+}
+
+bool stock_recall_seats(Txn *txn, House house, Seats seats)
+{
+    for (size_t i = 0; i < seats.count; i++)
+        if (!house.map->seats[seats.at[i]].allotment->automatic)
+            return false;
+    for (size_t i = 0; i < seats.count; i++)
+        recall(txn, house.map->seats[seats.at[i]].allotment);
+    return true;
+}
+
+void stock_recall_all(Txn *txn, House house)
+{
+    for (GList *at = house.map->allotments.head; at; at = at->next)
+        recall(txn, at->data);
+}
+
+void stock_recall_if_low(Txn *txn, House house)
+{
+    if (house.map->allotted &&
+        seatmap_counts(house, txn_now(txn)).available <= low_mark(house.show))
+        stock_recall_all(txn, house);
+}
+
+/* How many more the actor should get. It waits until half is gone, so that blocks stay whole. */
+static int64_t shortfall(Txn *txn, const Site *site, House house)
+{
+    SeatCounts counts = seatmap_counts(house, txn_now(txn));
+    int64_t stock = seatmap_stock(house.map, txn_actor(txn)->id);
+    int64_t spare = MIN((counts.available + counts.allotted) / STOCK_SHARE - counts.allotted,
+                        counts.available - 2 * low_mark(house.show));
+    int64_t more = MIN(site->allotment_seats - stock, spare);
+    return stock * 2 > site->allotment_seats || more < 2 ? 0 : more;
+}
+
+static void rule_out_recalled(const Table *table G_GNUC_UNUSED, const void *row, void *free_at)
+{
+    const Allotment *allotment = row;
+    for (size_t i = 0; allotment->recalled && i < allotment->seats.count; i++)
+        ((Time *)free_at)[allotment->seats.at[i]] = TIME_MAX;
+}
+
+/* New allotments for the actor, not yet stored. Seats that someone has asked for are left out. */
+static void choose_blocks(Txn *txn, House house, int64_t wanted, GPtrArray *blocks)
+{
+    Allotment model = {.show = house.show->row.id,
+                       .terminal = txn_actor(txn)->id,
+                       .quantity = wanted,
+                       .automatic = true};
+    const Plan *plan = house.map->seat_count ? hall_plan(txn, house.show->hall) : NULL;
+    if (!house.map->seat_count)
+        g_ptr_array_add(blocks, txn_edit(txn, &allotment_table, &model));
+    if (!plan)
+        return;
+    g_autofree Time *free_at = g_memdup2(house.map->free_at, plan->seat_count * sizeof(Time));
+    txn_scan(txn, (Scan){.index = &allotments_of_show, .key = model.show}, rule_out_recalled,
+             free_at);
+    for (; wanted > 0; wanted -= model.quantity) {
+        int32_t *seats = POOL_NEW(txn_pool(txn), int32_t, BLOCK_SEATS);
+        model.seats = (Seats){seats, best_spare(plan, free_at, txn_now(txn),
+                                                (size_t)MIN(wanted, BLOCK_SEATS), seats)};
+        model.quantity = (int64_t)model.seats.count;
+        if (!model.quantity)
+            return;
+        for (size_t i = 0; i < model.seats.count; i++)
+            free_at[seats[i]] = TIME_MAX;
+        g_ptr_array_add(blocks, txn_edit(txn, &allotment_table, &model));
+    }
+}
+
+static List due_blocks(Txn *txn)
+{
+    GPtrArray *blocks = g_ptr_array_new();
+    const Site *site = site_get(txn);
+    bool stocked = site && site->allotment_seats && site->allotment_shows &&
+                   txn_actor(txn)->role == ROLE_BOX_OFFICE;
+    List shows =
+        stocked ? show_list(txn, txn_now(txn) - selling_after_start, (size_t)site->allotment_shows)
+                : (List){0};
+    for (size_t i = 0; i < shows.count; i++) {
+        House house;
+        int64_t wanted = seatmap_open(txn, ((const Row *)shows.items[i])->id, &house)
+                             ? shortfall(txn, site, house)
+                             : 0;
+        if (wanted)
+            choose_blocks(txn, house, wanted, blocks);
+    }
+    return shape_list(blocks, txn_pool(txn));
+}
+
+typedef struct {
+    List items;
+} Refill;
+
+static const Field refill_fields[] = {FIELD(Refill, items, LIST, .shape = &allotment_shape)};
+static const Shape refill_shape = SHAPE(Refill, refill_fields);
+
+static const void *refill(Txn *txn, const void *args G_GNUC_UNUSED)
+{
+    Refill *result = TXN_NEW(txn, Refill);
+    result->items = due_blocks(txn);
+    if (!result->items.count)
+        return txn_refuse(txn, &nothing_to_allot, "No show has seats to spare for this till.");
+    for (size_t i = 0; i < result->items.count; i++) {
+        Allotment *block = (Allotment *)result->items.items[i];
+        block->row.id = txn_new_id(txn);
+        txn_put(txn, &allotment_table, block);
+    }
+    return result;
+}
+
+const MutationType stock_refill = {
+    .action = {.name = "allotment.refill",
+               .roles = ROLE_SET(ROLE_BOX_OFFICE),
+               .args = &shape_empty,
+               .result = &refill_shape,
+               .run = refill},
+    .unreported = true,
+};
+
+static bool is_needed(Txn *txn, const Site *site, const Allotment *allotment)
+{
+    const Show *show = txn_get(txn, &show_table, allotment->show);
+    bool on_sale = show && show->starts_at > txn_now(txn) - selling_after_start;
+    return !allotment->recalled &&
+           (!allotment->automatic || (on_sale && site->allotment_seats && site->allotment_shows));
+}
+
+void stock_chores(Txn *txn)
+{
+    const Site *site = site_get(txn);
+    List open = site ? txn_list(txn, (Scan){.index = &allotments_open}) : (List){0};
+    for (size_t i = 0; i < open.count; i++) {
+        const Allotment *allotment = open.items[i];
+        if (id_equal(allotment->terminal, txn_actor(txn)->id) && !is_needed(txn, site, allotment))
+            txn_then(txn, &allotment_return, &(ReturnArgs){.id = allotment->row.id});
+    }
+    if (due_blocks(txn).count)
+        txn_then(txn, &stock_refill, "");
+}

@@ -1,0 +1,31 @@
+/* Making tickets, and telling of an order with its tickets. */
+#pragma once
+
+#include "tickets/rows.h"
+
+typedef struct {
+    Ticket ticket;
+    const char *label; /* the seat as it is printed */
+} LabelledTicket;
+
+/* What the mutations and queries on an order answer. */
+typedef struct {
+    Order order;
+    List tickets; /* of LabelledTicket, by seat */
+} Sale;
+
+extern const Shape sale_shape;
+
+/* New valid tickets for all of an order, not yet stored. Only this program could know the codes. */
+List ticket_make_all(Txn *txn, const Order *order, Money price);
+
+/* The text that a till signs, in the pool. */
+const char *ticket_signed_text(const Ticket *ticket, Pool *pool);
+
+/* Keeps the show's count of valid tickets. */
+void ticket_count_sold(Txn *txn, Id show, int64_t change);
+
+const Sale *ticket_sale(Txn *txn, const Order *order, List tickets);
+
+/* "The sale of 2 tickets for Hamlet (Sat 2 Jan 19:30)". */
+const char *ticket_describe_sale(Txn *txn, Id show, int64_t count);

@@ -1,0 +1,114 @@
+#include "tickets/till.h"
+
+#include "tickets/allotment.h"
+#include "tickets/best.h"
+#include "tickets/hall.h"
+#include "tickets/record.h"
+
+#include <inttypes.h>
+
+static bool lacks_open_seats(Txn *txn, House house, const Wish *wish)
+{
+    return seatmap_counts(house, txn_now(txn)).available < wish->quantity;
+}
+
+bool till_serves(Txn *txn, House house, const Wish *wish, bool online)
+{
+    if (!online)
+        return true;
+    if (wish->seats.count)
+        return !wish_seats_outside(txn, house, wish, 1U << SEAT_OURS).count;
+    return lacks_open_seats(txn, house, wish) &&
+           seatmap_stock(house.map, txn_actor(txn)->id) >= wish->quantity;
+}
+
+static bool grant_seats(Txn *txn, House house, const Wish *wish)
+{
+    Seats sold = wish_seats_outside(txn, house, wish, ~(1U << SEAT_SOLD));
+    Seats others = wish_seats_outside(txn, house, wish, 1U << SEAT_OURS);
+    if (sold.count)
+        wish_refuse_seats(txn, house, &reason_seats_gone, sold, "already sold");
+    else if (others.count)
+        wish_refuse_seats(txn, house, &reason_offline, others,
+                          "not this till's, and the server cannot be reached");
+    return !others.count;
+}
+
+bool till_grant(Txn *txn, House house, const Wish *wish, Seats *seats)
+{
+    *seats = wish->seats;
+    if (wish->seats.count)
+        return grant_seats(txn, house, wish);
+    Id till = txn_actor(txn)->id;
+    int64_t stock = seatmap_stock(house.map, till);
+    if (stock < wish->quantity)
+        return txn_refuse(txn, &reason_offline,
+                          "The server cannot be reached, and this till has %" PRId64
+                          " of its own left for the show.",
+                          stock);
+    if (!house.map->seat_count)
+        return true;
+
+    const Plan *plan = hall_plan(txn, house.show->hall);
+    g_autofree Time *free_at = g_new(Time, house.map->seat_count);
+    for (size_t i = 0; i < house.map->seat_count; i++)
+        free_at[i] = seatmap_state(house.map, (int32_t)i, 0, till) == SEAT_OURS ? 0 : TIME_MAX;
+    int32_t *best = POOL_NEW(txn_pool(txn), int32_t, (size_t)wish->quantity);
+    *seats = (Seats){best, (size_t)wish->quantity};
+    return (plan && best_pick(plan, free_at, 0, seats->count, best)) ||
+           txn_refuse(txn, &reason_not_found, "The hall's plan cannot be read.");
+}
+
+static void make_way(Txn *txn, House house, const Wish *wish)
+{
+    Seats ours = wish_seats_outside(txn, house, wish, ~(1U << SEAT_OURS));
+    SeatCounts counts = seatmap_counts(house, txn_now(txn));
+    bool needs_all = !wish->seats.count && lacks_open_seats(txn, house, wish) &&
+                     counts.available + counts.allotted >= wish->quantity;
+    for (GList *at = house.map->allotments.head; at; at = at->next) {
+        const Claim *claim = at->data;
+        bool needed = needs_all && id_equal(claim->terminal, txn_actor(txn)->id);
+        for (size_t i = 0; i < ours.count; i++)
+            needed |= house.map->seats[ours.at[i]].allotment == claim;
+        if (needed)
+            txn_then(txn, &allotment_return, &(ReturnArgs){claim->id, ours});
+    }
+}
+
+void till_make_way(Txn *txn, const Wish *wish)
+{
+    House house;
+    if (seatmap_open(txn, wish->show, &house) && wish_check(txn, house, wish))
+        make_way(txn, house, wish);
+}
+
+bool till_prepare_sale(Txn *txn, const void *given, bool online)
+{
+    const SellArgs *args = given;
+    const Wish *wish = &args->wish;
+    House house;
+    if (!seatmap_open(txn, wish->show, &house) || !wish_check(txn, house, wish))
+        return false;
+    if (!till_serves(txn, house, wish, online)) {
+        make_way(txn, house, wish);
+        return false;
+    }
+    Order order = {.show = wish->show, .quantity = wish_count(wish)};
+    if (!txn_claim_id(txn, &order_table, wish->id, &order.row.id) ||
+        !till_grant(txn, house, wish, &order.seats))
+        return false;
+
+    RecordArgs *fact = TXN_NEW(txn, RecordArgs);
+    *fact = (RecordArgs){.id = order.row.id,
+                         .show = order.show,
+                         .tender = args->tender,
+                         .sold_at = txn_now(txn),
+                         .tickets = ticket_make_all(txn, &order, house.show->price)};
+    for (size_t i = 0; i < fact->tickets.count; i++) {
+        Ticket *ticket = (Ticket *)fact->tickets.items[i];
+        ticket->signature =
+            secret_sign(txn_signer(txn), ticket_signed_text(ticket, txn_pool(txn)), txn_pool(txn));
+    }
+    txn_then(txn, &order_record, fact);
+    return true;
+}
