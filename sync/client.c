@@ -1,0 +1,273 @@
+#include "sync/client.h"
+
+#include "model/json.h"
+#include "site/inbox.h"
+#include "sync/registry.h"
+
+/* How long a chore that the server refused is left alone. */
+static const Time chore_pause = SECONDS(30);
+
+struct Client {
+    const Replica *replica;
+    Id id;
+    int wait_seconds;
+    Listener *listener;
+    void *context;
+
+    LinkState link;
+    Refusal trouble;
+    bool level, pushing;
+    GHashTable *awaited; /* the ids of online mutations */
+    Id chore;            /* the last online one */
+    Time chore_refused_at;
+    Pool *push_pool, *trouble_pool;
+
+    /* The pull in progress: where the replica stood when it began, and where its pages have got to.
+     */
+    Pool *pull_pool;
+    const char *base, *cursor;
+    Staged staged;
+    bool paging;
+    bool overtaken; /* another process on this folder pulled meanwhile, so the pages are stale */
+};
+
+Client *client_new(const Replica *replica, int wait_seconds, Listener *listener, void *context)
+{
+    Client *client = g_new(Client, 1);
+    *client = (Client){
+        .link = LINK_CONNECTING,
+        .replica = replica,
+        .id = store_new_id(replica->store),
+        .wait_seconds = wait_seconds,
+        .listener = listener,
+        .context = context,
+        .awaited = g_hash_table_new_full(id_hash, id_equal_at, g_free, NULL),
+        .push_pool = pool_new(),
+        .trouble_pool = pool_new(),
+        .pull_pool = pool_new(),
+        .staged.rows = g_array_new(FALSE, FALSE, sizeof(Pulled)),
+    };
+    return client;
+}
+
+void client_free(Client *client)
+{
+    g_hash_table_unref(client->awaited);
+    g_array_unref(client->staged.rows);
+    pool_free(client->push_pool);
+    pool_free(client->trouble_pool);
+    pool_free(client->pull_pool);
+    g_free(client);
+}
+
+LinkState client_link(const Client *client)
+{
+    return client->link;
+}
+
+const Refusal *client_trouble(const Client *client)
+{
+    return client->link == LINK_OFFLINE ? &client->trouble : NULL;
+}
+
+bool client_is_level(const Client *client)
+{
+    return client->level;
+}
+
+static void go_offline(Client *client, int64_t status, const char *cause)
+{
+    pool_clear(client->trouble_pool);
+    client->trouble = (Refusal){.status = status, .detail = pool_text(client->trouble_pool, cause)};
+    client->link = LINK_OFFLINE;
+    client->level = client->pushing = false;
+    if (!g_hash_table_size(client->awaited))
+        return;
+    /* Under a new name, what it awaited is in doubt even if the replica cannot be written now. */
+    queue_give_up(replica_begin(client->replica, DB_WRITE), client->id);
+    store_commit(client->replica->store, NULL);
+    client->id = store_new_id(client->replica->store);
+    g_autoptr(GList) awaited = g_hash_table_get_keys(client->awaited);
+    for (GList *at = awaited; at; at = at->next)
+        client->listener(client->context,
+                         (Answer){.kind = ANSWER_UNKNOWN, .mutation = *(Id *)at->data});
+    g_hash_table_remove_all(client->awaited);
+}
+
+void client_no_reply(Client *client, const char *cause)
+{
+    go_offline(client, 0, cause);
+}
+
+Answer client_submit(Client *client, const MutationType *type, const void *args, Pool *pool)
+{
+    Store *store = client->replica->store;
+    g_autoptr(GError) error = NULL;
+    Submitter submitter = {store, client->id, client->link == LINK_ONLINE};
+    Answer answer =
+        submit_mutation(replica_begin(client->replica, DB_WRITE), submitter, type, args, pool);
+    if (!(answer.kind == ANSWER_FINAL ? store_end(store, &error) : store_commit(store, &error)))
+        return (Answer){.kind = ANSWER_FINAL,
+                        .verdict = verdict_refuse(
+                            pool, &reason_unavailable,
+                            "Nothing was done, because it cannot be saved: %s", error->message)};
+    if (answer.kind == ANSWER_AWAITED)
+        g_hash_table_add(client->awaited, g_memdup2(&answer.mutation, sizeof(Id)));
+    client->level &= answer.kind == ANSWER_FINAL;
+    return answer;
+}
+
+/* Ends a batch; a replica that fails takes the link down, which also gives it time. */
+static bool settle(Client *client, DbAccess access)
+{
+    g_autoptr(GError) error = NULL;
+    Store *store = client->replica->store;
+    if (access == DB_WRITE ? store_commit(store, &error) : store_end(store, &error))
+        return true;
+    go_offline(client, 500, error->message);
+    return false;
+}
+
+static ClientRequest request_push(Client *client)
+{
+    if (client->link < LINK_CATCHING_UP)
+        return (ClientRequest){0};
+    pool_clear(client->push_pool);
+    List batch =
+        queue_next_push(replica_begin(client->replica, DB_READ), client->id, client->push_pool);
+    if (!settle(client, DB_READ))
+        return (ClientRequest){0};
+    client->pushing = batch.count > 0;
+    if (client->pushing)
+        return (ClientRequest){
+            .body = push_write_request(client->replica->actor.id, batch, client->push_pool)};
+    client->link = LINK_ONLINE;
+    return (ClientRequest){0};
+}
+
+static ClientRequest request_pull(Client *client)
+{
+    /* Each pull runs the open queue again, so a backlog goes first. */
+    if (client->link == LINK_CATCHING_UP && client->pushing && !client->paging)
+        return (ClientRequest){0};
+    if (!client->paging) {
+        pool_clear(client->pull_pool);
+        g_array_set_size(client->staged.rows, 0);
+        Txn *txn = replica_begin(client->replica, DB_READ);
+        client->base = client->cursor = pool_text(client->pull_pool, replica_state(txn)->cursor);
+        client->staged.horizon = queue_first_unanswered(txn);
+        client->staged.reset = false;
+        if (!settle(client, DB_READ))
+            return (ClientRequest){0};
+    }
+    bool expects_news = client->link >= LINK_CATCHING_UP && !client->overtaken;
+    int wait = expects_news ? client->wait_seconds : 0;
+    return (ClientRequest){json_text(&pull_args_shape, &(PullArgs){client->cursor, wait},
+                                     ROLE_OWNER, client->pull_pool),
+                           wait};
+}
+
+ClientRequest client_request(Client *client, Lane lane)
+{
+    return lane == LANE_PUSH ? request_push(client) : request_pull(client);
+}
+
+/* Queues the domains' upkeep, and says whether there was any. The queue must be empty, so that the
+ * replica shows the outcome of the last round. */
+static bool do_chores(Client *client)
+{
+    Store *store = client->replica->store;
+    Txn *txn = replica_begin(client->replica, DB_READ);
+    for (const Domain *const *domain = registry_domains(); *domain; domain++)
+        if ((*domain)->chores)
+            (*domain)->chores(txn);
+    g_autoptr(Pool) pool = pool_new();
+    List chores = txn_take_followers(txn, pool);
+    if (!settle(client, DB_READ))
+        return true;
+
+    client->link = LINK_ONLINE;
+    bool paused = ABS(store_now(store) - client->chore_refused_at) < chore_pause, queued = false;
+    for (size_t i = 0; i < chores.count; i++) {
+        const Follower *chore = chores.items[i];
+        if (paused && chore->type->offline == CLASS_ONLINE)
+            continue;
+        Answer answer = client_submit(client, chore->type, chore->args, pool);
+        client->chore = answer.mutation;
+        queued |= answer.kind != ANSWER_FINAL;
+    }
+    return queued;
+}
+
+static void report_copy(Client *client)
+{
+    g_autoptr(Pool) pool = pool_new();
+    bool known = inbox_knows_copy(replica_begin(client->replica, DB_READ));
+    if (settle(client, DB_READ) && !known)
+        client_submit(client, &inbox_report_copy, "", pool);
+}
+
+static bool take_verdicts(Client *client, const char *body, GError **error)
+{
+    List verdicts;
+    if (!push_read_reply(body, client->push_pool, &verdicts, error))
+        return false;
+    Txn *txn = replica_begin(client->replica, DB_WRITE);
+    for (size_t i = 0; i < verdicts.count; i++)
+        queue_mark_answered(txn, verdicts.items[i]);
+    bool drained = queue_length(txn) == 0;
+    if (!settle(client, DB_WRITE))
+        return true;
+    for (size_t i = 0; i < verdicts.count; i++) {
+        const PushVerdict *pushed = verdicts.items[i];
+        Verdict verdict = {pushed->status, pushed->body};
+        if (id_equal(pushed->id, client->chore) && !verdict_is_accepted(verdict))
+            client->chore_refused_at = store_now(client->replica->store);
+        g_hash_table_remove(client->awaited, &pushed->id);
+        client->listener(client->context, (Answer){ANSWER_FINAL, pushed->id, verdict});
+    }
+    client->level = drained && !client->paging && !do_chores(client);
+    return true;
+}
+
+static bool take_page(Client *client, const char *body, GError **error)
+{
+    guint earlier = client->staged.rows->len;
+    const PullPage *page = pull_read_page(body, client->pull_pool, client->staged.rows, error);
+    client->paging = page && page->more;
+    if (!page)
+        return false;
+    if (page->reset)
+        g_array_remove_range(client->staged.rows, 0, earlier);
+    client->staged.reset |= page->reset;
+    client->staged.received_at = store_now(client->replica->store);
+    client->cursor = page->cursor;
+    client->level = false;
+    if (client->link == LINK_OFFLINE)
+        client->link = LINK_CONNECTING;
+    if (client->paging)
+        return true;
+
+    Txn *txn = replica_begin(client->replica, DB_WRITE);
+    client->overtaken = g_strcmp0(replica_state(txn)->cursor, client->base) != 0;
+    bool has_strays = !client->overtaken && replica_apply(txn, &client->staged, page);
+    bool drained = queue_length(txn) == 0;
+    if (!settle(client, DB_WRITE))
+        return true;
+    client->link = MAX(client->link, LINK_CATCHING_UP);
+    client->level = !client->overtaken && drained && !do_chores(client);
+    if (has_strays)
+        report_copy(client);
+    return true;
+}
+
+void client_reply(Client *client, Lane lane, Verdict reply)
+{
+    g_autoptr(Pool) pool = pool_new();
+    g_autoptr(GError) error = NULL;
+    if (reply.status != 200)
+        go_offline(client, reply.status, verdict_refusal(reply, pool)->detail);
+    else if (!(lane == LANE_PUSH ? take_verdicts : take_page)(client, reply.body, &error))
+        go_offline(client, 0,
+                   pool_printf(pool, "The server's answer cannot be read. %s", error->message));
+}

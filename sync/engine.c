@@ -1,0 +1,200 @@
+#include "sync/engine.h"
+
+#include "model/json.h"
+#include "site/inbox.h"
+#include "site/site.h"
+#include "sync/receipt.h"
+#include "sync/registry.h"
+#include "sync/txn.h"
+
+const Reason reason_key_reused = {422, "key_reused", "The key was used for something else"};
+static const Reason cancelled = {409, "cancelled", "The mutation was cancelled"};
+
+void engine_digest(Mutation *mutation)
+{
+    g_autoptr(GString) text = g_string_sized_new(250);
+    g_string_append(text, mutation->name);
+    if (mutation->args)
+        json_write(text, mutation->type->action.args, mutation->args, ROLE_OWNER);
+    mutation->digest = id_of_text(ID_NONE, text->str);
+}
+
+static Verdict no_such_site(const Txn *txn, Pool *pool)
+{
+    return verdict_refuse(pool, &reason_not_found, "There is no site \"%s\".", txn->site);
+}
+
+static Verdict decide(Txn *txn, const Mutation *mutation)
+{
+    if (mutation->unreadable)
+        return verdict_refuse(mutation->pool, &reason_invalid, "%s", mutation->unreadable);
+    if (mutation->in_doubt)
+        return verdict_refuse(mutation->pool, &cancelled, "The server has no record of it.");
+    return txn_run(txn, &mutation->type->action, mutation->type->creates ? 201 : 200,
+                   mutation->args, mutation->pool);
+}
+
+static void keep_receipt(Txn *txn, const Mutation *mutation)
+{
+    Receipt *receipt = TXN_NEW(txn, Receipt);
+    *receipt = (Receipt){
+        .row.id = mutation->receipt,
+        .actor = mutation->actor.id,
+        .mutation = mutation->id,
+        .name = mutation->name,
+        .digest = mutation->digest,
+        .at = txn->now,
+        .pushed = mutation->pushed,
+        .status = mutation->verdict.status,
+        .body = mutation->verdict.body,
+    };
+    txn_put(txn, &receipt_table, receipt);
+}
+
+/* Whoever made a pushed mutation is not waiting for this verdict, so it goes to their inbox. */
+static void report(Txn *txn, const Mutation *mutation)
+{
+    const MutationType *type = mutation->type;
+    bool accepted = verdict_is_accepted(mutation->verdict);
+    bool overruled = !accepted && (!type || type->offline != CLASS_ONLINE);
+    if ((!mutation->in_doubt && !overruled) || (type && type->unreported))
+        return;
+    const char *what = type && mutation->args && type->describe
+                           ? type->describe(txn, mutation->args)
+                           : mutation->name;
+    if (accepted) {
+        const ById *made =
+            json_read_text(&shape_by_id, mutation->verdict.body, JSON_LENIENT, txn_pool(txn), NULL);
+        inbox_add(txn, INBOX_DOUBT,
+                  "%s did go through, although no answer came in time. If it was then done again "
+                  "another way, undo one of the two. Its id is %s.",
+                  what, made ? id_text(made->id).text : txn->site);
+        return;
+    }
+    const char *why = verdict_refusal(mutation->verdict, txn_pool(txn))->detail;
+    if (mutation->in_doubt)
+        inbox_add(txn, INBOX_DOUBT,
+                  "%s got no answer in time, and did not go through. %s Put right any money that "
+                  "changed hands for it.",
+                  what, why);
+    else
+        inbox_add(txn, INBOX_REFUSED, "%s was refused by the server. %s", what, why);
+}
+
+static void run_followers(Txn *txn, List followers)
+{
+    for (size_t i = 0; i < followers.count; i++) {
+        const Follower *follower = followers.items[i];
+        txn_start_step(txn, ACTOR_OWNER, id_derive(ID_NONE, txn->mutation, 0), txn->now);
+        txn_run(txn, &follower->type->action, 200, follower->args, txn_pool(txn));
+    }
+}
+
+static void run_one(Store *store, Mutation *mutation)
+{
+    Txn *txn = store_txn(store, mutation->site);
+    txn_start_step(txn, mutation->actor, mutation->id, store_now(store));
+    if (!txn->head.row.version && !site_get(txn) && !(mutation->type && mutation->type->founds)) {
+        mutation->verdict = no_such_site(txn, mutation->pool);
+        return;
+    }
+    bool has_receipt = !id_is_none(mutation->receipt);
+    const Receipt *first = has_receipt ? txn_get(txn, &receipt_table, mutation->receipt) : NULL;
+    if (first && !id_equal(first->digest, mutation->digest)) {
+        mutation->verdict =
+            verdict_refuse(mutation->pool, &reason_key_reused,
+                           "The key was first used for %s with other arguments.", first->name);
+        return;
+    }
+    mutation->verdict = first ? (Verdict){first->status, pool_text(mutation->pool, first->body)}
+                              : decide(txn, mutation);
+    if (first)
+        mutation->first_id = first->mutation;
+    else if (has_receipt && (txn->head.row.version || site_get(txn)))
+        keep_receipt(txn, mutation);
+    if (mutation->pushed)
+        report(txn, mutation);
+    run_followers(txn, txn_take_followers(txn, txn_pool(txn)));
+}
+
+static bool run_batch(Store *store, Mutation *const *mutations, size_t count, GError **error)
+{
+    store_begin(store, DB_WRITE);
+    for (size_t i = 0; i < count; i++) {
+        mutations[i]->first_id = mutations[i]->id;
+        run_one(store, mutations[i]);
+    }
+    return store_commit(store, error);
+}
+
+void engine_run(Store *store, Mutation *const *mutations, size_t count)
+{
+    if (count > 1 && run_batch(store, mutations, count, NULL))
+        return;
+    for (size_t i = 0; i < count; i++) {
+        Mutation *mutation = mutations[i];
+        g_autoptr(GError) error = NULL;
+        if (mutation->after && mutation->after->verdict.status == reason_unavailable.status) {
+            mutation->verdict = mutation->after->verdict;
+        } else if (!run_batch(store, &mutation, 1, &error)) {
+            g_message("%s on site %s failed: %s", mutation->name, mutation->site, error->message);
+            mutation->verdict = verdict_of_error(error, mutation->pool);
+        }
+    }
+}
+
+/* Adds the mutations for one deadline's rows that are due, and returns when it is next due. */
+static Time gather_due(Store *store, const Deadline *deadline, size_t limit, GPtrArray *due,
+                       Pool *pool)
+{
+    Txn *txn = store_txn(store, "");
+    List rows = txn_list(txn, (Scan){.index = deadline->index, .until = txn->now, .limit = limit});
+    for (size_t i = 0; i < rows.count; i++) {
+        const Row *row = rows.items[i];
+        Mutation *mutation = POOL_NEW(pool, Mutation, 1);
+        *mutation = (Mutation){
+            .site = pool_text(pool, row->site),
+            .actor = ACTOR_OWNER,
+            .name = deadline->fire->action.name,
+            .type = deadline->fire,
+            .args = pool_copy(pool, &(ById){row->id}, sizeof(ById)),
+            .id = store_new_id(store),
+            .pool = pool,
+        };
+        g_ptr_array_add(due, mutation);
+    }
+    if (rows.count == limit)
+        return txn->now;
+    List next = txn_list(
+        txn, (Scan){.index = deadline->index, .after = table_place_after(txn->now), .limit = 1});
+    return next.count ? table_place(deadline->index, next.items[0]).order : TIME_MAX;
+}
+
+Time engine_fire_deadlines(Store *store, size_t limit, GHashTable *sites)
+{
+    g_autoptr(Pool) pool = pool_new();
+    g_autoptr(GPtrArray) due = g_ptr_array_new();
+    Time next = TIME_MAX;
+    store_begin(store, DB_READ);
+    for (const Domain *const *domain = registry_domains(); *domain; domain++)
+        for (const Deadline *const *deadline = (*domain)->deadlines; *deadline; deadline++) {
+            Time its_next = gather_due(store, *deadline, limit, due, pool);
+            next = MIN(next, its_next);
+        }
+    bool failed = !store_end(store, NULL);
+    engine_run(store, (Mutation *const *)due->pdata, due->len);
+    for (guint i = 0; i < due->len; i++) {
+        const Mutation *fired = due->pdata[i];
+        failed |= !verdict_is_accepted(fired->verdict);
+        g_hash_table_add(sites, g_strdup(fired->site));
+    }
+    return failed ? store_now(store) + SECONDS(1) : next;
+}
+
+Verdict engine_query(Txn *txn, Actor actor, const Action *query, const void *args, Pool *pool)
+{
+    txn_start_step(txn, actor, ID_NONE, txn->now);
+    if (txn->site[0] && !txn->head.row.version)
+        return no_such_site(txn, pool);
+    return txn_run(txn, query, 200, args, pool);
+}

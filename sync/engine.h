@@ -1,0 +1,43 @@
+/* Runs mutations and queries on the server. It has no threads, sockets or clock of its own. */
+#pragma once
+
+#include "model/action.h"
+#include "sync/store.h"
+
+typedef struct Mutation Mutation;
+
+struct Mutation {
+    const char *site;
+    Actor actor;
+    const char *name;
+    const MutationType *type; /* NULL only when `unreadable` */
+    const void *args;
+    const char *unreadable; /* why a pushed one cannot be run, or NULL */
+
+    Id id;
+    Id receipt; /* the same for every repeat; none for the server's own, which leave no receipt */
+    Id digest;
+    bool pushed;
+    bool in_doubt;         /* its sender gave up waiting: it is cancelled unless it has run */
+    const Mutation *after; /* is not run unless that one has a verdict that lasts */
+
+    Pool *pool; /* owns all the above, and the verdict's body */
+    Verdict verdict;
+    Id first_id; /* of the mutation that the verdict was first given to */
+};
+
+extern const Reason reason_key_reused;
+
+/* Sets `digest` from the name and the arguments. */
+void engine_digest(Mutation *mutation);
+
+/* Gives each a verdict, in order, in one commit. If that fails they run again singly, and those
+ * that still fail get a 503, which leaves no receipt. */
+void engine_run(Store *store, Mutation *const *mutations, size_t count);
+
+/* Fires up to `limit` deadlines that have come, adding their sites to the set `sites`, and returns
+ * when the next is due: now if there are more, TIME_MAX if there is none. */
+Time engine_fire_deadlines(Store *store, size_t limit, GHashTable *sites);
+
+/* Runs a query in a batch that the caller has begun. */
+Verdict engine_query(Txn *txn, Actor actor, const Action *query, const void *args, Pool *pool);

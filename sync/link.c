@@ -1,0 +1,44 @@
+#include "sync/link.h"
+
+#include "base/error.h"
+#include "site/site.h"
+
+#include <string.h>
+
+static const char scheme[] = "usher://";
+
+const char *link_text(const Link *link, Pool *pool)
+{
+    g_autofree char *key = secret_encode(link->key_hash);
+    return pool_printf(pool, "%s%s/%s/%s", scheme, link->address, link->token, key);
+}
+
+const char *link_token_site(const char *token, Pool *pool)
+{
+    const char *dot = strchr(token, '.');
+    const char *site = dot ? pool_adopt(pool, g_strndup(token, (size_t)(dot - token))) : "";
+    return site_is_slug(site) ? site : NULL;
+}
+
+bool link_is_address(const char *text)
+{
+    size_t length = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-_:[]");
+    return length > 0 && length < 300 && !text[length];
+}
+
+bool link_parse(const char *text, Pool *pool, Link *link, GError **error)
+{
+    text = g_strstrip(pool_text(pool, text));
+    g_auto(GStrv) parts =
+        g_strsplit(g_str_has_prefix(text, scheme) ? text + strlen(scheme) : "", "/", 4);
+    bool whole = g_strv_length(parts) == 3 && link_is_address(parts[0]) &&
+                 link_token_site(parts[1], pool) &&
+                 !parts[1][strspn(parts[1], G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-_")] &&
+                 secret_decode(parts[2], pool, &link->key_hash) && link->key_hash.size == 32;
+    if (!whole)
+        return error_set(error, ERROR_INPUT,
+                         "this is not a whole enrolment link; one starts with %s", scheme);
+    link->address = pool_text(pool, parts[0]);
+    link->token = pool_text(pool, parts[1]);
+    return true;
+}

@@ -1,0 +1,81 @@
+#include "sync/prediction.h"
+
+#include "model/json.h"
+#include "sync/pull.h"
+#include "sync/registry.h"
+
+typedef struct {
+    Row row;
+    const char *table_name;
+    Id target;
+    const char *image; /* NULL when the prediction made the row */
+} Prediction;
+
+static const Field prediction_fields[] = {
+    ROW_ID,
+    FIELD(Prediction, table_name, TEXT),
+    FIELD(Prediction, target, ID),
+    FIELD(Prediction, image, JSON),
+};
+static const Shape prediction_shape = SHAPE(Prediction, prediction_fields);
+static const Table prediction_table = {.name = "predictions", .shape = &prediction_shape};
+static const Index all_predictions = {.table = &prediction_table};
+
+static void keep_image(Txn *txn, Change change)
+{
+    const Table *table = change.cached->table;
+    Id id = id_derive(id_of_text(ID_NONE, table->name), change.cached->id, 0);
+    if (txn_get(txn, &prediction_table, id))
+        return;
+    Prediction *prediction = TXN_NEW(txn, Prediction);
+    *prediction =
+        (Prediction){.row.id = id, .table_name = table->name, .target = change.cached->id};
+    if (change.before)
+        prediction->image = json_text(table->shape, change.before, ROLE_OWNER, txn_pool(txn));
+    txn_put(txn, &prediction_table, prediction);
+}
+
+Verdict prediction_run(Txn *txn, const Entry *entry, Pool *pool)
+{
+    g_autoptr(GError) error = NULL;
+    const MutationType *type = registry_mutation(entry->name);
+    const void *args =
+        json_read_text(type->action.args, entry->args, JSON_CHECKED, txn_pool(txn), &error);
+    if (!args)
+        return verdict_of_error(error, pool);
+    Time now = txn->now;
+    txn_start_step(txn, txn->actor, entry->row.id, entry->at);
+    Verdict verdict = txn_run(txn, &type->action, type->creates ? 201 : 200, args, pool);
+    for (guint i = 0, count = txn->changes->len; i < count; i++)
+        keep_image(txn, g_array_index(txn->changes, Change, i));
+    txn_start_step(txn, txn->actor, ID_NONE, now);
+    return verdict;
+}
+
+void prediction_undo_all(Txn *txn, GArray *vanished)
+{
+    List predictions = txn_list(txn, (Scan){.index = &all_predictions});
+    for (size_t i = 0; i < predictions.count; i++) {
+        const Prediction *prediction = predictions.items[i];
+        const Table *table = registry_pulled_table(prediction->table_name);
+        Row *image = table && prediction->image ? json_read_text(table->shape, prediction->image,
+                                                                 JSON_LENIENT, txn_pool(txn), NULL)
+                                                : NULL;
+        if (image)
+            txn_overwrite(txn, table, image);
+        else if (table && txn_erase(txn, table, prediction->target))
+            g_array_append_vals(vanished, &(Pulled){.table = table, .id = prediction->target}, 1);
+        txn_erase(txn, &prediction_table, prediction->row.id);
+    }
+}
+
+void prediction_redo_all(Txn *txn)
+{
+    List entries = queue_open_entries(txn);
+    for (size_t i = 0; i < entries.count; i++) {
+        const Entry *entry = entries.items[i];
+        const MutationType *type = registry_mutation(entry->name);
+        if (type && type->offline != CLASS_ONLINE && !entry->included)
+            prediction_run(txn, entry, txn_pool(txn));
+    }
+}

@@ -1,0 +1,16 @@
+/* What a terminal's queued mutations will do, written into the replica's own tables.
+ *
+ * Each row that a prediction touches keeps the image that the server last sent. There are no
+ * inverse rules: to take in a pull, all images go back and the open mutations run again. */
+#pragma once
+
+#include "sync/queue.h"
+
+/* Runs an entry's rule as a step of its own, at the time that it was made. */
+Verdict prediction_run(Txn *txn, const Entry *entry, Pool *pool);
+
+/* Puts back every image. Adds a Pulled to `vanished` for each row that had none. */
+void prediction_undo_all(Txn *txn, GArray *vanished);
+
+/* Runs the queued mutations and facts that the pulled rows do not include yet. */
+void prediction_redo_all(Txn *txn);

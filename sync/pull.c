@@ -1,0 +1,176 @@
+#include "sync/pull.h"
+
+#include "base/error.h"
+#include "model/json.h"
+#include "sync/history.h"
+#include "sync/registry.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { PAGE_BYTES = 2 << 20 };
+
+static const Field args_fields[] = {
+    FIELD(PullArgs, cursor, TEXT, .max = 200),
+    FIELD(PullArgs, wait, INT, .max = PULL_MAX_WAIT_SECONDS),
+};
+const Shape pull_args_shape = SHAPE(PullArgs, args_fields);
+
+static const Field page_fields[] = {
+    FIELD(PullPage, cursor, TEXT, .required = true),
+    FIELD(PullPage, more, BOOL, .required = true),
+    FIELD(PullPage, reset, BOOL),
+    FIELD(PullPage, now, TIME, .required = true),
+};
+static const Shape page_shape = SHAPE(PullPage, page_fields);
+
+/* As text: HISTORY.UPTO, and within a pass also .SINCE.TABLE.VERSION.ID */
+typedef struct {
+    int64_t since, upto;
+    const Table *const *table; /* in the registry; NULL between passes */
+    Place after;
+} Cursor;
+
+static bool read_cursor(Txn *txn, const char *text, Cursor *cursor)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ".", 7);
+    guint count = g_strv_length(parts);
+    Id history;
+    if ((count != 2 && count != 6) || !id_parse(parts[0], &history))
+        return false;
+    cursor->upto = g_ascii_strtoll(parts[1], NULL, 10);
+    if (count == 6) {
+        cursor->since = g_ascii_strtoll(parts[2], NULL, 10);
+        cursor->after.order = g_ascii_strtoll(parts[4], NULL, 10);
+        for (cursor->table = registry_pulled_tables();
+             *cursor->table && !g_str_equal((*cursor->table)->name, parts[3]);)
+            cursor->table++;
+        if (!*cursor->table || !id_parse(parts[5], &cursor->after.id))
+            return false;
+    }
+    return history_includes(txn, history, cursor->upto);
+}
+
+static const char *write_cursor(const Txn *txn, const Cursor *cursor, Pool *pool)
+{
+    const char *level =
+        pool_printf(pool, "%s.%" PRId64, id_text(txn->head.history).text, cursor->upto);
+    if (!cursor->table)
+        return level;
+    return pool_printf(pool, "%s.%" PRId64 ".%s.%" PRId64 ".%s", level, cursor->since,
+                       (*cursor->table)->name, cursor->after.order, id_text(cursor->after.id).text);
+}
+
+typedef struct {
+    const Actor *actor;
+    Cursor cursor;
+    size_t room; /* in rows; 0 once the page is full */
+    GString *out, *drops;
+} Writing;
+
+static void separate(GString *list)
+{
+    if (list->len && list->str[list->len - 1] != '[')
+        g_string_append_c(list, ',');
+}
+
+static void write_row(const Table *table, const void *row, void *context)
+{
+    Writing *writing = context;
+    if (!writing->room)
+        return;
+    if (!table->visible || table->visible(row, writing->actor)) {
+        separate(writing->out);
+        json_write(writing->out, table->shape, row, writing->actor->role);
+    } else {
+        separate(writing->drops);
+        json_write_text(writing->drops, id_text(((const Row *)row)->id).text);
+    }
+    writing->cursor.after = (Place){((const Row *)row)->version, ((const Row *)row)->id};
+    writing->room = writing->out->len > PAGE_BYTES ? 0 : writing->room - 1;
+}
+
+static void write_table(Txn *txn, Writing *writing, const Table *table)
+{
+    size_t start = writing->out->len, room = writing->room;
+    separate(writing->out);
+    g_string_append_printf(writing->out, "{\"name\":\"%s\",\"rows\":[", table->name);
+    g_string_truncate(writing->drops, 0);
+    txn_scan(txn,
+             (Scan){&table->changes, writing->actor->id, writing->cursor.after,
+                    writing->cursor.upto, room},
+             write_row, writing);
+    if (writing->room == room)
+        g_string_truncate(writing->out, start);
+    else
+        g_string_append_printf(writing->out, "],\"drops\":[%s]}", writing->drops->str);
+}
+
+static void write_passes(Txn *txn, Writing *writing)
+{
+    Cursor *cursor = &writing->cursor;
+    while (cursor->table || cursor->upto < txn->head.row.version) {
+        if (!cursor->table)
+            *cursor = (Cursor){cursor->upto, txn->head.row.version, registry_pulled_tables(),
+                               table_place_after(cursor->upto)};
+        if (role_in(writing->actor->role, (*cursor->table)->pulled_by))
+            write_table(txn, writing, *cursor->table);
+        if (!writing->room)
+            return;
+        cursor->after = table_place_after(cursor->since);
+        cursor->table = cursor->table[1] ? cursor->table + 1 : NULL;
+    }
+}
+
+const char *pull_write_page(Txn *txn, const char *cursor, size_t max_rows, Pool *pool, bool *idle)
+{
+    g_autoptr(GString) drops = g_string_new(NULL);
+    Writing writing = {.actor = &txn->actor,
+                       .room = max_rows,
+                       .out = g_string_new("{\"tables\":["),
+                       .drops = drops};
+    bool reset = !cursor || !read_cursor(txn, cursor, &writing.cursor);
+    if (reset)
+        writing.cursor = (Cursor){0};
+    *idle = !reset && !writing.cursor.table && writing.cursor.upto == txn->head.row.version;
+    write_passes(txn, &writing);
+    PullPage page = {write_cursor(txn, &writing.cursor, pool), writing.cursor.table != NULL, reset,
+                     txn->now};
+    g_string_append_printf(writing.out, "],%s",
+                           json_text(&page_shape, &page, ROLE_OWNER, pool) + 1);
+    return pool_adopt(pool, g_string_free(writing.out, FALSE));
+}
+
+static bool read_table(const Table *table, json_t *json, Pool *pool, GArray *rows, GError **error)
+{
+    json_t *changed = json_object_get(json, "rows"), *drops = json_object_get(json, "drops");
+    for (size_t i = 0; i < json_array_size(changed); i++) {
+        Row *row = json_read(table->shape, json_array_get(changed, i), JSON_LENIENT, pool, error);
+        if (!row)
+            return false;
+        g_array_append_vals(rows, &(Pulled){table, row, row->id}, 1);
+    }
+    for (size_t i = 0; i < json_array_size(drops); i++) {
+        Pulled drop = {.table = table};
+        const char *id = json_string_value(json_array_get(drops, i));
+        if (!id || !id_parse(id, &drop.id))
+            return error_set(error, ERROR_INPUT, "A drop must be a UUID.");
+        g_array_append_val(rows, drop);
+    }
+    return true;
+}
+
+const PullPage *pull_read_page(const char *body, Pool *pool, GArray *rows, GError **error)
+{
+    g_autoptr(json_t) json = json_parse(body, strlen(body), error);
+    const PullPage *page = json ? json_read(&page_shape, json, JSON_LENIENT, pool, error) : NULL;
+    json_t *tables = json_object_get(json, "tables");
+    for (size_t i = 0; page && i < json_array_size(tables); i++) {
+        json_t *item = json_array_get(tables, i);
+        const char *name = json_string_value(json_object_get(item, "name"));
+        const Table *table = name ? registry_pulled_table(name) : NULL;
+        if (table && !read_table(table, item, pool, rows, error))
+            return NULL;
+    }
+    return page;
+}

@@ -1,0 +1,172 @@
+#include "sync/queue.h"
+
+#include "sync/registry.h"
+
+#include <string.h>
+
+enum { POSITION_BITS = 24, BATCH_MUTATIONS = PUSH_MAX_MUTATIONS / 2, BATCH_BYTES = 256 << 10 };
+
+static const Time kept_for = DAYS(7);
+
+/* By then a client that is alive has given up by itself. */
+static const Time orphaned_after = SECONDS(5);
+
+static const Field entry_fields[] = {
+    ROW_ID,
+    FIELD(Entry, position, INT),
+    FIELD(Entry, name, TEXT),
+    FIELD(Entry, args, JSON),
+    FIELD(Entry, at, TIME),
+    FIELD(Entry, sender, ID),
+    FIELD(Entry, answered, BOOL),
+    FIELD(Entry, included, BOOL),
+    FIELD(Entry, status, INT),
+};
+static const Shape entry_shape = SHAPE(Entry, entry_fields);
+const Table queue_table = {.name = "queue", .shape = &entry_shape};
+
+static const Index open_entries = {.table = &queue_table,
+                                   .name = "queue_open",
+                                   .where = "answered + included < 2",
+                                   .order = "position"};
+static const Index unanswered = {.table = &queue_table,
+                                 .name = "queue_unanswered",
+                                 .where = "answered = 0",
+                                 .order = "position"};
+static const Index done = {
+    .table = &queue_table, .name = "queue_done", .where = "answered + included = 2", .order = "at"};
+
+/* Rises with the replica's version, and within a batch with each row that it has touched. */
+static int64_t next_position(const Txn *txn)
+{
+    return ((txn->head.row.version + 1) << POSITION_BITS) + g_hash_table_size(txn->cache);
+}
+
+const Entry *queue_add(Txn *txn, Id id, const char *name, const char *args, Id sender)
+{
+    Entry *entry = TXN_NEW(txn, Entry);
+    *entry = (Entry){.row.id = id,
+                     .position = next_position(txn),
+                     .name = name,
+                     .args = args,
+                     .at = txn->now,
+                     .sender = sender,
+                     .status = INT_NONE};
+    return txn_put(txn, &queue_table, entry);
+}
+
+List queue_open_entries(Txn *txn)
+{
+    return txn_list(txn, (Scan){.index = &open_entries});
+}
+
+static void count_row(const Table *table G_GNUC_UNUSED, const void *row G_GNUC_UNUSED, void *count)
+{
+    ++*(size_t *)count;
+}
+
+size_t queue_length(Txn *txn)
+{
+    size_t count = 0;
+    txn_scan(txn, (Scan){.index = &open_entries}, count_row, &count);
+    return count;
+}
+
+int64_t queue_first_unanswered(Txn *txn)
+{
+    List first = txn_list(txn, (Scan){.index = &unanswered, .limit = 1});
+    return first.count ? ((const Entry *)first.items[0])->position
+                       : (txn->head.row.version + 1) << POSITION_BITS;
+}
+
+List queue_next_push(Txn *txn, Id client, Pool *pool)
+{
+    List entries = txn_list(txn, (Scan){.index = &unanswered, .limit = BATCH_MUTATIONS});
+    GPtrArray *batch = g_ptr_array_new();
+    for (size_t i = 0, bytes = 0; i < entries.count && bytes < BATCH_BYTES; i++) {
+        const Entry *entry = entries.items[i];
+        const MutationType *type = registry_mutation(entry->name);
+        bool in_doubt = type && type->offline == CLASS_ONLINE && !id_equal(entry->sender, client);
+        if (in_doubt && !id_is_none(entry->sender) && ABS(txn->now - entry->at) < orphaned_after)
+            continue;
+        Pushed pushed = {entry->row.id, pool_text(pool, entry->name), in_doubt,
+                         pool_text(pool, entry->args)};
+        g_ptr_array_add(batch, pool_copy(pool, &pushed, sizeof pushed));
+        bytes += strlen(entry->args);
+    }
+    return shape_list(batch, pool);
+}
+
+static Entry *edit(Txn *txn, Id id)
+{
+    const Entry *entry = txn_get(txn, &queue_table, id);
+    return entry ? txn_edit(txn, &queue_table, entry) : NULL;
+}
+
+bool queue_mark_included(Txn *txn, Id id)
+{
+    Entry *entry = edit(txn, id);
+    if (!entry)
+        return false;
+    entry->included = true;
+    return txn_put(txn, &queue_table, entry);
+}
+
+void queue_mark_answered(Txn *txn, const PushVerdict *verdict)
+{
+    Entry *entry = edit(txn, verdict->id);
+    if (!entry)
+        return;
+    entry->answered = true;
+    entry->status = verdict->status;
+    txn_put(txn, &queue_table, entry);
+}
+
+void queue_give_up(Txn *txn, Id client)
+{
+    List entries = txn_list(txn, (Scan){.index = &unanswered});
+    for (size_t i = 0; i < entries.count; i++) {
+        if (!id_equal(((const Entry *)entries.items[i])->sender, client))
+            continue;
+        Entry *entry = txn_edit(txn, &queue_table, entries.items[i]);
+        entry->sender = ID_NONE;
+        txn_put(txn, &queue_table, entry);
+    }
+}
+
+static bool was_accepted(const Entry *entry)
+{
+    return verdict_is_accepted((Verdict){.status = entry->status});
+}
+
+void queue_reopen(Txn *txn)
+{
+    List lists[] = {queue_open_entries(txn), txn_list(txn, (Scan){.index = &done})};
+    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
+        for (size_t i = 0; i < lists[list].count; i++) {
+            Entry *entry = txn_edit(txn, &queue_table, lists[list].items[i]);
+            entry->included = entry->answered && !was_accepted(entry);
+            txn_put(txn, &queue_table, entry);
+        }
+}
+
+void queue_resend_lost(Txn *txn, int64_t horizon)
+{
+    List entries = txn_list(txn, (Scan){.index = &open_entries, .until = horizon - 1});
+    for (size_t i = 0; i < entries.count; i++) {
+        Entry *entry = txn_edit(txn, &queue_table, entries.items[i]);
+        if (!entry->answered)
+            continue;
+        /* An online mutation would be decided afresh, so it is only asked after. */
+        entry->sender = ID_NONE;
+        entry->included = entry->answered = !was_accepted(entry);
+        txn_put(txn, &queue_table, entry);
+    }
+}
+
+void queue_forget_old(Txn *txn)
+{
+    List old = txn_list(txn, (Scan){.index = &done, .until = txn->now - kept_for, .limit = 1000});
+    for (size_t i = 0; i < old.count; i++)
+        txn_erase(txn, &queue_table, ((const Row *)old.items[i])->id);
+}

@@ -1,0 +1,50 @@
+/* A terminal's durable queue of mutations.
+ *
+ * An entry is open until a push has `answered` it and a pull has brought rows that it is `included`
+ * in; these come in either order. Then it is kept for a week, in case the server is restored. */
+#pragma once
+
+#include "sync/push.h"
+#include "sync/txn.h"
+
+typedef struct {
+    Row row; /* the id is the mutation's */
+    int64_t position;
+    const char *name, *args;
+    Time at;
+    Id sender; /* of an online mutation: the client that is waiting for it, or none once it gave up
+                */
+    bool answered, included;
+    int64_t status;
+} Entry;
+
+extern const Table queue_table;
+
+const Entry *queue_add(Txn *txn, Id id, const char *name, const char *args, Id sender);
+
+/* Oldest first. */
+List queue_open_entries(Txn *txn);
+size_t queue_length(Txn *txn);
+
+/* Entries before this position have all been answered. */
+int64_t queue_first_unanswered(Txn *txn);
+
+/* The next push, as a list of Pushed in `pool`. An online mutation that another client on the same
+ * folder is still waiting for is left to it. */
+List queue_next_push(Txn *txn, Id client, Pool *pool);
+
+/* False when there is no such entry. */
+bool queue_mark_included(Txn *txn, Id id);
+void queue_mark_answered(Txn *txn, const PushVerdict *verdict);
+
+/* Gives up on the online mutations that the client is waiting for. */
+void queue_give_up(Txn *txn, Id client);
+
+/* Before a first copy: accepted work is open again until the copy is seen to include it. */
+void queue_reopen(Txn *txn);
+
+/* After a whole pull that began when all before `horizon` had been answered: what it did not
+ * include, the server has lost, so that is sent again. */
+void queue_resend_lost(Txn *txn, int64_t horizon);
+
+void queue_forget_old(Txn *txn);

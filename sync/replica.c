@@ -1,0 +1,86 @@
+#include "sync/replica.h"
+
+#include "site/inbox.h"
+#include "sync/prediction.h"
+#include "sync/receipt.h"
+#include "sync/registry.h"
+
+static const Field state_fields[] = {
+    ROW_ID,
+    FIELD(ReplicaState, cursor, TEXT),
+    FIELD(ReplicaState, synced_at, TIME),
+    FIELD(ReplicaState, skew, INT),
+};
+static const Shape state_shape = SHAPE(ReplicaState, state_fields);
+static const Table state_table = {.name = "replicas", .shape = &state_shape};
+
+const ReplicaState *replica_state(Txn *txn)
+{
+    static const ReplicaState fresh;
+    const ReplicaState *state = txn_get(txn, &state_table, ID_NONE);
+    return state ? state : &fresh;
+}
+
+Txn *replica_begin(const Replica *replica, DbAccess access)
+{
+    store_begin(replica->store, access);
+    Txn *txn = store_txn(replica->store, replica->site);
+    txn_start_step(txn, replica->actor, ID_NONE, txn->now + replica_state(txn)->skew);
+    return txn;
+}
+
+int64_t replica_version(const Txn *txn)
+{
+    return txn->head.row.version;
+}
+
+ReplicaStatus replica_status(Txn *txn)
+{
+    return (ReplicaStatus){(int64_t)queue_length(txn), (int64_t)inbox_open_items(txn).count,
+                           replica_state(txn)->synced_at};
+}
+
+static void start_afresh(Txn *txn)
+{
+    for (const Table *const *table = registry_pulled_tables(); *table; table++)
+        txn_erase_all(txn, *table);
+    queue_reopen(txn);
+    txn->head.generation++;
+}
+
+static bool rebase(Txn *txn, const Staged *staged)
+{
+    g_autoptr(GArray) vanished = g_array_new(FALSE, FALSE, sizeof(Pulled));
+    bool has_strays = false;
+    prediction_undo_all(txn, vanished);
+    if (staged->reset)
+        start_afresh(txn);
+    for (guint i = 0; i < staged->rows->len; i++) {
+        const Pulled *pulled = &g_array_index(staged->rows, Pulled, i);
+        if (pulled->row && pulled->table == &receipt_table)
+            has_strays |= !queue_mark_included(txn, ((const Receipt *)pulled->row)->mutation);
+        else if (pulled->row)
+            txn_overwrite(txn, pulled->table, pulled->row);
+        else if (txn_erase(txn, pulled->table, pulled->id))
+            g_array_append_vals(vanished, pulled, 1);
+    }
+    prediction_redo_all(txn);
+    for (guint i = 0; i < vanished->len; i++) {
+        const Pulled *gone = &g_array_index(vanished, Pulled, i);
+        txn->head.generation += !txn_get(txn, gone->table, gone->id);
+    }
+    return has_strays && !staged->reset;
+}
+
+bool replica_apply(Txn *txn, const Staged *staged, const PullPage *last)
+{
+    bool has_strays = (staged->rows->len || staged->reset) && rebase(txn, staged);
+    queue_resend_lost(txn, staged->horizon);
+    queue_forget_old(txn);
+    ReplicaState *state = txn_edit(txn, &state_table, replica_state(txn));
+    state->cursor = last->cursor;
+    state->synced_at = last->now;
+    state->skew = last->now - staged->received_at;
+    txn_put(txn, &state_table, state);
+    return has_strays;
+}

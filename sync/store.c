@@ -1,0 +1,156 @@
+#include "sync/store.h"
+
+#include "sync/history.h"
+#include "sync/txn.h"
+
+#include <sodium.h>
+
+static const Time sweep_interval = MINUTES(10);
+
+struct Store {
+    Batch batch;
+    bool keeps_history;
+    GHashTable *txns;      /* of this batch, by site */
+    GHashTable *views;     /* by site */
+    GHashTable *histories; /* the sites for which this process has started one */
+    Time swept_at;
+};
+
+static const Field head_fields[] = {ROW_ID, FIELD(Head, history, ID), FIELD(Head, generation, INT)};
+static const Shape head_shape = SHAPE(Head, head_fields);
+static const Table head_table = {.name = "heads", .shape = &head_shape};
+
+World store_real_world(Key key)
+{
+    return (World){.clock = clock_now, .random = randombytes_buf, .key = key};
+}
+
+Store *store_new(Db *db, World world)
+{
+    if (!db)
+        return NULL;
+    Store *store = g_new(Store, 1);
+    *store = (Store){
+        .batch = {.db = db,
+                  .world = world,
+                  .signer = secret_signer(&world.key),
+                  .pool = pool_new()},
+        .txns = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)txn_free),
+        .views = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)views_free),
+        .histories = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .swept_at = world.clock(),
+    };
+    return store;
+}
+
+void store_keep_history(Store *store)
+{
+    store->keeps_history = true;
+}
+
+void store_free(Store *store)
+{
+    g_hash_table_unref(store->txns);
+    g_hash_table_unref(store->views);
+    g_hash_table_unref(store->histories);
+    pool_free(store->batch.pool);
+    store->batch.db->driver->close(store->batch.db);
+    g_free(store);
+}
+
+Time store_now(const Store *store)
+{
+    return store->batch.world.clock();
+}
+
+Id store_new_id(const Store *store)
+{
+    return id_new(store->batch.world.random, store_now(store));
+}
+
+static gboolean sweep(void *site G_GNUC_UNUSED, void *views, void *context G_GNUC_UNUSED)
+{
+    return views_sweep(views);
+}
+
+void store_begin(Store *store, DbAccess access)
+{
+    if (ABS(store_now(store) - store->swept_at) > sweep_interval) {
+        g_hash_table_foreach_remove(store->views, sweep, NULL);
+        store->swept_at = store_now(store);
+    }
+    store->batch.db->driver->begin(store->batch.db, access, &store->batch.error);
+}
+
+Txn *store_txn(Store *store, const char *site)
+{
+    Txn *txn = g_hash_table_lookup(store->txns, site);
+    if (txn)
+        return txn;
+    Views *views = g_hash_table_lookup(store->views, site);
+    if (!views) {
+        views = views_new();
+        g_hash_table_insert(store->views, g_strdup(site), views);
+    }
+    txn = txn_new(&store->batch, site, views);
+    g_hash_table_insert(store->txns, (void *)txn->site, txn);
+    txn_start_step(txn, ACTOR_OWNER, ID_NONE, store_now(store));
+    const Head *head = txn_get(txn, &head_table, ID_NONE);
+    if (head)
+        txn->head = *head;
+    views_catch_up(views, txn, &txn->head);
+    return txn;
+}
+
+static bool has_changes(const Txn *txn)
+{
+    return txn->written || txn->dirty->len;
+}
+
+static void write_site(void *site, void *value, void *context)
+{
+    Store *store = context;
+    Txn *txn = value;
+    if (!has_changes(txn))
+        return;
+    if (store->keeps_history && !g_hash_table_contains(store->histories, site))
+        history_start(txn, store_new_id(store));
+    txn->head = *(const Head *)txn_put(txn, &head_table, txn_edit(txn, &head_table, &txn->head));
+    txn_flush(txn);
+}
+
+static bool finish(Store *store, bool committed, GError **error)
+{
+    bool failed = store->batch.error;
+    GHashTableIter txns;
+    g_hash_table_iter_init(&txns, store->txns);
+    for (void *site, *value; g_hash_table_iter_next(&txns, &site, &value);) {
+        Txn *txn = value;
+        if (committed && txn->written && !g_hash_table_contains(store->histories, site))
+            g_hash_table_add(store->histories, g_strdup(site));
+        if (failed || (has_changes(txn) && !committed) || views_are_empty(txn->views))
+            g_hash_table_remove(store->views, site);
+        else
+            views_mark_level(txn->views, &txn->head);
+    }
+    g_hash_table_remove_all(store->txns);
+    pool_clear(store->batch.pool);
+    if (failed)
+        g_propagate_error(error, g_steal_pointer(&store->batch.error));
+    return !failed;
+}
+
+bool store_commit(Store *store, GError **error)
+{
+    Batch *batch = &store->batch;
+    g_hash_table_foreach(store->txns, write_site, store);
+    if (batch->error)
+        return store_end(store, error);
+    return finish(store, batch->db->driver->commit(batch->db, &batch->error), error);
+}
+
+bool store_end(Store *store, GError **error)
+{
+    store->batch.db->driver->rollback(store->batch.db);
+    return finish(store, false, error);
+}

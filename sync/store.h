@@ -1,0 +1,41 @@
+/* A connection to a store or a replica, with the views that it keeps. One thread uses it.
+ * Work goes in batches: begin, use a Txn for each site, then commit or end. */
+#pragma once
+
+#include "db/db.h"
+#include "model/txn.h"
+
+/* All that comes from outside, so that a test or a simulation can supply it. */
+typedef struct {
+    Time (*clock)(void);
+    RandomFill *random;
+    Key key;
+} World;
+
+/* The real clock and real randomness. */
+World store_real_world(Key key);
+
+typedef struct Store Store;
+
+/* Takes over the connection; gives NULL for NULL, so that an open can be wrapped. */
+Store *store_new(Db *db, World world);
+void store_free(Store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
+
+/* For the server's writer, whose versions terminals keep in their cursors; see history.h. */
+void store_keep_history(Store *store);
+
+Time store_now(const Store *store);
+Id store_new_id(const Store *store);
+
+/* A failure to begin, like every later one, shows at the batch's end. */
+void store_begin(Store *store, DbAccess access);
+
+/* The batch's Txn for a site, acting as the owner at the store's time until told otherwise. */
+Txn *store_txn(Store *store, const char *site);
+
+/* Writes the batch whole or not at all, and raises the version of each site that it changed. */
+bool store_commit(Store *store, GError **error);
+
+/* Ends the batch without writing. False when the store failed during it. */
+bool store_end(Store *store, GError **error);

@@ -1,0 +1,51 @@
+#include "sync/submit.h"
+
+#include "model/json.h"
+#include "sync/prediction.h"
+
+#include <string.h>
+
+static Answer refused(Verdict verdict)
+{
+    return (Answer){.kind = ANSWER_FINAL, .verdict = verdict};
+}
+
+static Answer enqueue(Txn *txn, Submitter submitter, const MutationType *type, const void *args,
+                      Pool *pool)
+{
+    const char *text = json_text(type->action.args, args, ROLE_OWNER, txn_pool(txn));
+    bool awaited = type->offline == CLASS_ONLINE;
+    if (awaited && !submitter.online)
+        return refused(verdict_refuse(pool, &reason_offline,
+                                      "This needs the server, which cannot be reached."));
+    if (strlen(text) > PUSH_MAX_BYTES / 2)
+        return refused(verdict_refuse(pool, &reason_too_large,
+                                      "A mutation may have up to %d MiB of arguments.",
+                                      PUSH_MAX_BYTES >> 21));
+
+    const Entry *entry = queue_add(txn, store_new_id(submitter.store), type->action.name, text,
+                                   awaited ? submitter.client : ID_NONE);
+    if (awaited)
+        return (Answer){.kind = ANSWER_AWAITED, .mutation = entry->row.id};
+    Verdict predicted = prediction_run(txn, entry, pool);
+    return verdict_is_accepted(predicted) ? (Answer){ANSWER_QUEUED, entry->row.id, predicted}
+                                          : refused(predicted);
+}
+
+Answer submit_mutation(Txn *txn, Submitter submitter, const MutationType *type, const void *args,
+                       Pool *pool)
+{
+    txn_start_step(txn, txn->actor, store_new_id(submitter.store), txn->now);
+    bool stands_in =
+        txn_may(txn, &type->action) && type->prepare && type->prepare(txn, args, submitter.online);
+    if (txn->refusal.status)
+        return refused(verdict_of_refusal(&txn->refusal, pool));
+    List facts = txn_take_followers(txn, txn_pool(txn));
+    for (size_t i = 0; i < facts.count; i++) {
+        const Follower *fact = facts.items[i];
+        Answer answer = enqueue(txn, submitter, fact->type, fact->args, pool);
+        if (answer.kind == ANSWER_FINAL || (stands_in && i == facts.count - 1))
+            return answer;
+    }
+    return enqueue(txn, submitter, type, args, pool);
+}
