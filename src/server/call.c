@@ -1,0 +1,126 @@
+#include "server/call.h"
+
+#include "base/error.h"
+#include "files/upload.h"
+#include "site/site.h"
+#include "sync/push.h"
+
+#include <event2/event.h>
+#include <sodium.h>
+#include <string.h>
+
+enum { MAX_KEY_BYTES = 255 };
+
+Call *call_new(void)
+{
+    Pool *pool = pool_new();
+    Call *call = POOL_NEW(pool, Call, 1);
+    call->pool = pool;
+    call->mutations = g_ptr_array_new();
+    return call;
+}
+
+void call_free(Call *call)
+{
+    if (call->timer)
+        event_free(call->timer);
+    g_ptr_array_unref(call->mutations);
+    pool_free(call->pool);
+}
+
+size_t call_max_bytes(const Route *route)
+{
+    if (route->kind == ROUTE_PUSH)
+        return PUSH_MAX_BYTES;
+    return upload_reader(route->mutation) ? UPLOAD_MAX_BYTES : CALL_MAX_JSON_BYTES;
+}
+
+static bool add_query(const Call *call, json_t *args, GError **error)
+{
+    g_autoptr(GHashTable) pairs =
+        g_uri_parse_params(call->query, -1, "&", G_URI_PARAMS_WWW_FORM, NULL);
+    if (!pairs)
+        return error_set(error, ERROR_INPUT,
+                         "The query must be name=value pairs in percent-encoded UTF-8.");
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, pairs);
+    for (void *name, *value; g_hash_table_iter_next(&each, &name, &value);) {
+        const Field *field = shape_field(call->route.action->args, name);
+        gint64 number;
+        bool is_number = field && field->kind == FIELD_INT &&
+                         g_ascii_string_to_signed(value, 10, 0, G_MAXINT64, &number, NULL);
+        json_object_set_new(args, name, is_number ? json_integer(number) : json_string(value));
+    }
+    return true;
+}
+
+static const void *read_args(Call *call, GError **error)
+{
+    const Route *route = &call->route;
+    UploadReader *read_file = upload_reader(route->mutation);
+    Id id;
+    if (route->parameter && !id_parse(route->value, &id)) {
+        call->verdict =
+            verdict_refuse(call->pool, &reason_not_found,
+                           "There is no such thing: \"%.64s\" is not a UUID.", route->value);
+        return NULL;
+    }
+    g_autoptr(GError) malformed = NULL;
+    g_autoptr(json_t) args = json_parse(call->body, read_file ? 0 : call->size, &malformed);
+    if (!args) {
+        call->verdict = verdict_refuse(call->pool, &reason_malformed, "%s", malformed->message);
+        return NULL;
+    }
+    if (call->query && !add_query(call, args, error))
+        return NULL;
+    if (route->parameter)
+        json_object_set_new(args, route->parameter, json_string(route->value));
+    if (read_file &&
+        !read_file(call->media_type ? call->media_type : "", call->body, call->size, args, error))
+        return NULL;
+    return json_read(route->action->args, args, JSON_CHECKED, call->pool, error);
+}
+
+static bool read_mutation(Call *call, const void *args, GError **error)
+{
+    const MutationType *type = call->route.mutation;
+    const char *key = call->idempotency_key;
+    if (key && (!key[0] || strlen(key) > MAX_KEY_BYTES))
+        return error_set(error, ERROR_INPUT, "Idempotency-Key must be from 1 to %d bytes long.",
+                         MAX_KEY_BYTES);
+    if (type->founds) {
+        call->route.site = FIELD_AT(const char *, args, shape_field(type->action.args, "id"));
+        if (!site_is_slug(call->route.site))
+            return error_set(
+                error, ERROR_INPUT,
+                "\"id\" must be small letters, digits and hyphens, such as \"kino-iiris\".");
+    }
+    Mutation *mutation = POOL_NEW(call->pool, Mutation, 1);
+    *mutation = (Mutation){
+        .site = call->route.site,
+        .actor = call->actor,
+        .name = type->action.name,
+        .type = type,
+        .args = args,
+        .id = id_new(randombytes_buf, clock_now()),
+        .pool = call->pool,
+    };
+    mutation->receipt = key ? id_of_text(call->actor.id, key) : mutation->id;
+    engine_digest(mutation);
+    g_ptr_array_add(call->mutations, mutation);
+    return true;
+}
+
+void call_read(Call *call)
+{
+    g_autoptr(GError) error = NULL;
+    if (call->route.kind == ROUTE_PUSH)
+        push_read_request(call->body, call->size, call->route.site, call->actor, call->pool,
+                          call->mutations, &error);
+    else
+        call->args = read_args(call, &error);
+    if (call->args && call->route.kind == ROUTE_MUTATION)
+        read_mutation(call, call->args, &error);
+    if (error)
+        call->verdict = verdict_of_error(error, call->pool);
+}

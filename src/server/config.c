@@ -1,0 +1,114 @@
+#include "server/config.h"
+
+#include "base/error.h"
+#include "base/folder.h"
+#include "server/tls.h"
+#include "sync/link.h"
+
+#include <sodium.h>
+
+static const char settings_file[] = "usherd.conf", key_file[] = "server.key",
+                  store_file[] = "usherd.db";
+static const char group[] = "server";
+
+static const char settings_template[] =
+    "# Settings of usherd; see usherd(1).\n"
+    "[server]\n"
+    "listen=%s:8443\n\n"
+    "# The name, and the port if it differs, that goes into enrolment links.\n"
+    "host=%s\n\n"
+    "# A certificate chain and its key, in PEM, for clients other than terminals.\n"
+    "certificate=\n"
+    "private_key=\n\n"
+    "owner_token_hash=%s\n";
+
+Db *config_open_store(const char *folder, DbOpening opening, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, store_file, NULL);
+    return db_open_sqlite(path, opening, error);
+}
+
+bool config_create(const char *folder, const char *host, GError **error)
+{
+    if (host && !link_is_address(host))
+        return error_set(error, ERROR_USAGE,
+                         "--host takes a name or an address, such as tickets.example.org");
+    if (folder_has(folder, settings_file))
+        return error_set(error, ERROR_INPUT, "%s has a server already; nothing was changed",
+                         folder);
+    /* A store without its settings is a damaged server, unless init was cut short before the key.
+     */
+    if (folder_has(folder, store_file) && folder_has(folder, key_file))
+        return error_set(error, ERROR_INPUT, "%s has a store but no %s; nothing was changed",
+                         folder, settings_file);
+    Db *db = folder_make(folder, error) ? config_open_store(folder, DB_OPEN_CREATE, error) : NULL;
+    if (!db)
+        return false;
+    db->driver->close(db);
+
+    Key key, owner_key;
+    randombytes_buf(&key, sizeof key);
+    randombytes_buf(&owner_key, sizeof owner_key);
+    g_autofree char *token = secret_token(&owner_key, NULL, ID_NONE);
+    g_autofree char *line = g_strconcat(token, "\n", NULL);
+    g_autofree char *settings =
+        g_strdup_printf(settings_template, host ? "0.0.0.0" : "127.0.0.1", host ? host : "",
+                        id_text(secret_token_hash(token)).text);
+    return tls_create_certificate(folder, host, error) &&
+           folder_write(folder, "owner.token", line, error) &&
+           folder_write_key(folder, key_file, &key, error) &&
+           folder_write(folder, settings_file, settings, error);
+}
+
+static const char *setting(GKeyFile *file, const char *name, Pool *pool)
+{
+    char *value = pool_adopt(pool, g_key_file_get_string(file, group, name, NULL));
+    return value && *g_strstrip(value) ? value : NULL;
+}
+
+static const char *path_setting(GKeyFile *file, const char *name, const char *folder, Pool *pool)
+{
+    const char *path = setting(file, name, pool);
+    return !path || g_path_is_absolute(path)
+               ? path
+               : pool_adopt(pool, g_build_filename(folder, path, NULL));
+}
+
+static bool check_names(GKeyFile *file, GError **error)
+{
+    static const char *const known[] = {"listen",           "host", "certificate", "private_key",
+                                        "owner_token_hash", NULL};
+    g_auto(GStrv) names = g_key_file_get_keys(file, group, NULL, NULL);
+    for (char **name = names; name && *name; name++)
+        if (!g_strv_contains(known, *name))
+            return error_set(error, ERROR_INPUT, "%s: there is no setting \"%s\"", settings_file,
+                             *name);
+    return true;
+}
+
+bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
+{
+    if (!folder_has(folder, settings_file))
+        return error_set(error, ERROR_INPUT, "%s has no server; run \"usherd init\" first", folder);
+    g_autoptr(GKeyFile) file = folder_read_settings(folder, settings_file, error);
+    if (!file || !check_names(file, error))
+        return false;
+    *config = (Config){
+        .folder = pool_text(pool, folder),
+        .listen = setting(file, "listen", pool),
+        .host = setting(file, "host", pool),
+        .certificate = path_setting(file, "certificate", folder, pool),
+        .private_key = path_setting(file, "private_key", folder, pool),
+    };
+    const char *hash = setting(file, "owner_token_hash", pool);
+    if (!config->listen || !hash || !id_parse(hash, &config->owner_token_hash))
+        return error_set(error, ERROR_INPUT, "%s needs \"listen\" and \"owner_token_hash\"",
+                         settings_file);
+    if (config->host && !link_is_address(config->host))
+        return error_set(error, ERROR_INPUT, "%s: \"host\" must be a name or an address",
+                         settings_file);
+    if (!config->certificate != !config->private_key)
+        return error_set(error, ERROR_INPUT, "%s: \"certificate\" and \"private_key\" go together",
+                         settings_file);
+    return folder_read_key(folder, key_file, &config->key, error);
+}

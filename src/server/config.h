@@ -1,0 +1,24 @@
+/* The server's data folder: its settings, keys and store. */
+#pragma once
+
+#include "db/db.h"
+
+#define CONFIG_CERTIFICATE "cert.pem"
+#define CONFIG_PRIVATE_KEY "key.pem"
+
+typedef struct {
+    const char *folder;
+    const char *listen; /* HOST:PORT */
+    const char *host;   /* by which terminals reach it, perhaps with a port; or NULL */
+    const char *certificate, *private_key; /* the operator's, or NULL */
+    Key key;
+    Id owner_token_hash;
+} Config;
+
+/* Fills a folder that has no server in it. `host` may be NULL. */
+bool config_create(const char *folder, const char *host, GError **error);
+
+/* The texts go in the pool. */
+bool config_load(const char *folder, Pool *pool, Config *config, GError **error);
+
+Db *config_open_store(const char *folder, DbOpening opening, GError **error);

@@ -1,0 +1,142 @@
+#include "server/http.h"
+
+#include "model/json.h"
+#include "server/gate.h"
+#include "sync/link.h"
+#include "sync/push.h"
+
+#include <event2/buffer.h>
+#include <event2/bufferevent.h>
+#include <sodium.h>
+#include <string.h>
+
+static const char *method_name(const struct evhttp_request *request)
+{
+    switch (evhttp_request_get_command(request)) {
+    case EVHTTP_REQ_GET:
+        return "GET";
+    case EVHTTP_REQ_POST:
+        return "POST";
+    case EVHTTP_REQ_PUT:
+        return "PUT";
+    case EVHTTP_REQ_PATCH:
+        return "PATCH";
+    case EVHTTP_REQ_DELETE:
+        return "DELETE";
+    default:
+        return "this method";
+    }
+}
+
+static const char *header(struct evhttp_request *request, const char *name)
+{
+    return evhttp_find_header(evhttp_request_get_input_headers(request), name);
+}
+
+static Verdict read_request(Call *call, const Config *config)
+{
+    static const char bearer[] = "Bearer ";
+    struct evhttp_request *request = call->request;
+    const struct evhttp_uri *uri = evhttp_request_get_evhttp_uri(request);
+    const char *path = evhttp_uri_get_path(uri) ? evhttp_uri_get_path(uri) : "";
+    if (g_str_equal(path, "/healthz"))
+        return (Verdict){200, "{\"status\":\"ready\"}"};
+    Verdict unrouted = route_find(method_name(request), path, call->pool, &call->route);
+    if (unrouted.status)
+        return unrouted;
+
+    const char *authorization = header(request, "Authorization");
+    if (!authorization || g_ascii_strncasecmp(authorization, bearer, strlen(bearer)) != 0)
+        return verdict_refuse(call->pool, &reason_unauthorized,
+                              "Send \"Authorization: Bearer TOKEN\".");
+    call->token = authorization + strlen(bearer);
+    Id hash = secret_token_hash(call->token);
+    call->is_owner = sodium_memcmp(&hash, &config->owner_token_hash, sizeof hash) == 0;
+
+    struct evbuffer *body = evhttp_request_get_input_buffer(request);
+    call->size = evbuffer_get_length(body);
+    if (call->size > call_max_bytes(&call->route))
+        return verdict_refuse(call->pool, &reason_too_large,
+                              "The body may have up to %zu MiB here.",
+                              call_max_bytes(&call->route) >> 20);
+    call->body = call->size ? (const char *)evbuffer_pullup(body, -1) : "";
+    call->query = evhttp_uri_get_query(uri);
+    call->media_type = header(request, "Content-Type");
+    call->idempotency_key = header(request, "Idempotency-Key");
+    return (Verdict){0};
+}
+
+Call *http_read(struct evhttp_request *request, const Config *config)
+{
+    Call *call = call_new();
+    call->request = request;
+    call->verdict = read_request(call, config);
+    return call;
+}
+
+/* The configured name, or else the one by which this client found us. */
+static const char *address_for_links(const Call *call, const Origin *origin)
+{
+    const char *host = origin->config->host, *asked = header(call->request, "Host");
+    if (!host && asked && link_is_address(asked))
+        return asked;
+    host = host ? host : "localhost";
+    const char *colon = strrchr(host, ':');
+    return colon && !strchr(colon, ']') ? host
+                                        : pool_printf(call->pool, "%s:%d", host, origin->port);
+}
+
+static void reveal(const Call *call, Mutation *mutation, const Origin *origin)
+{
+    if (!verdict_is_accepted(mutation->verdict) || mutation->type->reveals == REVEALS_NOTHING)
+        return;
+    g_autofree char *token = secret_token(&origin->config->key, mutation->site, mutation->first_id);
+    GString *body = g_string_new(mutation->verdict.body);
+    if (mutation->type->reveals == REVEALS_TOKEN)
+        json_add_text(body, "token", token);
+    else
+        json_add_text(body, "link",
+                      link_text(&(Link){address_for_links(call, origin), token, origin->key_hash},
+                                call->pool));
+    mutation->verdict.body = pool_adopt(call->pool, g_string_free(body, FALSE));
+}
+
+static Verdict verdict_of(Call *call, const Origin *origin)
+{
+    if (call->verdict.status)
+        return call->verdict;
+    for (guint i = 0; i < call->mutations->len; i++)
+        reveal(call, call->mutations->pdata[i], origin);
+    if (call->route.kind == ROUTE_PUSH)
+        return push_write_reply(call->mutations, call->pool);
+    return ((const Mutation *)call->mutations->pdata[0])->verdict;
+}
+
+void http_answer(Call *call, const Origin *origin)
+{
+    struct evhttp_request *request = call->request;
+    Verdict verdict = verdict_of(call, origin);
+    struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
+    evhttp_add_header(headers, "Content-Type",
+                      verdict_is_accepted(verdict) ? "application/json"
+                                                   : "application/problem+json");
+    evhttp_add_header(headers, "Cache-Control", "no-store");
+    if (verdict.status == reason_unavailable.status)
+        evhttp_add_header(headers, "Retry-After", "1");
+    if (verdict.status == reason_unauthorized.status)
+        evhttp_add_header(headers, "WWW-Authenticate", "Bearer");
+    if (evhttp_request_get_command(request) != EVHTTP_REQ_HEAD) {
+        evbuffer_add(evhttp_request_get_output_buffer(request), verdict.body, strlen(verdict.body));
+        evbuffer_add(evhttp_request_get_output_buffer(request), "\n", 1);
+    }
+
+    struct evhttp_connection *connection = evhttp_request_get_connection(request);
+    struct bufferevent *stream = connection ? evhttp_connection_get_bufferevent(connection) : NULL;
+    if (stream)
+        gate_release(stream);
+    evhttp_send_reply(request, (int)verdict.status, NULL, NULL);
+    /* Head and body in one piece go out as one TLS record. */
+    if (stream)
+        evbuffer_pullup(bufferevent_get_output(stream), -1);
+    call_free(call);
+}

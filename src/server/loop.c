@@ -1,0 +1,201 @@
+#include "server/loop.h"
+
+#include "base/error.h"
+#include "files/upload.h"
+#include "server/gate.h"
+#include "server/http.h"
+#include "server/tls.h"
+#include "server/waiting.h"
+#include "server/writer.h"
+#include "sync/pull.h"
+
+#include <event2/listener.h>
+#include <netdb.h>
+#include <netinet/tcp.h>
+#include <signal.h>
+
+enum {
+    MAX_HEADER_BYTES = 16 << 10,
+    QUICK_BODY_BYTES = 4 << 10, /* cheaper to read here than to hand to a reader */
+    IDLE_SECONDS = PULL_MAX_WAIT_SECONDS + 15,
+    MAX_OPEN_CALLS = 15000,
+};
+
+/* How long the last answers get to reach their clients. */
+static const struct timeval flush_time = {.tv_usec = 100000};
+
+typedef struct {
+    Origin origin;
+    Tls tls;
+    struct event_base *base;
+    struct evhttp *http;
+    struct evhttp_bound_socket *socket; /* NULL once it is stopping */
+    Mailbox *done;
+    Writer *writer;
+    Readers *readers;
+    Waiting *waiting;
+    GPtrArray *for_writer; /* what this turn of the loop has read, to be sent as one */
+    size_t open_calls;
+} Loop;
+
+static void exit_when_drained(Loop *loop)
+{
+    if (!loop->socket && !loop->open_calls)
+        event_base_loopexit(loop->base, &flush_time);
+}
+
+static void on_request(struct evhttp_request *request, void *context)
+{
+    Loop *loop = context;
+    Call *call = http_read(request, loop->origin.config);
+    if (!loop->socket || loop->open_calls >= MAX_OPEN_CALLS)
+        call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server is %s.",
+                                       loop->socket ? "too busy" : "stopping");
+    bool quick = !call->verdict.status && call->is_owner && call->route.kind == ROUTE_MUTATION &&
+                 call->size <= QUICK_BODY_BYTES && !upload_reader(call->route.mutation);
+    if (quick) {
+        call->actor = ACTOR_OWNER;
+        call_read(call);
+    }
+    if (call->verdict.status) {
+        http_answer(call, &loop->origin);
+        return;
+    }
+    loop->open_calls++;
+    if (quick)
+        g_ptr_array_add(loop->for_writer, call);
+    else
+        waiting_dispatch(loop->waiting, call);
+}
+
+static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, void *context)
+{
+    Loop *loop = context;
+    g_autoptr(GPtrArray) calls = mailbox_take(loop->done);
+    for (guint i = 0; i < calls->len; i++) {
+        Call *call = calls->pdata[i];
+        if (!call->verdict.status)
+            waiting_site_changed(loop->waiting, call->route.site);
+        if (!call->request) {
+            call_free(call);
+        } else if (!waiting_keep(loop->waiting, call)) {
+            http_answer(call, &loop->origin);
+            loop->open_calls--;
+        }
+    }
+    exit_when_drained(loop);
+}
+
+static void on_signal(evutil_socket_t number G_GNUC_UNUSED, short what G_GNUC_UNUSED, void *context)
+{
+    Loop *loop = context;
+    if (!loop->socket)
+        return;
+    gate_close();
+    evhttp_del_accept_socket(loop->http, g_steal_pointer(&loop->socket));
+    waiting_end(loop->waiting);
+    exit_when_drained(loop);
+}
+
+static bool listen_on(Loop *loop, const char *address, GError **error)
+{
+    g_autofree char *uri = g_strconcat("https://", address, NULL);
+    g_autofree char *host = NULL;
+    int port;
+    if (!g_uri_split_network(uri, G_URI_FLAGS_NONE, NULL, &host, &port, NULL) || port < 0)
+        return error_set(error, ERROR_USAGE, "cannot listen on \"%s\": it must be HOST:PORT",
+                         address);
+    loop->socket = evhttp_bind_socket_with_handle(loop->http, host, (uint16_t)port);
+    if (!loop->socket)
+        return error_set_errno(error, "cannot listen on %s", address);
+
+    int fd = evhttp_bound_socket_get_fd(loop->socket);
+    struct sockaddr_storage bound;
+    socklen_t size = sizeof bound;
+    char service[NI_MAXSERV];
+    if (setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) != 0 ||
+        listen(fd, SOMAXCONN) != 0 || getsockname(fd, (struct sockaddr *)&bound, &size) != 0 ||
+        getnameinfo((struct sockaddr *)&bound, size, NULL, 0, service, sizeof service,
+                    NI_NUMERICSERV) != 0)
+        return error_set_errno(error, "cannot listen on %s", address);
+    loop->origin.port = (int)g_ascii_strtoll(service, NULL, 10);
+    gate_guard(loop->http, loop->socket, loop->tls.front);
+    g_autofree char *url =
+        g_uri_join(G_URI_FLAGS_NONE, "https", NULL, host, loop->origin.port, "", NULL, NULL);
+    g_message("listening on %s", url);
+    return true;
+}
+
+static void open_http(Loop *loop)
+{
+    struct event_config *options = event_config_new();
+    event_config_set_flag(options, EVENT_BASE_FLAG_NOLOCK | EVENT_BASE_FLAG_EPOLL_USE_CHANGELIST);
+    loop->base = event_base_new_with_config(options);
+    event_config_free(options);
+    loop->http = evhttp_new(loop->base);
+    evhttp_set_allowed_methods(loop->http, UINT16_MAX);
+    evhttp_set_max_headers_size(loop->http, MAX_HEADER_BYTES);
+    evhttp_set_max_body_size(loop->http, UPLOAD_MAX_BYTES);
+    evhttp_set_flags(loop->http, EVHTTP_SERVER_LINGERING_CLOSE);
+    evhttp_set_timeout(loop->http, IDLE_SECONDS);
+    evhttp_set_gencb(loop->http, on_request, loop);
+}
+
+static bool run(Loop *loop, GError **error)
+{
+    struct event *events[] = {
+        event_new(loop->base, mailbox_fd(loop->done), EV_READ | EV_PERSIST, on_done, loop),
+        evsignal_new(loop->base, SIGTERM, on_signal, loop),
+        evsignal_new(loop->base, SIGINT, on_signal, loop),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
+        event_add(events[i], NULL);
+    bool listening = listen_on(loop, loop->origin.config->listen, error);
+    while (listening && event_base_loop(loop->base, EVLOOP_ONCE) == 0 &&
+           !event_base_got_exit(loop->base)) {
+        mailbox_post_all(writer_mailbox(loop->writer), loop->for_writer->pdata,
+                         loop->for_writer->len);
+        g_ptr_array_set_size(loop->for_writer, 0);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
+        event_free(events[i]);
+    return listening;
+}
+
+static bool run_with_threads(Loop *loop, GError **error)
+{
+    const Config *config = loop->origin.config;
+    Store *store = store_new(config_open_store(config->folder, DB_OPEN_WRITER, error),
+                             store_real_world(config->key));
+    if (!store)
+        return false;
+    loop->writer = writer_start(store, loop->done);
+    loop->readers = readers_start(config, writer_mailbox(loop->writer), loop->done, error);
+    bool served = false;
+    if (loop->readers) {
+        loop->waiting = waiting_new(loop->base, loop->readers);
+        served = run(loop, error);
+        readers_stop(loop->readers);
+        waiting_free(loop->waiting);
+    }
+    writer_stop(loop->writer);
+    return served;
+}
+
+bool loop_serve(const Config *config, GError **error)
+{
+    Loop loop = {.done = mailbox_new(), .for_writer = g_ptr_array_new()};
+    loop.origin =
+        (Origin){.config = config, .key_hash = {loop.tls.key_hash, sizeof loop.tls.key_hash}};
+    open_http(&loop);
+    bool served = tls_open(&loop.tls, config, error) && run_with_threads(&loop, error);
+    gate_close();
+    mailbox_free(loop.done, (GDestroyNotify)call_free);
+    g_ptr_array_unref(loop.for_writer);
+    evhttp_free(loop.http);
+    event_base_free(loop.base);
+    tls_close(&loop.tls);
+    if (served)
+        g_message("stopped");
+    return served;
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "server/config.h"
+
+/* Serves HTTPS until SIGTERM or SIGINT, then answers the requests that it has begun and returns. */
+bool loop_serve(const Config *config, GError **error);

@@ -1,0 +1,64 @@
+#include "base/command.h"
+#include "base/text.h"
+#include "server/loop.h"
+
+#include <stdio.h>
+
+static char *host, *listen_address;
+
+static bool init(const char *folder, char **operands G_GNUC_UNUSED, GError **error)
+{
+    if (!config_create(folder, host, error))
+        return false;
+    printf("Made a server in %1$s.\nThe owner's token is in %1$s/owner.token, and the certificate "
+           "to trust in %1$s/%2$s.\n",
+           folder, CONFIG_CERTIFICATE);
+    return true;
+}
+
+static const Command init_command = {
+    .name = "init",
+    .operands = "",
+    .summary = "Make the store, settings, keys, certificate and owner's token",
+    .options = (const GOptionEntry[]){{"host", 0, 0, G_OPTION_ARG_STRING, &host,
+                                       "The name by which terminals reach the server", "NAME"},
+                                      {0}},
+    .run = init,
+};
+
+static void log_line(const char *domain G_GNUC_UNUSED, GLogLevelFlags level G_GNUC_UNUSED,
+                     const char *message, void *context G_GNUC_UNUSED)
+{
+    char now[TIME_TEXT_SIZE];
+    clock_format(clock_now(), now);
+    g_autofree char *line = text_printable(message);
+    fprintf(stderr, "%s %s\n", now, line);
+}
+
+static bool serve(const char *folder, char **operands G_GNUC_UNUSED, GError **error)
+{
+    g_autoptr(Pool) pool = pool_new();
+    Config config;
+    if (!config_load(folder, pool, &config, error))
+        return false;
+    if (listen_address)
+        config.listen = listen_address;
+    g_log_set_handler(NULL, G_LOG_LEVEL_MESSAGE, log_line, NULL);
+    return loop_serve(&config, error);
+}
+
+static const Command serve_command = {
+    .name = "serve",
+    .operands = "",
+    .summary = "Serve HTTPS until SIGTERM",
+    .options = (const GOptionEntry[]){{"listen", 0, 0, G_OPTION_ARG_STRING, &listen_address,
+                                       "Instead of the setting", "HOST:PORT"},
+                                      {0}},
+    .run = serve,
+};
+
+int main(int argc G_GNUC_UNUSED, char **argv)
+{
+    return command_main("usherd", (const Command *const[]){&init_command, &serve_command, NULL},
+                        argv);
+}

@@ -1,0 +1,107 @@
+#include "server/readers.h"
+
+#include "site/token.h"
+#include "sync/link.h"
+#include "sync/pull.h"
+#include "sync/txn.h"
+
+enum { READER_COUNT = 3 };
+
+struct Readers {
+    GThreadPool *threads;
+    GAsyncQueue *stores; /* the one used last comes first, since its views are warm */
+    Mailbox *writer, *done;
+};
+
+static bool may_call(Txn *txn, const Call *call, const Actor *actor)
+{
+    bool is_sync = call->route.kind == ROUTE_PUSH || call->route.kind == ROUTE_PULL;
+    if (actor->role != ROLE_OWNER && !g_str_equal(txn->site, call->route.site))
+        return txn_refuse(txn, &reason_forbidden, "The token is for the site \"%s\" only.",
+                          txn->site);
+    if (is_sync && !actor->is_terminal)
+        return txn_refuse(txn, &reason_forbidden, "Only an enrolled terminal can push and pull.");
+    txn->actor = *actor;
+    return txn_may(txn, call->route.action);
+}
+
+/* Checked again each time that a waiting pull wakes, so that revoking a token ends it. */
+static void authenticate(Store *store, Call *call)
+{
+    const char *site = call->is_owner ? "" : link_token_site(call->token, call->pool);
+    Txn *txn = store_txn(store, site ? site : "");
+    const Actor *actor =
+        call->is_owner ? &ACTOR_OWNER : token_actor(txn, secret_token_hash(call->token));
+    if (actor && may_call(txn, call, actor))
+        call->actor = *actor;
+    else
+        call->verdict = verdict_of_refusal(&txn->refusal, call->pool);
+}
+
+static void answer(Store *store, Call *call)
+{
+    Txn *txn = store_txn(store, call->route.site);
+    if (call->route.kind == ROUTE_QUERY) {
+        call->verdict = engine_query(txn, call->actor, call->route.action, call->args, call->pool);
+        return;
+    }
+    txn->actor = call->actor;
+    const PullArgs *args = call->args;
+    call->verdict =
+        (Verdict){200, pull_write_page(txn, args->cursor, PULL_PAGE_ROWS, call->pool, &call->idle)};
+}
+
+static void serve(void *task, void *context)
+{
+    Call *call = task;
+    Readers *readers = context;
+    bool writes = call->route.kind == ROUTE_MUTATION || call->route.kind == ROUTE_PUSH;
+    g_autoptr(GError) error = NULL;
+    Store *store = g_async_queue_pop(readers->stores);
+    call->verdict = (Verdict){0};
+    call->idle = false;
+    store_begin(store, DB_READ);
+    authenticate(store, call);
+    if (!call->verdict.status && !writes && !call->args)
+        call_read(call);
+    if (!call->verdict.status && !writes)
+        answer(store, call);
+    if (!store_end(store, &error)) {
+        g_message("%s failed: %s", call->route.action->name, error->message);
+        call->verdict = verdict_of_error(error, call->pool);
+        call->idle = false;
+    }
+    g_async_queue_push_front(readers->stores, store);
+
+    if (!call->verdict.status)
+        call_read(call);
+    mailbox_post(call->verdict.status ? readers->done : readers->writer, call);
+}
+
+Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GError **error)
+{
+    g_autoptr(GAsyncQueue) stores = g_async_queue_new_full((GDestroyNotify)store_free);
+    for (int i = 0; i < READER_COUNT; i++) {
+        Store *store = store_new(config_open_store(config->folder, DB_OPEN_READER, error),
+                                 store_real_world(config->key));
+        if (!store)
+            return NULL;
+        g_async_queue_push(stores, store);
+    }
+    Readers *readers = g_new(Readers, 1);
+    *readers = (Readers){.stores = g_steal_pointer(&stores), .writer = writer, .done = done};
+    readers->threads = g_thread_pool_new(serve, readers, READER_COUNT, TRUE, NULL);
+    return readers;
+}
+
+void readers_post(Readers *readers, Call *call)
+{
+    g_thread_pool_push(readers->threads, call, NULL);
+}
+
+void readers_stop(Readers *readers)
+{
+    g_thread_pool_free(readers->threads, FALSE, TRUE);
+    g_async_queue_unref(readers->stores);
+    g_free(readers);
+}

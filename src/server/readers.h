@@ -1,0 +1,16 @@
+/* The threads that check tokens, read large bodies, and answer queries and pulls. */
+#pragma once
+
+#include "base/mailbox.h"
+#include "server/call.h"
+#include "server/config.h"
+
+typedef struct Readers Readers;
+
+/* A call goes on to `writer` if it has mutations to run, and otherwise to `done` with a verdict. */
+Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GError **error);
+
+void readers_post(Readers *readers, Call *call);
+
+/* Finishes the calls that they have, and frees them. */
+void readers_stop(Readers *readers);

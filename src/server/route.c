@@ -1,0 +1,82 @@
+#include "server/route.h"
+
+#include "site/site.h"
+#include "sync/pull.h"
+#include "sync/registry.h"
+
+#include <string.h>
+
+static const char site_prefix[] = "/v1/sites/";
+static const Reason wrong_method = {405, "wrong_method", "The path does not take this method"};
+
+static const Action push = {
+    .name = "push", .method = "POST", .route = "/push", .roles = ROLES_ENROLLED};
+static const Action pull = {.name = "pull",
+                            .method = "POST",
+                            .route = "/pull",
+                            .roles = ROLES_ENROLLED,
+                            .args = &pull_args_shape};
+
+typedef struct {
+    const char *method, *path;
+    Pool *pool;
+    Route *route;
+    bool path_exists;
+} Search;
+
+static bool try_route(Search *search, RouteKind kind, const Action *action)
+{
+    const char *pattern = action->route, *path = search->path;
+    if (!pattern || g_str_has_prefix(pattern, "/v1") != !search->route->site[0])
+        return false;
+    size_t before = strcspn(pattern, "{");
+    if (strncmp(pattern, path, before) != 0)
+        return false;
+    const char *name = pattern + before, *value = path + before;
+    size_t name_length = *name ? strcspn(name, "}") + 1 : 0,
+           value_length = *name ? strcspn(value, "/") : 0;
+    if (strcmp(name + name_length, value + value_length) != 0)
+        return false;
+    search->path_exists = true;
+    if (strcmp(action->method, search->method) != 0)
+        return false;
+    search->route->kind = kind;
+    search->route->action = action;
+    if (*name) {
+        search->route->parameter = pool_adopt(search->pool, g_strndup(name + 1, name_length - 2));
+        search->route->value = pool_adopt(search->pool, g_strndup(value, value_length));
+    }
+    return true;
+}
+
+static bool try_all(Search *search)
+{
+    for (const MutationType *const *type = registry_mutations(); *type; type++)
+        if (try_route(search, ROUTE_MUTATION, &(*type)->action)) {
+            search->route->mutation = *type;
+            return true;
+        }
+    for (const Action *const *query = registry_queries(); *query; query++)
+        if (try_route(search, ROUTE_QUERY, *query))
+            return true;
+    return try_route(search, ROUTE_PUSH, &push) || try_route(search, ROUTE_PULL, &pull);
+}
+
+Verdict route_find(const char *method, const char *path, Pool *pool, Route *route)
+{
+    *route = (Route){.site = ""};
+    Search search = {method, path, pool, route, false};
+    if (g_str_has_prefix(path, site_prefix)) {
+        const char *site = path + strlen(site_prefix);
+        search.path = site + strcspn(site, "/");
+        route->site = pool_adopt(pool, g_strndup(site, (size_t)(search.path - site)));
+        if (!site_is_slug(route->site))
+            return verdict_refuse(pool, &reason_not_found, "There is no site \"%.64s\".",
+                                  route->site);
+    }
+    if (try_all(&search))
+        return (Verdict){0};
+    if (search.path_exists)
+        return verdict_refuse(pool, &wrong_method, "This path does not take %s.", method);
+    return verdict_refuse(pool, &reason_not_found, "There is no such path.");
+}

@@ -1,0 +1,17 @@
+/* From a method and a path to the descriptor that serves it. */
+#pragma once
+
+#include "model/action.h"
+
+typedef enum { ROUTE_QUERY, ROUTE_MUTATION, ROUTE_PUSH, ROUTE_PULL } RouteKind;
+
+typedef struct {
+    RouteKind kind;
+    const Action *action;
+    const MutationType *mutation;
+    const char *site;              /* "" outside /v1/sites/SITE */
+    const char *parameter, *value; /* the argument that the path gives, or NULL */
+} Route;
+
+/* Gives a verdict with status 0, and the route with its texts in the pool; or a 404 or 405. */
+Verdict route_find(const char *method, const char *path, Pool *pool, Route *route);

@@ -1,0 +1,145 @@
+/* The subcommands that only read the replica. None uses the network. */
+#include "model/json.h"
+#include "site/terminal.h"
+#include "sync/registry.h"
+#include "terminal/commands.h"
+#include "terminal/identity.h"
+#include "ui/show_text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static gboolean as_json, in_ascii;
+static int map_width = 100;
+
+/* Gives the text to print, in the Txn's pool. */
+typedef const char *Report(Txn *txn, char **operands, GError **error);
+
+static bool print_report(const char *folder, Report *report, char **operands, GError **error)
+{
+    g_autoptr(Identity) identity = identity_load(folder, error);
+    Replica replica;
+    if (!identity || !identity_open_replica(identity, DB_OPEN_WRITER, &replica, error))
+        return false;
+    g_autoptr(Store) store = replica.store;
+    g_autoptr(GError) refused = NULL;
+    g_autofree char *text = g_strdup(report(replica_begin(&replica, DB_READ), operands, &refused));
+    if (!store_end(store, error))
+        return false;
+    if (!text)
+        g_propagate_error(error, g_steal_pointer(&refused));
+    return text && puts(text) >= 0;
+}
+
+typedef struct {
+    ReplicaStatus counts;
+    const char *site, *name, *role;
+    Id terminal;
+} Status;
+
+static const Field counts_fields[] = {FIELD(ReplicaStatus, queued, INT),
+                                      FIELD(ReplicaStatus, inbox, INT),
+                                      FIELD(ReplicaStatus, synced_at, TIME)};
+static const Shape counts_shape = SHAPE(ReplicaStatus, counts_fields);
+static const Field status_fields[] = {FIELD(Status, site, TEXT), FIELD(Status, terminal, ID),
+                                      FIELD(Status, name, TEXT), FIELD(Status, role, TEXT)};
+static const Shape status_shape = SHAPE(Status, status_fields, .base = &counts_shape);
+
+static const char *report_status(Txn *txn, char **operands G_GNUC_UNUSED,
+                                 GError **error G_GNUC_UNUSED)
+{
+    const Actor *actor = txn_actor(txn);
+    Status status = {replica_status(txn), txn_site(txn), terminal_name(txn, actor->id),
+                     role_name(actor->role), actor->id};
+    if (as_json)
+        return json_text(&status_shape, &status, actor->role, txn_pool(txn));
+    char synced[TIME_TEXT_SIZE] = "never";
+    if (status.counts.synced_at)
+        clock_format(status.counts.synced_at, synced);
+    return pool_printf(
+        txn_pool(txn), "%s (%s) at %s\nqueued: %" PRId64 "\ninbox: %" PRId64 "\nlast synced: %s",
+        status.name, status.role, status.site, status.counts.queued, status.counts.inbox, synced);
+}
+
+static bool status(const char *folder, char **operands, GError **error)
+{
+    return print_report(folder, report_status, operands, error);
+}
+
+const Command status_command = {
+    .name = "status",
+    .operands = "",
+    .summary = "Show the queue, the inbox and the age of the data",
+    .options =
+        (const GOptionEntry[]){{"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print JSON", NULL},
+                               {0}},
+    .run = status,
+};
+
+static const char *report_query(Txn *txn, char **operands, GError **error)
+{
+    const Action *query = registry_query(operands[0]);
+    if (!query || query->server_only) {
+        g_autoptr(GString) names = g_string_new(NULL);
+        for (const Action *const *each = registry_queries(); *each; each++)
+            if (!(*each)->server_only && role_in(txn_actor(txn)->role, (*each)->roles))
+                g_string_append_printf(names, " %s", (*each)->name);
+        error_set(error, ERROR_USAGE, "there is no query \"%s\"; this terminal has:%s", operands[0],
+                  names->str);
+        return NULL;
+    }
+    const void *args = json_read_text(query->args, operands[1] ? operands[1] : "", JSON_CHECKED,
+                                      txn_pool(txn), error);
+    if (!args)
+        return NULL;
+    Verdict verdict = txn_run(txn, query, 200, args, txn_pool(txn));
+    if (verdict_is_accepted(verdict))
+        return verdict.body;
+    error_set(error, ERROR_INPUT, "%s", txn->refusal.detail);
+    return NULL;
+}
+
+static bool query(const char *folder, char **operands, GError **error)
+{
+    return print_report(folder, report_query, operands, error);
+}
+
+const Command query_command = {
+    .name = "query",
+    .operands = "QUERY [JSON]",
+    .summary = "Answer a query from the replica",
+    .min_operands = 1,
+    .max_operands = 2,
+    .run = query,
+};
+
+static const char *report_map(Txn *txn, char **operands, GError **error)
+{
+    Id show;
+    const char *text = id_parse(operands[0], &show)
+                           ? show_text(txn, show, CLAMP(map_width, 40, 1000), in_ascii)
+                           : NULL;
+    if (!text)
+        error_set(error, ERROR_INPUT,
+                  "there is no show \"%s\"; \"usher query shows\" lists their ids", operands[0]);
+    return text;
+}
+
+static bool map(const char *folder, char **operands, GError **error)
+{
+    return print_report(folder, report_map, operands, error);
+}
+
+const Command map_command = {
+    .name = "map",
+    .operands = "SHOW",
+    .summary = "Print a show's seat map as text",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options =
+        (const GOptionEntry[]){
+            {"width", 0, 0, G_OPTION_ARG_INT, &map_width, "Columns to use (100)", "N"},
+            {"ascii", 0, 0, G_OPTION_ARG_NONE, &in_ascii, "Draw with ASCII alone", NULL},
+            {0}},
+    .run = map,
+};

@@ -1,0 +1,123 @@
+#include "terminal/https.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+enum { MAX_REPLY_BYTES = 128 << 20 };
+
+static size_t collect(char *bytes, size_t size, size_t count, void *context)
+{
+    Https *https = context;
+    if (https->reply->len > MAX_REPLY_BYTES)
+        return 0;
+    g_string_append_len(https->reply, bytes, (gssize)(size * count));
+    return size * count;
+}
+
+/* A slow link is waited for as long as it moves. */
+static int watch(void *context, curl_off_t to_get G_GNUC_UNUSED, curl_off_t got,
+                 curl_off_t to_send G_GNUC_UNUSED, curl_off_t sent)
+{
+    Https *https = context;
+    if (got + sent != https->moved)
+        https->gives_up_at = clock_steady() + (got ? HTTPS_PATIENCE : https->patience);
+    https->moved = got + sent;
+    return clock_steady() >= https->gives_up_at;
+}
+
+Https *https_new(const Link *link)
+{
+    Https *https = g_new(Https, 1);
+    *https = (Https){.curl = curl_easy_init(), .link = link, .reply = g_string_new(NULL)};
+    g_autofree char *hash = g_base64_encode(link->key_hash.at, link->key_hash.size);
+    g_autofree char *pin = g_strconcat("sha256//", hash, NULL);
+    g_autofree char *destination = g_strconcat("::", link->address, NULL);
+    https->connect_to = curl_slist_append(NULL, destination);
+    CURL *curl = https->curl;
+    /* The pinned key is the whole check: no authority vouches for it, and no name matters. */
+    if (curl_easy_setopt(curl, CURLOPT_PINNEDPUBLICKEY, pin) != CURLE_OK)
+        g_error("this libcurl cannot pin a key");
+    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, 0L);
+    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, 0L);
+    curl_easy_setopt(curl, CURLOPT_CAINFO, NULL);
+    curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
+    curl_easy_setopt(curl, CURLOPT_CONNECT_TO, https->connect_to);
+    curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    /* Otherwise giving up on a name lookup that hangs would wait for it. */
+    curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, https);
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, watch);
+    curl_easy_setopt(curl, CURLOPT_XFERINFODATA, https);
+    curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+    return https;
+}
+
+void https_free(Https *https)
+{
+    curl_easy_cleanup(https->curl);
+    curl_slist_free_all(https->headers);
+    curl_slist_free_all(https->connect_to);
+    g_string_free(https->reply, TRUE);
+    g_free(https);
+}
+
+static void add_header(Https *https, const char *name, const char *value)
+{
+    g_autofree char *line = g_strconcat(name, value, NULL);
+    https->headers = curl_slist_append(https->headers, line);
+}
+
+void https_prepare(Https *https, HttpsPost post)
+{
+    g_autofree char *url = g_strconcat("https://" LINK_SERVER_NAME, post.path, NULL);
+    curl_slist_free_all(g_steal_pointer(&https->headers));
+    add_header(https, "Host: ", https->link->address);
+    add_header(https, "Authorization: Bearer ", https->link->token);
+    add_header(https, "Content-Type: ", post.media_type ? post.media_type : "application/json");
+    add_header(https, "Expect:", "");
+    curl_easy_setopt(https->curl, CURLOPT_URL, url);
+    curl_easy_setopt(https->curl, CURLOPT_HTTPHEADER, https->headers);
+    curl_easy_setopt(https->curl, CURLOPT_POSTFIELDSIZE_LARGE,
+                     (curl_off_t)(post.size ? post.size : strlen(post.body)));
+    curl_easy_setopt(https->curl, CURLOPT_POSTFIELDS, post.body);
+    g_string_truncate(https->reply, 0);
+    https->moved = 0;
+    https->patience = HTTPS_PATIENCE + SECONDS(post.wait_seconds);
+    https->gives_up_at = clock_steady() + HTTPS_PATIENCE;
+}
+
+static const char *cause_of(CURLcode code)
+{
+    if (code == CURLE_ABORTED_BY_CALLBACK)
+        return "It does not answer";
+    if (code == CURLE_SSL_PINNEDPUBKEYNOTMATCH)
+        return "Something with another key answers there";
+    return curl_easy_strerror(code);
+}
+
+bool https_result(Https *https, CURLcode code, Verdict *reply, GError **error)
+{
+    long status = 0;
+    curl_easy_getinfo(https->curl, CURLINFO_RESPONSE_CODE, &status);
+    *reply = (Verdict){status, https->reply->str};
+    return code == CURLE_OK ||
+           error_set(error, ERROR_UNREACHABLE, "The server at %s cannot be reached. %s.",
+                     https->link->address, cause_of(code));
+}
+
+const char *https_post(Https *https, HttpsPost post, GError **error)
+{
+    Verdict reply;
+    https_prepare(https, post);
+    if (!https_result(https, curl_easy_perform(https->curl), &reply, error))
+        return NULL;
+    if (verdict_is_accepted(reply))
+        return reply.body;
+    g_autoptr(Pool) pool = pool_new();
+    error_set(error, reply.status >= 500 ? ERROR_UNREACHABLE : ERROR_INPUT, "%s",
+              verdict_refusal(reply, pool)->detail);
+    return NULL;
+}

@@ -1,0 +1,43 @@
+/* Requests to usherd, which must show the key that the enrolment link named. */
+#pragma once
+
+#include "model/refusal.h"
+#include "sync/link.h"
+
+#include <curl/curl.h>
+
+/* A server that sends nothing for this long, beyond any wait that was asked for, is out of reach.
+ */
+#define HTTPS_PATIENCE SECONDS(3)
+
+/* One request at a time, over a connection that is kept. */
+typedef struct {
+    CURL *curl;
+    struct curl_slist *headers, *connect_to;
+    const Link *link;
+    GString *reply;
+    curl_off_t moved;
+    Time patience, gives_up_at;
+} Https;
+
+/* The link must outlive it. */
+Https *https_new(const Link *link);
+void https_free(Https *https);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Https, https_free)
+
+typedef struct {
+    const char *path;
+    const char *media_type; /* NULL for JSON */
+    const char *body;       /* must last until the request ends */
+    size_t size;            /* 0 for text that ends in a NUL */
+    int wait_seconds;
+} HttpsPost;
+
+/* Readies `curl` for a multi handle. */
+void https_prepare(Https *https, HttpsPost post);
+
+/* The reply, valid until the next request; or ERROR_UNREACHABLE. */
+bool https_result(Https *https, CURLcode code, Verdict *reply, GError **error);
+
+/* Makes a whole request, and gives an accepted reply's body; a refusal is an ERROR_INPUT. */
+const char *https_post(Https *https, HttpsPost post, GError **error);

@@ -1,0 +1,125 @@
+#include "terminal/identity.h"
+
+#include "base/error.h"
+#include "base/folder.h"
+#include "model/json.h"
+#include "site/terminal.h"
+#include "terminal/https.h"
+
+#include <sodium.h>
+
+static const char settings_file[] = "usher.conf", key_file[] = "terminal.key",
+                  replica_file[] = "replica.db";
+
+static const char settings_template[] =
+    "# Settings of this terminal; see usher(1).\n"
+    "[terminal]\naddress=%s\nserver_key=%s\nsite=%s\nid=%s\nrole=%s\n";
+
+static const char *setting(Identity *identity, GKeyFile *file, const char *name)
+{
+    char *value = pool_adopt(identity->pool, g_key_file_get_string(file, "terminal", name, NULL));
+    return value ? g_strstrip(value) : "";
+}
+
+static bool read_settings(Identity *identity, GKeyFile *file)
+{
+    int role = shape_enum_value(&(Field){.names = role_names}, setting(identity, file, "role"));
+    identity->actor = (Actor){.role = (Role)role, .is_terminal = true};
+    identity->site = setting(identity, file, "site");
+    identity->link.address = setting(identity, file, "address");
+    identity->link.token =
+        pool_adopt(identity->pool, secret_token(&identity->key, identity->site, ID_NONE));
+    return role >= 0 && id_parse(setting(identity, file, "id"), &identity->actor.id) &&
+           link_is_address(identity->link.address) &&
+           link_token_site(identity->link.token, identity->pool) &&
+           secret_decode(setting(identity, file, "server_key"), identity->pool,
+                         &identity->link.key_hash) &&
+           identity->link.key_hash.size;
+}
+
+Identity *identity_load(const char *folder, GError **error)
+{
+    if (!folder_has(folder, settings_file)) {
+        error_set(error, ERROR_INPUT,
+                  "%s has no terminal; run \"usher enrol LINK\" first, or try \"usher demo\"",
+                  folder);
+        return NULL;
+    }
+    Pool *pool = pool_new();
+    g_autoptr(Identity) identity = POOL_NEW(pool, Identity, 1);
+    *identity = (Identity){.pool = pool, .folder = pool_text(pool, folder)};
+    g_autoptr(GKeyFile) file = folder_read_settings(folder, settings_file, error);
+    if (!file || !folder_read_key(folder, key_file, &identity->key, error))
+        return NULL;
+    if (read_settings(identity, file))
+        return g_steal_pointer(&identity);
+    error_set(error, ERROR_INPUT, "%s/%s needs a valid address, server_key, site, id and role",
+              folder, settings_file);
+    return NULL;
+}
+
+void identity_free(Identity *identity)
+{
+    pool_free(identity->pool);
+}
+
+static Db *open_file(const char *folder, DbOpening opening, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, replica_file, NULL);
+    return db_open_sqlite(path, opening, error);
+}
+
+bool identity_open_replica(const Identity *identity, DbOpening opening, Replica *replica,
+                           GError **error)
+{
+    Store *store =
+        store_new(open_file(identity->folder, opening, error), store_real_world(identity->key));
+    *replica = (Replica){store, identity->site, identity->actor};
+    return store;
+}
+
+/* On disk before the server hears of it. */
+static bool find_or_make_key(const char *folder, Key *key, GError **error)
+{
+    if (folder_has(folder, key_file))
+        return folder_read_key(folder, key_file, key, error);
+    randombytes_buf(key, sizeof *key);
+    return folder_make(folder, error) && folder_write_key(folder, key_file, key, error);
+}
+
+bool identity_enrol(const char *folder, const char *text, GError **error)
+{
+    g_autoptr(Pool) pool = pool_new();
+    Link link;
+    Key key;
+    if (folder_has(folder, settings_file))
+        return error_set(error, ERROR_INPUT, "%s has a terminal already; nothing was changed",
+                         folder);
+    if (!link_parse(text, pool, &link, error) || !find_or_make_key(folder, &key, error))
+        return false;
+    Db *db = open_file(folder, DB_OPEN_CREATE, error);
+    if (!db)
+        return false;
+    db->driver->close(db);
+
+    const char *site = link_token_site(link.token, pool);
+    const Action *enrol = &terminal_enrol.action;
+    Signer signer = secret_signer(&key);
+    EnrolArgs args = {secret_token_hash(pool_adopt(pool, secret_token(&key, site, ID_NONE))),
+                      {signer.public_key, sizeof signer.public_key}};
+    g_autoptr(Https) https = https_new(&link);
+    const char *reply =
+        https_post(https,
+                   (HttpsPost){.path = pool_printf(pool, "/v1/sites/%s%s", site, enrol->route),
+                               .body = json_text(enrol->args, &args, ROLE_OWNER, pool)},
+                   error);
+    const Terminal *terminal =
+        reply ? json_read_text(enrol->result, reply, JSON_LENIENT, pool, error) : NULL;
+    if (!terminal)
+        return false;
+    g_autofree char *server_key = secret_encode(link.key_hash);
+    return folder_write(folder, settings_file,
+                        pool_printf(pool, settings_template, link.address, server_key, site,
+                                    id_text(terminal->row.id).text, role_name(terminal->role)),
+                        error);
+}

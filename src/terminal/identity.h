@@ -1,0 +1,24 @@
+/* Who a terminal is: the files that enrolment leaves in its data folder. */
+#pragma once
+
+#include "sync/link.h"
+#include "sync/replica.h"
+
+typedef struct {
+    Pool *pool;
+    const char *folder, *site;
+    Link link; /* with the terminal's own token */
+    Actor actor;
+    Key key;
+} Identity;
+
+Identity *identity_load(const char *folder, GError **error);
+void identity_free(Identity *identity);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Identity, identity_free)
+
+/* Joins a site. If it is cut short, the same link in the same folder finishes the job. */
+bool identity_enrol(const char *folder, const char *link_text, GError **error);
+
+/* The caller frees the replica's store. */
+bool identity_open_replica(const Identity *identity, DbOpening opening, Replica *replica,
+                           GError **error);

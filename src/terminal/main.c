@@ -1,0 +1,10 @@
+#include "terminal/commands.h"
+
+int main(int argc G_GNUC_UNUSED, char **argv)
+{
+    static const Command *const commands[] = {
+        &enrol_command, &do_command,  &sync_command, &status_command,
+        &query_command, &map_command, NULL,
+    };
+    return command_main("usher", commands, argv);
+}

@@ -1,0 +1,129 @@
+#include "terminal/session.h"
+
+#include "base/error.h"
+#include "terminal/https.h"
+
+/* The step is also how soon work is noticed that another process put in the queue. */
+static const Time longest_step = 250, retry_pause = SECONDS(1);
+
+struct Session {
+    Replica replica;
+    Client *client;
+    CURLM *multi;
+    Https *lanes[LANES];
+    bool busy[LANES];
+    Time retry_at;
+};
+
+Session *session_open(const Identity *identity, int wait_seconds, Listener *listener, void *context,
+                      GError **error)
+{
+    Replica replica;
+    if (!identity_open_replica(identity, DB_OPEN_WRITER, &replica, error))
+        return NULL;
+    Session *session = g_new(Session, 1);
+    *session = (Session){.replica = replica,
+                         .multi = curl_multi_init(),
+                         .lanes = {https_new(&identity->link), https_new(&identity->link)}};
+    session->client = client_new(&session->replica, wait_seconds, listener, context);
+    return session;
+}
+
+static void stop_lane(Session *session, Lane lane)
+{
+    curl_multi_remove_handle(session->multi, session->lanes[lane]->curl);
+    session->busy[lane] = false;
+}
+
+void session_close(Session *session)
+{
+    for (Lane lane = 0; lane < LANES; lane++) {
+        stop_lane(session, lane);
+        https_free(session->lanes[lane]);
+    }
+    curl_multi_cleanup(session->multi);
+    client_free(session->client);
+    store_free(session->replica.store);
+    g_free(session);
+}
+
+Client *session_client(const Session *session)
+{
+    return session->client;
+}
+
+const Replica *session_replica(const Session *session)
+{
+    return &session->replica;
+}
+
+static void start_lane(Session *session, Lane lane)
+{
+    ClientRequest request = client_request(session->client, lane);
+    if (!request.body)
+        return;
+    g_autofree char *path = g_strconcat("/v1/sites/", session->replica.site,
+                                        lane == LANE_PUSH ? "/push" : "/pull", NULL);
+    https_prepare(
+        session->lanes[lane],
+        (HttpsPost){.path = path, .body = request.body, .wait_seconds = request.wait_seconds});
+    curl_multi_add_handle(session->multi, session->lanes[lane]->curl);
+    session->busy[lane] = true;
+}
+
+static void finish_lane(Session *session, Lane lane, CURLcode code)
+{
+    g_autoptr(GError) error = NULL;
+    Verdict reply;
+    stop_lane(session, lane);
+    if (https_result(session->lanes[lane], code, &reply, &error))
+        client_reply(session->client, lane, reply);
+    else
+        client_no_reply(session->client, error->message);
+    if (client_link(session->client) != LINK_OFFLINE)
+        return;
+    /* A new multi handle has no kept connections, which may be as dead as the one that failed. */
+    stop_lane(session, lane == LANE_PUSH ? LANE_PULL : LANE_PUSH);
+    curl_multi_cleanup(session->multi);
+    session->multi = curl_multi_init();
+    session->retry_at = clock_steady() + retry_pause;
+}
+
+static bool take_replies(Session *session)
+{
+    int running, left;
+    bool took = false;
+    curl_multi_perform(session->multi, &running);
+    for (CURLMsg *message; (message = curl_multi_info_read(session->multi, &left)); took = true)
+        finish_lane(session,
+                    message->easy_handle == session->lanes[LANE_PUSH]->curl ? LANE_PUSH : LANE_PULL,
+                    message->data.result);
+    return took;
+}
+
+bool session_step(Session *session, int wake_fd)
+{
+    for (Lane lane = 0; lane < LANES; lane++)
+        if (!session->busy[lane] && clock_steady() >= session->retry_at)
+            start_lane(session, lane);
+    if (take_replies(session))
+        return true;
+    struct curl_waitfd wake = {.fd = wake_fd, .events = CURL_WAIT_POLLIN};
+    curl_multi_poll(session->multi, &wake, wake_fd >= 0, (int)longest_step, NULL);
+    return take_replies(session);
+}
+
+bool session_sync(Session *session, GError **error)
+{
+    session->retry_at = 0;
+    for (;;) {
+        if (!session_step(session, -1))
+            continue;
+        const Refusal *trouble = client_trouble(session->client);
+        if (trouble)
+            return error_set(error, trouble->status / 100 == 4 ? ERROR_INPUT : ERROR_UNREACHABLE,
+                             "%s", trouble->detail);
+        if (client_is_level(session->client))
+            return true;
+    }
+}
