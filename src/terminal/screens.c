@@ -1,0 +1,43 @@
+#include "terminal/screens.h"
+
+#include "terminal/commands.h"
+#include "terminal/worker.h"
+
+static gboolean in_ascii;
+
+static void free_news(void *news)
+{
+    pool_free(((News *)news)->pool);
+}
+
+bool screens_run(const Identity *identity, AppSetup setup, GError **error)
+{
+    Replica replica = {0};
+    setup.replica = &replica;
+    setup.requests = mailbox_new();
+    setup.news = mailbox_new();
+    Worker *worker = worker_start(identity, setup.requests, setup.news, error);
+    bool ran = worker && identity_open_replica(identity, DB_OPEN_READER, &replica, error) &&
+               app_run(setup, error);
+    g_clear_pointer(&replica.store, store_free);
+    g_clear_pointer(&worker, worker_stop);
+    mailbox_free(setup.requests, NULL);
+    mailbox_free(setup.news, free_news);
+    return ran;
+}
+
+static bool open_screens(const char *folder, char **operands G_GNUC_UNUSED, GError **error)
+{
+    g_autoptr(Identity) identity = identity_load(folder, error);
+    return identity && screens_run(identity, (AppSetup){.ascii = in_ascii}, error);
+}
+
+const Command screens_command = {
+    .name = "",
+    .operands = "",
+    .summary = "Open the screens of the terminal's role",
+    .options =
+        (const GOptionEntry[]){
+            {"ascii", 0, 0, G_OPTION_ARG_NONE, &in_ascii, "Draw with ASCII alone", NULL}, {0}},
+    .run = open_screens,
+};

@@ -1,0 +1,145 @@
+#include "ui/app.h"
+
+#include "ui/screens.h"
+
+Layer app_top(const App *app)
+{
+    return g_array_index(app->layers, Layer, app->layers->len - 1);
+}
+
+void app_open(App *app, const Screen *screen, void *self)
+{
+    g_array_append_vals(app->layers, &(Layer){screen, self}, 1);
+    g_array_set_size(app->buttons, 0);
+}
+
+void app_close(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
+{
+    Layer top = app_top(app);
+    g_array_set_size(app->layers, app->layers->len - 1);
+    g_array_set_size(app->buttons, 0);
+    if (top.screen->close)
+        top.screen->close(app, top.self);
+    pool_adopt(txn_pool(app->txn), top.self);
+    app->done |= app->layers->len == 0;
+}
+
+unsigned app_request(App *app, const MutationType *type, const void *args)
+{
+    Pool *pool = pool_new();
+    Request request = {pool, ++app->requests_made, type, shape_copy(type->action.args, args, pool)};
+    mailbox_post(app->setup.requests, pool_copy(pool, &request, sizeof request));
+    return request.number;
+}
+
+void app_notice(App *app, Style style, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_free(app->notice);
+    app->notice = g_strdup_vprintf(format, values);
+    app->notice_style = style;
+    va_end(values);
+}
+
+void app_button(App *app, Rect area, gunichar key)
+{
+    g_array_append_vals(app->buttons, &(Button){area, key}, 1);
+}
+
+bool app_is_online(const App *app)
+{
+    return app->link == LINK_ONLINE;
+}
+
+const char *app_money(const App *app, Money amount)
+{
+    return pool_text(txn_pool(app->txn), money_text(amount, app->site->currency).text);
+}
+
+const char *app_time(const App *app, Time time, const char *format)
+{
+    return pool_adopt(txn_pool(app->txn), clock_local(time, app->site->timezone, format));
+}
+
+static void open_help(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
+{
+    help_open(app);
+}
+
+static void open_inbox(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
+{
+    inbox_screen_open(app);
+}
+
+static const Binding common_bindings[] = {
+    {.keys = {'i'}, .label = "i", .help = "Open the inbox", .run = open_inbox},
+    {.keys = {'?', PRESS_F1},
+     .label = "?",
+     .name = "Help",
+     .help = "Show this help; F1 does too",
+     .run = open_help},
+    {.keys = {0}},
+};
+
+static void add_keys(GArray *keys, const Binding *bindings, void *self)
+{
+    for (; bindings && bindings->keys[0]; bindings++)
+        g_array_append_vals(keys, &(BoundKey){bindings, self}, 1);
+}
+
+GArray *app_keys(const App *app, Layer layer)
+{
+    GArray *keys = g_array_new(FALSE, FALSE, sizeof(BoundKey));
+    add_keys(keys, layer.screen->bindings, layer.self);
+    if (!layer.screen->is_dialog) {
+        add_keys(keys, app->setup.extra_bindings, app->setup.extra_self);
+        add_keys(keys, common_bindings, NULL);
+    }
+    return keys;
+}
+
+static bool binds(const Binding *binding, gunichar key)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(binding->keys); i++)
+        if (binding->keys[i] == key)
+            return true;
+    return key > binding->keys[0] && key <= binding->through;
+}
+
+static Press resolve_click(const App *app, Press press)
+{
+    for (guint i = app->buttons->len; press.key == PRESS_CLICK && i > 0; i--) {
+        const Button *button = &g_array_index(app->buttons, Button, i - 1);
+        if (canvas_rect_has(button->area, press.x, press.y))
+            press.key = button->key;
+    }
+    return press;
+}
+
+void app_press(App *app, Press press)
+{
+    app->done |= press.key == PRESS_INTERRUPT;
+    if (app->done || press.key == PRESS_RESIZE || !press.key)
+        return;
+    g_clear_pointer(&app->notice, g_free);
+    press = resolve_click(app, press);
+    Layer top = app_top(app);
+    if (top.screen->type && top.screen->type(app, top.self, press))
+        return;
+    /* Caps Lock must not switch the keys off. */
+    press.key = press.key < 128 ? (gunichar)g_ascii_tolower((char)press.key) : press.key;
+    g_autoptr(GArray) keys = app_keys(app, top);
+    for (guint i = 0; i < keys->len; i++) {
+        BoundKey bound = g_array_index(keys, BoundKey, i);
+        if (!binds(bound.binding, press.key))
+            continue;
+        const char *why =
+            bound.binding->unavailable ? bound.binding->unavailable(app, bound.self) : NULL;
+        if (why)
+            app_notice(app, STYLE_WARNING, "%s", why);
+        else
+            bound.binding->run(app, bound.self, press);
+        return;
+    }
+}

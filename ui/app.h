@@ -1,0 +1,89 @@
+/* What the screens share: the replica, the link, the basket and the stack that they are on. */
+#pragma once
+
+#include "base/mailbox.h"
+#include "site/site.h"
+#include "ui/basket.h"
+#include "ui/messages.h"
+#include "ui/screen.h"
+
+typedef struct {
+    const Replica *replica; /* read-only */
+    Mailbox *requests, *news;
+    bool ascii;
+
+    /* More keys for every screen, with their own `self`; may be NULL. */
+    const Binding *extra_bindings;
+    void *extra_self;
+    const char *greeting; /* may be NULL */
+} AppSetup;
+
+typedef struct {
+    const Screen *screen;
+    void *self;
+} Layer;
+
+/* A place that a click turns into a key. */
+typedef struct {
+    Rect area;
+    gunichar key;
+} Button;
+
+struct App {
+    AppSetup setup;
+
+    /* A turn of the loop reads one snapshot. These last for the turn, as does the Txn's pool. */
+    Txn *txn;
+    const Site *site;
+
+    LinkState link;
+    char *trouble;
+    bool turned_away; /* the server answers, but refuses this terminal */
+    ReplicaStatus status;
+    int64_t status_version;
+    int64_t backlog; /* the most that was queued since the link was last up */
+
+    GArray *layers, *buttons;
+    Basket *basket;
+    char *notice; /* stays until the next key */
+    Style notice_style;
+    unsigned requests_made;
+    GTimeZone *zone; /* kept so that GLib does not read it from disk for each time shown */
+    bool done;
+};
+
+/* Runs the screens until the clerk quits or a signal comes. */
+bool app_run(AppSetup setup, GError **error);
+
+/* Takes over `self`, which is freed with g_free() after the screen's `close`. */
+void app_open(App *app, const Screen *screen, void *self);
+
+/* Closes the top layer, whose `self` lasts until the end of the turn. Can serve as a binding. */
+void app_close(App *app, void *self, Press press);
+
+Layer app_top(const App *app);
+
+/* Handles a press as if it had just been made. */
+void app_press(App *app, Press press);
+
+/* Asks the worker to run a mutation, and returns the number that its answer will carry. */
+unsigned app_request(App *app, const MutationType *type, const void *args);
+
+G_GNUC_PRINTF(3, 4) void app_notice(App *app, Style style, const char *format, ...);
+
+/* While drawing: makes a click on the area press the key. */
+void app_button(App *app, Rect area, gunichar key);
+
+bool app_is_online(const App *app);
+
+/* In the site's currency and zone; the texts last for the turn. */
+const char *app_money(const App *app, Money amount);
+const char *app_time(const App *app, Time time, const char *format);
+
+/* The keys that work now: the top layer's, then those of every screen. */
+typedef struct {
+    const Binding *binding;
+    void *self;
+} BoundKey;
+
+GArray *app_keys(const App *app, Layer layer);

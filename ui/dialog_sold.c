@@ -1,0 +1,91 @@
+#include "base/text.h"
+#include "tickets/show.h"
+#include "ui/frame.h"
+#include "ui/screens.h"
+
+enum { WIDTH = 68, OTHER_LINES = 8 };
+
+typedef struct {
+    Pool *pool;
+    const Sale *sale;
+    bool is_queued;
+    Money given;
+    size_t top; /* the first ticket in sight */
+} Sold;
+
+static void draw(App *app, void *state, Canvas *canvas, Rect area)
+{
+    Sold *self = state;
+    const Sale *sale = self->sale;
+    Pool *pool = txn_pool(app->txn);
+    size_t count = sale->tickets.count, shown = MIN(count, (size_t)(area.height - 2 - OTHER_LINES));
+    self->top = MIN(self->top, count - shown);
+    Rect inside =
+        frame_dialog(canvas, area, WIDTH, (int)shown + OTHER_LINES,
+                     pool_printf(pool, "Sold %zu ticket%s", count, text_plural((gint64)count)));
+    int y = inside.y + 1, right = inside.x + inside.width;
+    canvas_text(canvas, inside.x, y, inside.width, STYLE_STRONG,
+                show_name(app->txn, sale->order.show));
+    y += 2;
+    for (size_t i = self->top; i < self->top + shown; i++, y++) {
+        const LabelledTicket *ticket = sale->tickets.items[i];
+        int end = frame_text_right(canvas, right, y, STYLE_DIM, ticket->ticket.code);
+        canvas_text(canvas, inside.x, y, end - inside.x - 2, STYLE_PLAIN, ticket->label);
+    }
+    if (shown < count)
+        canvas_printf(canvas, inside.x, y, inside.width, STYLE_DIM,
+                      "%zu to %zu of %zu; the arrows show the rest", self->top + 1,
+                      self->top + shown, count);
+    canvas_printf(canvas, inside.x, y + 1, inside.width, STYLE_PLAIN, "Total %s",
+                  app_money(app, sale->order.total));
+    frame_text_right(
+        canvas, right, y + 1, STYLE_BADGE_GOOD,
+        pool_printf(pool, " Change due %s ", app_money(app, self->given - sale->order.total)));
+    canvas_text(canvas, inside.x, y + 3, inside.width, STYLE_DIM,
+                self->is_queued ? "Final: sold from this till's own stock."
+                                : "Final: the server has confirmed it.");
+}
+
+static void scroll(App *app G_GNUC_UNUSED, void *state, Press press)
+{
+    Sold *self = state;
+    if (press.key == PRESS_DOWN || press.key == PRESS_WHEEL_DOWN)
+        self->top++;
+    else
+        self->top -= self->top > 0;
+}
+
+/* The next sale needs no key to put this one away. */
+static bool type(App *app, void *self, Press press)
+{
+    if (press.key >= PRESS_UP || press.key == ' ')
+        return false;
+    app_close(app, self, press);
+    app_press(app, press);
+    return true;
+}
+
+static void close_sold(App *app G_GNUC_UNUSED, void *self)
+{
+    pool_free(((Sold *)self)->pool);
+}
+
+static const Binding bindings[] = {
+    {.keys = {PRESS_ENTER, PRESS_ESCAPE, ' ', PRESS_CLICK},
+     .label = "Enter",
+     .name = "Done, or press 1-9 for the next sale",
+     .run = app_close},
+    {.keys = {PRESS_UP, PRESS_DOWN, PRESS_WHEEL_UP, PRESS_WHEEL_DOWN}, .run = scroll},
+    {.keys = {0}},
+};
+
+static const Screen dialog = {
+    .is_dialog = true, .bindings = bindings, .draw = draw, .type = type, .close = close_sold};
+
+void sold_open(App *app, const Sale *sale, bool is_queued, Money given)
+{
+    Pool *pool = pool_new();
+    app_open(app, &dialog,
+             g_memdup2(&(Sold){pool, shape_copy(&sale_shape, sale, pool), is_queued, given, 0},
+                       sizeof(Sold)));
+}

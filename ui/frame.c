@@ -1,0 +1,158 @@
+#include "ui/frame.h"
+
+#include "site/terminal.h"
+
+#include <inttypes.h>
+
+enum { MIN_WIDTH = 80, MIN_HEIGHT = 24, NOTICE_LINES = 3 };
+
+int frame_text_right(Canvas *canvas, int right, int y, Style style, const char *text)
+{
+    int width = canvas_text_width(text);
+    canvas_text(canvas, right - width, y, width, style, text);
+    return right - width;
+}
+
+Rect frame_dialog(Canvas *canvas, Rect area, int width, int height, const char *title)
+{
+    Rect box = {.width = MIN(width + 6, area.width), .height = MIN(height + 2, area.height)};
+    box.x = area.x + (area.width - box.width) / 2;
+    box.y = area.y + (area.height - box.height) / 2;
+    canvas_fill(canvas, (Rect){box.x - 1, box.y, box.width + 2, box.height}, STYLE_PLAIN, " ");
+    canvas_box(canvas, box, STYLE_ACCENT, title);
+    return (Rect){box.x + 3, box.y + 1, box.width - 6, box.height - 2};
+}
+
+int frame_button(App *app, Canvas *canvas, int x, int y, const char *text, gunichar key)
+{
+    int width = canvas_printf(canvas, x, y, canvas->width - x, STYLE_KEY, " %s ", text);
+    app_button(app, (Rect){x, y, width, 1}, key);
+    return width;
+}
+
+static void draw_title(App *app, Canvas *canvas, const Screen *screen)
+{
+    const char *dot = canvas_sign(canvas, "·", "-");
+    canvas_fill(canvas, (Rect){0, 0, canvas->width, 1}, STYLE_BAR, " ");
+    int end = frame_text_right(canvas, canvas->width - 1, 0, STYLE_BAR,
+                               app_time(app, txn_now(app->txn), "%a %-d %b %H:%M"));
+    if (app->status.synced_at)
+        canvas_printf(canvas, 1, 0, end - 3, STYLE_BAR, "%s %s %s %s %s", screen->title, dot,
+                      app->site->name, dot, terminal_name(app->txn, txn_actor(app->txn)->id));
+    else
+        canvas_text(canvas, 1, 0, end - 3, STYLE_BAR, screen->title);
+}
+
+static int key_width(const Binding *binding)
+{
+    return canvas_text_width(binding->label) + canvas_text_width(binding->name) + 2;
+}
+
+/* When they do not all fit, the screen's last keys give way to those of every screen. */
+static void draw_key_bar(App *app, Canvas *canvas, int y)
+{
+    Layer top = app_top(app);
+    g_autoptr(GArray) keys = app_keys(app, top);
+    int reserved = 0, x = 0;
+    for (guint i = 0; i < keys->len; i++) {
+        BoundKey key = g_array_index(keys, BoundKey, i);
+        reserved += key.binding->name && key.self != top.self ? key_width(key.binding) : 0;
+    }
+    for (guint i = 0; i < keys->len; i++) {
+        BoundKey key = g_array_index(keys, BoundKey, i);
+        const Binding *binding = key.binding;
+        if (!binding->name ||
+            x + key_width(binding) + (key.self == top.self ? reserved : 0) > canvas->width + 1)
+            continue;
+        bool usable = !binding->unavailable || !binding->unavailable(app, key.self);
+        app_button(app, (Rect){x, y, key_width(binding) - 1, 1}, binding->keys[0]);
+        x += canvas_text(canvas, x, y, canvas->width, usable ? STYLE_KEY : STYLE_DIM,
+                         binding->label);
+        x += canvas_printf(canvas, x, y, canvas->width, usable ? STYLE_PLAIN : STYLE_DIM, " %s ",
+                           binding->name);
+    }
+}
+
+static const char *data_age(const App *app)
+{
+    Pool *pool = txn_pool(app->txn);
+    Time age = MAX(0, txn_now(app->txn) - app->status.synced_at);
+    if (!app->status.synced_at)
+        return "no data yet";
+    if (age < MINUTES(2))
+        return pool_printf(pool, "data %" PRId64 " s old", age / SECONDS(1));
+    if (age < HOURS(2))
+        return pool_printf(pool, "data %" PRId64 " min old", age / MINUTES(1));
+    return pool_printf(pool, "data %" PRId64 " h old", age / HOURS(1));
+}
+
+static void draw_status(App *app, Canvas *canvas, int y)
+{
+    static const struct {
+        const char *word;
+        Style style;
+    } badges[] = {
+        [LINK_OFFLINE] = {"OFFLINE", STYLE_BADGE_BAD},
+        [LINK_CONNECTING] = {"CONNECTING", STYLE_BADGE_WARNING},
+        [LINK_CATCHING_UP] = {"SENDING", STYLE_BADGE_WARNING},
+        [LINK_ONLINE] = {"ONLINE", STYLE_BADGE_GOOD},
+    };
+    int width = canvas->width;
+    int x = canvas_printf(canvas, 0, y, width, badges[app->link].style, " %s ",
+                          app->turned_away ? "SHUT OUT" : badges[app->link].word);
+    bool waiting = app->status.queued && !app_is_online(app);
+    x += canvas_printf(canvas, x, y, width, waiting ? STYLE_WARNING : STYLE_PLAIN,
+                       "  queue %" PRId64, app->status.queued);
+    x += canvas_printf(canvas, x, y, width, app_is_online(app) ? STYLE_DIM : STYLE_WARNING,
+                       "  %s  ", data_age(app));
+
+    const char *inbox = pool_printf(txn_pool(app->txn),
+                                    app->status.inbox ? " i Inbox: %" PRId64 " to settle "
+                                                      : " i Inbox %" PRId64 " ",
+                                    app->status.inbox);
+    int end = frame_text_right(canvas, width, y,
+                               app->status.inbox ? STYLE_BADGE_WARNING : STYLE_DIM, inbox);
+    if (!app_top(app).screen->is_dialog)
+        app_button(app, (Rect){end, y, width - end, 1}, 'i');
+    if (app->trouble && (app->turned_away || canvas_text_width(app->trouble) < end - x))
+        canvas_text(canvas, x, y, end - x - 1, app->turned_away ? STYLE_BAD : STYLE_DIM,
+                    app->trouble);
+}
+
+/* The screen leaves one line for it. A longer notice covers more, until the next key. */
+static void draw_notice(App *app, Canvas *canvas, int y)
+{
+    if (!app->notice)
+        return;
+    int lines =
+        canvas_paragraph(canvas, (Rect){.width = canvas->width - 2}, STYLE_PLAIN, app->notice);
+    lines = MIN(lines, NOTICE_LINES);
+    canvas_fill(canvas, (Rect){0, y - lines + 1, canvas->width, lines}, STYLE_PLAIN, " ");
+    canvas_paragraph(canvas, (Rect){1, y - lines + 1, canvas->width - 2, lines}, app->notice_style,
+                     app->notice);
+}
+
+void frame_draw(App *app, Canvas *canvas)
+{
+    g_array_set_size(app->buttons, 0);
+    if (canvas->width < MIN_WIDTH || canvas->height < MIN_HEIGHT) {
+        g_autofree char *text =
+            g_strdup_printf("The window is too small: it is %dx%d, and Usher needs %dx%d.",
+                            canvas->width, canvas->height, MIN_WIDTH, MIN_HEIGHT);
+        canvas_paragraph(canvas, (Rect){0, 0, canvas->width, canvas->height}, STYLE_WARNING, text);
+        return;
+    }
+    guint first = app->layers->len - 1;
+    while (g_array_index(app->layers, Layer, first).screen->is_dialog)
+        first--;
+    draw_title(app, canvas, g_array_index(app->layers, Layer, first).screen);
+    for (guint i = first; i < app->layers->len; i++) {
+        Layer layer = g_array_index(app->layers, Layer, i);
+        g_array_set_size(app->buttons, 0);
+        layer.screen->draw(app, layer.self, canvas,
+                           (Rect){0, 1, canvas->width, canvas->height - 4});
+    }
+    draw_notice(app, canvas, canvas->height - 3);
+    draw_key_bar(app, canvas, canvas->height - 2);
+    draw_status(app, canvas, canvas->height - 1);
+}

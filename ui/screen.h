@@ -1,0 +1,34 @@
+/* A screen or a dialog: one table of callbacks and one of keys. Dispatch, the key bar and the help
+ * all come from the keys. */
+#pragma once
+
+#include "ui/tty.h"
+
+typedef struct App App;
+
+typedef struct {
+    gunichar keys[4];
+    gunichar through;  /* makes a range of keys[0] */
+    const char *label; /* the keys, as shown */
+    const char *name;  /* in the key bar; NULL keeps it to the help */
+    const char *help;  /* NULL keeps it out of the help */
+    void (*run)(App *app, void *self, Press press);
+
+    /* Why it cannot be used now, or NULL. May itself be NULL. */
+    const char *(*unavailable)(App *app, void *self);
+} Binding;
+
+typedef struct {
+    const char *title;
+    bool is_dialog;          /* is drawn over the screen below */
+    const Binding *bindings; /* ends in a zeroed one */
+    const char *advice;      /* a paragraph for the help, or NULL */
+
+    void (*draw)(App *app, void *self, Canvas *canvas, Rect area);
+
+    /* The rest may be NULL. `type` sees each key before the bindings, and says whether it took it.
+     * `idle` is for work that no key should wait for. */
+    bool (*type)(App *app, void *self, Press press);
+    void (*idle)(App *app, void *self);
+    void (*close)(App *app, void *self);
+} Screen;

@@ -1,0 +1,289 @@
+/* The shows to sell, with search. */
+#include "base/text.h"
+#include "tickets/hall.h"
+#include "tickets/seatmap.h"
+#include "tickets/show.h"
+#include "ui/frame.h"
+#include "ui/line.h"
+#include "ui/screens.h"
+#include "ui/selection.h"
+
+#include <inttypes.h>
+
+/* A show stays on the list this long after it starts. */
+static const Time listed_after_start = HOURS(3);
+
+enum { DAY_WIDTH = 12, TIME_WIDTH = 7, PRICE_WIDTH = 13, COUNT_WIDTH = 10, BAR_WIDTH = 12 };
+
+typedef struct {
+    Selection selection;
+    Line search;
+    bool searching, with_past;
+    GHashTable *matches; /* show id -> whether it matches the search */
+    Rect rows;
+} Shows;
+
+static const char *hall_name(App *app, const Show *show)
+{
+    const Hall *hall = txn_get(app->txn, &hall_table, show->hall);
+    return hall ? hall->name : "General admission";
+}
+
+static const char *day_name(App *app, Time time)
+{
+    Time now = txn_now(app->txn);
+    if (g_str_equal(app_time(app, time, "%F"), app_time(app, now, "%F")))
+        return "Today";
+    return app_time(app, time, ABS(time - now) < DAYS(300) ? "%a %-d %b" : "%-d %b %Y");
+}
+
+static bool matches(App *app, Shows *self, const Show *show)
+{
+    void *known;
+    if (g_hash_table_lookup_extended(self->matches, &show->row.id, NULL, &known))
+        return known;
+    g_autofree char *text =
+        g_strjoin(" ", show->title, hall_name(app, show), day_name(app, show->starts_at),
+                  app_time(app, show->starts_at, "%A %B %H:%M"), NULL);
+    bool found = text_matches(text, self->search.text);
+    g_hash_table_insert(self->matches, g_memdup2(&show->row.id, sizeof(Id)), found ? self : NULL);
+    return found;
+}
+
+static List listed(App *app, Shows *self)
+{
+    List shows =
+        show_list(app->txn, self->with_past ? 0 : txn_now(app->txn) - listed_after_start, 0);
+    size_t kept = 0;
+    for (size_t i = 0; i < shows.count; i++)
+        if (!self->search.text[0] || matches(app, self, shows.items[i]))
+            shows.items[kept++] = shows.items[i];
+    return (List){shows.items, kept};
+}
+
+/* Only a show with an allotment of ours needs its seat map for this. */
+static int64_t own_stock(App *app, List allotments, const Show *show)
+{
+    Id till = txn_actor(app->txn)->id;
+    House house;
+    for (size_t i = 0; i < allotments.count; i++) {
+        const Allotment *allotment = allotments.items[i];
+        if (id_equal(allotment->show, show->row.id) && id_equal(allotment->terminal, till))
+            return seatmap_open(app->txn, show->row.id, &house) ? seatmap_stock(house.map, till)
+                                                                : 0;
+    }
+    return 0;
+}
+
+typedef struct {
+    const char *day, *time, *title, *hall, *price, *left, *stock;
+    double sold; /* from 0 to 1; below 0 for no bar */
+} Columns;
+
+static void draw_columns(Canvas *canvas, int y, Columns columns, Style style, bool is_plain)
+{
+    int end = canvas->width - 1, x = 2 + DAY_WIDTH + TIME_WIDTH;
+    canvas_fill(canvas, (Rect){0, y, canvas->width, 1}, style, " ");
+    canvas_text(canvas, 2, y, DAY_WIDTH, is_plain ? STYLE_ACCENT : style, columns.day);
+    canvas_text(canvas, 2 + DAY_WIDTH, y, TIME_WIDTH, style, columns.time);
+    frame_text_right(canvas, end, y, is_plain ? STYLE_SEAT_OURS : style, columns.stock);
+    frame_text_right(canvas, end -= COUNT_WIDTH, y, style, columns.left);
+    end -= COUNT_WIDTH - 1;
+    if (canvas->width >= 110) {
+        end -= BAR_WIDTH + 2;
+        for (int i = 0; columns.sold >= 0 && i < BAR_WIDTH; i++) {
+            bool filled = i + 0.5 < columns.sold * BAR_WIDTH;
+            canvas_text(canvas, end + 2 + i, y, 1,
+                        !is_plain ? style
+                        : filled  ? STYLE_PLAIN
+                                  : STYLE_DIM,
+                        filled ? canvas_sign(canvas, "━", "#") : canvas_sign(canvas, "┄", "."));
+        }
+    }
+    frame_text_right(canvas, end, y, style, columns.price);
+    int room = end - PRICE_WIDTH + 2 - x, hall_width = MIN(room * 2 / 5, 30);
+    canvas_text(canvas, x, y, room - hall_width - 1, is_plain ? STYLE_STRONG : style,
+                columns.title);
+    canvas_text(canvas, x + room - hall_width, y, hall_width - 1, is_plain ? STYLE_DIM : style,
+                columns.hall);
+}
+
+static void draw_rows(App *app, Shows *self, Canvas *canvas, List shows)
+{
+    Pool *pool = txn_pool(app->txn);
+    List allotments = txn_list(app->txn, (Scan){.index = &allotments_open});
+    const char *day_above = "";
+    for (size_t i = self->selection.top;
+         i < MIN(shows.count, self->selection.top + self->selection.shown); i++) {
+        const Show *show = shows.items[i];
+        const char *day = day_name(app, show->starts_at);
+        int64_t left = show->capacity - show->sold, stock = own_stock(app, allotments, show);
+        bool chosen = i == self->selection.index;
+        Columns columns = {
+            .day = chosen || !g_str_equal(day, day_above) ? day : "",
+            .time = app_time(app, show->starts_at, "%H:%M"),
+            .title = show->title,
+            .hall = hall_name(app, show),
+            .price = app_money(app, show->price),
+            .left = left > 0 ? pool_printf(pool, "%" PRId64, left) : "sold out",
+            .stock = stock ? pool_printf(pool, "%" PRId64, stock) : "",
+            .sold = (double)show->sold / (double)show->capacity,
+        };
+        int y = self->rows.y + (int)(i - self->selection.top);
+        draw_columns(canvas, y, columns, chosen ? STYLE_SELECTED : STYLE_PLAIN, !chosen);
+        canvas_text(canvas, 0, y, chosen, STYLE_SELECTED, canvas_sign(canvas, "▸", ">"));
+        day_above = day;
+    }
+}
+
+static const char *why_empty(const App *app, const Shows *self)
+{
+    if (!app->status.synced_at)
+        return "Waiting for the first copy from the server.";
+    if (self->search.text[0])
+        return "No show matches. Esc clears the search.";
+    return "No shows are coming up. They appear here as soon as a manager adds them.";
+}
+
+static void draw(App *app, void *state, Canvas *canvas, Rect area)
+{
+    Shows *self = state;
+    List shows = listed(app, self);
+    self->rows = (Rect){area.x, area.y + 3, area.width, area.height - 3};
+    selection_reveal(&self->selection, shows, (size_t)self->rows.height);
+
+    const char *place =
+        pool_printf(txn_pool(app->txn), "%zu of %zu%s", shows.count ? self->selection.index + 1 : 0,
+                    shows.count, self->with_past ? ", past ones too" : "");
+    int end = frame_text_right(canvas, area.width - 1, area.y, STYLE_DIM, place);
+    app_button(app, (Rect){0, area.y, self->searching ? 0 : end, 1}, '/');
+    if (self->searching) {
+        canvas_text(canvas, 2, area.y, end, STYLE_ACCENT, "Search:");
+        line_draw(&self->search, canvas, 10, area.y, end - 12);
+    } else {
+        canvas_text(canvas, 2, area.y, end - 2, STYLE_DIM,
+                    "/ searches by title, hall, day or time");
+    }
+    draw_columns(canvas, area.y + 2,
+                 (Columns){"Day", "Time", "Show", "Hall", "Price", "Unsold", "This till", -1},
+                 STYLE_DIM, false);
+    draw_rows(app, self, canvas, shows);
+    if (!shows.count)
+        canvas_text(canvas, 2, self->rows.y + 1, area.width - 4, STYLE_PLAIN, why_empty(app, self));
+}
+
+static void set_searching(Shows *self, bool searching)
+{
+    self->searching = searching;
+    self->search = (Line){""};
+    g_hash_table_remove_all(self->matches);
+}
+
+/* Keys from the key bar are clicks, and go to their bindings even during a search. */
+static bool type(App *app G_GNUC_UNUSED, void *state, Press press)
+{
+    Shows *self = state;
+    if (!self->searching || press.y || !line_type(&self->search, press, NULL))
+        return false;
+    g_hash_table_remove_all(self->matches);
+    self->selection = (Selection){0};
+    return true;
+}
+
+static void search(App *app G_GNUC_UNUSED, void *self, Press press)
+{
+    set_searching(self, press.key == '/');
+}
+
+static void move(App *app, void *state, Press press)
+{
+    Shows *self = state;
+    selection_move(&self->selection, listed(app, self), press);
+}
+
+static void open_show(App *app, void *state, Press press)
+{
+    Shows *self = state;
+    List shows = listed(app, self);
+    if (press.key == PRESS_CLICK) {
+        size_t index = self->selection.top + (size_t)(press.y - self->rows.y);
+        if (!canvas_rect_has(self->rows, press.x, press.y) || index >= shows.count)
+            return;
+        selection_choose(&self->selection, shows, index);
+    }
+    const Show *show = selection_find(&self->selection, shows);
+    if (!show)
+        return;
+    set_searching(self, false);
+    seats_screen_open(app, show->row.id);
+    if (press.key < PRESS_UP)
+        app_press(app, press);
+}
+
+static void toggle_past(App *app G_GNUC_UNUSED, void *state, Press press G_GNUC_UNUSED)
+{
+    Shows *self = state;
+    self->with_past = !self->with_past;
+}
+
+/* Builds the chosen show's map, so that opening it is instant. */
+static void idle(App *app, void *state)
+{
+    House house;
+    if (seatmap_open(app->txn, ((Shows *)state)->selection.id, &house))
+        hall_plan(app->txn, house.show->hall);
+}
+
+static void close_shows(App *app G_GNUC_UNUSED, void *self)
+{
+    g_hash_table_unref(((Shows *)self)->matches);
+}
+
+static const Binding bindings[] = {
+    {.keys = {PRESS_ENTER, PRESS_RIGHT, PRESS_CLICK},
+     .label = "Enter",
+     .name = "Seats",
+     .help = "Open the show; a click does too",
+     .run = open_show},
+    {.keys = {'1'},
+     .through = '9',
+     .label = "1-9",
+     .help = "Open it with that many of the best seats",
+     .run = open_show},
+    SELECTION_BINDINGS(move, "a show"),
+    {.keys = {'/'},
+     .label = "/",
+     .name = "Search",
+     .help = "Search by title, hall, day or time",
+     .run = search},
+    {.keys = {PRESS_ESCAPE}, .label = "Esc", .help = "Clear the search", .run = search},
+    {.keys = {'p'},
+     .label = "p",
+     .name = "Past shows",
+     .help = "List past shows too, or not",
+     .run = toggle_past},
+    {.keys = {'q'},
+     .label = "q",
+     .name = "Quit",
+     .help = "Quit; what is queued stays on disk",
+     .run = app_close},
+    {.keys = {0}},
+};
+
+static const Screen screen = {
+    .title = "Shows",
+    .bindings = bindings,
+    .advice = "\"This till\" counts the seats that only this till may sell. It can sell those even "
+              "when the server is out of reach.",
+    .draw = draw,
+    .type = type,
+    .idle = idle,
+    .close = close_shows,
+};
+
+void shows_screen_open(App *app)
+{
+    Shows *self = g_new0(Shows, 1);
+    self->matches = g_hash_table_new_full(id_hash, id_equal_at, g_free, NULL);
+    app_open(app, &screen, self);
+}

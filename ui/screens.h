@@ -1,0 +1,33 @@
+/* How to open each screen and dialog. */
+#pragma once
+
+#include "ui/app.h"
+
+void shows_screen_open(App *app);
+void seats_screen_open(App *app, Id show);
+void inbox_screen_open(App *app);
+
+/* The keys of the screen that is on top. */
+void help_open(App *app);
+
+/* Takes cash for the basket. */
+void cash_open(App *app);
+
+/* Shows a sale that is final. `given` is the cash that was handed over. */
+void sold_open(App *app, const Sale *sale, bool is_queued, Money given);
+
+/* Asks for a line of text, or for a number with on-screen keys. `take` returns what is wrong with
+ * it, or NULL to close the dialog. The texts must outlive it. */
+typedef struct {
+    const char *title, *question;
+    bool is_number;
+    const char *(*take)(App *app, void *owner, const char *text);
+    void *owner;
+} Prompt;
+
+void prompt_open(App *app, Prompt prompt);
+
+/* Says something that must be read, and runs `confirmed` if the answer is yes. Without `confirmed`
+ * it asks nothing. The title must outlive it; the text is copied. */
+void confirm_open(App *app, const char *title, const char *text,
+                  void (*confirmed)(App *app, void *owner), void *owner);

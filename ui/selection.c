@@ -1,0 +1,39 @@
+#include "ui/selection.h"
+
+void selection_choose(Selection *selection, List rows, size_t index)
+{
+    if (!rows.count)
+        return;
+    selection->index = MIN(index, rows.count - 1);
+    selection->id = ((const Row *)rows.items[selection->index])->id;
+}
+
+const void *selection_find(Selection *selection, List rows)
+{
+    for (size_t i = 0; i < rows.count; i++)
+        if (id_equal(((const Row *)rows.items[i])->id, selection->id))
+            selection->index = i;
+    selection_choose(selection, rows, selection->index);
+    return rows.count ? rows.items[selection->index] : NULL;
+}
+
+void selection_move(Selection *selection, List rows, Press press)
+{
+    gunichar key = press.key;
+    size_t step = key == PRESS_HOME || key == PRESS_END            ? rows.count
+                  : key == PRESS_PAGE_UP || key == PRESS_PAGE_DOWN ? selection->shown
+                                                                   : 1;
+    bool up = key == PRESS_UP || key == PRESS_WHEEL_UP || key == PRESS_PAGE_UP || key == PRESS_HOME;
+    selection_find(selection, rows);
+    selection_choose(selection, rows,
+                     up ? selection->index - MIN(step, selection->index) : selection->index + step);
+}
+
+void selection_reveal(Selection *selection, List rows, size_t shown)
+{
+    selection_find(selection, rows);
+    selection->shown = shown;
+    size_t lowest = selection->index + 1 - MIN(shown, selection->index + 1);
+    size_t highest = MIN(selection->index, rows.count - MIN(shown, rows.count));
+    selection->top = CLAMP(selection->top, lowest, MAX(highest, lowest));
+}
