@@ -61,8 +61,8 @@ static void watch_backlog(App *app)
         app->backlog = MAX(app->backlog, app->status.queued);
     if (!app_is_online(app) || !app->backlog || app->status.queued)
         return;
-    app_notice(app, STYLE_GOOD, "Back online. The server has the %" PRId64 " queued change%s.",
-               app->backlog, text_plural(app->backlog));
+    app_notice(app, STYLE_GOOD, "Back online: %" PRId64 " queued change%s sent.", app->backlog,
+               text_plural(app->backlog));
     app->backlog = 0;
 }
 

@@ -53,6 +53,16 @@ Money basket_total(App *app)
     return show ? money_times(show->price, app->basket->asked.count) : 0;
 }
 
+const char *basket_why_unpayable(const App *app)
+{
+    if (!app->basket->asked.count)
+        return "The basket is empty.";
+    if (!app_is_online(app) && !id_is_none(app->basket->order))
+        return "Paying for these needs the server. From the seat map, 1-9 sells this till's own "
+               "instead.";
+    return NULL;
+}
+
 static void choose(Choice *choice, Id show, Seats seats, int64_t count)
 {
     g_autoptr(GArray) old = choice->seats;

@@ -41,6 +41,9 @@ bool basket_has(const Basket *basket, int32_t seat);
 Seats basket_seats(const Basket *basket);
 Money basket_total(App *app);
 
+/* What stands in the way of payment, or NULL. */
+const char *basket_why_unpayable(const App *app);
+
 /* These must not be called once payment has been asked for. */
 void basket_toggle(App *app, Id show, int32_t seat);
 void basket_ask_best(App *app, Id show, int64_t count); /* 0 empties it */

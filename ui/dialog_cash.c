@@ -26,7 +26,7 @@ static const char *why_not(App *app, void *state)
     if (!read_given(app, self, &given))
         return pool_printf(txn_pool(app->txn), "That is not an amount; type it like %s.",
                            app_money(app, basket_total(app)));
-    return given < basket_total(app) ? "That is less than the total." : NULL;
+    return given < basket_total(app) ? "That is less than the total." : basket_why_unpayable(app);
 }
 
 static void draw_figure(Canvas *canvas, Rect inside, int y, Style style, const char *label,

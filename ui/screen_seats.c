@@ -88,9 +88,10 @@ static void draw_heading(App *app, House house, Canvas *canvas, Rect area)
     int wanted = canvas_text_width(house.show->title) + canvas_text_width(when) +
                  canvas_text_width(counts) + 4;
     int end = area.width - 1;
-    if (wanted > area.width && house.map->seat_count)
-        counts = pool_printf(txn_pool(app->txn), "%d free",
-                             (int)seatmap_counts(house, txn_now(app->txn)).available);
+    if (wanted > area.width)
+        counts = pool_printf(txn_pool(app->txn), "%d free, %d on this till",
+                             (int)seatmap_counts(house, txn_now(app->txn)).available,
+                             (int)seatmap_stock(house.map, txn_actor(app->txn)->id));
     if (house.map->seat_count)
         end = frame_text_right(canvas, end, area.y, STYLE_DIM, counts) - 2;
     int x = 1 + canvas_text(canvas, 1, area.y, end - 1 - canvas_text_width(when), STYLE_ACCENT,
@@ -239,12 +240,7 @@ static void find(App *app, void *self, Press press G_GNUC_UNUSED)
 
 static const char *why_no_cash(App *app, void *self)
 {
-    const Basket *basket = app->basket;
-    if (!basket->asked.count)
-        return "The basket is empty.";
-    if (!app_is_online(app) && !id_is_none(basket->order))
-        return "Paying for these needs the server. Press 1-9 to sell this till's own instead.";
-    return while_paying(app, self);
+    return app->basket->pay_asked ? while_paying(app, self) : basket_why_unpayable(app);
 }
 
 static void cash(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)

@@ -13,7 +13,7 @@
 /* A show stays on the list this long after it starts. */
 static const Time listed_after_start = HOURS(3);
 
-enum { DAY_WIDTH = 12, TIME_WIDTH = 7, PRICE_WIDTH = 13, COUNT_WIDTH = 10, BAR_WIDTH = 12 };
+enum { DAY_WIDTH = 12, TIME_WIDTH = 6, PRICE_WIDTH = 9, COUNT_WIDTH = 10, BAR_WIDTH = 12 };
 
 typedef struct {
     Selection selection;
@@ -26,7 +26,7 @@ typedef struct {
 static const char *hall_name(App *app, const Show *show)
 {
     const Hall *hall = txn_get(app->txn, &hall_table, show->hall);
-    return hall ? hall->name : "General admission";
+    return hall ? hall->name : "Standing";
 }
 
 static const char *day_name(App *app, Time time)
@@ -100,12 +100,12 @@ static void draw_columns(Canvas *canvas, int y, Columns columns, Style style, bo
                         filled ? canvas_sign(canvas, "━", "#") : canvas_sign(canvas, "┄", "."));
         }
     }
-    frame_text_right(canvas, end, y, style, columns.price);
-    int room = end - PRICE_WIDTH + 2 - x, hall_width = MIN(room * 2 / 5, 30);
+    int room = end - PRICE_WIDTH + 1 - x, hall_width = MIN(room / 3, 30);
     canvas_text(canvas, x, y, room - hall_width - 1, is_plain ? STYLE_STRONG : style,
                 columns.title);
     canvas_text(canvas, x + room - hall_width, y, hall_width - 1, is_plain ? STYLE_DIM : style,
                 columns.hall);
+    frame_text_right(canvas, end, y, style, columns.price);
 }
 
 static void draw_rows(App *app, Shows *self, Canvas *canvas, List shows)
@@ -124,7 +124,7 @@ static void draw_rows(App *app, Shows *self, Canvas *canvas, List shows)
             .time = app_time(app, show->starts_at, "%H:%M"),
             .title = show->title,
             .hall = hall_name(app, show),
-            .price = app_money(app, show->price),
+            .price = g_strdelimit(pool_text(pool, app_money(app, show->price)), " ", '\0'),
             .left = left > 0 ? pool_printf(pool, "%" PRId64, left) : "sold out",
             .stock = stock ? pool_printf(pool, "%" PRId64, stock) : "",
             .sold = (double)show->sold / (double)show->capacity,
@@ -164,9 +164,10 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
         canvas_text(canvas, 2, area.y, end - 2, STYLE_DIM,
                     "/ searches by title, hall, day or time");
     }
-    draw_columns(canvas, area.y + 2,
-                 (Columns){"Day", "Time", "Show", "Hall", "Price", "Unsold", "This till", -1},
-                 STYLE_DIM, false);
+    draw_columns(
+        canvas, area.y + 2,
+        (Columns){"Day", "Time", "Show", "Hall", app->site->currency, "Unsold", "This till", -1},
+        STYLE_DIM, false);
     draw_rows(app, self, canvas, shows);
     if (!shows.count)
         canvas_text(canvas, 2, self->rows.y + 1, area.width - 4, STYLE_PLAIN, why_empty(app, self));
