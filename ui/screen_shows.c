@@ -13,7 +13,14 @@
 /* A show stays on the list this long after it starts. */
 static const Time listed_after_start = HOURS(3);
 
-enum { DAY_WIDTH = 12, TIME_WIDTH = 6, PRICE_WIDTH = 9, COUNT_WIDTH = 10, BAR_WIDTH = 12 };
+enum {
+    WIDEST = 130,
+    DAY_WIDTH = 12,
+    TIME_WIDTH = 6,
+    PRICE_WIDTH = 9,
+    COUNT_WIDTH = 10,
+    BAR_WIDTH = 12
+};
 
 typedef struct {
     Selection selection;
@@ -82,7 +89,7 @@ typedef struct {
 
 static void draw_columns(Canvas *canvas, int y, Columns columns, Style style, bool is_plain)
 {
-    int end = canvas->width - 1, x = 2 + DAY_WIDTH + TIME_WIDTH;
+    int end = MIN(canvas->width, WIDEST) - 1, x = 2 + DAY_WIDTH + TIME_WIDTH;
     canvas_fill(canvas, (Rect){0, y, canvas->width, 1}, style, " ");
     canvas_text(canvas, 2, y, DAY_WIDTH, is_plain ? STYLE_ACCENT : style, columns.day);
     canvas_text(canvas, 2 + DAY_WIDTH, y, TIME_WIDTH, style, columns.time);
