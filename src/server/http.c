@@ -7,6 +7,7 @@
 
 #include <event2/buffer.h>
 #include <event2/bufferevent.h>
+#include <event2/event.h>
 #include <sodium.h>
 #include <string.h>
 
@@ -112,6 +113,14 @@ static Verdict verdict_of(Call *call, const Origin *origin)
     return ((const Mutation *)call->mutations->pdata[0])->verdict;
 }
 
+/* Head and body in one piece go out as one TLS record. The socket nearly always has room, so the
+ * write is tried in this turn of the loop, without asking epoll first. */
+static void send_now(struct bufferevent *stream)
+{
+    evbuffer_pullup(bufferevent_get_output(stream), -1);
+    event_base_active_by_fd(bufferevent_get_base(stream), bufferevent_getfd(stream), EV_WRITE);
+}
+
 void http_answer(Call *call, const Origin *origin)
 {
     struct evhttp_request *request = call->request;
@@ -135,8 +144,7 @@ void http_answer(Call *call, const Origin *origin)
     if (stream)
         gate_release(stream);
     evhttp_send_reply(request, (int)verdict.status, NULL, NULL);
-    /* Head and body in one piece go out as one TLS record. */
     if (stream)
-        evbuffer_pullup(bufferevent_get_output(stream), -1);
+        send_now(stream);
     call_free(call);
 }

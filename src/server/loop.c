@@ -16,7 +16,7 @@
 
 enum {
     MAX_HEADER_BYTES = 16 << 10,
-    QUICK_BODY_BYTES = 4 << 10, /* cheaper to read here than to hand to a reader */
+    QUICK_BODY_BYTES = 4 << 10, /* cheaper to read in passing than to hand to a reader */
     IDLE_SECONDS = PULL_MAX_WAIT_SECONDS + 15,
     MAX_OPEN_CALLS = 15000,
 };
@@ -51,9 +51,9 @@ static void on_request(struct evhttp_request *request, void *context)
     if (!loop->socket || loop->open_calls >= MAX_OPEN_CALLS)
         call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server is %s.",
                                        loop->socket ? "too busy" : "stopping");
-    bool quick = !call->verdict.status && call->is_owner && call->route.kind == ROUTE_MUTATION &&
+    bool quick = !call->verdict.status && call->route.kind == ROUTE_MUTATION &&
                  call->size <= QUICK_BODY_BYTES && !upload_reader(call->route.mutation);
-    if (quick) {
+    if (quick && call->is_owner) {
         call->actor = ACTOR_OWNER;
         call_read(call);
     }
@@ -74,6 +74,11 @@ static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, 
     g_autoptr(GPtrArray) calls = mailbox_take(loop->done);
     for (guint i = 0; i < calls->len; i++) {
         Call *call = calls->pdata[i];
+        if (writer_is_unread(call)) {
+            /* Its token did not pass, and a reader knows how to say why. */
+            waiting_dispatch(loop->waiting, call);
+            continue;
+        }
         if (!call->verdict.status)
             waiting_site_changed(loop->waiting, call->route.site);
         if (!call->request) {

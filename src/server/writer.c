@@ -1,5 +1,8 @@
 #include "server/writer.h"
 
+#include "site/token.h"
+#include "sync/txn.h"
+
 #include <poll.h>
 
 enum { BATCH_MUTATIONS = 2000 };
@@ -14,6 +17,33 @@ struct Writer {
 };
 
 static char stop_letter;
+
+bool writer_is_unread(const Call *call)
+{
+    return call->request && call->route.kind == ROUTE_MUTATION && !call->mutations->len &&
+           !call->verdict.status;
+}
+
+static bool admit(Store *store, Call *call)
+{
+    Txn *txn = store_txn(store, call->route.site);
+    const Actor *actor = token_actor(txn, secret_token_hash(call->token));
+    if (!actor)
+        return false;
+    call->actor = txn->actor = *actor;
+    return txn_may(txn, call->route.action);
+}
+
+/* A reader would look a token up afresh for each call, in pages that each commit makes stale. Here
+ * one look serves all the calls that carry it. */
+static void read_calls(Store *store, void *const *calls, guint count)
+{
+    store_begin(store, DB_READ);
+    for (guint i = 0; i < count; i++)
+        if (writer_is_unread(calls[i]) && admit(store, calls[i]))
+            call_read(calls[i]);
+    store_end(store, NULL);
+}
 
 static void run_calls(Writer *writer, void *const *calls, guint count)
 {
@@ -54,6 +84,7 @@ static void *work(void *context)
              (int)MAX(pause, 0));
         g_autoptr(GPtrArray) calls = mailbox_take(writer->calls);
         stopping = calls->len && calls->pdata[calls->len - 1] == &stop_letter;
+        read_calls(writer->store, calls->pdata, calls->len - stopping);
         run_calls(writer, calls->pdata, calls->len - stopping);
     }
     return NULL;

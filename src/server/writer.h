@@ -11,8 +11,10 @@ typedef struct Writer Writer;
  * for each site that a deadline changed. */
 Writer *writer_start(Store *store, Mailbox *done);
 
-/* Where to post calls whose mutations have been read. */
+/* Where to post calls whose mutations have been read, and small REST mutations that are unread. The
+ * writer reads such a call if its token may make it, and otherwise hands it to `done` as it is. */
 Mailbox *writer_mailbox(const Writer *writer);
+bool writer_is_unread(const Call *call);
 
 /* Finishes the calls that it has, and frees it. */
 void writer_stop(Writer *writer);
