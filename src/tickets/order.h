@@ -29,4 +29,4 @@ extern const MutationType order_hold, order_pay, order_sell, order_release, orde
 extern const Action order_query;
 
 /* Ends the order's hold, if it has one, and returns the order as it then is. */
-const Order *order_end_hold(Txn *txn, const Order *order, OrderState state);
+const Order *order_end_hold(Txn *txn, const Order *old, OrderState state);

@@ -9,4 +9,4 @@ extern const Action show_query, show_seats_query, shows_query;
 List show_list(Txn *txn, Time from, size_t limit);
 
 /* "Hamlet (Sat 2 Jan 19:30)" in the Txn's pool, for a message. Never NULL. */
-const char *show_name(Txn *txn, Id show);
+const char *show_name(Txn *txn, Id id);

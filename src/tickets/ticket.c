@@ -49,14 +49,14 @@ const char *ticket_signed_text(const Ticket *ticket, Pool *pool)
                        id_text(ticket->show).text, MAX(ticket->seat, -1));
 }
 
-void ticket_count_sold(Txn *txn, Id id, int64_t change)
+void ticket_count_sold(Txn *txn, Id show, int64_t change)
 {
-    const Show *old = txn_get(txn, &show_table, id);
+    const Show *old = txn_get(txn, &show_table, show);
     if (!old)
         return;
-    Show *show = txn_edit(txn, &show_table, old);
-    show->sold += change;
-    txn_put(txn, &show_table, show);
+    Show *counted = txn_edit(txn, &show_table, old);
+    counted->sold += change;
+    txn_put(txn, &show_table, counted);
 }
 
 static int by_seat(const void *a, const void *b)
