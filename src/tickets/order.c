@@ -77,6 +77,20 @@ const MutationType order_hold = {
     .prepare = prepare_hold,
 };
 
+/* Holds that expire later were granted in the knowledge of this one, or of its having lapsed. */
+static bool has_room(House house, const Order *order)
+{
+    int64_t excess =
+        house.show->sold + house.map->allotted + house.map->held - house.show->capacity;
+    for (GList *at = house.map->holds.head; at && excess > 0; at = at->next) {
+        const Claim *earlier = at->data;
+        if (id_equal(earlier->id, order->row.id))
+            break;
+        excess -= earlier->count;
+    }
+    return excess <= 0;
+}
+
 /* The time alone is not enough: after the clock is set back, a lapsed hold looks live again. */
 static bool is_live(Txn *txn, House house, const Order *order)
 {
@@ -86,8 +100,7 @@ static bool is_live(Txn *txn, House house, const Order *order)
             !id_equal(seat->hold->id, order->row.id))
             return false;
     }
-    return txn_now(txn) < order->expires_at &&
-           house.show->sold + house.map->allotted + order->quantity <= house.show->capacity;
+    return txn_now(txn) < order->expires_at && (order->seats.count || has_room(house, order));
 }
 
 static const void *issue(Txn *txn, const Order *held, Tender tender)
@@ -97,9 +110,11 @@ static const void *issue(Txn *txn, const Order *held, Tender tender)
         return NULL;
     if (held->state != ORDER_HELD && held->state != ORDER_EXPIRED)
         return refuse_state(txn, held);
-    if (held->state == ORDER_EXPIRED || !is_live(txn, house, held))
+    if (held->state == ORDER_EXPIRED || !is_live(txn, house, held)) {
+        txn_then(txn, &order_expire, &(ById){held->row.id});
         return txn_refuse(txn, &hold_expired,
                           "The hold ran out before payment; choose the seats again.");
+    }
 
     Order *order = txn_edit(txn, &order_table, held);
     order->state = ORDER_SOLD;
