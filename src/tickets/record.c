@@ -27,16 +27,33 @@ static const Field record_fields[] = {
 };
 static const Shape record_shape = SHAPE(RecordArgs, record_fields);
 
-/* Whether the seat can be this ticket's. A paid ticket outranks a hold, which then ends. */
+/* A paid ticket outranks a hold. False when there is none to end. */
+static bool end_hold(Txn *txn, const Claim *hold)
+{
+    const Order *held = hold ? txn_get(txn, &order_table, hold->id) : NULL;
+    return held && order_end_hold(txn, held, ORDER_EXPIRED) != held;
+}
+
+/* Whether the seat can be this ticket's. */
 static bool seize_seat(Txn *txn, const SeatMap *map, int64_t seat)
 {
     const SeatClaims *claims = &map->seats[seat];
     if (!id_is_none(claims->ticket))
         return false;
-    const Order *held = claims->hold ? txn_get(txn, &order_table, claims->hold->id) : NULL;
-    if (held)
-        order_end_hold(txn, held, ORDER_EXPIRED);
+    end_hold(txn, claims->hold);
     return true;
+}
+
+/* How many of the general-admission tickets there is room for. The newest holds give way first. */
+static int64_t seize_places(Txn *txn, House house, int64_t quantity)
+{
+    allotment_draw(txn, house.map, quantity);
+    int64_t room = MAX(0, house.show->capacity - house.show->sold - house.map->allotted);
+    int64_t taken = MIN(room, quantity);
+    while (seatmap_counts(house, txn_now(txn)).held > room - taken)
+        if (!end_hold(txn, house.map->holds.tail->data))
+            break;
+    return taken;
 }
 
 static void report_clash(Txn *txn, House house, const Order *order, GArray *seats, int64_t count)
@@ -60,8 +77,7 @@ static void report_clash(Txn *txn, House house, const Order *order, GArray *seat
 static bool put_tickets(Txn *txn, House house, Order *order, List tickets)
 {
     size_t seat_count = house.map->seat_count;
-    int64_t room = seat_count ? 0 : seatmap_counts(house, txn_now(txn)).available;
-    room += seat_count ? 0 : allotment_draw(txn, house.map, order->quantity);
+    int64_t room = seat_count ? 0 : seize_places(txn, house, order->quantity);
     int32_t *seats = POOL_NEW(txn_pool(txn), int32_t, tickets.count);
     order->seats = (Seats){seats, seat_count ? tickets.count : 0};
     g_autoptr(GArray) clashes = g_array_new(FALSE, FALSE, sizeof *seats);
