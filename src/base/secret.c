@@ -16,7 +16,8 @@ Key secret_derive(const Key *key, const char *purpose, Id id)
 
 char *secret_token(const Key *key, const char *site, Id id)
 {
-    Key secret = secret_derive(key, "token", id);
+    /* A terminal chooses its mutations' ids, so the id alone would give it other sites' tokens. */
+    Key secret = secret_derive(key, "token", site ? id_of_text(id, site) : id);
     g_autofree char *text = secret_encode((Bytes){secret.bytes, 24});
     return site ? g_strconcat(site, ".", text, NULL) : g_strconcat("owner_", text, NULL);
 }

@@ -26,7 +26,8 @@ static const Index all_tokens = {.table = &token_table};
 const Token *token_issue(Txn *txn, Token token)
 {
     g_autofree char *text = secret_token(txn_key(txn), txn_site(txn), txn_mutation(txn));
-    token.row.id = secret_token_hash(text);
+    if (!txn_claim_id(txn, &token_table, secret_token_hash(text), &token.row.id))
+        return NULL;
     return txn_put(txn, &token_table, txn_edit(txn, &token_table, &token));
 }
 

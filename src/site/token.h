@@ -19,7 +19,8 @@ extern const Table token_table;
 extern const MutationType token_create, token_revoke;
 extern const Action tokens_query;
 
-/* Stores the token that the running mutation reveals, with the other fields of `token`. */
+/* Stores the token that the running mutation reveals, with the other fields of `token`. NULL after
+ * refusing, when another mutation with the same id has revealed it. */
 const Token *token_issue(Txn *txn, Token token);
 
 /* Who holds the token with this hash, or NULL after refusing. */
