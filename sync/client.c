@@ -4,7 +4,8 @@
 #include "site/inbox.h"
 #include "sync/registry.h"
 
-/* How long a chore that the server refused is left alone. */
+/* How long no chore asks the server for anything, after it refused one or one gave something back:
+ * whoever wanted that needs time to take it. */
 static const Time chore_pause = SECONDS(30);
 
 struct Client {
@@ -19,7 +20,7 @@ struct Client {
     bool level, pushing;
     GHashTable *awaited; /* the ids of online mutations */
     Id chore;            /* the last online one */
-    Time chore_refused_at;
+    Time chores_paused_at;
     Pool *push_pool, *trouble_pool;
 
     /* The pull in progress: where the replica stood when it began, and where its pages have got to.
@@ -75,12 +76,8 @@ bool client_is_level(const Client *client)
     return client->level;
 }
 
-static void go_offline(Client *client, int64_t status, const char *cause)
+static void stop_awaiting(Client *client)
 {
-    pool_clear(client->trouble_pool);
-    client->trouble = (Refusal){.status = status, .detail = pool_text(client->trouble_pool, cause)};
-    client->link = LINK_OFFLINE;
-    client->level = client->pushing = false;
     if (!g_hash_table_size(client->awaited))
         return;
     /* Under a new name, what it awaited is in doubt even if the replica cannot be written now. */
@@ -92,6 +89,15 @@ static void go_offline(Client *client, int64_t status, const char *cause)
         client->listener(client->context,
                          (Answer){.kind = ANSWER_UNKNOWN, .mutation = *(Id *)at->data});
     g_hash_table_remove_all(client->awaited);
+}
+
+static void go_offline(Client *client, int64_t status, const char *cause)
+{
+    pool_clear(client->trouble_pool);
+    client->trouble = (Refusal){.status = status, .detail = pool_text(client->trouble_pool, cause)};
+    client->link = LINK_OFFLINE;
+    client->level = client->pushing = false;
+    stop_awaiting(client);
 }
 
 void client_no_reply(Client *client, const char *cause)
@@ -142,6 +148,8 @@ static ClientRequest request_push(Client *client)
         return (ClientRequest){
             .body = push_write_request(client->replica->actor.id, batch, client->push_pool)};
     client->link = LINK_ONLINE;
+    /* What is awaited and yet not there to push, another process on this folder has settled. */
+    stop_awaiting(client);
     return (ClientRequest){0};
 }
 
@@ -187,24 +195,18 @@ static bool do_chores(Client *client)
         return true;
 
     client->link = LINK_ONLINE;
-    bool paused = ABS(store_now(store) - client->chore_refused_at) < chore_pause, queued = false;
+    bool paused = ABS(store_now(store) - client->chores_paused_at) < chore_pause, queued = false;
     for (size_t i = 0; i < chores.count; i++) {
         const Follower *chore = chores.items[i];
         if (paused && chore->type->offline == CLASS_ONLINE)
             continue;
         Answer answer = client_submit(client, chore->type, chore->args, pool);
         client->chore = answer.mutation;
+        if (answer.kind == ANSWER_QUEUED)
+            client->chores_paused_at = store_now(store);
         queued |= answer.kind != ANSWER_FINAL;
     }
     return queued;
-}
-
-static void report_copy(Client *client)
-{
-    g_autoptr(Pool) pool = pool_new();
-    bool known = inbox_knows_copy(replica_begin(client->replica, DB_READ));
-    if (settle(client, DB_READ) && !known)
-        client_submit(client, &inbox_report_copy, "", pool);
 }
 
 static bool take_verdicts(Client *client, const char *body, GError **error)
@@ -222,7 +224,7 @@ static bool take_verdicts(Client *client, const char *body, GError **error)
         const PushVerdict *pushed = verdicts.items[i];
         Verdict verdict = {pushed->status, pushed->body};
         if (id_equal(pushed->id, client->chore) && !verdict_is_accepted(verdict))
-            client->chore_refused_at = store_now(client->replica->store);
+            client->chores_paused_at = store_now(client->replica->store);
         g_hash_table_remove(client->awaited, &pushed->id);
         client->listener(client->context, (Answer){ANSWER_FINAL, pushed->id, verdict});
     }
@@ -251,13 +253,15 @@ static bool take_page(Client *client, const char *body, GError **error)
     Txn *txn = replica_begin(client->replica, DB_WRITE);
     client->overtaken = g_strcmp0(replica_state(txn)->cursor, client->base) != 0;
     bool has_strays = !client->overtaken && replica_apply(txn, &client->staged, page);
+    /* In the same commit, since the strays are not pulled a second time. */
+    if (has_strays && !inbox_knows_copy(txn))
+        submit_mutation(txn, (Submitter){.store = client->replica->store}, &inbox_report_copy, "",
+                        client->pull_pool);
     bool drained = queue_length(txn) == 0;
     if (!settle(client, DB_WRITE))
         return true;
     client->link = MAX(client->link, LINK_CATCHING_UP);
     client->level = !client->overtaken && drained && !do_chores(client);
-    if (has_strays)
-        report_copy(client);
     return true;
 }
 

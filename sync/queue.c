@@ -119,6 +119,7 @@ void queue_mark_answered(Txn *txn, const PushVerdict *verdict)
         return;
     entry->answered = true;
     entry->status = verdict->status;
+    entry->at = txn->now;
     txn_put(txn, &queue_table, entry);
 }
 

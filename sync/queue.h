@@ -11,7 +11,7 @@ typedef struct {
     Row row; /* the id is the mutation's */
     int64_t position;
     const char *name, *args;
-    Time at;
+    Time at;   /* when it was made, and then when it was answered */
     Id sender; /* of an online mutation: the client that is waiting for it, or none once it gave up
                 */
     bool answered, included;

@@ -35,6 +35,11 @@ static Answer enqueue(Txn *txn, Submitter submitter, const MutationType *type, c
 Answer submit_mutation(Txn *txn, Submitter submitter, const MutationType *type, const void *args,
                        Pool *pool)
 {
+    g_autoptr(GError) error = NULL;
+    const char *text = json_text(type->action.args, args, ROLE_OWNER, txn_pool(txn));
+    if (!json_read_text(type->action.args, text, JSON_CHECKED, txn_pool(txn), &error))
+        return refused(verdict_of_error(error, pool));
+
     txn_start_step(txn, txn->actor, store_new_id(submitter.store), txn->now);
     bool stands_in =
         txn_may(txn, &type->action) && type->prepare && type->prepare(txn, args, submitter.online);

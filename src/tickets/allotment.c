@@ -118,7 +118,11 @@ static const void *give_back(Txn *txn, const void *given)
     } else {
         allotment->state = ALLOTMENT_RETURNED;
     }
-    return txn_put(txn, &allotment_table, allotment);
+    txn_put(txn, &allotment_table, allotment);
+    House house;
+    if (kept.count && seatmap_open(txn, allotment->show, &house))
+        allotment_close_spent(txn, house.map);
+    return txn_get(txn, &allotment_table, args->id);
 }
 
 static const Field return_fields[] = {

@@ -59,7 +59,7 @@ static int64_t shortfall(Txn *txn, const Site *site, House house)
     int64_t spare = MIN((counts.available + counts.allotted) / STOCK_SHARE - counts.allotted,
                         counts.available - 2 * low_mark(house.show));
     int64_t more = MIN(site->allotment_seats - stock, spare);
-    return stock * 2 > site->allotment_seats || more < 2 ? 0 : more;
+    return stock * 2 > site->allotment_seats || more < MIN(2, site->allotment_seats) ? 0 : more;
 }
 
 static void rule_out_recalled(const Table *table G_GNUC_UNUSED, const void *row, void *free_at)
@@ -159,11 +159,14 @@ void stock_chores(Txn *txn)
 {
     const Site *site = site_get(txn);
     List open = site ? txn_list(txn, (Scan){.index = &allotments_open}) : (List){0};
+    bool gives_way = false;
     for (size_t i = 0; i < open.count; i++) {
         const Allotment *allotment = open.items[i];
-        if (id_equal(allotment->terminal, txn_actor(txn)->id) && !is_needed(txn, site, allotment))
-            txn_then(txn, &allotment_return, &(ReturnArgs){.id = allotment->row.id});
+        if (!id_equal(allotment->terminal, txn_actor(txn)->id) || is_needed(txn, site, allotment))
+            continue;
+        txn_then(txn, &allotment_return, &(ReturnArgs){.id = allotment->row.id});
+        gives_way |= allotment->recalled;
     }
-    if (due_blocks(txn).count)
+    if (!gives_way && due_blocks(txn).count)
         txn_then(txn, &stock_refill, "");
 }
