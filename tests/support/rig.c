@@ -1,0 +1,266 @@
+#include "tests/support/rig.h"
+
+#include "site/site.h"
+#include "site/token.h"
+#include "tests/support/halls.h"
+#include "tests/support/rig_till.h"
+#include "tickets/hall.h"
+#include "tickets/show.h"
+
+#include <glib/gstdio.h>
+#include <sodium.h>
+#include <string.h>
+
+Rig rig;
+
+static Time read_clock(void)
+{
+    return rig.now;
+}
+
+static void fill_randomly(void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        ((uint8_t *)bytes)[i] = (uint8_t)g_rand_int(rig.random);
+}
+
+Key rig_new_key(void)
+{
+    Key key;
+    fill_randomly(&key, sizeof key);
+    return key;
+}
+
+const char *rig_new_path(void)
+{
+    static unsigned made;
+    return pool_printf(rig.pool, "%s/%u.db", rig.folder, made++);
+}
+
+Store *rig_open_store(const char *path, Key key, RigFaults *faults)
+{
+    GError *error = NULL;
+    Db *db = db_open_sqlite(path, DB_OPEN_CREATE, &error);
+    g_assert_no_error(error);
+    return store_new(rig_db_wrap(db, faults), (World){read_clock, fill_randomly, key});
+}
+
+void rig_restart_server(const char *path)
+{
+    g_clear_pointer(&rig.server, store_free);
+    rig.path = path;
+    rig.server = rig_open_store(path, rig.key, &rig.faults);
+    store_keep_history(rig.server);
+}
+
+const char *rig_backup(const char *path)
+{
+    const char *copy = rig_new_path();
+    rig_db_execute(path, pool_printf(rig.pool, "VACUUM INTO '%s'", copy));
+    return copy;
+}
+
+static const char *id_made(Answer answer)
+{
+    if (!verdict_is_accepted(answer.verdict))
+        g_error("refused: %s", answer.verdict.body);
+    return rig_text(answer, "id");
+}
+
+static const char *add_hall(void)
+{
+    g_autofree char *csv = halls_csv(1, 10, RIG_SEATS / 10);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *plan = plan_file_read(PLAN_FILE_CSV, csv, strlen(csv), warnings, NULL);
+    g_autoptr(GString) quoted = g_string_new(NULL);
+    json_write_text(quoted, plan);
+    g_string_replace(quoted, "'", "\\u0027", 0);
+    return id_made(rig_call(&hall_create, "{'name':'Main','plan':%s}", quoted->str));
+}
+
+static void release_json(void *json)
+{
+    json_decref(json);
+}
+
+void rig_open(guint32 seed)
+{
+    rig = (Rig){.page_rows = PULL_PAGE_ROWS,
+                .random = g_rand_new_with_seed(seed),
+                .tills = g_ptr_array_new_with_free_func((GDestroyNotify)rig_stop),
+                .json = g_ptr_array_new_with_free_func(release_json),
+                .pool = pool_new()};
+    rig.folder = pool_adopt(rig.pool, g_dir_make_tmp("usher-rig-XXXXXX", NULL));
+    if (!rig.folder || sodium_init() < 0 || !clock_parse("2027-03-01T12:00:00Z", &rig.now))
+        g_error("the rig cannot start");
+    rig.key = rig_new_key();
+    rig_restart_server(rig_new_path());
+    id_made(rig_call(&site_create,
+                     "{'id':'%s','name':'Kino','timezone':'Europe/Helsinki','currency':'EUR'}",
+                     RIG_SITE));
+    rig.hall = add_hall();
+}
+
+void rig_close(void)
+{
+    g_ptr_array_unref(rig.tills);
+    store_free(rig.server);
+    g_autoptr(GDir) files = g_dir_open(rig.folder, 0, NULL);
+    for (const char *name; (name = g_dir_read_name(files));)
+        g_unlink(pool_printf(rig.pool, "%s/%s", rig.folder, name));
+    g_rmdir(rig.folder);
+    g_ptr_array_unref(rig.json);
+    g_rand_free(rig.random);
+    pool_free(rig.pool);
+    rig = (Rig){0};
+}
+
+Time rig_fire_deadlines(size_t limit)
+{
+    g_autoptr(GHashTable) sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return engine_fire_deadlines(rig.server, limit, sites);
+}
+
+const void *rig_read_args(const Action *action, const char *json, va_list values)
+{
+    GError *error = NULL;
+    g_autofree char *text = g_strdelimit(g_strdup_vprintf(json, values), "'", '"');
+    const void *args = json_read_text(action->args, text, JSON_CHECKED, rig.pool, &error);
+    g_assert_no_error(error);
+    return args;
+}
+
+static Mutation *new_mutation(const MutationType *type, const char *json, va_list values)
+{
+    Mutation *mutation = POOL_NEW(rig.pool, Mutation, 1);
+    *mutation = (Mutation){.site = RIG_SITE,
+                           .actor = ACTOR_OWNER,
+                           .name = type->action.name,
+                           .type = type,
+                           .args = rig_read_args(&type->action, json, values),
+                           .id = store_new_id(rig.server),
+                           .pool = rig.pool};
+    mutation->receipt = mutation->id;
+    engine_digest(mutation);
+    return mutation;
+}
+
+Mutation *rig_mutation(const MutationType *type, const char *json, ...)
+{
+    va_list values;
+    va_start(values, json);
+    Mutation *mutation = new_mutation(type, json, values);
+    va_end(values);
+    return mutation;
+}
+
+Answer rig_answer(const Mutation *mutation)
+{
+    return (Answer){ANSWER_FINAL, mutation->first_id, mutation->verdict};
+}
+
+Answer rig_run(Mutation *mutation)
+{
+    engine_run(rig.server, &mutation, 1);
+    return rig_answer(mutation);
+}
+
+Answer rig_call(const MutationType *type, const char *json, ...)
+{
+    va_list values;
+    va_start(values, json);
+    Mutation *mutation = new_mutation(type, json, values);
+    va_end(values);
+    return rig_run(mutation);
+}
+
+Txn *rig_begin(Actor actor)
+{
+    store_begin(rig.server, DB_READ);
+    Txn *txn = store_txn(rig.server, RIG_SITE);
+    txn->actor = actor;
+    return txn;
+}
+
+void rig_end(Store *store)
+{
+    GError *error = NULL;
+    store_end(store, &error);
+    g_assert_no_error(error);
+}
+
+Answer rig_query_in(Store *store, Txn *txn, const Action *query, const void *args)
+{
+    Verdict verdict = engine_query(txn, txn->actor, query, args, rig.pool);
+    rig_end(store);
+    return (Answer){.kind = ANSWER_FINAL, .verdict = verdict};
+}
+
+Answer rig_query(const Action *query, const char *json, ...)
+{
+    va_list values;
+    va_start(values, json);
+    const void *args = rig_read_args(query, json, values);
+    va_end(values);
+    return rig_query_in(rig.server, rig_begin(ACTOR_OWNER), query, args);
+}
+
+const Actor *rig_authenticate(const char *token)
+{
+    const Actor *actor = token_actor(rig_begin(ACTOR_OWNER), secret_token_hash(token));
+    actor = actor ? pool_copy(rig.pool, actor, sizeof *actor) : NULL;
+    rig_end(rig.server);
+    return actor;
+}
+
+const char *rig_revealed(Answer answer)
+{
+    return pool_adopt(rig.pool, secret_token(&rig.key, RIG_SITE, answer.mutation));
+}
+
+const char *rig_show(int capacity)
+{
+    char start[TIME_TEXT_SIZE];
+    clock_format(rig.now + DAYS(1), start);
+    const char *room = capacity ? pool_printf(rig.pool, "'capacity':%d", capacity)
+                                : pool_printf(rig.pool, "'hall':'%s'", rig.hall);
+    return id_made(
+        rig_call(&show_create, "{'title':'Hamlet','starts_at':'%s','price':1250,%s}", start, room));
+}
+
+json_t *rig_json(Answer answer, const char *path)
+{
+    json_t *json = answer.verdict.body ? json_loads(answer.verdict.body, 0, NULL) : NULL;
+    g_ptr_array_add(rig.json, json);
+    g_auto(GStrv) names = g_strsplit(path, ".", -1);
+    for (char **name = names; *name; name++)
+        json = json_is_array(json) ? json_array_get(json, g_ascii_strtoull(*name, NULL, 10))
+                                   : json_object_get(json, *name);
+    return json;
+}
+
+const char *rig_text(Answer answer, const char *path)
+{
+    json_t *json = rig_json(answer, path);
+    if (!json)
+        return answer.verdict.body ? answer.verdict.body : "no verdict";
+    return json_is_string(json)
+               ? json_string_value(json)
+               : pool_adopt(rig.pool, json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY));
+}
+
+int64_t rig_number(Answer answer, const char *path)
+{
+    json_t *json = rig_json(answer, path);
+    if (!json_is_integer(json))
+        g_error("no number \"%s\" in %s", path, answer.verdict.body);
+    return json_integer_value(json);
+}
+
+size_t rig_count(Answer answer, const char *path)
+{
+    json_t *json = rig_json(answer, path);
+    if (!json_is_array(json))
+        g_error("no list \"%s\" in %s", path, answer.verdict.body);
+    return json_array_size(json);
+}

@@ -1,0 +1,81 @@
+/* A server and its terminals in one process, on temporary SQLite files. Time moves only when told
+ * to, all randomness follows from a seed, and messages travel only when carried.
+ *
+ * There is one rig at a time, since a World's clock has no context. What it returns lives until
+ * rig_close(). JSON is written with ' for ". A rig that cannot do as it is told aborts. */
+#pragma once
+
+#include "model/json.h"
+#include "sync/client.h"
+#include "tests/support/rig_db.h"
+
+#define RIG_SITE "kino"
+
+enum { RIG_SEATS = 100 };
+
+typedef struct {
+    Time now;
+    size_t page_rows; /* of a pull */
+    GRand *random;
+    Key key;
+    Store *server;
+    RigFaults faults;
+    const char *folder, *path;
+    const char *hall; /* 10 rows of 10 */
+    GPtrArray *tills, *json;
+    Pool *pool;
+} Rig;
+
+extern Rig rig;
+
+/* Starts with the site, as its defaults have it, and the hall. */
+void rig_open(guint32 seed);
+void rig_close(void);
+
+Key rig_new_key(void);
+const char *rig_new_path(void);
+Store *rig_open_store(const char *path, Key key, RigFaults *faults);
+
+/* Stops the server and starts it on this file: rig.path, or a backup. */
+void rig_restart_server(const char *path);
+
+/* Copies a store that is in use, and returns the copy's path. */
+const char *rig_backup(const char *path);
+
+/* Runs the scheduler once, and returns when it is next due. */
+Time rig_fire_deadlines(size_t limit);
+
+/* The server's verdict is an ANSWER_FINAL. */
+G_GNUC_PRINTF(2, 3) Answer rig_call(const MutationType *type, const char *json, ...);
+G_GNUC_PRINTF(2, 3) Answer rig_query(const Action *query, const char *json, ...);
+
+/* A mutation as the owner's REST request would make it, to change before it runs. */
+G_GNUC_PRINTF(2, 3) Mutation *rig_mutation(const MutationType *type, const char *json, ...);
+Answer rig_run(Mutation *mutation);
+Answer rig_answer(const Mutation *mutation);
+
+/* The holder of a bearer token, or NULL. */
+const Actor *rig_authenticate(const char *token);
+
+/* The secret that an accepted token.create or terminal.create reveals. */
+const char *rig_revealed(Answer answer);
+
+/* A new show that starts in a day: in the hall if `capacity` is 0, else general admission. */
+const char *rig_show(int capacity);
+
+const void *rig_read_args(const Action *action, const char *json, va_list values);
+
+/* Begins a reading batch on the server; ends one on any store. */
+Txn *rig_begin(Actor actor);
+void rig_end(Store *store);
+
+/* Runs a query in a batch that has been begun, and ends the batch. */
+Answer rig_query_in(Store *store, Txn *txn, const Action *query, const void *args);
+
+/* The member at a path such as "tickets.0.code", or NULL. */
+json_t *rig_json(Answer answer, const char *path);
+
+/* The same as text: a string as it is, the rest as compact JSON. If it is not there, the body. */
+const char *rig_text(Answer answer, const char *path);
+int64_t rig_number(Answer answer, const char *path);
+size_t rig_count(Answer answer, const char *path);

@@ -1,0 +1,109 @@
+#include "tests/support/rig_check.h"
+
+#include "sync/receipt.h"
+#include "sync/registry.h"
+#include "tickets/seatmap.h"
+#include "tickets/show.h"
+
+#include <string.h>
+
+static List all_rows(Txn *txn, const Table *table)
+{
+    return txn_list(txn, (Scan){.index = &table->changes});
+}
+
+static const char *check_show(Txn *txn, const Show *show)
+{
+    bool ticketed[RIG_SEATS] = {0};
+    int64_t sold = 0, held = 0, allotted = 0;
+    List tickets = all_rows(txn, &ticket_table);
+    for (size_t i = 0; i < tickets.count; i++) {
+        const Ticket *ticket = tickets.items[i];
+        if (!id_equal(ticket->show, show->row.id) || ticket->state != TICKET_VALID)
+            continue;
+        sold++;
+        if (ticket->seat != INT_NONE && ticketed[ticket->seat])
+            return "a seat has two valid tickets";
+        if (ticket->seat != INT_NONE)
+            ticketed[ticket->seat] = true;
+    }
+    List orders = all_rows(txn, &order_table);
+    for (size_t i = 0; i < orders.count; i++) {
+        const Order *order = orders.items[i];
+        if (id_equal(order->show, show->row.id) && order->state == ORDER_HELD &&
+            order->expires_at > rig.now)
+            held += order->quantity;
+    }
+    List allotments = txn_list(txn, (Scan){.index = &allotments_of_show, .key = show->row.id});
+    for (size_t i = 0; i < allotments.count; i++) {
+        const Allotment *allotment = allotments.items[i];
+        if (allotment->state != ALLOTMENT_OPEN)
+            continue;
+        allotted += allotment->quantity;
+        for (size_t seat = 0; seat < allotment->seats.count; seat++)
+            allotted -= ticketed[allotment->seats.at[seat]];
+    }
+    House house;
+    if (!seatmap_open(txn, show->row.id, &house))
+        return "a show has no seat map";
+    SeatCounts counts = seatmap_counts(house, rig.now);
+    if (sold != show->sold || held != counts.held || allotted != counts.allotted)
+        return "a show's counts differ from its rows";
+    return sold + held + allotted > show->capacity ? "a show has promised more than it has" : NULL;
+}
+
+const char *rig_check_server(void)
+{
+    Txn *txn = rig_begin(ACTOR_OWNER);
+    List shows = all_rows(txn, &show_table);
+    const char *wrong = NULL;
+    for (size_t i = 0; i < shows.count && !wrong; i++)
+        wrong = check_show(txn, shows.items[i]);
+    rig_end(rig.server);
+    return wrong;
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* A line for each row and seat map, sorted. A replica's rows are not filtered, so strays show. */
+static GPtrArray *describe(Txn *txn, bool filtered)
+{
+    GPtrArray *lines = g_ptr_array_new();
+    Actor actor = txn->actor;
+    for (const Table *const *at = registry_pulled_tables(); *at; at++) {
+        const Table *table = *at;
+        if (table == &receipt_table || (filtered && !role_in(actor.role, table->pulled_by)))
+            continue;
+        List rows = all_rows(txn, table);
+        for (size_t i = 0; i < rows.count; i++) {
+            const Row *row = rows.items[i];
+            if (filtered && table->visible && !table->visible(row, &actor))
+                continue;
+            g_ptr_array_add(lines, (char *)json_text(table->shape, row, actor.role, rig.pool));
+            const Action *views[] = {&show_query, &show_seats_query};
+            for (size_t view = 0; table == &show_table && view < G_N_ELEMENTS(views); view++) {
+                Verdict seen = engine_query(txn, actor, views[view], &(ById){row->id}, rig.pool);
+                g_ptr_array_add(lines, (char *)seen.body);
+            }
+        }
+    }
+    g_ptr_array_sort(lines, compare_texts);
+    g_ptr_array_add(lines, "nothing more");
+    return lines;
+}
+
+const char *rig_check_replica(RigTill *till)
+{
+    g_autoptr(GPtrArray) theirs = describe(rig_begin(till->replica.actor), true);
+    rig_end(rig.server);
+    g_autoptr(GPtrArray) ours = describe(replica_begin(&till->replica, DB_READ), false);
+    rig_end(till->replica.store);
+    for (guint i = 0; i < MIN(theirs->len, ours->len); i++)
+        if (!g_str_equal(theirs->pdata[i], ours->pdata[i]))
+            return pool_printf(rig.pool, "the server has %s where the till has %s",
+                               (char *)theirs->pdata[i], (char *)ours->pdata[i]);
+    return NULL;
+}

@@ -1,0 +1,11 @@
+/* What must hold of the rig at any time. Each returns NULL, or says what is wrong. */
+#pragma once
+
+#include "tests/support/rig_till.h"
+
+/* No seat has two valid tickets, no show is oversold, and the counts that the server gives agree
+ * with its rows. */
+const char *rig_check_server(void);
+
+/* A level till has exactly the server's rows that it may see, and the same seat maps. */
+const char *rig_check_replica(RigTill *till);

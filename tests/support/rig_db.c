@@ -1,0 +1,94 @@
+#include "tests/support/rig_db.h"
+
+#include "base/error.h"
+
+#include <sqlite3.h>
+
+typedef struct {
+    Db db;
+    Db *real;
+    RigFaults *faults;
+} Wrapper;
+
+static Db *real(Db *db)
+{
+    return ((Wrapper *)db)->real;
+}
+
+static bool begin(Db *db, DbAccess access, GError **error)
+{
+    return real(db)->driver->begin(real(db), access, error);
+}
+
+static void rollback(Db *db)
+{
+    real(db)->driver->rollback(real(db));
+}
+
+static bool commit(Db *db, GError **error)
+{
+    RigFaults *faults = ((Wrapper *)db)->faults;
+    if (faults->failing_commits) {
+        faults->failing_commits--;
+        rollback(db);
+        return error_set(error, ERROR_STORE, "the disk is full");
+    }
+    bool done = real(db)->driver->commit(real(db), error);
+    faults->commits += done;
+    return done;
+}
+
+static bool get(Db *db, const char *site, const Table *table, Id id, RowVisitor *visit,
+                void *context, GError **error)
+{
+    return real(db)->driver->get(real(db), site, table, id, visit, context, error);
+}
+
+static bool scan(Db *db, const char *site, const Scan *range, RowVisitor *visit, void *context,
+                 GError **error)
+{
+    return real(db)->driver->scan(real(db), site, range, visit, context, error);
+}
+
+static bool change(Db *db, DbChange kind, const Table *table, const Row *row, GError **error)
+{
+    if (!id_is_none(row->id) && id_equal(row->id, ((Wrapper *)db)->faults->unwritable))
+        return error_set(error, ERROR_STORE, "the row cannot be written");
+    return real(db)->driver->change(real(db), kind, table, row, error);
+}
+
+static bool clear(Db *db, const char *site, const Table *table, GError **error)
+{
+    return real(db)->driver->clear(real(db), site, table, error);
+}
+
+static void close_both(Db *db)
+{
+    real(db)->driver->close(real(db));
+    g_free(db);
+}
+
+static const DbDriver driver = {
+    .begin = begin,
+    .commit = commit,
+    .rollback = rollback,
+    .get = get,
+    .scan = scan,
+    .change = change,
+    .clear = clear,
+    .close = close_both,
+};
+
+Db *rig_db_wrap(Db *db, RigFaults *faults)
+{
+    return g_memdup2(&(Wrapper){{&driver}, db, faults}, sizeof(Wrapper));
+}
+
+void rig_db_execute(const char *path, const char *sql)
+{
+    sqlite3 *handle;
+    if (sqlite3_open(path, &handle) != SQLITE_OK ||
+        sqlite3_exec(handle, sql, NULL, NULL, NULL) != SQLITE_OK)
+        g_error("%s: %s", sql, sqlite3_errmsg(handle));
+    sqlite3_close(handle);
+}
