@@ -36,7 +36,7 @@ void counter_view_draw(App *app, House house, Canvas *canvas, Rect area)
         canvas_printf(canvas, x + 2, y + 5 + i, WIDTH, STYLE_PLAIN, "%8" PRId64 " %s",
                       parts[i].count, parts[i].name);
     }
-    for (char key = '1'; key <= '9'; key++)
-        x += frame_button(app, canvas, x, y + 12, (char[]){' ', key, ' ', '\0'}, (gunichar)key) + 1;
+    for (gunichar key = '1'; key <= '9'; key++)
+        x += frame_button(app, canvas, x, y + 12, (char[]){' ', (char)key, ' ', '\0'}, key) + 1;
     frame_button(app, canvas, x, y + 12, "More", '0');
 }

@@ -4,7 +4,7 @@
 #include "ui/app.h"
 
 void shows_screen_open(App *app);
-void seats_screen_open(App *app, Id show);
+void seats_screen_open(App *app, Id id);
 void inbox_screen_open(App *app);
 
 /* The keys of the screen that is on top. */

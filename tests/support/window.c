@@ -31,15 +31,14 @@ Window *window_open(Venue *venue, int width, int height, const char *environment
     *window = (Window){venue, venue_text(venue, "%s/tmux-%d", venue->folder, ++opened)};
     g_setenv("LC_ALL", "C.UTF-8", TRUE);
     g_unsetenv("NO_COLOR");
-    const char *build = g_getenv("USHER_BUILD") ? g_getenv("USHER_BUILD") : "build";
     /* It ends with the test, even when that fails before closing it. */
     const char *script = venue_write(
         venue, venue_text(venue, "window-%d.sh", opened),
-        venue_text(
-            venue,
-            "(while kill -0 %d; do sleep 1; done; tmux kill-server) >/dev/null 2>&1 &\n"
-            "sh -c 'echo $$ >%s.pid; exec env %s \"%s/usher\" %s'\necho \"ended with $?\"\nwait\n",
-            (int)getpid(), window->socket, environment, build, words));
+        venue_text(venue,
+                   "(while kill -0 %d; do sleep 1; done; tmux kill-server) >/dev/null 2>&1 &\n"
+                   "sh -c 'echo $$ >%s.pid; exec env %s \"%s\" %s'\necho \"ended with $?\"\nwait\n",
+                   (int)getpid(), window->socket, environment, venue_program(venue, "usher"),
+                   words));
     tmux(window, venue_text(venue, "new-session -d -x %d -y %d sh %s", width, height, script));
     return window;
 }
