@@ -59,7 +59,7 @@ static void press_keys(int terminal)
     measure(terminal, "zoom in and out", KEYS("+", "+", "+", "-", "-", "-"), PRESSES / 6 * 6 + 3);
     measure(terminal, "move a seat", KEYS(RIGHT, LEFT), PRESSES);
     measure(terminal, "go to the next section", KEYS("\t"), PRESSES);
-    measure(terminal, "best seats, held by the server", KEYS("2", "3"), PRESSES);
+    measure(terminal, "best seats, until the hold shows", KEYS("2", "3"), PRESSES);
 }
 
 int main(void)
