@@ -35,23 +35,36 @@ size_t call_max_bytes(const Route *route)
     return upload_reader(route->mutation) ? UPLOAD_MAX_BYTES : CALL_MAX_JSON_BYTES;
 }
 
+/* Takes over the value. The body, query and path may repeat an argument, but not disagree. */
+static bool add_arg(json_t *args, const char *name, json_t *value, GError **error)
+{
+    const json_t *earlier = json_object_get(args, name);
+    bool agrees = !earlier || json_equal(earlier, value);
+    json_object_set_new(args, name, value);
+    return agrees ||
+           error_set(error, ERROR_INPUT, "\"%.60s\" is given twice, with different values.", name);
+}
+
+static json_t *query_value(const Field *field, const char *text)
+{
+    gint64 number;
+    bool is_number = field && field->kind == FIELD_INT &&
+                     g_ascii_string_to_signed(text, 10, G_MININT64, G_MAXINT64, &number, NULL);
+    return is_number ? json_integer(number) : json_string(text);
+}
+
 static bool add_query(const Call *call, json_t *args, GError **error)
 {
-    g_autoptr(GHashTable) pairs =
-        g_uri_parse_params(call->query, -1, "&", G_URI_PARAMS_WWW_FORM, NULL);
-    if (!pairs)
-        return error_set(error, ERROR_INPUT,
-                         "The query must be name=value pairs in percent-encoded UTF-8.");
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, pairs);
-    for (void *name, *value; g_hash_table_iter_next(&each, &name, &value);) {
-        const Field *field = shape_field(call->route.action->args, name);
-        gint64 number;
-        bool is_number = field && field->kind == FIELD_INT &&
-                         g_ascii_string_to_signed(value, 10, 0, G_MAXINT64, &number, NULL);
-        json_object_set_new(args, name, is_number ? json_integer(number) : json_string(value));
+    g_autoptr(GError) unreadable = NULL;
+    GUriParamsIter pairs;
+    g_uri_params_iter_init(&pairs, call->query, -1, "&", G_URI_PARAMS_WWW_FORM);
+    for (char *name, *text; g_uri_params_iter_next(&pairs, &name, &text, &unreadable);) {
+        const Field *field = shape_field(call->route.action->args, pool_adopt(call->pool, name));
+        if (!add_arg(args, name, query_value(field, pool_adopt(call->pool, text)), error))
+            return false;
     }
-    return true;
+    return !unreadable || error_set(error, ERROR_INPUT,
+                                    "The query must be name=value pairs in percent-encoded UTF-8.");
 }
 
 static const void *read_args(Call *call, GError **error)
@@ -73,8 +86,8 @@ static const void *read_args(Call *call, GError **error)
     }
     if (call->query && !add_query(call, args, error))
         return NULL;
-    if (route->parameter)
-        json_object_set_new(args, route->parameter, json_string(route->value));
+    if (route->parameter && !add_arg(args, route->parameter, json_string(route->value), error))
+        return NULL;
     if (read_file &&
         !read_file(call->media_type ? call->media_type : "", call->body, call->size, args, error))
         return NULL;

@@ -28,16 +28,27 @@ Db *config_open_store(const char *folder, DbOpening opening, GError **error)
     return db_open_sqlite(path, opening, error);
 }
 
+/* A name or an address, perhaps with a port, that both a link and a certificate can carry. */
+static bool is_host(const char *text)
+{
+    g_autofree char *uri = g_strconcat("https://", text, NULL);
+    g_autofree char *name = NULL;
+    int port;
+    return link_is_address(text) && !g_str_has_suffix(text, ":") &&
+           g_uri_split_network(uri, G_URI_FLAGS_NONE, NULL, &name, &port, NULL) && name[0] &&
+           port != 0;
+}
+
 bool config_create(const char *folder, const char *host, GError **error)
 {
-    if (host && !link_is_address(host))
+    if (host && !is_host(host))
         return error_set(error, ERROR_USAGE,
-                         "--host takes a name or an address, such as tickets.example.org");
+                         "--host takes a name or an address, such as tickets.example.org, "
+                         "192.0.2.7:443 or [2001:db8::7]");
     if (folder_has(folder, settings_file))
         return error_set(error, ERROR_INPUT, "%s has a server already; nothing was changed",
                          folder);
-    /* A store without its settings is a damaged server, unless init was cut short before the key.
-     */
+    /* With its key too, a store is a damaged server's, not one left by an init cut short. */
     if (folder_has(folder, store_file) && folder_has(folder, key_file))
         return error_set(error, ERROR_INPUT, "%s has a store but no %s; nothing was changed",
                          folder, settings_file);
@@ -78,6 +89,11 @@ static bool check_names(GKeyFile *file, GError **error)
 {
     static const char *const known[] = {"listen",           "host", "certificate", "private_key",
                                         "owner_token_hash", NULL};
+    g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
+    for (char **name = groups; *name; name++)
+        if (!g_str_equal(*name, group))
+            return error_set(error, ERROR_INPUT, "%s: there is no [%s]; settings go under [%s]",
+                             settings_file, *name, group);
     g_auto(GStrv) names = g_key_file_get_keys(file, group, NULL, NULL);
     for (char **name = names; name && *name; name++)
         if (!g_strv_contains(known, *name))
@@ -104,7 +120,7 @@ bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
     if (!config->listen || !hash || !id_parse(hash, &config->owner_token_hash))
         return error_set(error, ERROR_INPUT, "%s needs \"listen\" and \"owner_token_hash\"",
                          settings_file);
-    if (config->host && !link_is_address(config->host))
+    if (config->host && !is_host(config->host))
         return error_set(error, ERROR_INPUT, "%s: \"host\" must be a name or an address",
                          settings_file);
     if (!config->certificate != !config->private_key)

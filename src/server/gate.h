@@ -11,4 +11,4 @@ void gate_guard(struct evhttp *http, struct evhttp_bound_socket *socket, SSL_CTX
 void gate_close(void);
 
 /* The request is being answered, so what it took no longer counts. */
-void gate_release(struct bufferevent *connection);
+void gate_release(struct bufferevent *stream);
