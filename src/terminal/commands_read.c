@@ -26,9 +26,12 @@ static bool print_report(const char *folder, Report *report, char **operands, GE
     g_autofree char *text = g_strdup(report(replica_begin(&replica, DB_READ), operands, &refused));
     if (!store_end(store, error))
         return false;
-    if (!text)
+    if (!text) {
         g_propagate_error(error, g_steal_pointer(&refused));
-    return text && puts(text) >= 0;
+        return false;
+    }
+    return (puts(text) >= 0 && fflush(stdout) == 0) ||
+           error_set_errno(error, "cannot write the report");
 }
 
 typedef struct {

@@ -7,9 +7,10 @@
 #include "terminal/https.h"
 
 #include <sodium.h>
+#include <unistd.h>
 
 static const char settings_file[] = "usher.conf", key_file[] = "terminal.key",
-                  replica_file[] = "replica.db";
+                  seed_file[] = "enrolling.key", replica_file[] = "replica.db";
 
 static const char settings_template[] =
     "# Settings of this terminal; see usher(1).\n"
@@ -78,13 +79,27 @@ bool identity_open_replica(const Identity *identity, DbOpening opening, Replica 
     return store;
 }
 
-/* On disk before the server hears of it. */
-static bool find_or_make_key(const char *folder, Key *key, GError **error)
+/* The same for one link in one folder, so that an enrolment whose answer was lost can be repeated;
+ * and new for a new link, since the server may have tied the old key to another terminal. */
+static bool key_for_link(const char *folder, const Link *link, Key *key, GError **error)
 {
-    if (folder_has(folder, key_file))
-        return folder_read_key(folder, key_file, key, error);
-    randombytes_buf(key, sizeof *key);
-    return folder_make(folder, error) && folder_write_key(folder, key_file, key, error);
+    Key seed;
+    randombytes_buf(&seed, sizeof seed);
+    if (folder_has(folder, seed_file)
+            ? !folder_read_key(folder, seed_file, &seed, error)
+            : !folder_make(folder, error) || !folder_write_key(folder, seed_file, &seed, error))
+        return false;
+    *key = secret_derive(&seed, "terminal", secret_token_hash(link->token));
+    return true;
+}
+
+static bool finish_enrolment(const char *folder, const Key *key, const char *settings,
+                             GError **error)
+{
+    g_autofree char *seed = g_build_filename(folder, seed_file, NULL);
+    return folder_write_key(folder, key_file, key, error) &&
+           folder_write(folder, settings_file, settings, error) &&
+           (unlink(seed) == 0 || error_set_errno(error, "cannot remove %s", seed));
 }
 
 bool identity_enrol(const char *folder, const char *text, GError **error)
@@ -92,10 +107,11 @@ bool identity_enrol(const char *folder, const char *text, GError **error)
     g_autoptr(Pool) pool = pool_new();
     Link link;
     Key key;
-    if (folder_has(folder, settings_file))
+    if (folder_has(folder, settings_file) ||
+        (folder_has(folder, key_file) && !folder_has(folder, seed_file)))
         return error_set(error, ERROR_INPUT, "%s has a terminal already; nothing was changed",
                          folder);
-    if (!link_parse(text, pool, &link, error) || !find_or_make_key(folder, &key, error))
+    if (!link_parse(text, pool, &link, error) || !key_for_link(folder, &link, &key, error))
         return false;
     Db *db = open_file(folder, DB_OPEN_CREATE, error);
     if (!db)
@@ -118,8 +134,8 @@ bool identity_enrol(const char *folder, const char *text, GError **error)
     if (!terminal)
         return false;
     g_autofree char *server_key = secret_encode(link.key_hash);
-    return folder_write(folder, settings_file,
-                        pool_printf(pool, settings_template, link.address, server_key, site,
-                                    id_text(terminal->row.id).text, role_name(terminal->role)),
-                        error);
+    return finish_enrolment(folder, &key,
+                            pool_printf(pool, settings_template, link.address, server_key, site,
+                                        id_text(terminal->row.id).text, role_name(terminal->role)),
+                            error);
 }

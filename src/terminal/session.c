@@ -57,11 +57,24 @@ const Replica *session_replica(const Session *session)
     return &session->replica;
 }
 
-static void start_lane(Session *session, Lane lane)
+/* A new multi handle has no kept connections, which may be as dead as the one that failed. */
+static void hang_up(Session *session)
 {
+    for (Lane lane = 0; lane < LANES; lane++)
+        stop_lane(session, lane);
+    curl_multi_cleanup(session->multi);
+    session->multi = curl_multi_init();
+    session->retry_at = clock_steady() + retry_pause;
+}
+
+/* False when the replica failed, which takes the link down without a request having been made. */
+static bool start_lane(Session *session, Lane lane)
+{
+    if (lane == LANE_PUSH && client_link(session->client) == LINK_OFFLINE)
+        return true;
     ClientRequest request = client_request(session->client, lane);
     if (!request.body)
-        return;
+        return client_link(session->client) != LINK_OFFLINE;
     g_autofree char *path = g_strconcat("/v1/sites/", session->replica.site,
                                         lane == LANE_PUSH ? "/push" : "/pull", NULL);
     https_prepare(
@@ -69,6 +82,7 @@ static void start_lane(Session *session, Lane lane)
         (HttpsPost){.path = path, .body = request.body, .wait_seconds = request.wait_seconds});
     curl_multi_add_handle(session->multi, session->lanes[lane]->curl);
     session->busy[lane] = true;
+    return true;
 }
 
 static void finish_lane(Session *session, Lane lane, CURLcode code)
@@ -80,13 +94,8 @@ static void finish_lane(Session *session, Lane lane, CURLcode code)
         client_reply(session->client, lane, reply);
     else
         client_no_reply(session->client, error->message);
-    if (client_link(session->client) != LINK_OFFLINE)
-        return;
-    /* A new multi handle has no kept connections, which may be as dead as the one that failed. */
-    stop_lane(session, lane == LANE_PUSH ? LANE_PULL : LANE_PUSH);
-    curl_multi_cleanup(session->multi);
-    session->multi = curl_multi_init();
-    session->retry_at = clock_steady() + retry_pause;
+    if (client_link(session->client) == LINK_OFFLINE)
+        hang_up(session);
 }
 
 static bool take_replies(Session *session)
@@ -104,13 +113,24 @@ static bool take_replies(Session *session)
 bool session_step(Session *session, int wake_fd)
 {
     for (Lane lane = 0; lane < LANES; lane++)
-        if (!session->busy[lane] && clock_steady() >= session->retry_at)
-            start_lane(session, lane);
+        if (!session->busy[lane] && clock_steady() >= session->retry_at &&
+            !start_lane(session, lane)) {
+            hang_up(session);
+            return true;
+        }
     if (take_replies(session))
         return true;
     struct curl_waitfd wake = {.fd = wake_fd, .events = CURL_WAIT_POLLIN};
     curl_multi_poll(session->multi, &wake, wake_fd >= 0, (int)longest_step, NULL);
     return take_replies(session);
+}
+
+/* The server never answers 500; the client gives that status to a failure of the replica. */
+static ErrorCode code_of(const Refusal *trouble)
+{
+    if (trouble->status == 500)
+        return ERROR_STORE;
+    return trouble->status / 100 == 4 ? ERROR_INPUT : ERROR_UNREACHABLE;
 }
 
 bool session_sync(Session *session, GError **error)
@@ -121,8 +141,7 @@ bool session_sync(Session *session, GError **error)
             continue;
         const Refusal *trouble = client_trouble(session->client);
         if (trouble)
-            return error_set(error, trouble->status / 100 == 4 ? ERROR_INPUT : ERROR_UNREACHABLE,
-                             "%s", trouble->detail);
+            return error_set(error, code_of(trouble), "%s", trouble->detail);
         if (client_is_level(session->client))
             return true;
     }

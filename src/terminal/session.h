@@ -16,9 +16,10 @@ Client *session_client(const Session *session);
 const Replica *session_replica(const Session *session);
 
 /* Sends what is due and takes in what has come. With nothing to take in it waits for a moment, or
- * until `wake_fd` is readable (-1 for none). Returns whether anything came. */
+ * until `wake_fd` is readable (-1 for none). Returns whether anything came or failed. */
 bool session_step(Session *session, int wake_fd);
 
 /* Steps until the replica is level with the server, or until the link is down: then it fails with
- * ERROR_UNREACHABLE, or with ERROR_INPUT if the server turned the terminal away. */
+ * ERROR_UNREACHABLE, with ERROR_INPUT if the server turned the terminal away, or with ERROR_STORE.
+ */
 bool session_sync(Session *session, GError **error);
