@@ -82,10 +82,15 @@ static void die_with_parent(void *context G_GNUC_UNUSED)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-Run *venue_spawn(Venue *venue, const char *const *words)
+const char *venue_program(Venue *venue, const char *name)
 {
     const char *build = g_getenv("USHER_BUILD");
-    const char *program = venue_text(venue, "%s/%s", build ? build : "build", words[0]);
+    return venue_text(venue, "%s/%s", build ? build : "build", name);
+}
+
+Run *venue_spawn(Venue *venue, const char *const *words)
+{
+    const char *program = venue_program(venue, words[0]);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, program);
     g_strv_builder_addv(builder, (const char **)words + 1);

@@ -94,6 +94,8 @@ typedef struct {
 Till venue_invite(Venue *venue, const char *name, const char *role, int port);
 Till venue_enrol(Venue *venue, const char *name, const char *role, int port);
 
+const char *venue_program(Venue *venue, const char *name);
+
 /* Starts "usher" or "usherd", the first word, and does not wait. The words end in NULL. */
 Run *venue_spawn(Venue *venue, const char *const *words);
 #define VENUE_SPAWN(venue, ...) venue_spawn(venue, (const char *const[]){__VA_ARGS__, NULL})

@@ -1,0 +1,60 @@
+/* docs/api.md and the router must list the same routes. Runs from the top of the source tree. */
+#include "server/route.h"
+#include "sync/registry.h"
+#include "tests/support/scene.h"
+
+static int read_reference(void **state)
+{
+    return g_file_get_contents("docs/api.md", (char **)state, NULL, NULL) ? 0 : -1;
+}
+
+static int free_reference(void **state)
+{
+    g_free(*state);
+    return 0;
+}
+
+static void assert_documented(const char *reference, const Action *action)
+{
+    if (!action->method)
+        return;
+    g_autofree char *row = g_strdup_printf("\n| `%s %s` |", action->method,
+                                           *action->route ? action->route : "/v1/sites/SITE");
+    if (!strstr(reference, row))
+        fail_msg("docs/api.md has no row that starts with %s", row + 1);
+}
+
+static void every_registered_route_is_documented(void **state)
+{
+    for (const MutationType *const *type = registry_mutations(); *type; type++)
+        assert_documented(*state, &(*type)->action);
+    for (const Action *const *query = registry_queries(); *query; query++)
+        assert_documented(*state, *query);
+}
+
+static void every_documented_route_is_served(void **state)
+{
+    g_autoptr(Pool) pool = pool_new();
+    g_autoptr(GRegex) row =
+        g_regex_new("^\\| `([A-Z]+) (?:/v1/sites/SITE)?(.*?)` \\|", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    assert_true(g_regex_match(row, *state, 0, &match));
+    do {
+        g_autofree char *method = g_match_info_fetch(match, 1);
+        g_autofree char *path = g_match_info_fetch(match, 2);
+        const char *whole =
+            g_str_has_prefix(path, "/v1") ? path : pool_printf(pool, "/v1/sites/kino%s", path);
+        Route route;
+        if (route_find(method, whole, pool, &route).status)
+            fail_msg("docs/api.md lists %s %s, which is not served", method, path);
+    } while (g_match_info_next(match, NULL));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_registered_route_is_documented),
+        cmocka_unit_test(every_documented_route_is_served),
+    };
+    return cmocka_run_group_tests(tests, read_reference, free_reference);
+}
