@@ -94,6 +94,7 @@ typedef struct {
 Till venue_invite(Venue *venue, const char *name, const char *role, int port);
 Till venue_enrol(Venue *venue, const char *name, const char *role, int port);
 
+/* The path of "usher" or "usherd". */
 const char *venue_program(Venue *venue, const char *name);
 
 /* Starts "usher" or "usherd", the first word, and does not wait. The words end in NULL. */
