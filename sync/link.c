@@ -26,19 +26,28 @@ bool link_is_address(const char *text)
     return length > 0 && length < 300 && !text[length];
 }
 
+GStrv link_split_addresses(const char *text)
+{
+    g_auto(GStrv) addresses = g_strsplit(text, ",", -1);
+    for (char **address = addresses; *address; address++)
+        if (!link_is_address(g_strstrip(*address)))
+            return NULL;
+    return addresses[0] ? g_steal_pointer(&addresses) : NULL;
+}
+
 bool link_parse(const char *text, Pool *pool, Link *link, GError **error)
 {
     text = g_strstrip(pool_text(pool, text));
     g_auto(GStrv) parts =
         g_strsplit(g_str_has_prefix(text, scheme) ? text + strlen(scheme) : "", "/", 4);
-    bool whole = g_strv_length(parts) == 3 && link_is_address(parts[0]) &&
-                 link_token_site(parts[1], pool) &&
+    g_auto(GStrv) addresses = g_strv_length(parts) == 3 ? link_split_addresses(parts[0]) : NULL;
+    bool whole = addresses && link_token_site(parts[1], pool) &&
                  !parts[1][strspn(parts[1], G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-_")] &&
                  secret_decode(parts[2], pool, &link->key_hash) && link->key_hash.size == 32;
     if (!whole)
         return error_set(error, ERROR_INPUT,
                          "this is not a whole enrolment link; one starts with %s", scheme);
-    link->address = pool_text(pool, parts[0]);
+    link->address = pool_adopt(pool, g_strjoinv(",", addresses));
     link->token = pool_text(pool, parts[1]);
     return true;
 }

@@ -8,7 +8,7 @@
 #define LINK_SERVER_NAME "terminals.usher.invalid"
 
 typedef struct {
-    const char *address; /* HOST:PORT */
+    const char *address; /* HOST:PORT, or several with commas between */
     const char *token;
     Bytes key_hash; /* SHA-256 of the server's public key */
 } Link;
@@ -22,3 +22,6 @@ const char *link_token_site(const char *token, Pool *pool);
 
 /* Whether the text has only what a host and port can. */
 bool link_is_address(const char *text);
+
+/* The addresses of a list, without spaces, for the caller to free; NULL if one is no address. */
+GStrv link_split_addresses(const char *text);

@@ -16,6 +16,7 @@ static const char settings_template[] =
     "[server]\n"
     "listen=%s:8443\n\n"
     "# The name, and the port if it differs, that goes into enrolment links.\n"
+    "# For several nodes, list them with commas between.\n"
     "host=%s\n\n"
     "# A certificate chain and its key, in PEM, for clients other than terminals.\n"
     "certificate=\n"
@@ -34,17 +35,26 @@ static bool is_host(const char *text)
     g_autofree char *uri = g_strconcat("https://", text, NULL);
     g_autofree char *name = NULL;
     int port;
-    return link_is_address(text) && !g_str_has_suffix(text, ":") &&
+    return !g_str_has_suffix(text, ":") &&
            g_uri_split_network(uri, G_URI_FLAGS_NONE, NULL, &name, &port, NULL) && name[0] &&
            port != 0;
 }
 
+static bool are_hosts(const char *text)
+{
+    g_auto(GStrv) hosts = link_split_addresses(text);
+    for (char **host = hosts; host && *host; host++)
+        if (!is_host(*host))
+            return false;
+    return hosts;
+}
+
 bool config_create(const char *folder, const char *host, GError **error)
 {
-    if (host && !is_host(host))
+    if (host && !are_hosts(host))
         return error_set(error, ERROR_USAGE,
                          "--host takes a name or an address, such as tickets.example.org, "
-                         "192.0.2.7:443 or [2001:db8::7]");
+                         "192.0.2.7:443 or [2001:db8::7], or several with commas between");
     if (folder_has(folder, settings_file))
         return error_set(error, ERROR_INPUT, "%s has a server already; nothing was changed",
                          folder);
@@ -120,8 +130,9 @@ bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
     if (!config->listen || !hash || !id_parse(hash, &config->owner_token_hash))
         return error_set(error, ERROR_INPUT, "%s needs \"listen\" and \"owner_token_hash\"",
                          settings_file);
-    if (config->host && !is_host(config->host))
-        return error_set(error, ERROR_INPUT, "%s: \"host\" must be a name or an address",
+    if (config->host && !are_hosts(config->host))
+        return error_set(error, ERROR_INPUT,
+                         "%s: \"host\" must be names or addresses, with commas between",
                          settings_file);
     if (!config->certificate != !config->private_key)
         return error_set(error, ERROR_INPUT, "%s: \"certificate\" and \"private_key\" go together",

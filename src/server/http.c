@@ -75,16 +75,21 @@ Call *http_read(struct evhttp_request *request, const Config *config)
     return call;
 }
 
-/* The configured name, or else the one by which this client found us. */
+/* The configured names, or else the one by which this client found us. */
 static const char *address_for_links(const Call *call, const Origin *origin)
 {
     const char *host = origin->config->host, *asked = header(call->request, "Host");
     if (!host && asked && link_is_address(asked))
         return asked;
-    host = host ? host : "localhost";
-    const char *colon = strrchr(host, ':');
-    return colon && !strchr(colon, ']') ? host
-                                        : pool_printf(call->pool, "%s:%d", host, origin->port);
+    g_auto(GStrv) names = link_split_addresses(host ? host : "localhost");
+    GString *list = g_string_new(NULL);
+    for (char **name = names; *name; name++) {
+        const char *colon = strrchr(*name, ':');
+        g_string_append_printf(list, "%s%s", list->len ? "," : "", *name);
+        if (!colon || strchr(colon, ']'))
+            g_string_append_printf(list, ":%d", origin->port);
+    }
+    return pool_adopt(call->pool, g_string_free(list, FALSE));
 }
 
 static void reveal(const Call *call, Mutation *mutation, const Origin *origin)

@@ -31,14 +31,19 @@ static bool add_extension(X509 *certificate, int id, const char *value)
     return extension && X509_add_ext(certificate, extension, -1);
 }
 
-static char *names_for(const char *address)
+static char *names_for(const char *hosts)
 {
-    static const char always[] = "DNS:localhost,IP:127.0.0.1,IP:::1,DNS:" LINK_SERVER_NAME;
-    g_autofree char *uri = g_strconcat("https://", address, NULL);
-    g_autofree char *host = NULL;
-    if (!address || !g_uri_split_network(uri, G_URI_FLAGS_NONE, NULL, &host, NULL, NULL))
-        return g_strdup(always);
-    return g_strconcat(g_hostname_is_ip_address(host) ? "IP:" : "DNS:", host, ",", always, NULL);
+    GString *names = g_string_new(NULL);
+    g_auto(GStrv) addresses = hosts ? link_split_addresses(hosts) : NULL;
+    for (char **address = addresses; address && *address; address++) {
+        g_autofree char *uri = g_strconcat("https://", *address, NULL);
+        g_autofree char *host = NULL;
+        if (g_uri_split_network(uri, G_URI_FLAGS_NONE, NULL, &host, NULL, NULL))
+            g_string_append_printf(names, "%s:%s,", g_hostname_is_ip_address(host) ? "IP" : "DNS",
+                                   host);
+    }
+    g_string_append(names, "DNS:localhost,IP:127.0.0.1,IP:::1,DNS:" LINK_SERVER_NAME);
+    return g_string_free(names, FALSE);
 }
 
 static bool fill_and_sign(X509 *certificate, EVP_PKEY *key, const char *host)

@@ -5,7 +5,7 @@
 
 #include <openssl/ssl.h>
 
-/* Writes a self-signed certificate for `host`, which may be NULL, and for the loopback names. */
+/* Writes a self-signed certificate for the list in `host`, if any, and the loopback names. */
 bool tls_create_certificate(const char *folder, const char *host, GError **error);
 
 typedef struct {

@@ -10,11 +10,15 @@
  */
 #define HTTPS_PATIENCE SECONDS(3)
 
-/* One request at a time, over a connection that is kept. */
+/* One request at a time, over a connection that is kept, to one of the link's addresses. Every
+ * request must be safe to repeat, since one that fails is sent to the next address. */
 typedef struct {
     CURL *curl;
     struct curl_slist *headers, *connect_to;
     const Link *link;
+    GStrv addresses;
+    guint current, untried;
+    const char *media_type;
     GString *reply;
     curl_off_t moved;
     Time patience, gives_up_at;
@@ -25,16 +29,26 @@ Https *https_new(const Link *link);
 void https_free(Https *https);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Https, https_free)
 
+/* The address in use. */
+const char *https_address(const Https *https);
+
+/* Goes to this address if the link has it, and readies the last request for it. `curl` must be
+ * outside its multi handle. */
+void https_turn_to(Https *https, const char *address);
+
 typedef struct {
     const char *path;
     const char *media_type; /* NULL for JSON */
-    const char *body;       /* must last until the request ends */
+    const char *body;       /* it and the media type must last until the request ends */
     size_t size;            /* 0 for text that ends in a NUL */
     int wait_seconds;
 } HttpsPost;
 
 /* Readies `curl` for a multi handle. */
 void https_prepare(Https *https, HttpsPost post);
+
+/* Whether the request failed and has been readied for an address that it has not tried. */
+bool https_fail_over(Https *https, CURLcode code);
 
 /* The reply, valid until the next request; or ERROR_UNREACHABLE. */
 bool https_result(Https *https, CURLcode code, Verdict *reply, GError **error);

@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 static const char settings_file[] = "usher.conf", key_file[] = "terminal.key",
-                  seed_file[] = "enrolling.key", replica_file[] = "replica.db";
+                  seed_file[] = "enrolling.key", replica_file[] = "replica.db",
+                  address_file[] = "last-address";
 
 static const char settings_template[] =
     "# Settings of this terminal; see usher(1).\n"
@@ -28,10 +29,10 @@ static bool read_settings(Identity *identity, GKeyFile *file)
     identity->actor = (Actor){.role = (Role)role, .is_terminal = true};
     identity->site = setting(identity, file, "site");
     identity->link.address = setting(identity, file, "address");
+    g_auto(GStrv) addresses = link_split_addresses(identity->link.address);
     identity->link.token =
         pool_adopt(identity->pool, secret_token(&identity->key, identity->site, ID_NONE));
-    return role >= 0 && id_parse(setting(identity, file, "id"), &identity->actor.id) &&
-           link_is_address(identity->link.address) &&
+    return role >= 0 && id_parse(setting(identity, file, "id"), &identity->actor.id) && addresses &&
            link_token_site(identity->link.token, identity->pool) &&
            secret_decode(setting(identity, file, "server_key"), identity->pool,
                          &identity->link.key_hash) &&
@@ -62,6 +63,18 @@ Identity *identity_load(const char *folder, GError **error)
 void identity_free(Identity *identity)
 {
     pool_free(identity->pool);
+}
+
+char *identity_last_address(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, address_file, NULL);
+    char *address;
+    return g_file_get_contents(path, &address, NULL, NULL) ? address : g_strdup("");
+}
+
+void identity_keep_address(const char *folder, const char *address)
+{
+    folder_write(folder, address_file, address, NULL);
 }
 
 static Db *open_file(const char *folder, DbOpening opening, GError **error)
@@ -133,6 +146,7 @@ bool identity_enrol(const char *folder, const char *text, GError **error)
         reply ? json_read_text(enrol->result, reply, JSON_LENIENT, pool, error) : NULL;
     if (!terminal)
         return false;
+    identity_keep_address(folder, https_address(https));
     g_autofree char *server_key = secret_encode(link.key_hash);
     return finish_enrolment(folder, &key,
                             pool_printf(pool, settings_template, link.address, server_key, site,

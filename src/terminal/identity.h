@@ -19,6 +19,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Identity, identity_free)
 /* Joins a site. If it is cut short, the same link in the same folder finishes the job. */
 bool identity_enrol(const char *folder, const char *link_text, GError **error);
 
+/* The address that answered last, or "", for the caller to free. It is kept in the folder so that
+ * each command need not wait for a dead one again; failing to keep it costs only that wait. */
+char *identity_last_address(const char *folder);
+void identity_keep_address(const char *folder, const char *address);
+
 /* The caller frees the replica's store. */
 bool identity_open_replica(const Identity *identity, DbOpening opening, Replica *replica,
                            GError **error);

@@ -7,6 +7,8 @@
 static const Time longest_step = 250, retry_pause = SECONDS(1);
 
 struct Session {
+    const char *folder;
+    const char *address; /* that answered last; it belongs to a lane */
     Replica replica;
     Client *client;
     CURLM *multi;
@@ -22,11 +24,22 @@ Session *session_open(const Identity *identity, int wait_seconds, Listener *list
     if (!identity_open_replica(identity, DB_OPEN_WRITER, &replica, error))
         return NULL;
     Session *session = g_new(Session, 1);
-    *session = (Session){.replica = replica,
+    *session = (Session){.folder = identity->folder,
+                         .replica = replica,
                          .multi = curl_multi_init(),
                          .lanes = {https_new(&identity->link), https_new(&identity->link)}};
+    g_autofree char *address = identity_last_address(identity->folder);
+    for (Lane lane = 0; lane < LANES; lane++)
+        https_turn_to(session->lanes[lane], address);
+    session->address = https_address(session->lanes[LANE_PULL]);
     session->client = client_new(&session->replica, wait_seconds, listener, context);
     return session;
+}
+
+static void run_lane(Session *session, Lane lane)
+{
+    curl_multi_add_handle(session->multi, session->lanes[lane]->curl);
+    session->busy[lane] = true;
 }
 
 static void stop_lane(Session *session, Lane lane)
@@ -80,22 +93,47 @@ static bool start_lane(Session *session, Lane lane)
     https_prepare(
         session->lanes[lane],
         (HttpsPost){.path = path, .body = request.body, .wait_seconds = request.wait_seconds});
-    curl_multi_add_handle(session->multi, session->lanes[lane]->curl);
-    session->busy[lane] = true;
+    run_lane(session, lane);
     return true;
 }
 
-static void finish_lane(Session *session, Lane lane, CURLcode code)
+/* The other lane comes along at once, or it would wait out its patience at a node that hangs. */
+static void stay_at(Session *session, const char *address)
+{
+    if (g_str_equal(address, session->address))
+        return;
+    session->address = address;
+    identity_keep_address(session->folder, address);
+    for (Lane lane = 0; lane < LANES; lane++) {
+        if (g_str_equal(address, https_address(session->lanes[lane])))
+            continue;
+        bool was_busy = session->busy[lane];
+        stop_lane(session, lane);
+        https_turn_to(session->lanes[lane], address);
+        if (was_busy)
+            run_lane(session, lane);
+    }
+}
+
+/* False when the request goes on at another address, of which the client need not know. */
+static bool finish_lane(Session *session, Lane lane, CURLcode code)
 {
     g_autoptr(GError) error = NULL;
     Verdict reply;
     stop_lane(session, lane);
+    if (https_fail_over(session->lanes[lane], code)) {
+        run_lane(session, lane);
+        return false;
+    }
     if (https_result(session->lanes[lane], code, &reply, &error))
         client_reply(session->client, lane, reply);
     else
         client_no_reply(session->client, error->message);
     if (client_link(session->client) == LINK_OFFLINE)
         hang_up(session);
+    else
+        stay_at(session, https_address(session->lanes[lane]));
+    return true;
 }
 
 static bool take_replies(Session *session)
@@ -103,10 +141,11 @@ static bool take_replies(Session *session)
     int running, left;
     bool took = false;
     curl_multi_perform(session->multi, &running);
-    for (CURLMsg *message; (message = curl_multi_info_read(session->multi, &left)); took = true)
-        finish_lane(session,
-                    message->easy_handle == session->lanes[LANE_PUSH]->curl ? LANE_PUSH : LANE_PULL,
-                    message->data.result);
+    for (CURLMsg *message; (message = curl_multi_info_read(session->multi, &left));)
+        took |= finish_lane(session,
+                            message->easy_handle == session->lanes[LANE_PUSH]->curl ? LANE_PUSH
+                                                                                    : LANE_PULL,
+                            message->data.result);
     return took;
 }
 
