@@ -11,9 +11,9 @@ MAKEFLAGS += -j$(JOBS) --no-builtin-rules
 
 PACKAGES_build := gcc libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev libsodium-dev \
     libjansson-dev libcsv-dev libncurses-dev libcurl4-openssl-dev libevent-dev libssl-dev
-PACKAGES_test := libcmocka-dev tmux
+PACKAGES_test := libcmocka-dev tmux postgresql
 PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc
-PACKAGES_bench := postgresql openssl
+PACKAGES_bench := openssl
 
 # Expanded only inside recipes, after the packages are there.
 COMMON_LIBS := glib-2.0 sqlite3 libsodium jansson
@@ -34,9 +34,14 @@ LIBRARY := $(BUILD)/libusher.a
 SUPPORT := $(BUILD)/libsupport.a
 PROGRAMS := $(BUILD)/usher $(BUILD)/usherd
 TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c tests/e2e/*.c))
+ON_POSTGRES := $(BUILD)/tests/tools/on_postgres
+# Whatever has a rig or a venue runs on both stores, but for the screens, which never see one.
+POSTGRES_ONLY := $(BUILD)/tests/e2e/nodes
+POSTGRES_TESTS := $(filter-out %/screens,$(patsubst %.c,$(BUILD)/%, \
+    $(shell grep -lE 'support/(rig|scene)' tests/unit/*.c tests/e2e/*.c)))
 BENCHES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 
-.PHONY: all demo test lint format bench clean packages
+.PHONY: all demo test test-sqlite test-postgres lint format bench clean packages
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -47,6 +52,8 @@ packages:
 	@share/scripts/need-packages $(PACKAGES_build) \
 	    $(foreach goal,$(MAKECMDGOALS),$(PACKAGES_$(goal)))
 PACKAGES_format := clang-format
+PACKAGES_test-sqlite := $(PACKAGES_test)
+PACKAGES_test-postgres := $(PACKAGES_test)
 PACKAGES_bench += $(PACKAGES_test)
 
 $(BUILD)/obj/%.o: %.c | packages
@@ -74,8 +81,13 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(LIBRARY)
 demo: $(PROGRAMS)
 	@$(BUILD)/usher demo $(if $(HALL),--hall "$(HALL)")
 
-test: $(PROGRAMS) $(TESTS)
-	@USHER_BUILD=$(abspath $(BUILD)) tests/run $(TESTS)
+test: test-sqlite test-postgres
+
+test-sqlite: $(PROGRAMS) $(TESTS)
+	@USHER_BUILD=$(abspath $(BUILD)) tests/run SQLite $(filter-out $(POSTGRES_ONLY),$(TESTS))
+
+test-postgres: $(PROGRAMS) $(TESTS) $(ON_POSTGRES)
+	@USHER_BUILD=$(abspath $(BUILD)) $(ON_POSTGRES) tests/run PostgreSQL $(POSTGRES_TESTS)
 
 bench: $(PROGRAMS) $(BENCHES)
 	@USHER_BUILD=$(abspath $(BUILD)) tests/bench/run

@@ -1,5 +1,6 @@
 /* The baseline's hold workload on a fresh usherd: the next two seats of twenty 50,000-seat shows.
  * Prints holds a second, p99 in ms, and the server's CPU time for a hold in microseconds. */
+#include "tests/support/cluster.h"
 #include "tests/support/load.h"
 
 #include <stdio.h>
@@ -34,13 +35,15 @@ static size_t seats_held(Venue *venue, const char *const *shows)
 int main(int argc, char **argv)
 {
     gint64 seconds, connections;
-    if (argc != 4 || !g_ascii_string_to_signed(argv[1], 10, 1, MAX_SECONDS, &seconds, NULL) ||
+    if (argc != 5 || !g_ascii_string_to_signed(argv[1], 10, 1, MAX_SECONDS, &seconds, NULL) ||
         !g_ascii_string_to_signed(argv[2], 10, 1, MAX_CONNECTIONS, &connections, NULL) ||
-        !g_strv_contains((const char *[]){"owner", "box-office", NULL}, argv[3])) {
-        g_printerr("usage: holds SECONDS CONNECTIONS owner|box-office\n");
+        !g_strv_contains((const char *[]){"owner", "box-office", NULL}, argv[3]) ||
+ !g_strv_contains((const char *[]){"sqlite", "postgresql", NULL}, argv[4])) {
+        g_printerr("usage: holds SECONDS CONNECTIONS owner|box-office sqlite|postgresql\n");
         return 2;
     }
-    g_autoptr(Venue) venue = venue_new();
+    g_autoptr(Cluster) cluster = g_str_equal(argv[4], "postgresql") ? cluster_new(CLUSTER_BASELINE) : NULL;
+    g_autoptr(Venue) venue = venue_new_on(cluster ? cluster->uri : NULL);
     venue_site(venue, "arena");
     const char *hall = venue_hall(venue, SECTIONS, ROWS, ROW_SEATS), *shows[SHOWS];
     for (size_t i = 0; i < SHOWS; i++)

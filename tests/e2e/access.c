@@ -1,4 +1,5 @@
 /* Who may do what, and where secrets go. */
+#include "tests/support/database.h"
 #include "tests/support/scene.h"
 
 static const char *new_token(Venue *venue, const char *role)
@@ -157,7 +158,8 @@ static void no_token_is_in_a_store_or_the_log(void **state)
     const char *list = VENUE_CALL(venue, .path = "/tokens", .token = token).text;
     venue_stop(venue, SIGTERM);
 
-    const char *store = venue_text(venue, "%s/usherd.db", venue->data);
+    g_autofree char *dump = venue->store ? database_dump(venue->store) : NULL;
+    const char *store = dump ? venue_write(venue, "dump.sql", dump) : venue_text(venue, "%s/usherd.db", venue->data);
     const char *const secrets[] = {venue->owner_token, token, venue_string(pushed, "token"),
                                    token_of_link(venue, till.link),
                                    scene_terminal_token(venue, till)};

@@ -1,6 +1,9 @@
 /* usherd as a process: its folder, TLS, and how it stops. */
+#include "tests/support/crowd.h"
 #include "tests/support/scene.h"
 
+#include <openssl/pem.h>
+#include <openssl/x509v3.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,7 +18,7 @@ static void init_keeps_its_files_private_and_never_overwrites_them(void **state)
     Venue *venue = *state;
     assert_exit(VENUE_RUN(venue, "usherd", "init", "--data", venue->data), 1,
                 "nothing was changed");
-    const char *const names[] = {".", "owner.token", "server.key", "key.pem", "usherd.db"};
+    const char *const names[] = {".", "owner.token", "server.key", "key.pem", "usherd.conf", venue->store ? "." : "usherd.db"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         struct stat status;
         assert_int_equal(stat(venue_text(venue, "%s/%s", venue->data, names[i]), &status), 0);
@@ -29,7 +32,7 @@ static void what_cannot_be_served_is_named_with_its_exit_status(void **state)
     Venue *venue = *state;
     const char *empty = venue_text(venue, "%s/empty", venue->folder);
     assert_exit(VENUE_RUN(venue, "usherd"), 2, "Usage");
-    const char *const hosts[] = {"a b", "::1", "localhost:99999", "localhost:", ":8443"};
+    const char *const hosts[] = {"a b", "::1", "localhost:99999", "localhost:", ":8443", "localhost,", "localhost,::1"};
     for (size_t i = 0; i < G_N_ELEMENTS(hosts); i++)
         assert_exit(VENUE_RUN(venue, "usherd", "init", "--data", empty, "--host", hosts[i]), 2,
                     "--host");
@@ -67,6 +70,25 @@ static void links_carry_the_configured_host(void **state)
     venue_start(venue);
     assert_contains(venue_enrol(venue, "Till", "box-office", 0).link,
                     venue_text(venue, "usher://localhost:%d/", venue->port));
+}
+
+static void each_of_several_hosts_goes_into_the_certificate_and_links(void **state)
+{
+    Venue *venue = *state;
+    const char *other = venue_text(venue, "%s/other", venue->folder);
+    assert_exit(VENUE_RUN(venue, "usherd", "init", "--data", other, "--host", "a.test:443,b.test"), 0, "");
+    BIO *file = BIO_new_file(venue_text(venue, "%s/cert.pem", other), "r");
+    X509 *certificate = PEM_read_bio_X509(file, NULL, NULL, NULL);
+    assert_int_equal(X509_check_host(certificate, "a.test", 0, 0, NULL), 1);
+    assert_int_equal(X509_check_host(certificate, "b.test", 0, 0, NULL), 1);
+    X509_free(certificate);
+    BIO_free(file);
+
+    venue_stop(venue, SIGTERM);
+    scene_set(venue, venue->data, "usherd.conf", "host", "a.test:443, b.test,[::1]");
+    venue_start(venue);
+    assert_contains(venue_invite(venue, "Till", "box-office", 0).link,
+                    venue_text(venue, "usher://a.test:443,b.test:%d,[::1]:%d/", venue->port, venue->port));
 }
 
 static void plain_http_gets_no_answer(void **state)
@@ -135,53 +157,15 @@ static void sigterm_answers_a_waiting_pull_and_stops_cleanly(void **state)
     BIO_free_all(stalled);
 }
 
-typedef struct {
-    Venue *venue;
-    Request request; /* in the end, the one that got no answer */
-    GPtrArray *sold;
-    GThread *thread;
-} Seller;
-
-static void *sell_until_cut_off(void *context)
-{
-    enum { MAX_SALES = 2000 };
-    Seller *seller = context;
-    for (int i = 0; i < MAX_SALES; i++) {
-        seller->request.key = venue_text(seller->venue, "%p-%d", context, i);
-        Reply reply = venue_call(seller->venue, seller->request);
-        if (reply.status != 201)
-            break;
-        g_ptr_array_add(seller->sold, reply.json);
-    }
-    return NULL;
-}
-
 static void stop_under_load(Venue *venue, int signal, int status)
 {
-    const char *show = venue_seated_show(venue, 10, 40, 50);
-    Seller sellers[8];
-    for (Seller *seller = sellers; seller < sellers + G_N_ELEMENTS(sellers); seller++) {
-        *seller = (Seller){venue, scene_sale(venue, show, "'quantity':1"), g_ptr_array_new(), NULL};
-        seller->thread = g_thread_new("seller", sell_until_cut_off, seller);
-    }
-    VENUE_WAIT(scene_count(venue, show, "sold") >= 100);
+    Crowd *crowd = crowd_start(venue, NULL);
+    crowd_await_sales(crowd, 100);
     int ended = venue_stop(venue, signal);
-    for (size_t i = 0; i < G_N_ELEMENTS(sellers); i++)
-        g_thread_join(sellers[i].thread);
+    crowd_stop(crowd);
     assert_int_equal(ended, status);
-
     venue_start(venue);
-    guint total = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(sellers); i++) {
-        g_autoptr(GPtrArray) sold = sellers[i].sold;
-        g_ptr_array_add(sold, venue_expect(venue, 201, sellers[i].request));
-        total += sold->len;
-        for (guint j = 0; j < sold->len; j++) {
-            const char *path = venue_text(venue, "/orders/%s", venue_string(sold->pdata[j], "id"));
-            assert_true(json_equal(VENUE_EXPECT(venue, 200, .path = path), sold->pdata[j]));
-        }
-    }
-    assert_int_equal(scene_count(venue, show, "sold"), total);
+    crowd_check(crowd, venue);
 }
 
 static void kill_9_under_load_loses_nothing_acknowledged_and_repeats_nothing(void **state)
@@ -201,6 +185,7 @@ int main(void)
         SCENE(what_cannot_be_served_is_named_with_its_exit_status),
         SCENE(settings_under_a_wrong_heading_are_not_passed_over),
         SCENE(links_carry_the_configured_host),
+        SCENE(each_of_several_hosts_goes_into_the_certificate_and_links),
         SCENE(plain_http_gets_no_answer),
         SCENE(the_operators_certificate_is_served_and_terminals_keep_working),
         SCENE(a_waiting_pull_wakes_on_a_sale),

@@ -253,7 +253,7 @@ static void a_restored_folder_loses_none_of_its_new_work(void **state)
 {
     const Counter *at = *state;
     Counter restored = *at;
-    restored.till.folder = scene_copy_folder(at->venue, at->till.folder);
+    restored.till.folder = venue_copy_folder(at->venue, at->till.folder);
     assert_sold(sell(at, "'seats':[99]"), "confirmed");
     relay_set(at->relay, RELAY_REFUSE);
     json_t *order = assert_sold(sell(&restored, "'quantity':2"), "queued");
@@ -267,7 +267,7 @@ static void two_copies_that_sell_one_seat_are_both_recorded_and_the_clash_report
 {
     const Counter *at = *state;
     Counter copy = *at;
-    copy.till.folder = scene_copy_folder(at->venue, at->till.folder);
+    copy.till.folder = venue_copy_folder(at->venue, at->till.folder);
     relay_set(at->relay, RELAY_REFUSE);
     json_t *first = assert_sold(sell(at, "'quantity':1"), "queued");
     json_t *second = assert_sold(sell(&copy, "'quantity':1"), "queued");
@@ -284,7 +284,7 @@ static void a_restored_server_gets_a_tills_sales_again(void **state)
     const Counter *at = *state;
     Venue *venue = at->venue;
     venue_stop(venue, SIGTERM);
-    const char *backup = scene_copy_folder(venue, venue->data);
+    const char *backup = scene_back_up(venue);
     json_t *order = assert_sold(sell(at, "'quantity':2"), "queued");
     venue_start(venue);
     reconnect(at);

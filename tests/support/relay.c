@@ -44,6 +44,15 @@ int relay_connect(int port)
     return -1;
 }
 
+bool relay_port_is_free(int port)
+{
+    struct sockaddr_in address = loopback(port);
+    int fd = new_socket(0);
+    bool is_free = bind(fd, (struct sockaddr *)&address, sizeof address) == 0;
+    close(fd);
+    return is_free;
+}
+
 static void close_pair(Relay *relay, int place)
 {
     for (int i = place & ~1; i <= (place | 1); i++) {

@@ -28,5 +28,7 @@ void relay_set(Relay *relay, RelayMode mode);
 typedef bool RelayCondition(void *context);
 void relay_swallow(Relay *relay, RelayCondition *is_due, void *context, RelayMode then);
 
+bool relay_port_is_free(int port);
+
 /* A blocking socket that is connected to a loopback port, or -1. */
 int relay_connect(int port);

@@ -2,6 +2,7 @@
 
 #include "site/site.h"
 #include "site/token.h"
+#include "tests/support/database.h"
 #include "tests/support/halls.h"
 #include "tests/support/rig_till.h"
 #include "tickets/hall.h"
@@ -37,10 +38,28 @@ const char *rig_new_path(void)
     return pool_printf(rig.pool, "%s/%u.db", rig.folder, made++);
 }
 
+static const char *keep_database(char *uri)
+{
+    g_ptr_array_add(rig.databases, pool_adopt(rig.pool, uri));
+    return uri;
+}
+
+static const char *new_server_path(void)
+{
+    if (!database_shared_cluster())
+        return rig_new_path();
+    const char *uri = keep_database(database_create(database_shared_cluster()));
+    GError *error = NULL;
+    Db *db = db_open_postgres(uri, DB_OPEN_CREATE, &error);
+    g_assert_no_error(error);
+    db->driver->close(db);
+    return uri;
+}
+
 Store *rig_open_store(const char *path, Key key, RigFaults *faults)
 {
     GError *error = NULL;
-    Db *db = db_open_sqlite(path, DB_OPEN_CREATE, &error);
+    Db *db = rig_db_open(path, &error);
     g_assert_no_error(error);
     return store_new(rig_db_wrap(db, faults), (World){read_clock, fill_randomly, key});
 }
@@ -55,6 +74,8 @@ void rig_restart_server(const char *path)
 
 const char *rig_backup(const char *path)
 {
+    if (database_is_uri(path))
+        return keep_database(database_copy(path));
     const char *copy = rig_new_path();
     rig_db_execute(path, pool_printf(rig.pool, "VACUUM INTO '%s'", copy));
     return copy;
@@ -88,13 +109,14 @@ void rig_open(guint32 seed)
     rig = (Rig){.page_rows = PULL_PAGE_ROWS,
                 .random = g_rand_new_with_seed(seed),
                 .tills = g_ptr_array_new_with_free_func((GDestroyNotify)rig_stop),
-                .json = g_ptr_array_new_with_free_func(release_json),
+                .databases = g_ptr_array_new_with_free_func((GDestroyNotify)database_drop),
+.json = g_ptr_array_new_with_free_func(release_json),
                 .pool = pool_new()};
     rig.folder = pool_adopt(rig.pool, g_dir_make_tmp("usher-rig-XXXXXX", NULL));
     if (!rig.folder || sodium_init() < 0 || !clock_parse("2027-03-01T12:00:00Z", &rig.now))
         g_error("the rig cannot start");
     rig.key = rig_new_key();
-    rig_restart_server(rig_new_path());
+    rig_restart_server(new_server_path());
     id_made(rig_call(&site_create,
                      "{'id':'%s','name':'Kino','timezone':'Europe/Helsinki','currency':'EUR'}",
                      RIG_SITE));
@@ -105,6 +127,7 @@ void rig_close(void)
 {
     g_ptr_array_unref(rig.tills);
     store_free(rig.server);
+    g_ptr_array_unref(rig.databases);
     g_autoptr(GDir) files = g_dir_open(rig.folder, 0, NULL);
     for (const char *name; (name = g_dir_read_name(files));)
         g_unlink(pool_printf(rig.pool, "%s/%s", rig.folder, name));

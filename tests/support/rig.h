@@ -1,4 +1,4 @@
-/* A server and its terminals in one process, on temporary SQLite files. Time moves only when told
+/* A server and its terminals in one process, on temporary SQLite files; in a run with a shared cluster, the server's path is the URI of a database instead. Time moves only when told
  * to, all randomness follows from a seed, and messages travel only when carried.
  *
  * There is one rig at a time, since a World's clock has no context. What it returns lives until
@@ -22,7 +22,7 @@ typedef struct {
     RigFaults faults;
     const char *folder, *path;
     const char *hall; /* 10 rows of 10 */
-    GPtrArray *tills, *json;
+    GPtrArray *tills, *json, *databases;
     Pool *pool;
 } Rig;
 
@@ -36,7 +36,7 @@ Key rig_new_key(void);
 const char *rig_new_path(void);
 Store *rig_open_store(const char *path, Key key, RigFaults *faults);
 
-/* Stops the server and starts it on this file: rig.path, or a backup. */
+/* Stops the server and starts it on this store: rig.path, or a backup. */
 void rig_restart_server(const char *path);
 
 /* Copies a store that is in use, and returns the copy's path. */

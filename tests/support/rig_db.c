@@ -1,6 +1,7 @@
 #include "tests/support/rig_db.h"
 
 #include "base/error.h"
+#include "tests/support/database.h"
 
 #include <sqlite3.h>
 
@@ -79,6 +80,11 @@ static const DbDriver driver = {
     .close = close_both,
 };
 
+Db *rig_db_open(const char *path, GError **error)
+{
+    return database_is_uri(path) ? db_open_postgres(path, DB_OPEN_WRITER, error) : db_open_sqlite(path, DB_OPEN_CREATE, error);
+}
+
 Db *rig_db_wrap(Db *db, RigFaults *faults)
 {
     return g_memdup2(&(Wrapper){{&driver}, db, faults}, sizeof(Wrapper));
@@ -86,6 +92,10 @@ Db *rig_db_wrap(Db *db, RigFaults *faults)
 
 void rig_db_execute(const char *path, const char *sql)
 {
+    if (database_is_uri(path)) {
+ database_execute(path, sql);
+ return;
+}
     sqlite3 *handle;
     if (sqlite3_open(path, &handle) != SQLITE_OK ||
         sqlite3_exec(handle, sql, NULL, NULL, NULL) != SQLITE_OK)

@@ -9,8 +9,11 @@ typedef struct {
     int commits;         /* that went through */
 } RigFaults;
 
+/* A writer on a SQLite file, which is made if need be, or on the URI of a store. */
+Db *rig_db_open(const char *path, GError **error);
+
 /* Takes over the connection. The faults must outlive it. */
 Db *rig_db_wrap(Db *db, RigFaults *faults);
 
-/* Runs SQL on a file behind its owner's back. */
+/* Runs SQL on a store behind its owner's back. */
 void rig_db_execute(const char *path, const char *sql);

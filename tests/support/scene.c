@@ -2,6 +2,7 @@
 
 #include "sync/pull.h"
 #include "terminal/identity.h"
+#include "tests/support/database.h"
 
 #include <openssl/ssl.h>
 #include <sqlite3.h>
@@ -107,6 +108,8 @@ void scene_sync(Venue *venue, Till till)
 
 int64_t scene_stored(Venue *venue, const char *sql)
 {
+    if (venue->store)
+        return database_number(venue->store, sql);
     sqlite3 *store;
     sqlite3_stmt *query;
     assert_int_equal(sqlite3_open_v2(venue_text(venue, "%s/usherd.db", venue->data), &store,
@@ -133,14 +136,14 @@ const char *scene_terminal_token(Venue *venue, Till till)
     return venue_text(venue, "%s", identity ? identity->link.token : "");
 }
 
-const char *scene_copy_folder(Venue *venue, const char *folder)
+const char *scene_back_up(Venue *venue)
 {
-    const char *copy = venue_text(venue, "%s.copy", folder);
-    int status;
-    assert_true(g_spawn_sync(NULL, (char **)(const char *[]){"cp", "-a", folder, copy, NULL}, NULL,
-                             G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, &status, NULL));
-    assert_int_equal(status, 0);
-    return copy;
+    const char *backup = venue_copy_folder(venue, venue->data);
+    if (venue->store) {
+        g_autofree char *store = database_copy(venue->store);
+        scene_set(venue, backup, "usherd.conf", "store", store);
+    }
+    return backup;
 }
 
 void scene_set(Venue *venue, const char *folder, const char *file, const char *name,

@@ -58,8 +58,8 @@ json_t *scene_token(Venue *venue, const char *role);
 
 const char *scene_terminal_token(Venue *venue, Till till);
 
-/* Copies the files of a folder into a new one beside it, and returns that. */
-const char *scene_copy_folder(Venue *venue, const char *folder);
+/* A folder to serve from, with a copy of the stopped server's store. */
+const char *scene_back_up(Venue *venue);
 
 /* Changes or adds a line of a settings file. */
 void scene_set(Venue *venue, const char *folder, const char *file, const char *name,

@@ -1,5 +1,6 @@
 #include "tests/support/venue.h"
 
+#include "tests/support/database.h"
 #include "tests/support/halls.h"
 
 #include <curl/curl.h>
@@ -158,22 +159,48 @@ int venue_stop(Venue *venue, int signal)
 
 Venue *venue_new(void)
 {
+    return venue_new_on(database_shared_cluster());
+}
+
+Venue *venue_new_on(const char *cluster_uri)
+{
     signal(SIGPIPE, SIG_IGN);
     curl_global_init(CURL_GLOBAL_DEFAULT);
     Venue *venue = g_new(Venue, 1);
     *venue = (Venue){.texts = g_async_queue_new_full(g_free),
                      .values = g_async_queue_new_full(drop_value),
-                     .runs = g_ptr_array_new_with_free_func(g_free)};
+                     .nodes = g_ptr_array_new_with_free_func(g_free),
+.runs = g_ptr_array_new_with_free_func(g_free)};
     char *folder = g_dir_make_tmp("usher-venue-XXXXXX", NULL);
     require(folder, "cannot make a temporary folder");
     venue->folder = keep_text(venue, folder);
     venue->data = venue_text(venue, "%s/server", folder);
-    const Run *init = VENUE_RUN(venue, "usherd", "init", "--data", venue->data);
+    venue->store = cluster_uri ? keep_text(venue, database_create(cluster_uri)) : NULL;
+    const Run *init = VENUE_RUN(venue, "usherd", "init", "--data", venue->data, venue->store ? "--store" : NULL, venue->store);
     require(init->status == 0, "%s", init->err);
     const char *token = venue_read(venue, venue_text(venue, "%s/owner.token", venue->data));
     venue->owner_token = keep_text(venue, g_strchomp(g_strdup(token)));
     venue_start(venue);
     return venue;
+}
+
+const char *venue_copy_folder(Venue *venue, const char *folder)
+{
+    const char *copy = venue_text(venue, "%s/copy-%08x", venue->folder, g_random_int());
+    int status;
+    require(g_spawn_sync(NULL, (char **)(const char *[]){"cp", "-a", folder, copy, NULL}, NULL,
+                             G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, &status, NULL) && status == 0, "cannot copy %s", folder);
+    return copy;
+}
+
+Venue *venue_add_node(Venue *venue)
+{
+    Venue *node = g_memdup2(venue, sizeof *venue);
+    g_ptr_array_add(venue->nodes, node);
+    node->data = venue_copy_folder(venue, venue->data);
+    node->port = 0;
+    venue_start(node);
+    return node;
 }
 
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
@@ -182,13 +209,28 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
     return remove(path);
 }
 
-void venue_free(Venue *venue)
+void venue_remove_folder(const char *folder)
+{
+    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+static void stop_cleanly(Venue *venue)
 {
     int status = venue->server->pid ? venue_stop(venue, SIGTERM) : 0;
     require(status == 0, "usherd ended with status %d: %s", status, venue->server->err);
+}
+
+void venue_free(Venue *venue)
+{
+    stop_cleanly(venue);
+    for (guint i = 0; i < venue->nodes->len; i++)
+        stop_cleanly(venue->nodes->pdata[i]);
     for (guint i = 0; i < venue->runs->len; i++)
         venue_finish(venue, venue->runs->pdata[i], SIGKILL);
-    nftw(venue->folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    if (venue->store)
+        database_drop(venue->store);
+    venue_remove_folder(venue->folder);
+    g_ptr_array_unref(venue->nodes);
     g_ptr_array_unref(venue->runs);
     g_async_queue_unref(venue->values);
     g_async_queue_unref(venue->texts);

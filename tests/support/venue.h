@@ -20,16 +20,22 @@ typedef struct {
 typedef struct {
     const char *folder; /* holds everything */
     const char *data;   /* the server's folder */
+    const char *store;  /* its database's URI, or NULL for SQLite */
     const char *owner_token;
     const char *site; /* the one made last; paths that do not start with /v1 are under it */
     int port;
     Run *server; /* the one started last; its log is at `err_path` */
     GAsyncQueue *texts, *values;
-    GPtrArray *runs;
+    GPtrArray *runs, *nodes;
 } Venue;
 
-/* A server that is listening, and has no site yet. */
+/* A server that is listening, and has no site yet. Its store is a new database in the shared
+ * cluster, if the run has one, or in the cluster that is named; NULL means SQLite. */
 Venue *venue_new(void);
+Venue *venue_new_on(const char *cluster_uri);
+
+/* A further node, listening, on a copy of the folder. It belongs to the venue, and serves as one. */
+Venue *venue_add_node(Venue *venue);
 
 /* Fails unless a server that still runs stops cleanly. */
 void venue_free(Venue *venue);
@@ -48,6 +54,10 @@ const char *venue_read(Venue *venue, const char *path);
 
 /* Writes a file in the venue's folder, and returns its path. */
 const char *venue_write(Venue *venue, const char *name, const char *text);
+
+/* Copies a folder into a new one in the venue's, and returns that. */
+const char *venue_copy_folder(Venue *venue, const char *folder);
+void venue_remove_folder(const char *folder);
 
 typedef struct {
     const char *method; /* POST when there is a body, else GET */

@@ -1,5 +1,6 @@
 #include "site/token.h"
 #include "site/terminal.h"
+#include "tests/support/database.h"
 #include "tests/support/rig_test.h"
 
 static Answer create_token(void)
@@ -24,7 +25,9 @@ static Answer enrol(Answer invited, const char *token)
 
 static bool store_holds(const char *text)
 {
-    g_autofree char *bytes = NULL;
+    g_autofree char *bytes = database_is_uri(rig.path) ? database_dump(rig.path) : NULL;
+    if (bytes)
+        return strstr(bytes, text);
     gsize size;
     assert_true(g_file_get_contents(rig_backup(rig.path), &bytes, &size, NULL));
     return memmem(bytes, size, text, strlen(text));
