@@ -23,7 +23,7 @@ typedef struct {
     sqlite3 *handle;
     int lock;               /* a writer's lock file, or -1 */
     GHashTable *statements; /* a Table or an Index -> sqlite3_stmt *[SLOTS] */
-    sqlite3_stmt *begin[2], *commit;
+    sqlite3_stmt *begin[2], *commit, *rollback;
     Pool *scratch;
 } Sqlite;
 
@@ -93,7 +93,7 @@ static void rollback(Db *db)
 {
     Sqlite *self = (Sqlite *)db;
     if (!sqlite3_get_autocommit(self->handle))
-        execute(self, "ROLLBACK", NULL);
+        step(self, self->rollback, NULL);
     if (self->lock >= 0)
         flock(self->lock, LOCK_UN);
 }
@@ -226,18 +226,20 @@ static bool migrate(Sqlite *self, GError **error)
     return done;
 }
 
+/* A larger cache is slower, since a commit that has split a page walks all of it. Checkpoints are
+ * rare so that each copies a busy page once for many commits. */
+static const char writer_settings[] =
+    "PRAGMA synchronous = FULL; PRAGMA cache_size = -8000;"
+    "PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864";
+
 static bool open_writer(Sqlite *self, const char *path, GError **error)
 {
     g_autofree char *lock_path = g_strconcat(path, "-lock", NULL);
     self->lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (self->lock < 0)
         return error_set(error, ERROR_STORE, "cannot open %s: %s", lock_path, g_strerror(errno));
-    bool done = take_lock(self, error) &&
-                execute(self,
-                        "PRAGMA synchronous = FULL; PRAGMA cache_size = -65536;"
-                        "PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864",
-                        error) &&
-                migrate(self, error);
+    bool done =
+        take_lock(self, error) && execute(self, writer_settings, error) && migrate(self, error);
     rollback(&self->db);
     return done;
 }
@@ -253,10 +255,11 @@ static bool open_store(Sqlite *self, const char *path, DbOpening opening, GError
         SQLITE_OK)
         return error_set(error, ERROR_STORE, "%s: %s", path, sqlite3_errmsg(self->handle));
     sqlite3_busy_timeout(self->handle, 5000);
-    return (opening == DB_OPEN_READER || open_writer(self, path, error)) &&
-           prepare(self, &self->begin[DB_READ], g_strdup("BEGIN"), error) &&
+    return prepare(self, &self->begin[DB_READ], g_strdup("BEGIN"), error) &&
            prepare(self, &self->begin[DB_WRITE], g_strdup("BEGIN IMMEDIATE"), error) &&
-           prepare(self, &self->commit, g_strdup("COMMIT"), error);
+           prepare(self, &self->commit, g_strdup("COMMIT"), error) &&
+           prepare(self, &self->rollback, g_strdup("ROLLBACK"), error) &&
+           (opening == DB_OPEN_READER || open_writer(self, path, error));
 }
 
 Db *db_open_sqlite(const char *path, DbOpening opening, GError **error)

@@ -18,9 +18,10 @@ typedef struct {
 
 json_t *json_parse(const char *text, size_t size, GError **error)
 {
+    if (!size)
+        return json_object();
     json_error_t fault;
-    g_autoptr(json_t) json =
-        size ? json_loadb(text, size, JSON_REJECT_DUPLICATES, &fault) : json_object();
+    g_autoptr(json_t) json = json_loadb(text, size, JSON_REJECT_DUPLICATES, &fault);
     if (json_is_object(json))
         return g_steal_pointer(&json);
     if (json)

@@ -24,9 +24,9 @@ static void allot(Venue *venue, const char *show, Till till, const int32_t *seat
     for (size_t first = 0; first < count; first += ALLOTMENT_SEATS) {
         g_autoptr(GString) list = g_string_new(NULL);
         json_write_seats(list, (Seats){seats + first, ALLOTMENT_SEATS});
-        VENUE_EXPECT(venue, 201, .path = venue_text(venue, "/shows/%s/allotments", show),
-                     .body =
-                         venue_text(venue, "{\"terminal\":\"%s\",\"seats\":%s}", till.id, list->str));
+        VENUE_EXPECT(
+            venue, 201, .path = venue_text(venue, "/shows/%s/allotments", show),
+            .body = venue_text(venue, "{\"terminal\":\"%s\",\"seats\":%s}", till.id, list->str));
     }
 }
 
