@@ -20,8 +20,7 @@ static char stop_letter;
 
 bool writer_is_unread(const Call *call)
 {
-    return call->request && call->route.kind == ROUTE_MUTATION && !call->mutations->len &&
-           !call->verdict.status;
+    return call->route.kind == ROUTE_MUTATION && !call->mutations->len && !call->verdict.status;
 }
 
 static bool admit(Store *store, Call *call)
