@@ -10,14 +10,14 @@ JOBS := $(shell nproc 2>/dev/null || echo 2)
 MAKEFLAGS += -j$(JOBS) --no-builtin-rules
 
 PACKAGES_build := gcc libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev libsodium-dev \
-    libjansson-dev libcsv-dev libncurses-dev libcurl4-openssl-dev libevent-dev libssl-dev
+    libjansson-dev libcsv-dev libncurses-dev libcurl4-openssl-dev libevent-dev libssl-dev libpq-dev
 PACKAGES_test := libcmocka-dev tmux
 PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc
 PACKAGES_bench := postgresql openssl
 
 # Expanded only inside recipes, after the packages are there.
 COMMON_LIBS := glib-2.0 sqlite3 libsodium jansson
-SERVER_LIBS := libevent libevent_openssl openssl
+SERVER_LIBS := libevent libevent_openssl openssl libpq
 TERMINAL_LIBS := ncursesw libcurl
 libs = $(shell pkg-config --libs $(COMMON_LIBS) $(1)) -lcsv -lm -pthread
 INCLUDES = -Isrc -I. $(patsubst -I%,-isystem %,$(filter -I%, \

@@ -27,19 +27,40 @@ typedef struct {
                  GError **error);
     bool (*change)(Db *db, DbChange change, const Table *table, const Row *row, GError **error);
 
-    /* Deletes all of a site's rows from a table. */
+    /* For replicas: deletes all of a site's rows from a table. */
     bool (*clear)(Db *db, const char *site, const Table *table, GError **error);
     void (*close)(Db *db);
+
+    /* The rest are for a store that nodes share, and otherwise NULL. */
+
+    /* Locks the sites that it can until the transaction ends, and says which. It waits a moment for
+     * the first, and not for the others. */
+    bool (*lock)(Db *db, const char *const *sites, size_t count, bool *locked, GError **error);
+
+    /* As `get`, in one round trip. */
+    bool (*get_many)(Db *db, const char *site, const Table *table, const Id *ids, size_t count,
+                     RowVisitor *visit, void *context, GError **error);
+
+    /* Waits up to `wait` for commits, and adds copies of the changed sites' names to the set.
+     * Unless `connections` has risen, none older than `wait` has been missed. */
+    bool (*hear)(Db *db, Time wait, GHashTable *sites, GError **error);
 } DbDriver;
 
 struct Db {
     const DbDriver *driver;
+    Time skew;           /* the store's clock less ours */
+    int64_t connections; /* rises when it connects again, perhaps to a store that was rolled back */
 };
 
 typedef enum {
     DB_OPEN_READER,
-    DB_OPEN_WRITER, /* migrates the store; refuses one that is newer than the program */
-    DB_OPEN_CREATE, /* a writer that makes the file if it is missing */
+    DB_OPEN_WRITER,   /* migrates the store; refuses one that is newer than the program */
+    DB_OPEN_CREATE,   /* a writer that makes the store */
+    DB_OPEN_LISTENER, /* only for `hear` */
 } DbOpening;
 
 Db *db_open_sqlite(const char *path, DbOpening opening, GError **error);
+
+/* Takes a libpq URI, which may list several hosts. When the database goes away, calls fail until a
+ * `begin` finds it again. */
+Db *db_open_postgres(const char *uri, DbOpening opening, GError **error);

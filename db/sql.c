@@ -1,17 +1,18 @@
 #include "db/sql.h"
 
-static void append_columns(GString *sql, const Table *table)
+char *sql_columns(const Table *table)
 {
-    g_string_append(sql, "site, version");
+    GString *sql = g_string_new("site, version");
     for (size_t i = 0; i < table->shape->count; i++)
         g_string_append_printf(sql, ", %s", table->shape->fields[i].name);
+    return g_string_free(sql, FALSE);
 }
 
 static GString *start_select(const Table *table)
 {
-    GString *sql = g_string_new("SELECT ");
-    append_columns(sql, table);
-    g_string_append_printf(sql, " FROM %s", table->name);
+    g_autofree char *columns = sql_columns(table);
+    GString *sql = g_string_new(NULL);
+    g_string_printf(sql, "SELECT %s FROM %s", columns, table->name);
     return sql;
 }
 
@@ -55,9 +56,9 @@ char *sql_change(const Table *table, DbChange change)
     if (change == DB_UPDATE)
         return update(table);
     GString *sql = g_string_new(NULL);
-    g_string_printf(sql, "%s INTO %s (", change == DB_INSERT ? "INSERT" : "REPLACE", table->name);
-    append_columns(sql, table);
-    g_string_append(sql, ") VALUES ($1, $2");
+    g_autofree char *columns = sql_columns(table);
+    g_string_printf(sql, "%s INTO %s (%s) VALUES ($1, $2",
+                    change == DB_INSERT ? "INSERT" : "REPLACE", table->name, columns);
     for (size_t i = 0; i < table->shape->count; i++)
         g_string_append_printf(sql, ", $%zu", i + 3);
     return g_string_free(g_string_append_c(sql, ')'), FALSE);

@@ -4,6 +4,11 @@
 
 #include "db/db.h"
 
+enum { SQL_LEADING_COLUMNS = 2 };
+
+/* "site, version, id, ..." */
+char *sql_columns(const Table *table);
+
 /* $1 site, $2 id. */
 char *sql_get(const Table *table);
 

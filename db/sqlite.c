@@ -70,14 +70,12 @@ static bool visit_rows(Sqlite *self, sqlite3_stmt *statement, const Table *table
     g_autofree Row *row = g_malloc0(table->shape->size);
     int result;
     while ((result = sqlite3_step(statement)) == SQLITE_ROW &&
-           sqlite_row_read(statement, table, row, self->scratch)) {
+           sqlite_row_read(statement, table, row, self->scratch, error)) {
         visit(table, row, context);
         pool_clear(self->scratch);
         memset(row, 0, table->shape->size);
     }
-    if (result == SQLITE_ROW)
-        error_set(error, ERROR_STORE, "a row of the table %s is damaged", table->name);
-    else if (result != SQLITE_DONE)
+    if (result != SQLITE_ROW && result != SQLITE_DONE)
         fail(self, error);
     sqlite3_reset(statement);
     return result == SQLITE_DONE;
@@ -159,7 +157,8 @@ static bool change(Db *db, DbChange kind, const Table *table, const Row *row, GE
     sqlite3_stmt **statement = slot(self, table, (int)kind);
     if (!*statement && !prepare(self, statement, sql_change(table, kind), error))
         return false;
-    sqlite_row_bind(*statement, table, row);
+    pool_clear(self->scratch);
+    sqlite_row_bind(*statement, table, row, self->scratch);
     return step(self, *statement, error);
 }
 
@@ -251,6 +250,7 @@ static bool open_store(Sqlite *self, const char *path, DbOpening opening, GError
         [DB_OPEN_WRITER] = SQLITE_OPEN_READWRITE,
         [DB_OPEN_CREATE] = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
     };
+    g_assert(opening != DB_OPEN_LISTENER);
     if (sqlite3_open_v2(path, &self->handle, modes[opening] | SQLITE_OPEN_NOMUTEX, NULL) !=
         SQLITE_OK)
         return error_set(error, ERROR_STORE, "%s: %s", path, sqlite3_errmsg(self->handle));

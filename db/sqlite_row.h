@@ -5,9 +5,9 @@
 
 #include <sqlite3.h>
 
-/* The row must stay as it is until the statement is reset. */
-void sqlite_row_bind(sqlite3_stmt *statement, const Table *table, const Row *row);
+/* The row and the pool must stay as they are until the statement is reset. */
+void sqlite_row_bind(sqlite3_stmt *statement, const Table *table, const Row *row, Pool *pool);
 
-/* Fills a zeroed row, which then points into the statement and the pool. False when a column
- * holds something that its field cannot. */
-bool sqlite_row_read(sqlite3_stmt *statement, const Table *table, Row *row, Pool *pool);
+/* Fills a zeroed row, which then points into the statement and the pool. */
+bool sqlite_row_read(sqlite3_stmt *statement, const Table *table, Row *row, Pool *pool,
+                     GError **error);

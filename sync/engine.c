@@ -108,38 +108,78 @@ static void run_one(Store *store, Mutation *mutation)
     }
     mutation->verdict = first ? (Verdict){first->status, pool_text(mutation->pool, first->body)}
                               : decide(txn, mutation);
-    if (first)
+    if (first) {
         mutation->first_id = first->mutation;
-    else if (has_receipt && (txn->head.row.version || site_get(txn)))
+        /* The first commit may never have reached a standby. One more waits until it has. */
+        txn->written = true;
+    } else if (has_receipt && (txn->head.row.version || site_get(txn))) {
         keep_receipt(txn, mutation);
+    }
     if (mutation->pushed)
         report(txn, mutation);
     run_followers(txn, txn_take_followers(txn, txn_pool(txn)));
 }
 
+static void expect_rows(Txn *txn, const Shape *shape, const void *value)
+{
+    for (; shape; shape = shape->base)
+        for (const Field *field = shape->fields; field != shape->fields + shape->count; field++) {
+            if (field->names_row_of)
+                txn_expect(txn, field->names_row_of, FIELD_AT(Id, value, field));
+            for (size_t i = 0; field->shape && i < FIELD_AT(List, value, field).count; i++)
+                expect_rows(txn, field->shape, FIELD_AT(List, value, field).items[i]);
+        }
+}
+
 static bool run_batch(Store *store, Mutation *const *mutations, size_t count, GError **error)
 {
+    g_autoptr(GHashTable) unlocked = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) runnable = g_ptr_array_sized_new((guint)count);
+    for (size_t i = 0; i < count; i++)
+        g_hash_table_add(unlocked, (void *)mutations[i]->site);
     store_begin(store, DB_WRITE);
+    store_lock(store, unlocked, mutations[0]->site);
     for (size_t i = 0; i < count; i++) {
-        mutations[i]->first_id = mutations[i]->id;
-        run_one(store, mutations[i]);
+        Mutation *mutation = mutations[i];
+        mutation->first_id = mutation->id;
+        mutation->verdict = (Verdict){0};
+        if (g_hash_table_contains(unlocked, mutation->site))
+            continue;
+        Txn *txn = store_txn(store, mutation->site);
+        txn_expect(txn, &receipt_table, mutation->receipt);
+        if (mutation->args)
+            expect_rows(txn, mutation->type->action.args, mutation->args);
+        g_ptr_array_add(runnable, mutation);
     }
+    for (guint i = 0; i < runnable->len; i++)
+        run_one(store, runnable->pdata[i]);
     return store_commit(store, error);
+}
+
+static bool is_settled(const Mutation *mutation)
+{
+    return mutation->verdict.status && mutation->verdict.status != reason_unavailable.status;
 }
 
 void engine_run(Store *store, Mutation *const *mutations, size_t count)
 {
-    if (count > 1 && run_batch(store, mutations, count, NULL))
+    g_autoptr(GError) first_error = NULL;
+    if (!count || run_batch(store, mutations, count, &first_error))
         return;
+    g_message("a batch of %zu failed: %s", count, first_error->message);
+    /* A site that cannot be locked costs a wait, so it is tried only once. */
+    g_autoptr(GHashTable) unlocked = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < count; i++) {
         Mutation *mutation = mutations[i];
         g_autoptr(GError) error = NULL;
-        if (mutation->after && mutation->after->verdict.status == reason_unavailable.status) {
+        if (g_hash_table_contains(unlocked, mutation->site))
+            mutation->verdict = (Verdict){0};
+        else if (mutation->after && !is_settled(mutation->after))
             mutation->verdict = mutation->after->verdict;
-        } else if (!run_batch(store, &mutation, 1, &error)) {
-            g_message("%s on site %s failed: %s", mutation->name, mutation->site, error->message);
+        else if (!run_batch(store, &mutation, 1, &error))
             mutation->verdict = verdict_of_error(error, mutation->pool);
-        }
+        if (!mutation->verdict.status)
+            g_hash_table_add(unlocked, (void *)mutation->site);
     }
 }
 
@@ -185,7 +225,8 @@ Time engine_fire_deadlines(Store *store, size_t limit, GHashTable *sites)
     engine_run(store, (Mutation *const *)due->pdata, due->len);
     for (guint i = 0; i < due->len; i++) {
         const Mutation *fired = due->pdata[i];
-        failed |= !verdict_is_accepted(fired->verdict);
+        failed |= fired->verdict.status && !verdict_is_accepted(fired->verdict);
+        next = fired->verdict.status ? next : store_now(store);
         g_hash_table_add(sites, g_strdup(fired->site));
     }
     return failed ? store_now(store) + SECONDS(1) : next;

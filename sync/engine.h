@@ -31,8 +31,9 @@ extern const Reason reason_key_reused;
 /* Sets `digest` from the name and the arguments. */
 void engine_digest(Mutation *mutation);
 
-/* Gives each a verdict, in order, in one commit. If that fails they run again singly, and those
- * that still fail get a 503, which leaves no receipt. */
+/* Gives each a verdict, in order, in one commit. If that fails they run again singly, where a
+ * receipt settles any that were committed after all, and those that still fail get a 503. Those of
+ * a site that another node has locked are left with status 0, to be run again. */
 void engine_run(Store *store, Mutation *const *mutations, size_t count);
 
 /* Fires up to `limit` deadlines that have come, adding their sites to the set `sites`, and returns

@@ -13,6 +13,7 @@ struct Store {
     GHashTable *txns;      /* of this batch, by site */
     GHashTable *views;     /* by site */
     GHashTable *histories; /* the sites for which this process has started one */
+    int64_t connections;
     Time swept_at;
 };
 
@@ -22,7 +23,8 @@ static const Table head_table = {.name = "heads", .shape = &head_shape};
 
 World store_real_world(Key key)
 {
-    return (World){.clock = clock_now, .random = randombytes_buf, .key = key};
+    return (World){
+        .clock = clock_now, .random = randombytes_buf, .key = key, .follows_store = true};
 }
 
 Store *store_new(Db *db, World world)
@@ -60,7 +62,8 @@ void store_free(Store *store)
 
 Time store_now(const Store *store)
 {
-    return store->batch.world.clock();
+    const Batch *batch = &store->batch;
+    return batch->world.clock() + (batch->world.follows_store ? batch->db->skew : 0);
 }
 
 Id store_new_id(const Store *store)
@@ -80,6 +83,31 @@ void store_begin(Store *store, DbAccess access)
         store->swept_at = store_now(store);
     }
     store->batch.db->driver->begin(store->batch.db, access, &store->batch.error);
+    if (store->connections != store->batch.db->connections) {
+        store->connections = store->batch.db->connections;
+        g_hash_table_remove_all(store->histories);
+        g_hash_table_remove_all(store->views);
+    }
+}
+
+void store_lock(Store *store, GHashTable *sites, const char *first)
+{
+    Batch *batch = &store->batch;
+    if (!batch->db->driver->lock || batch->error) {
+        g_hash_table_remove_all(sites);
+        return;
+    }
+    guint count;
+    const char **names = pool_adopt(batch->pool, g_hash_table_get_keys_as_array(sites, &count));
+    for (guint i = 0; i < count; i++)
+        if (g_str_equal(names[i], first))
+            names[i] = names[0];
+    names[0] = first;
+    bool *locked = POOL_NEW(batch->pool, bool, count);
+    batch->db->driver->lock(batch->db, names, count, locked, &batch->error);
+    for (guint i = 0; i < count; i++)
+        if (locked[i] || batch->error)
+            g_hash_table_remove(sites, names[i]);
 }
 
 Txn *store_txn(Store *store, const char *site)

@@ -43,6 +43,7 @@ struct Txn {
     Views *views;
     GHashTable *cache;
     GPtrArray *dirty;
+    GHashTable *expected; /* Table -> an array of Id */
     bool written;
 
     Actor actor;
@@ -68,6 +69,10 @@ Verdict txn_run(Txn *txn, const Action *action, int accepted_status, const void 
 
 /* What the step asked for with txn_then(), as a list of Follower in `pool`. */
 List txn_take_followers(Txn *txn, Pool *pool);
+
+/* Says that a row will be wanted. Where a read is a round trip, the first txn_get() of one such row
+ * fetches all of that table's. */
+void txn_expect(Txn *txn, const Table *table, Id id);
 
 void txn_flush(Txn *txn);
 

@@ -16,6 +16,7 @@ Txn *txn_new(Batch *batch, const char *site, Views *views)
         .views = views,
         .cache = g_hash_table_new(id_hash, same_row),
         .dirty = g_ptr_array_new(),
+        .expected = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
         .changes = g_array_new(FALSE, FALSE, sizeof(Change)),
         .followers = g_array_new(FALSE, FALSE, sizeof(Follower)),
     };
@@ -26,6 +27,7 @@ void txn_free(Txn *txn)
 {
     g_hash_table_unref(txn->cache);
     g_ptr_array_unref(txn->dirty);
+    g_hash_table_unref(txn->expected);
     g_array_unref(txn->changes);
     g_array_unref(txn->followers);
     g_free(txn);
@@ -71,9 +73,39 @@ static void keep_found(const Table *table, const void *row, void *txn)
     keep(txn, table, row);
 }
 
+void txn_expect(Txn *txn, const Table *table, Id id)
+{
+    if (!txn->batch->db->driver->get_many || id_is_none(id))
+        return;
+    GArray *ids = g_hash_table_lookup(txn->expected, table);
+    if (!ids) {
+        ids = g_array_new(FALSE, FALSE, sizeof(Id));
+        g_hash_table_insert(txn->expected, (void *)table, ids);
+    }
+    g_array_append_val(ids, id);
+}
+
+static void fetch_expected(Txn *txn, const Table *table)
+{
+    Batch *batch = txn->batch;
+    GArray *ids = g_hash_table_lookup(txn->expected, table);
+    if (!ids || batch->error)
+        return;
+    guint unknown = 0;
+    for (guint i = 0; i < ids->len; i++) {
+        Id id = g_array_index(ids, Id, i);
+        if (!find(txn, table, id))
+            g_array_index(ids, Id, unknown++) = find_or_add(txn, table, id)->id;
+    }
+    batch->db->driver->get_many(batch->db, txn->site, table, (const Id *)ids->data, unknown,
+                                keep_found, txn, &batch->error);
+    g_hash_table_remove(txn->expected, table);
+}
+
 const void *txn_get(Txn *txn, const Table *table, Id id)
 {
     Batch *batch = txn->batch;
+    fetch_expected(txn, table);
     Cached *cached = find(txn, table, id);
     if (!cached && !batch->error)
         batch->db->driver->get(batch->db, txn->site, table, id, keep_found, txn, &batch->error);

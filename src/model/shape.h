@@ -41,6 +41,8 @@ typedef struct {
     size_t offset;
     const char *const *names; /* of an enum's values, ending in NULL */
     const Shape *shape;
+    const struct Table
+        *names_row_of; /* lets a batch fetch the rows that its arguments name at once */
     RoleSet hidden_from;
 
     /* `required` holds for all JSON; the rest for input only. The bounds are on a number, or on a

@@ -28,6 +28,16 @@ void call_free(Call *call)
     pool_free(call->pool);
 }
 
+void call_post_notices(GHashTable *sites, Mailbox *done)
+{
+    g_autoptr(GList) changed = g_hash_table_get_keys(sites);
+    for (GList *at = changed; at; at = at->next) {
+        Call *notice = call_new();
+        notice->route.site = pool_text(notice->pool, at->data);
+        mailbox_post(done, notice);
+    }
+}
+
 size_t call_max_bytes(const Route *route)
 {
     if (route->kind == ROUTE_PUSH)

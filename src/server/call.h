@@ -2,6 +2,7 @@
  * thread has it at a time. */
 #pragma once
 
+#include "base/mailbox.h"
 #include "server/route.h"
 #include "sync/engine.h"
 
@@ -21,9 +22,10 @@ typedef struct {
     GPtrArray *mutations; /* of a mutation or a push, once read */
     Verdict verdict;      /* has a status once there is one */
 
+    Time waits_until; /* for news, or for its site's lock */
+
     /* A pull that found nothing may wait; see waiting.h. */
     bool idle;
-    Time waits_until;
     uint64_t sent_at_change;
     struct event *timer;
 } Call;
@@ -35,3 +37,6 @@ size_t call_max_bytes(const Route *route);
 
 /* Reads the body, path and query into `args` or `mutations`, or else sets a refusal. */
 void call_read(Call *call);
+
+/* Posts a notice for each of a set of sites. */
+void call_post_notices(GHashTable *sites, Mailbox *done);

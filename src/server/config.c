@@ -6,6 +6,7 @@
 #include "sync/link.h"
 
 #include <sodium.h>
+#include <string.h>
 
 static const char settings_file[] = "usherd.conf", key_file[] = "server.key",
                   store_file[] = "usherd.db";
@@ -20,11 +21,15 @@ static const char settings_template[] =
     "# A certificate chain and its key, in PEM, for clients other than terminals.\n"
     "certificate=\n"
     "private_key=\n\n"
+    "# A PostgreSQL URI. Without one the store is usherd.db in this folder.\n"
+    "store=%s\n\n"
     "owner_token_hash=%s\n";
 
-Db *config_open_store(const char *folder, DbOpening opening, GError **error)
+Db *config_open_store(const Config *config, DbOpening opening, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, store_file, NULL);
+    if (config->store)
+        return db_open_postgres(config->store, opening, error);
+    g_autofree char *path = g_build_filename(config->folder, store_file, NULL);
     return db_open_sqlite(path, opening, error);
 }
 
@@ -39,8 +44,11 @@ static bool is_host(const char *text)
            port != 0;
 }
 
-bool config_create(const char *folder, const char *host, GError **error)
+bool config_create(const char *folder, const char *host, const char *store, GError **error)
 {
+    if (store && strpbrk(store, "\\\r\n"))
+        return error_set(error, ERROR_USAGE,
+                         "--store takes a URI; percent-encode any backslash in it");
     if (host && !is_host(host))
         return error_set(error, ERROR_USAGE,
                          "--host takes a name or an address, such as tickets.example.org, "
@@ -52,7 +60,10 @@ bool config_create(const char *folder, const char *host, GError **error)
     if (folder_has(folder, store_file) && folder_has(folder, key_file))
         return error_set(error, ERROR_INPUT, "%s has a store but no %s; nothing was changed",
                          folder, settings_file);
-    Db *db = folder_make(folder, error) ? config_open_store(folder, DB_OPEN_CREATE, error) : NULL;
+    Db *db =
+        folder_make(folder, error)
+            ? config_open_store(&(Config){.folder = folder, .store = store}, DB_OPEN_CREATE, error)
+            : NULL;
     if (!db)
         return false;
     db->driver->close(db);
@@ -64,7 +75,7 @@ bool config_create(const char *folder, const char *host, GError **error)
     g_autofree char *line = g_strconcat(token, "\n", NULL);
     g_autofree char *settings =
         g_strdup_printf(settings_template, host ? "0.0.0.0" : "127.0.0.1", host ? host : "",
-                        id_text(secret_token_hash(token)).text);
+                        store ? store : "", id_text(secret_token_hash(token)).text);
     return tls_create_certificate(folder, host, error) &&
            folder_write(folder, "owner.token", line, error) &&
            folder_write_key(folder, key_file, &key, error) &&
@@ -87,8 +98,8 @@ static const char *path_setting(GKeyFile *file, const char *name, const char *fo
 
 static bool check_names(GKeyFile *file, GError **error)
 {
-    static const char *const known[] = {"listen",           "host", "certificate", "private_key",
-                                        "owner_token_hash", NULL};
+    static const char *const known[] = {
+        "listen", "host", "certificate", "private_key", "store", "owner_token_hash", NULL};
     g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
     for (char **name = groups; *name; name++)
         if (!g_str_equal(*name, group))
@@ -113,6 +124,7 @@ bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
         .folder = pool_text(pool, folder),
         .listen = setting(file, "listen", pool),
         .host = setting(file, "host", pool),
+        .store = setting(file, "store", pool),
         .certificate = path_setting(file, "certificate", folder, pool),
         .private_key = path_setting(file, "private_key", folder, pool),
     };

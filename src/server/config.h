@@ -11,14 +11,15 @@ typedef struct {
     const char *listen; /* HOST:PORT */
     const char *host;   /* by which terminals reach it, perhaps with a port; or NULL */
     const char *certificate, *private_key; /* the operator's, or NULL */
+    const char *store;                     /* a PostgreSQL URI, or NULL for SQLite in the folder */
     Key key;
     Id owner_token_hash;
 } Config;
 
-/* Fills a folder that has no server in it. `host` may be NULL. */
-bool config_create(const char *folder, const char *host, GError **error);
+/* Fills a folder that has no server in it. `host` and `store` may be NULL. */
+bool config_create(const char *folder, const char *host, const char *store, GError **error);
 
 /* The texts go in the pool. */
 bool config_load(const char *folder, Pool *pool, Config *config, GError **error);
 
-Db *config_open_store(const char *folder, DbOpening opening, GError **error);
+Db *config_open_store(const Config *config, DbOpening opening, GError **error);

@@ -40,10 +40,8 @@ static Verdict read_request(Call *call, const Config *config)
     struct evhttp_request *request = call->request;
     const struct evhttp_uri *uri = evhttp_request_get_evhttp_uri(request);
     const char *path = evhttp_uri_get_path(uri) ? evhttp_uri_get_path(uri) : "";
-    if (g_str_equal(path, "/healthz"))
-        return (Verdict){200, "{\"status\":\"ready\"}"};
     Verdict unrouted = route_find(method_name(request), path, call->pool, &call->route);
-    if (unrouted.status)
+    if (unrouted.status || call->route.kind == ROUTE_HEALTH)
         return unrouted;
 
     const char *authorization = header(request, "Authorization");

@@ -4,6 +4,7 @@
 #include "files/upload.h"
 #include "server/gate.h"
 #include "server/http.h"
+#include "server/listener.h"
 #include "server/tls.h"
 #include "server/waiting.h"
 #include "server/writer.h"
@@ -167,11 +168,25 @@ static bool run(Loop *loop, GError **error)
     return listening;
 }
 
+static bool run_with_listener(Loop *loop, GError **error)
+{
+    const Config *config = loop->origin.config;
+    if (!config->store)
+        return run(loop, error);
+    Db *db = config_open_store(config, DB_OPEN_LISTENER, error);
+    if (!db)
+        return false;
+    StoreListener *listener = listener_start(db, loop->base, loop->waiting, loop->done);
+    bool served = run(loop, error);
+    listener_stop(listener);
+    return served;
+}
+
 static bool run_with_threads(Loop *loop, GError **error)
 {
     const Config *config = loop->origin.config;
-    Store *store = store_new(config_open_store(config->folder, DB_OPEN_WRITER, error),
-                             store_real_world(config->key));
+    Store *store =
+        store_new(config_open_store(config, DB_OPEN_WRITER, error), store_real_world(config->key));
     if (!store)
         return false;
     loop->writer = writer_start(store, loop->done);
@@ -179,7 +194,7 @@ static bool run_with_threads(Loop *loop, GError **error)
     bool served = false;
     if (loop->readers) {
         loop->waiting = waiting_new(loop->base, loop->readers);
-        served = run(loop, error);
+        served = run_with_listener(loop, error);
         readers_stop(loop->readers);
         waiting_free(loop->waiting);
     }

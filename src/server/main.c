@@ -4,11 +4,11 @@
 
 #include <stdio.h>
 
-static char *host, *listen_address;
+static char *host, *store, *listen_address;
 
 static bool init(const char *folder, char **operands G_GNUC_UNUSED, GError **error)
 {
-    if (!config_create(folder, host, error))
+    if (!config_create(folder, host, store, error))
         return false;
     printf("Made a server in %1$s.\nThe owner's token is in %1$s/owner.token, and the certificate "
            "to trust in %1$s/%2$s.\n",
@@ -22,6 +22,8 @@ static const Command init_command = {
     .summary = "Make the store, settings, keys, certificate and owner's token",
     .options = (const GOptionEntry[]){{"host", 0, 0, G_OPTION_ARG_STRING, &host,
                                        "The name by which terminals reach the server", "NAME"},
+                                      {"store", 0, 0, G_OPTION_ARG_STRING, &store,
+                                       "An empty PostgreSQL database, for many nodes", "URI"},
                                       {0}},
     .run = init,
 };

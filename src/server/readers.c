@@ -51,6 +51,13 @@ static void answer(Store *store, Call *call)
         (Verdict){200, pull_write_page(txn, args->cursor, PULL_PAGE_ROWS, call->pool, &call->idle)};
 }
 
+/* Opening a Txn reads from the store. */
+static void check_health(Store *store, Call *call)
+{
+    store_txn(store, "");
+    call->verdict = (Verdict){200, "{\"status\":\"ready\"}"};
+}
+
 static void serve(void *task, void *context)
 {
     Call *call = task;
@@ -61,7 +68,10 @@ static void serve(void *task, void *context)
     call->verdict = (Verdict){0};
     call->idle = false;
     store_begin(store, DB_READ);
-    authenticate(store, call);
+    if (call->route.kind == ROUTE_HEALTH)
+        check_health(store, call);
+    else
+        authenticate(store, call);
     if (!call->verdict.status && !writes && !call->args)
         call_read(call);
     if (!call->verdict.status && !writes)
@@ -82,7 +92,7 @@ Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GEr
 {
     g_autoptr(GAsyncQueue) stores = g_async_queue_new_full((GDestroyNotify)store_free);
     for (int i = 0; i < READER_COUNT; i++) {
-        Store *store = store_new(config_open_store(config->folder, DB_OPEN_READER, error),
+        Store *store = store_new(config_open_store(config, DB_OPEN_READER, error),
                                  store_real_world(config->key));
         if (!store)
             return NULL;

@@ -9,6 +9,7 @@
 static const char site_prefix[] = "/v1/sites/";
 static const Reason wrong_method = {405, "wrong_method", "The path does not take this method"};
 
+static const Action health = {.name = "health", .route = "/healthz"};
 static const Action push = {
     .name = "push", .method = "POST", .route = "/push", .roles = ROLES_ENROLLED};
 static const Action pull = {.name = "pull",
@@ -65,6 +66,10 @@ static bool try_all(Search *search)
 Verdict route_find(const char *method, const char *path, Pool *pool, Route *route)
 {
     *route = (Route){.site = ""};
+    if (g_str_equal(path, health.route)) {
+        *route = (Route){.kind = ROUTE_HEALTH, .action = &health, .site = ""};
+        return (Verdict){0};
+    }
     Search search = {method, path, pool, route, false};
     if (g_str_has_prefix(path, site_prefix)) {
         const char *site = path + strlen(site_prefix);

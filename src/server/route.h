@@ -3,7 +3,7 @@
 
 #include "model/action.h"
 
-typedef enum { ROUTE_QUERY, ROUTE_MUTATION, ROUTE_PUSH, ROUTE_PULL } RouteKind;
+typedef enum { ROUTE_QUERY, ROUTE_MUTATION, ROUTE_PUSH, ROUTE_PULL, ROUTE_HEALTH } RouteKind;
 
 typedef struct {
     RouteKind kind;

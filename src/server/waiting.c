@@ -95,8 +95,14 @@ void waiting_site_changed(Waiting *waiting, const char *site)
         wake(NULL, watch, waiting);
 }
 
+void waiting_all_changed(Waiting *waiting)
+{
+    waiting->changes++;
+    g_hash_table_foreach(waiting->sites, wake, waiting);
+}
+
 void waiting_end(Waiting *waiting)
 {
     waiting->ended = true;
-    g_hash_table_foreach(waiting->sites, wake, waiting);
+    waiting_all_changed(waiting);
 }

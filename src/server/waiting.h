@@ -18,6 +18,7 @@ void waiting_dispatch(Waiting *waiting, Call *call);
 bool waiting_keep(Waiting *waiting, Call *call);
 
 void waiting_site_changed(Waiting *waiting, const char *site);
+void waiting_all_changed(Waiting *waiting);
 
 /* Wakes them all, and keeps no more. */
 void waiting_end(Waiting *waiting);

@@ -1,5 +1,6 @@
 #include "server/writer.h"
 
+#include "server/turns.h"
 #include "site/token.h"
 #include "sync/txn.h"
 
@@ -10,8 +11,12 @@ enum { BATCH_MUTATIONS = 2000 };
 /* Rules compare deadlines with the time themselves, so these decide only when one is recorded. */
 static const Time longest_sleep = 500, shortest_sleep = 20;
 
+/* How long a call waits for a site that another node has locked. A stuck one loses it sooner. */
+static const Time lock_patience = SECONDS(5);
+
 struct Writer {
     Store *store;
+    Turns *turns;
     Mailbox *calls, *done;
     GThread *thread;
 };
@@ -44,16 +49,47 @@ static void read_calls(Store *store, void *const *calls, guint count)
     store_end(store, NULL);
 }
 
-static void run_calls(Writer *writer, void *const *calls, guint count)
+static void refuse_as_busy(Call *call)
 {
-    g_autoptr(GPtrArray) batch = g_ptr_array_new();
-    for (guint first = 0, next = 0; next < count; first = next) {
-        g_ptr_array_set_size(batch, 0);
-        while (next < count && batch->len < BATCH_MUTATIONS)
-            g_ptr_array_extend(batch, ((Call *)calls[next++])->mutations, NULL, NULL);
-        engine_run(writer->store, (Mutation *const *)batch->pdata, batch->len);
-        mailbox_post_all(writer->done, calls + first, next - first);
+    call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The site is too busy.");
+}
+
+static void line_up(Writer *writer, void *const *calls, guint count)
+{
+    Time until = clock_steady() + lock_patience;
+    for (guint i = 0; i < count; i++) {
+        Call *call = calls[i];
+        call->waits_until = until;
+        if (call->mutations->len && turns_add(writer->turns, call))
+            continue;
+        if (call->mutations->len)
+            refuse_as_busy(call);
+        mailbox_post(writer->done, call);
     }
+}
+
+/* The mutations of one call run in order, so the last tells of them all. */
+static bool lacks_verdict(const Call *call)
+{
+    return !((const Mutation *)call->mutations->pdata[call->mutations->len - 1])->verdict.status;
+}
+
+static void run_turn(Writer *writer)
+{
+    g_autoptr(GPtrArray) calls = g_ptr_array_new();
+    g_autoptr(GPtrArray) batch = g_ptr_array_new();
+    turns_take(writer->turns, BATCH_MUTATIONS, calls);
+    for (guint i = 0; i < calls->len; i++)
+        g_ptr_array_extend(batch, ((Call *)calls->pdata[i])->mutations, NULL, NULL);
+    engine_run(writer->store, (Mutation *const *)batch->pdata, batch->len);
+    for (guint i = calls->len; i > 0; i--) {
+        Call *call = calls->pdata[i - 1];
+        if (lacks_verdict(call) && clock_steady() < call->waits_until)
+            turns_put_back(writer->turns, g_ptr_array_steal_index(calls, i - 1));
+        else if (lacks_verdict(call))
+            refuse_as_busy(call);
+    }
+    mailbox_post_all(writer->done, calls->pdata, calls->len);
 }
 
 /* Returns how long to leave them alone. */
@@ -61,12 +97,7 @@ static Time fire_deadlines(Writer *writer)
 {
     g_autoptr(GHashTable) sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Time next = engine_fire_deadlines(writer->store, BATCH_MUTATIONS, sites);
-    g_autoptr(GList) changed = g_hash_table_get_keys(sites);
-    for (GList *at = changed; at; at = at->next) {
-        Call *notice = call_new();
-        notice->route.site = pool_text(notice->pool, at->data);
-        mailbox_post(writer->done, notice);
-    }
+    call_post_notices(sites, writer->done);
     Time pause = next - store_now(writer->store);
     return CLAMP(pause, shortest_sleep, longest_sleep);
 }
@@ -75,16 +106,17 @@ static void *work(void *context)
 {
     Writer *writer = context;
     Time deadlines_at = 0;
-    for (bool stopping = false; !stopping;) {
+    for (bool stopping = false; !stopping || !turns_are_empty(writer->turns);) {
         if (clock_steady() >= deadlines_at)
             deadlines_at = fire_deadlines(writer) + clock_steady();
-        Time pause = deadlines_at - clock_steady();
+        Time pause = turns_are_empty(writer->turns) ? deadlines_at - clock_steady() : 0;
         poll(&(struct pollfd){.fd = mailbox_fd(writer->calls), .events = POLLIN}, 1,
              (int)MAX(pause, 0));
         g_autoptr(GPtrArray) calls = mailbox_take(writer->calls);
-        stopping = calls->len && calls->pdata[calls->len - 1] == &stop_letter;
-        read_calls(writer->store, calls->pdata, calls->len - stopping);
-        run_calls(writer, calls->pdata, calls->len - stopping);
+        stopping |= g_ptr_array_remove(calls, &stop_letter);
+        read_calls(writer->store, calls->pdata, calls->len);
+        line_up(writer, calls->pdata, calls->len);
+        run_turn(writer);
     }
     return NULL;
 }
@@ -92,7 +124,7 @@ static void *work(void *context)
 Writer *writer_start(Store *store, Mailbox *done)
 {
     Writer *writer = g_new(Writer, 1);
-    *writer = (Writer){.store = store, .calls = mailbox_new(), .done = done};
+    *writer = (Writer){.store = store, .turns = turns_new(), .calls = mailbox_new(), .done = done};
     store_keep_history(store);
     writer->thread = g_thread_new("writer", work, writer);
     return writer;
@@ -108,6 +140,7 @@ void writer_stop(Writer *writer)
     mailbox_post(writer->calls, &stop_letter);
     g_thread_join(writer->thread);
     mailbox_free(writer->calls, NULL);
+    turns_free(writer->turns);
     store_free(writer->store);
     g_free(writer);
 }

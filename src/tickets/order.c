@@ -144,7 +144,7 @@ static const char *describe_pay(Txn *txn, const void *args)
 }
 
 static const Field pay_fields[] = {
-    FIELD(PayArgs, order, ID, .required = true),
+    FIELD(PayArgs, order, ID, .required = true, .names_row_of = &order_table),
     FIELD(PayArgs, tender, ENUM, .names = tender_names, .required = true),
 };
 static const Shape pay_shape = SHAPE(PayArgs, pay_fields);
@@ -190,8 +190,11 @@ const MutationType order_sell = {
     .describe = describe_sell,
 };
 
-static const Field by_order_fields[] = {
-    {.name = "order", .kind = FIELD_ID, .offset = offsetof(ById, id), .required = true}};
+static const Field by_order_fields[] = {{.name = "order",
+                                         .kind = FIELD_ID,
+                                         .offset = offsetof(ById, id),
+                                         .required = true,
+                                         .names_row_of = &order_table}};
 static const Shape by_order_shape = SHAPE(ById, by_order_fields);
 
 static const Order *named_order(Txn *txn, const void *args)
@@ -269,7 +272,7 @@ static const void *expire(Txn *txn, const void *args)
 
 const MutationType order_expire = {
     .action = {
-        .name = "order.expire", .args = &shape_by_id, .result = &order_shape, .run = expire}};
+        .name = "order.expire", .args = &by_order_shape, .result = &order_shape, .run = expire}};
 
 static const void *get(Txn *txn, const void *args)
 {

@@ -8,7 +8,7 @@
 #include "tickets/show.h"
 
 static const Field sold_fields[] = {
-    ROW_ID,
+    {.name = "id", .kind = FIELD_ID, .offset = offsetof(Row, id), .names_row_of = &ticket_table},
     FIELD(Ticket, seat, INT, .max = PLAN_MAX_SEATS),
     FIELD(Ticket, price, INT, .required = true, .max = MONEY_MAX_PRICE),
     FIELD(Ticket, code, TEXT, .required = true, .min = 8, .max = 64),
@@ -18,7 +18,7 @@ static const Field sold_fields[] = {
 static const Shape sold_shape = SHAPE(Ticket, sold_fields);
 
 static const Field record_fields[] = {
-    FIELD(RecordArgs, id, ID, .required = true),
+    FIELD(RecordArgs, id, ID, .required = true, .names_row_of = &order_table),
     FIELD(RecordArgs, show, ID, .required = true),
     FIELD(RecordArgs, tender, ENUM, .names = tender_names, .required = true),
     FIELD(RecordArgs, sold_at, TIME, .required = true),

@@ -13,7 +13,7 @@ static const Reason sold_out = {409, "not_enough_seats", "Not enough seats are l
 
 static const Field wish_fields[] = {
     FIELD(Wish, id, ID),
-    FIELD(Wish, show, ID, .required = true),
+    FIELD(Wish, show, ID, .required = true, .names_row_of = &show_table),
     FIELD(Wish, seats, SEATS, .min = 1, .max = ORDER_MAX_SEATS),
     FIELD(Wish, quantity, INT, .min = 1, .max = ORDER_MAX_SEATS),
 };
