@@ -1,7 +1,7 @@
 /* Several tills and the API trade at random, over links that lose and delay messages. */
 #include "tests/support/rig_test.h"
 
-enum { TILLS = 3, SHOWS = 2, STEPS = 1500, SEEDS = 4 };
+enum { TILLS = 3, SHOWS = 2, STEPS = 1500, SEEDS = 4, OUTAGE_STEPS = 100 };
 
 typedef struct {
     RigTill *tills[TILLS];
@@ -79,7 +79,7 @@ static void mishap(Story *story, int which)
         rig_cut(till);
 }
 
-static void step(Story *story)
+static void step(Story *story, int away)
 {
     int which = roll(TILLS), kind = roll(100);
     RigTill *till = story->tills[which];
@@ -92,6 +92,8 @@ static void step(Story *story)
         mishap(story, which);
     else if (kind < 28)
         rig_fire_deadlines(5);
+    else if (which == away)
+        rig_cut(till);
     else if (kind < 50)
         rig_exchange(till, (Lane)roll(LANES));
     else
@@ -148,7 +150,7 @@ nothing_is_sold_twice_or_lost_and_every_replica_ends_as_the_server(void **state 
             story.tills[i] = rig_enrol(ROLE_BOX_OFFICE);
         rig.page_rows = seed % 2 ? PULL_PAGE_ROWS : 20;
         for (int i = 1; i <= STEPS; i++) {
-            step(&story);
+            step(&story, i / OUTAGE_STEPS % TILLS);
             if (i % 50 == 0)
                 assert_sound(rig_check_server());
         }
