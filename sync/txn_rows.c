@@ -200,11 +200,16 @@ bool txn_erase(Txn *txn, const Table *table, Id id)
     return true;
 }
 
+static gboolean is_of_table(void *cached, void *value G_GNUC_UNUSED, void *table)
+{
+    return ((const Cached *)cached)->table == table;
+}
+
 void txn_erase_all(Txn *txn, const Table *table)
 {
     Batch *batch = txn->batch;
     txn_flush(txn);
-    g_hash_table_remove_all(txn->cache);
+    g_hash_table_foreach_remove(txn->cache, is_of_table, (void *)table);
     views_drop_all(txn->views);
     txn->written = true;
     if (!batch->error)
