@@ -18,6 +18,7 @@ struct Client {
     LinkState link;
     Refusal trouble;
     bool level, pushing;
+    bool doubting; /* asking after a mutation writes to the inbox, even if its receipt is here */
     GHashTable *awaited; /* the ids of online mutations */
     Id chore;            /* the last online one */
     Time chores_paused_at;
@@ -144,6 +145,9 @@ static ClientRequest request_push(Client *client)
     if (!settle(client, DB_READ))
         return (ClientRequest){0};
     client->pushing = batch.count > 0;
+    client->doubting = false;
+    for (size_t i = 0; i < batch.count; i++)
+        client->doubting |= ((const Pushed *)batch.items[i])->in_doubt;
     if (client->pushing)
         return (ClientRequest){
             .body = push_write_request(client->replica->actor.id, batch, client->push_pool)};
@@ -228,7 +232,7 @@ static bool take_verdicts(Client *client, const char *body, GError **error)
         g_hash_table_remove(client->awaited, &pushed->id);
         client->listener(client->context, (Answer){ANSWER_FINAL, pushed->id, verdict});
     }
-    client->level = drained && !client->paging && !do_chores(client);
+    client->level = drained && !client->paging && !client->doubting && !do_chores(client);
     return true;
 }
 
