@@ -110,6 +110,11 @@ Answer client_submit(Client *client, const MutationType *type, const void *args,
 {
     Store *store = client->replica->store;
     g_autoptr(GError) error = NULL;
+    /* A revoked terminal is not offline: what it queued would never be taken. */
+    if (client_trouble(client) && client->trouble.status == reason_unauthorized.status)
+        return (Answer){
+            .kind = ANSWER_FINAL,
+            .verdict = verdict_refuse(pool, &reason_unauthorized, "%s", client->trouble.detail)};
     Submitter submitter = {store, client->id, client->link == LINK_ONLINE};
     Answer answer =
         submit_mutation(replica_begin(client->replica, DB_WRITE), submitter, type, args, pool);

@@ -72,7 +72,13 @@ static void report(Txn *txn, const Mutation *mutation)
         return;
     }
     const char *why = verdict_refusal(mutation->verdict, txn_pool(txn))->detail;
-    if (mutation->in_doubt)
+    if (mutation->was_accepted)
+        inbox_add(
+            txn, INBOX_REFUSED,
+            "%s was confirmed, but the server was then restored to an earlier state and has lost "
+            "it. %s Any tickets from it are not on record, and their seats can be sold again.",
+            what, why);
+    else if (mutation->in_doubt)
         inbox_add(txn, INBOX_DOUBT,
                   "%s got no answer in time, and did not go through. %s Put right any money that "
                   "changed hands for it.",

@@ -19,6 +19,7 @@ struct Mutation {
     Id digest;
     bool pushed;
     bool in_doubt;         /* its sender gave up waiting: it is cancelled unless it has run */
+    bool was_accepted;     /* its sender once heard so, from a store that has been restored since */
     const Mutation *after; /* is not run unless that one has a verdict that lasts */
 
     Pool *pool; /* owns all the above, and the verdict's body */

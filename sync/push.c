@@ -17,6 +17,7 @@ static const Field label_fields[] = {
     FIELD(Pushed, id, ID, .required = true),
     FIELD(Pushed, name, TEXT, .required = true),
     FIELD(Pushed, in_doubt, BOOL),
+    FIELD(Pushed, was_accepted, BOOL),
 };
 static const Shape label_shape = SHAPE(Pushed, label_fields);
 static const Field pushed_fields[] = {FIELD(Pushed, args, JSON)};
@@ -92,6 +93,7 @@ bool push_read_request(const char *body, size_t size, const char *site, Actor ac
             .receipt = id_derive(actor.id, label->id, 0),
             .pushed = true,
             .in_doubt = label->in_doubt,
+            .was_accepted = label->was_accepted,
             .after = before,
             .pool = pool,
         };

@@ -1,6 +1,6 @@
 /* Push, at both ends: a terminal's queued mutations, oldest first, and their verdicts.
  *
- *   {"terminal": ID, "mutations": [{"id", "name", "in_doubt", "args"}, ...]}
+ *   {"terminal": ID, "mutations": [{"id", "name", "in_doubt", "was_accepted", "args"}, ...]}
  *   {"verdicts": [{"id", "status", "body"}, ...]}
  *
  * The verdicts stop short where the store failed. */
@@ -15,6 +15,7 @@ typedef struct {
     const char *name;
     bool in_doubt;
     const char *args;
+    bool was_accepted;
 } Pushed;
 
 typedef struct {

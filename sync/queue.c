@@ -79,6 +79,11 @@ int64_t queue_first_unanswered(Txn *txn)
                        : (txn->head.row.version + 1) << POSITION_BITS;
 }
 
+static bool was_accepted(const Entry *entry)
+{
+    return verdict_is_accepted((Verdict){.status = entry->status});
+}
+
 List queue_next_push(Txn *txn, Id client, Pool *pool)
 {
     List entries = txn_list(txn, (Scan){.index = &unanswered, .limit = BATCH_MUTATIONS});
@@ -90,7 +95,7 @@ List queue_next_push(Txn *txn, Id client, Pool *pool)
         if (in_doubt && !id_is_none(entry->sender) && ABS(txn->now - entry->at) < orphaned_after)
             continue;
         Pushed pushed = {entry->row.id, pool_text(pool, entry->name), in_doubt,
-                         pool_text(pool, entry->args)};
+                         pool_text(pool, entry->args), was_accepted(entry)};
         g_ptr_array_add(batch, pool_copy(pool, &pushed, sizeof pushed));
         bytes += strlen(entry->args);
     }
@@ -133,11 +138,6 @@ void queue_give_up(Txn *txn, Id client)
         entry->sender = ID_NONE;
         txn_put(txn, &queue_table, entry);
     }
-}
-
-static bool was_accepted(const Entry *entry)
-{
-    return verdict_is_accepted((Verdict){.status = entry->status});
 }
 
 void queue_reopen(Txn *txn)

@@ -55,11 +55,6 @@ const char *errand_run(const Identity *identity, const MutationType *type, const
         return NULL;
     g_autoptr(GError) link_error = NULL;
     bool reached = session_sync(session, &link_error);
-    /* Such a terminal is not offline: what it queued would never be taken. */
-    if (!reached && client_trouble(session_client(session))->status == reason_unauthorized.status) {
-        g_propagate_error(error, g_steal_pointer(&link_error));
-        return NULL;
-    }
     errand.answer = client_submit(session_client(session), type, args, pool);
     if (reached && errand.answer.kind != ANSWER_FINAL)
         session_sync(session, NULL);

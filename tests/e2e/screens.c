@@ -302,6 +302,9 @@ static void a_revoked_terminal_says_so(void **state)
                  .path = venue_text(foyer->venue, "/terminals/%s", foyer->till.id));
     window_expect(window, "SHUT OUT");
     window_expect(window, "revoked");
+    window_keys(window, "2 c Enter");
+    window_expect(window, "Not sold");
+    window_expect(window, "queue 0");
 }
 
 static void the_demo_cuts_and_mends_the_link_with_one_key(void **state)

@@ -106,6 +106,7 @@ static void an_online_sale_that_a_restored_server_lost_goes_to_the_inbox(void **
     rig_restart_server(backup);
     rig_sync(till);
     assert_says(rig_inbox(), "items.0.message", "The sale of 1 ticket for Hamlet");
+    assert_says(rig_inbox(), "items.0.message", "was confirmed, but");
     assert_sound(rig_check_replica(till));
 }
 
