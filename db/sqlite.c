@@ -23,7 +23,7 @@ typedef struct {
     sqlite3 *handle;
     int lock;               /* a writer's lock file, or -1 */
     GHashTable *statements; /* a Table or an Index -> sqlite3_stmt *[SLOTS] */
-    sqlite3_stmt *begin[2], *commit;
+    sqlite3_stmt *begin[2], *commit, *rollback;
     Pool *scratch;
 } Sqlite;
 
@@ -70,14 +70,12 @@ static bool visit_rows(Sqlite *self, sqlite3_stmt *statement, const Table *table
     g_autofree Row *row = g_malloc0(table->shape->size);
     int result;
     while ((result = sqlite3_step(statement)) == SQLITE_ROW &&
-           sqlite_row_read(statement, table, row, self->scratch)) {
+           sqlite_row_read(statement, table, row, self->scratch, error)) {
         visit(table, row, context);
         pool_clear(self->scratch);
         memset(row, 0, table->shape->size);
     }
-    if (result == SQLITE_ROW)
-        error_set(error, ERROR_STORE, "a row of the table %s is damaged", table->name);
-    else if (result != SQLITE_DONE)
+    if (result != SQLITE_ROW && result != SQLITE_DONE)
         fail(self, error);
     sqlite3_reset(statement);
     return result == SQLITE_DONE;
@@ -93,7 +91,7 @@ static void rollback(Db *db)
 {
     Sqlite *self = (Sqlite *)db;
     if (!sqlite3_get_autocommit(self->handle))
-        execute(self, "ROLLBACK", NULL);
+        step(self, self->rollback, NULL);
     if (self->lock >= 0)
         flock(self->lock, LOCK_UN);
 }
@@ -159,7 +157,8 @@ static bool change(Db *db, DbChange kind, const Table *table, const Row *row, GE
     sqlite3_stmt **statement = slot(self, table, (int)kind);
     if (!*statement && !prepare(self, statement, sql_change(table, kind), error))
         return false;
-    sqlite_row_bind(*statement, table, row);
+    pool_clear(self->scratch);
+    sqlite_row_bind(*statement, table, row, self->scratch);
     return step(self, *statement, error);
 }
 
@@ -226,18 +225,20 @@ static bool migrate(Sqlite *self, GError **error)
     return done;
 }
 
+/* A larger cache is slower, since a commit that has split a page walks all of it. Checkpoints are
+ * rare so that each copies a busy page once for many commits. */
+static const char writer_settings[] =
+    "PRAGMA synchronous = FULL; PRAGMA cache_size = -8000;"
+    "PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864";
+
 static bool open_writer(Sqlite *self, const char *path, GError **error)
 {
     g_autofree char *lock_path = g_strconcat(path, "-lock", NULL);
     self->lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (self->lock < 0)
         return error_set(error, ERROR_STORE, "cannot open %s: %s", lock_path, g_strerror(errno));
-    bool done = take_lock(self, error) &&
-                execute(self,
-                        "PRAGMA synchronous = FULL; PRAGMA cache_size = -65536;"
-                        "PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864",
-                        error) &&
-                migrate(self, error);
+    bool done =
+        take_lock(self, error) && execute(self, writer_settings, error) && migrate(self, error);
     rollback(&self->db);
     return done;
 }
@@ -249,14 +250,16 @@ static bool open_store(Sqlite *self, const char *path, DbOpening opening, GError
         [DB_OPEN_WRITER] = SQLITE_OPEN_READWRITE,
         [DB_OPEN_CREATE] = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
     };
+    g_assert(opening != DB_OPEN_LISTENER);
     if (sqlite3_open_v2(path, &self->handle, modes[opening] | SQLITE_OPEN_NOMUTEX, NULL) !=
         SQLITE_OK)
         return error_set(error, ERROR_STORE, "%s: %s", path, sqlite3_errmsg(self->handle));
     sqlite3_busy_timeout(self->handle, 5000);
-    return (opening == DB_OPEN_READER || open_writer(self, path, error)) &&
-           prepare(self, &self->begin[DB_READ], g_strdup("BEGIN"), error) &&
+    return prepare(self, &self->begin[DB_READ], g_strdup("BEGIN"), error) &&
            prepare(self, &self->begin[DB_WRITE], g_strdup("BEGIN IMMEDIATE"), error) &&
-           prepare(self, &self->commit, g_strdup("COMMIT"), error);
+           prepare(self, &self->commit, g_strdup("COMMIT"), error) &&
+           prepare(self, &self->rollback, g_strdup("ROLLBACK"), error) &&
+           (opening == DB_OPEN_READER || open_writer(self, path, error));
 }
 
 Db *db_open_sqlite(const char *path, DbOpening opening, GError **error)

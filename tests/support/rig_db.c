@@ -7,6 +7,7 @@
 
 typedef struct {
     Db db;
+    DbDriver driver;
     Db *real;
     RigFaults *faults;
 } Wrapper;
@@ -18,7 +19,9 @@ static Db *real(Db *db)
 
 static bool begin(Db *db, DbAccess access, GError **error)
 {
-    return real(db)->driver->begin(real(db), access, error);
+    bool began = real(db)->driver->begin(real(db), access, error);
+    db->connections = real(db)->connections;
+    return began;
 }
 
 static void rollback(Db *db)
@@ -63,6 +66,17 @@ static bool clear(Db *db, const char *site, const Table *table, GError **error)
     return real(db)->driver->clear(real(db), site, table, error);
 }
 
+static bool lock(Db *db, const char *const *sites, size_t count, bool *locked, GError **error)
+{
+    return real(db)->driver->lock(real(db), sites, count, locked, error);
+}
+
+static bool get_many(Db *db, const char *site, const Table *table, const Id *ids, size_t count,
+                     RowVisitor *visit, void *context, GError **error)
+{
+    return real(db)->driver->get_many(real(db), site, table, ids, count, visit, context, error);
+}
+
 static void close_both(Db *db)
 {
     real(db)->driver->close(real(db));
@@ -87,7 +101,11 @@ Db *rig_db_open(const char *path, GError **error)
 
 Db *rig_db_wrap(Db *db, RigFaults *faults)
 {
-    return g_memdup2(&(Wrapper){{&driver}, db, faults}, sizeof(Wrapper));
+    Wrapper *wrapper = g_new(Wrapper, 1);
+    *wrapper = (Wrapper){{.driver = &wrapper->driver}, driver, db, faults};
+    wrapper->driver.lock = db->driver->lock ? lock : NULL;
+    wrapper->driver.get_many = db->driver->get_many ? get_many : NULL;
+    return &wrapper->db;
 }
 
 void rig_db_execute(const char *path, const char *sql)
