@@ -38,11 +38,12 @@ int main(int argc, char **argv)
     if (argc != 5 || !g_ascii_string_to_signed(argv[1], 10, 1, MAX_SECONDS, &seconds, NULL) ||
         !g_ascii_string_to_signed(argv[2], 10, 1, MAX_CONNECTIONS, &connections, NULL) ||
         !g_strv_contains((const char *[]){"owner", "box-office", NULL}, argv[3]) ||
- !g_strv_contains((const char *[]){"sqlite", "postgresql", NULL}, argv[4])) {
+        !g_strv_contains((const char *[]){"sqlite", "postgresql", NULL}, argv[4])) {
         g_printerr("usage: holds SECONDS CONNECTIONS owner|box-office sqlite|postgresql\n");
         return 2;
     }
-    g_autoptr(Cluster) cluster = g_str_equal(argv[4], "postgresql") ? cluster_new(CLUSTER_BASELINE) : NULL;
+    g_autoptr(Cluster) cluster =
+        g_str_equal(argv[4], "postgresql") ? cluster_new(CLUSTER_BASELINE) : NULL;
     g_autoptr(Venue) venue = venue_new_on(cluster ? cluster->uri : NULL);
     venue_site(venue, "arena");
     const char *hall = venue_hall(venue, SECTIONS, ROWS, ROW_SEATS), *shows[SHOWS];

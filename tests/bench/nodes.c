@@ -40,7 +40,8 @@ int main(void)
     for (int i = 0; i < CHANGES; i++) {
         double time = time_change(venue, other, till, show);
         g_array_append_val(heard, time);
-        /* Anew for each change, since the worst case is a listener that has only just gone silent. */
+        /* Anew for each change, since the worst case is a listener that has only just gone silent.
+         */
         listeners_signal(venue, 2, SIGSTOP);
         time = time_change(venue, other, till, show);
         g_array_append_val(unheard, time);

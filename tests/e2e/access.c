@@ -159,7 +159,8 @@ static void no_token_is_in_a_store_or_the_log(void **state)
     venue_stop(venue, SIGTERM);
 
     g_autofree char *dump = venue->store ? database_dump(venue->store) : NULL;
-    const char *store = dump ? venue_write(venue, "dump.sql", dump) : venue_text(venue, "%s/usherd.db", venue->data);
+    const char *store = dump ? venue_write(venue, "dump.sql", dump)
+                             : venue_text(venue, "%s/usherd.db", venue->data);
     const char *const secrets[] = {venue->owner_token, token, venue_string(pushed, "token"),
                                    token_of_link(venue, till.link),
                                    scene_terminal_token(venue, till)};

@@ -123,9 +123,10 @@ static PGconn *lock_receipts(Venue *venue, const char *mode)
 
 static void await_halted_batch(Venue *venue)
 {
-    VENUE_WAIT(scene_stored(venue, "SELECT count(*) FROM pg_locks site JOIN pg_locks halt USING (pid)"
-                                   " WHERE site.locktype = 'advisory' AND site.granted"
-                                   " AND halt.relation = 'receipts'::regclass AND NOT halt.granted"));
+    VENUE_WAIT(scene_stored(venue,
+                            "SELECT count(*) FROM pg_locks site JOIN pg_locks halt USING (pid)"
+                            " WHERE site.locktype = 'advisory' AND site.granted"
+                            " AND halt.relation = 'receipts'::regclass AND NOT halt.granted"));
 }
 
 static void of_two_nodes_that_race_for_a_seat_one_sells_it(void **state)
@@ -379,7 +380,8 @@ static Relay *relay_to_database(Venue *node)
 {
     g_autoptr(PGconn) connection = database_connect(node->store);
     Relay *relay = relay_new((int)g_ascii_strtoll(PQport(connection), NULL, 10));
-    restart_with(node, "store", store_at(node, venue_text(node, "127.0.0.1:%d", relay_port(relay))));
+    restart_with(node, "store",
+                 store_at(node, venue_text(node, "127.0.0.1:%d", relay_port(relay))));
     return relay;
 }
 
@@ -415,8 +417,9 @@ static void a_sale_without_a_key_is_not_run_twice_when_its_commit_is_in_doubt(vo
 /* A till whose link names a relay to the first node, and then the second node. */
 static Till invite_to_both(const Pair *pair, const Relay *relay)
 {
-    restart_with(pair->a, "host",
-                 venue_text(pair->a, "127.0.0.1:%d,127.0.0.1:%d", relay_port(relay), pair->b->port));
+    restart_with(
+        pair->a, "host",
+        venue_text(pair->a, "127.0.0.1:%d,127.0.0.1:%d", relay_port(relay), pair->b->port));
     return venue_invite(pair->a, "Till", "box-office", 0);
 }
 
@@ -496,8 +499,10 @@ static void the_stores_password_is_in_no_log_or_error(void **state)
             VENUE_RUN(a, "usherd", "init", "--data", folder, "--store", stores[i])->status, 0);
         scene_set(a, pair->b->data, "usherd.conf", "store", stores[i]);
         if (stores[i] != a->store)
-            assert_int_not_equal(VENUE_RUN(a, "usherd", "serve", "--data", pair->b->data,
-                                           "--listen", "127.0.0.1:0")->status, 0);
+            assert_int_not_equal(
+                VENUE_RUN(a, "usherd", "serve", "--data", pair->b->data, "--listen", "127.0.0.1:0")
+                    ->status,
+                0);
     }
     cluster_crash(pair->cluster);
     await_health(a, 503);
@@ -515,27 +520,27 @@ static void the_stores_password_is_in_no_log_or_error(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-PAIR(of_two_nodes_that_race_for_a_seat_one_sells_it),
-PAIR(best_available_on_two_nodes_sells_the_house_out_exactly),
-PAIR(one_key_sent_to_both_nodes_at_once_has_one_effect),
-PAIR(a_change_on_one_node_wakes_a_pull_on_the_other),
-PAIR(a_change_wakes_a_pull_after_the_listener_is_terminated),
-PAIR(a_change_wakes_a_pull_while_the_listener_is_silent),
-PAIR(each_deadline_fires_once_across_nodes),
-PAIR(a_dead_nodes_deadline_is_fired_by_the_other),
-PAIR(sales_of_a_node_killed_while_it_reads_take_effect_once),
-PAIR(sales_of_a_node_killed_while_it_commits_take_effect_once),
-PAIR(a_stuck_node_loses_its_lock_and_sells_nothing_twice_when_it_wakes),
-PAIR(a_locked_site_does_not_hold_up_another),
-PAIR(a_hot_site_holds_up_neither_another_site_nor_another_node),
-PAIR_APART(nodes_answer_503_while_the_database_is_down_and_then_recover),
-PAIR_APART(nothing_acknowledged_is_lost_when_a_standby_is_promoted_under_load),
-PAIR(a_commit_whose_answer_is_lost_is_settled_by_its_receipt),
-PAIR(a_sale_without_a_key_is_not_run_twice_when_its_commit_is_in_doubt),
-PAIR(a_terminal_is_offline_only_when_every_address_has_failed),
-PAIR(a_terminal_leaves_a_node_that_hangs_and_stays_with_the_next),
-PAIR(a_terminal_leaves_a_node_that_has_lost_the_database),
-PAIR_APART(the_stores_password_is_in_no_log_or_error),
+        PAIR(of_two_nodes_that_race_for_a_seat_one_sells_it),
+        PAIR(best_available_on_two_nodes_sells_the_house_out_exactly),
+        PAIR(one_key_sent_to_both_nodes_at_once_has_one_effect),
+        PAIR(a_change_on_one_node_wakes_a_pull_on_the_other),
+        PAIR(a_change_wakes_a_pull_after_the_listener_is_terminated),
+        PAIR(a_change_wakes_a_pull_while_the_listener_is_silent),
+        PAIR(each_deadline_fires_once_across_nodes),
+        PAIR(a_dead_nodes_deadline_is_fired_by_the_other),
+        PAIR(sales_of_a_node_killed_while_it_reads_take_effect_once),
+        PAIR(sales_of_a_node_killed_while_it_commits_take_effect_once),
+        PAIR(a_stuck_node_loses_its_lock_and_sells_nothing_twice_when_it_wakes),
+        PAIR(a_locked_site_does_not_hold_up_another),
+        PAIR(a_hot_site_holds_up_neither_another_site_nor_another_node),
+        PAIR_APART(nodes_answer_503_while_the_database_is_down_and_then_recover),
+        PAIR_APART(nothing_acknowledged_is_lost_when_a_standby_is_promoted_under_load),
+        PAIR(a_commit_whose_answer_is_lost_is_settled_by_its_receipt),
+        PAIR(a_sale_without_a_key_is_not_run_twice_when_its_commit_is_in_doubt),
+        PAIR(a_terminal_is_offline_only_when_every_address_has_failed),
+        PAIR(a_terminal_leaves_a_node_that_hangs_and_stays_with_the_next),
+        PAIR(a_terminal_leaves_a_node_that_has_lost_the_database),
+        PAIR_APART(the_stores_password_is_in_no_log_or_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,7 +18,8 @@ static void init_keeps_its_files_private_and_never_overwrites_them(void **state)
     Venue *venue = *state;
     assert_exit(VENUE_RUN(venue, "usherd", "init", "--data", venue->data), 1,
                 "nothing was changed");
-    const char *const names[] = {".", "owner.token", "server.key", "key.pem", "usherd.conf", venue->store ? "." : "usherd.db"};
+    const char *const names[] = {".",       "owner.token", "server.key",
+                                 "key.pem", "usherd.conf", venue->store ? "." : "usherd.db"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         struct stat status;
         assert_int_equal(stat(venue_text(venue, "%s/%s", venue->data, names[i]), &status), 0);
@@ -32,7 +33,8 @@ static void what_cannot_be_served_is_named_with_its_exit_status(void **state)
     Venue *venue = *state;
     const char *empty = venue_text(venue, "%s/empty", venue->folder);
     assert_exit(VENUE_RUN(venue, "usherd"), 2, "Usage");
-    const char *const hosts[] = {"a b", "::1", "localhost:99999", "localhost:", ":8443", "localhost,", "localhost,::1"};
+    const char *const hosts[] = {
+        "a b", "::1", "localhost:99999", "localhost:", ":8443", "localhost,", "localhost,::1"};
     for (size_t i = 0; i < G_N_ELEMENTS(hosts); i++)
         assert_exit(VENUE_RUN(venue, "usherd", "init", "--data", empty, "--host", hosts[i]), 2,
                     "--host");
@@ -76,7 +78,8 @@ static void each_of_several_hosts_goes_into_the_certificate_and_links(void **sta
 {
     Venue *venue = *state;
     const char *other = venue_text(venue, "%s/other", venue->folder);
-    assert_exit(VENUE_RUN(venue, "usherd", "init", "--data", other, "--host", "a.test:443,b.test"), 0, "");
+    assert_exit(VENUE_RUN(venue, "usherd", "init", "--data", other, "--host", "a.test:443,b.test"),
+                0, "");
     BIO *file = BIO_new_file(venue_text(venue, "%s/cert.pem", other), "r");
     X509 *certificate = PEM_read_bio_X509(file, NULL, NULL, NULL);
     assert_int_equal(X509_check_host(certificate, "a.test", 0, 0, NULL), 1);
@@ -87,8 +90,9 @@ static void each_of_several_hosts_goes_into_the_certificate_and_links(void **sta
     venue_stop(venue, SIGTERM);
     scene_set(venue, venue->data, "usherd.conf", "host", "a.test:443, b.test,[::1]");
     venue_start(venue);
-    assert_contains(venue_invite(venue, "Till", "box-office", 0).link,
-                    venue_text(venue, "usher://a.test:443,b.test:%d,[::1]:%d/", venue->port, venue->port));
+    assert_contains(
+        venue_invite(venue, "Till", "box-office", 0).link,
+        venue_text(venue, "usher://a.test:443,b.test:%d,[::1]:%d/", venue->port, venue->port));
 }
 
 static void plain_http_gets_no_answer(void **state)

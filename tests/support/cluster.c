@@ -84,7 +84,7 @@ static void hand_over(const Cluster *cluster, const char *name)
 static void write_file(const Cluster *cluster, const char *name, const char *text)
 {
     g_autofree char *path = path_of(cluster, name);
-    if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
+    if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL))
         g_error("cannot write %s", path);
     hand_over(cluster, name);
 }

@@ -61,7 +61,8 @@ Store *rig_open_store(const char *path, Key key, RigFaults *faults)
     GError *error = NULL;
     Db *db = rig_db_open(path, &error);
     g_assert_no_error(error);
-    return store_new(rig_db_wrap(db, faults), (World){read_clock, fill_randomly, key});
+    return store_new(rig_db_wrap(db, faults),
+                     (World){.clock = read_clock, .random = fill_randomly, .key = key});
 }
 
 void rig_restart_server(const char *path)
@@ -110,7 +111,7 @@ void rig_open(guint32 seed)
                 .random = g_rand_new_with_seed(seed),
                 .tills = g_ptr_array_new_with_free_func((GDestroyNotify)rig_stop),
                 .databases = g_ptr_array_new_with_free_func((GDestroyNotify)database_drop),
-.json = g_ptr_array_new_with_free_func(release_json),
+                .json = g_ptr_array_new_with_free_func(release_json),
                 .pool = pool_new()};
     rig.folder = pool_adopt(rig.pool, g_dir_make_tmp("usher-rig-XXXXXX", NULL));
     if (!rig.folder || sodium_init() < 0 || !clock_parse("2027-03-01T12:00:00Z", &rig.now))

@@ -1,5 +1,6 @@
-/* A server and its terminals in one process, on temporary SQLite files; in a run with a shared cluster, the server's path is the URI of a database instead. Time moves only when told
- * to, all randomness follows from a seed, and messages travel only when carried.
+/* A server and its terminals in one process, on temporary SQLite files; in a run with a shared
+ * cluster, the server's path is the URI of a database instead. Time moves only when told to, all
+ * randomness follows from a seed, and messages travel only when carried.
  *
  * There is one rig at a time, since a World's clock has no context. What it returns lives until
  * rig_close(). JSON is written with ' for ". A rig that cannot do as it is told aborts. */

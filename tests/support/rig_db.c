@@ -96,7 +96,8 @@ static const DbDriver driver = {
 
 Db *rig_db_open(const char *path, GError **error)
 {
-    return database_is_uri(path) ? db_open_postgres(path, DB_OPEN_WRITER, error) : db_open_sqlite(path, DB_OPEN_CREATE, error);
+    return database_is_uri(path) ? db_open_postgres(path, DB_OPEN_WRITER, error)
+                                 : db_open_sqlite(path, DB_OPEN_CREATE, error);
 }
 
 Db *rig_db_wrap(Db *db, RigFaults *faults)
@@ -111,9 +112,9 @@ Db *rig_db_wrap(Db *db, RigFaults *faults)
 void rig_db_execute(const char *path, const char *sql)
 {
     if (database_is_uri(path)) {
- database_execute(path, sql);
- return;
-}
+        database_execute(path, sql);
+        return;
+    }
     sqlite3 *handle;
     if (sqlite3_open(path, &handle) != SQLITE_OK ||
         sqlite3_exec(handle, sql, NULL, NULL, NULL) != SQLITE_OK)

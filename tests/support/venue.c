@@ -170,13 +170,14 @@ Venue *venue_new_on(const char *cluster_uri)
     *venue = (Venue){.texts = g_async_queue_new_full(g_free),
                      .values = g_async_queue_new_full(drop_value),
                      .nodes = g_ptr_array_new_with_free_func(g_free),
-.runs = g_ptr_array_new_with_free_func(g_free)};
+                     .runs = g_ptr_array_new_with_free_func(g_free)};
     char *folder = g_dir_make_tmp("usher-venue-XXXXXX", NULL);
     require(folder, "cannot make a temporary folder");
     venue->folder = keep_text(venue, folder);
     venue->data = venue_text(venue, "%s/server", folder);
     venue->store = cluster_uri ? keep_text(venue, database_create(cluster_uri)) : NULL;
-    const Run *init = VENUE_RUN(venue, "usherd", "init", "--data", venue->data, venue->store ? "--store" : NULL, venue->store);
+    const Run *init = VENUE_RUN(venue, "usherd", "init", "--data", venue->data,
+                                venue->store ? "--store" : NULL, venue->store);
     require(init->status == 0, "%s", init->err);
     const char *token = venue_read(venue, venue_text(venue, "%s/owner.token", venue->data));
     venue->owner_token = keep_text(venue, g_strchomp(g_strdup(token)));
@@ -189,7 +190,9 @@ const char *venue_copy_folder(Venue *venue, const char *folder)
     const char *copy = venue_text(venue, "%s/copy-%08x", venue->folder, g_random_int());
     int status;
     require(g_spawn_sync(NULL, (char **)(const char *[]){"cp", "-a", folder, copy, NULL}, NULL,
-                             G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, &status, NULL) && status == 0, "cannot copy %s", folder);
+                         G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, &status, NULL) &&
+                status == 0,
+            "cannot copy %s", folder);
     return copy;
 }
 

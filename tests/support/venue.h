@@ -34,7 +34,8 @@ typedef struct {
 Venue *venue_new(void);
 Venue *venue_new_on(const char *cluster_uri);
 
-/* A further node, listening, on a copy of the folder. It belongs to the venue, and serves as one. */
+/* A further node, listening, on a copy of the folder. It belongs to the venue, and serves as one.
+ */
 Venue *venue_add_node(Venue *venue);
 
 /* Fails unless a server that still runs stops cleanly. */

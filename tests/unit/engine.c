@@ -111,7 +111,8 @@ static void a_store_newer_than_the_program_is_refused(void **state G_GNUC_UNUSED
 {
     const char *path = rig_backup(rig.path);
     g_autoptr(GError) error = NULL;
-    rig_db_execute(path, database_is_uri(path) ? "UPDATE usher_schema SET migrations = 9999" : "PRAGMA user_version = 9999");
+    rig_db_execute(path, database_is_uri(path) ? "UPDATE usher_schema SET migrations = 9999"
+                                               : "PRAGMA user_version = 9999");
     assert_null(rig_db_open(path, &error));
     assert_true(g_error_matches(error, USHER_ERROR, ERROR_STORE));
     assert_non_null(strstr(error->message, "newer Usher"));
