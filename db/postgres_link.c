@@ -36,6 +36,11 @@ bool pg_link_init(PgLink *link, const char *uri, const char *name, GError **erro
     bool is_uri =
         options && (g_str_has_prefix(uri, "postgresql://") || g_str_has_prefix(uri, "postgres://"));
     PQconninfoFree(options);
+    /* libpq would take part of such a password for a host or port, and quote it in its error. */
+    if (is_uri && g_regex_match_simple("^\\w+://.*[/@].*@", uri, 0, 0))
+        return error_set(error, ERROR_INPUT,
+                         "in the store's URI, write each / of the password as %%2F, and each @ "
+                         "but the one before the host as %%40");
     return is_uri || error_set(error, ERROR_INPUT,
                                "the store must be a URI that libpq can read, such as "
                                "postgresql://usher@db.example.org/usher");
