@@ -4,6 +4,7 @@
 #include "tests/support/database.h"
 #include "tests/support/listeners.h"
 #include "tests/support/scene.h"
+#include "tests/support/window.h"
 
 /* The site "kino" with a show of 100 seats. */
 typedef struct {
@@ -355,9 +356,8 @@ static void nodes_answer_503_while_the_database_is_down_and_then_recover(void **
     assert_pull_hears(pair, 0);
 }
 
-static void nothing_acknowledged_is_lost_when_a_standby_is_promoted_under_load(void **state)
+static void add_standby(Pair *pair)
 {
-    Pair *pair = *state;
     Venue *a = pair->a;
     pair->standby = cluster_new_standby(pair->cluster);
     /* The standby comes first, so that nodes must pass over it. */
@@ -366,7 +366,13 @@ static void nothing_acknowledged_is_lost_when_a_standby_is_promoted_under_load(v
     restart_with(a, "store", store);
     restart_with(pair->b, "store", store);
     a->store = store;
-    Crowd *crowd = crowd_start(a, pair->b);
+}
+
+static void nothing_acknowledged_is_lost_when_a_standby_is_promoted_under_load(void **state)
+{
+    Pair *pair = *state;
+    add_standby(pair);
+    Crowd *crowd = crowd_start(pair->a, pair->b);
     crowd_await_sales(crowd, 100);
     cluster_crash(pair->cluster);
     cluster_promote(pair->standby);
@@ -374,6 +380,31 @@ static void nothing_acknowledged_is_lost_when_a_standby_is_promoted_under_load(v
     crowd_stop(crowd);
     await_health(pair->b, 200);
     crowd_check(crowd, pair->b);
+}
+
+static void a_commit_that_the_standby_lacks_is_not_acknowledged_even_from_its_receipt(void **state)
+{
+    static const char waiter[] =
+        "SELECT max(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'";
+    Pair *pair = *state;
+    Venue *a = pair->a;
+    add_standby(pair);
+    cluster_crash(pair->standby);
+    Pending *sale = begin_call(a, keyed_sale(pair, "lost", 1));
+    int64_t first, next;
+    VENUE_WAIT((first = scene_stored(a, waiter)));
+    /* This makes the commit visible on the primary, where the node then finds its receipt. */
+    database_execute(a->store, venue_text(a, "SELECT pg_terminate_backend(%d)", (int)first));
+    VENUE_WAIT((next = scene_stored(a, waiter)) && next != first);
+    assert_int_equal(scene_count(pair->b, pair->show, "sold"), 1);
+    cluster_crash(pair->cluster);
+    assert_int_equal(end_call(sale).status, 503);
+
+    cluster_start(pair->standby);
+    cluster_promote(pair->standby);
+    assert_int_equal(insist(pair->b, keyed_sale(pair, "other", 1)).status, 201);
+    assert_problem(insist(a, keyed_sale(pair, "lost", 1)), 409, "seats_gone", "");
+    assert_int_equal(scene_count(pair->b, pair->show, "sold"), 1);
 }
 
 static Relay *relay_to_database(Venue *node)
@@ -400,18 +431,13 @@ static void a_commit_whose_answer_is_lost_is_settled_by_its_receipt(void **state
     assert_int_equal(scene_count(pair->b, pair->show, "sold"), 1);
 }
 
-static void a_sale_without_a_key_is_not_run_twice_when_its_commit_is_in_doubt(void **state)
+static void a_node_that_reconnects_at_once_settles_its_own_commit_without_a_key(void **state)
 {
     const Pair *pair = *state;
     g_autoptr(Relay) relay = relay_to_database(pair->a);
-    Pending *calls[8];
     scene_lose_next_sale(pair->a, relay, RELAY_PASS);
-    for (size_t i = 0; i < G_N_ELEMENTS(calls); i++)
-        calls[i] = begin_call(pair->a, scene_sale(pair->a, pair->show, "'quantity':1"));
-    int acknowledged = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(calls); i++)
-        acknowledged += end_call(calls[i]).status == 201;
-    assert_in_range(scene_count(pair->b, pair->show, "sold"), acknowledged, G_N_ELEMENTS(calls));
+    venue_expect(pair->a, 201, scene_sale(pair->a, pair->show, "'quantity':1"));
+    assert_int_equal(scene_count(pair->b, pair->show, "sold"), 1);
 }
 
 /* A till whose link names a relay to the first node, and then the second node. */
@@ -479,6 +505,22 @@ static void a_terminal_leaves_a_node_that_has_lost_the_database(void **state)
     assert_sells(pair, till, "confirmed");
 }
 
+static void open_screens_get_a_payment_confirmed_by_the_next_node(void **state)
+{
+    const Pair *pair = *state;
+    g_autoptr(Relay) relay = relay_new(pair->a->port);
+    Till till = enrol_at_both(pair, relay);
+    g_autoptr(Window) window =
+        window_open(pair->a, 80, 24, "", venue_text(pair->a, "--data %s", till.folder));
+    window_expect(window, "ONLINE");
+    window_keys(window, "2");
+    window_expect(window, "2 held");
+    relay_set(relay, RELAY_HANG);
+    window_keys(window, "c Enter");
+    window_expect(window, "the server has confirmed it");
+    assert_int_equal(scene_count(pair->b, pair->show, "sold"), 2);
+}
+
 static void the_stores_password_is_in_no_log_or_error(void **state)
 {
     const Pair *pair = *state;
@@ -535,11 +577,13 @@ int main(void)
         PAIR(a_hot_site_holds_up_neither_another_site_nor_another_node),
         PAIR_APART(nodes_answer_503_while_the_database_is_down_and_then_recover),
         PAIR_APART(nothing_acknowledged_is_lost_when_a_standby_is_promoted_under_load),
+        PAIR_APART(a_commit_that_the_standby_lacks_is_not_acknowledged_even_from_its_receipt),
         PAIR(a_commit_whose_answer_is_lost_is_settled_by_its_receipt),
-        PAIR(a_sale_without_a_key_is_not_run_twice_when_its_commit_is_in_doubt),
+        PAIR(a_node_that_reconnects_at_once_settles_its_own_commit_without_a_key),
         PAIR(a_terminal_is_offline_only_when_every_address_has_failed),
         PAIR(a_terminal_leaves_a_node_that_hangs_and_stays_with_the_next),
         PAIR(a_terminal_leaves_a_node_that_has_lost_the_database),
+        PAIR(open_screens_get_a_payment_confirmed_by_the_next_node),
         PAIR_APART(the_stores_password_is_in_no_log_or_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,9 @@
 
 #include "db/db.h"
 
+/* The engine tries a mutation in its batch, and then alone. */
+enum { RIG_COMMIT_TRIES = 2 };
+
 typedef struct {
     Id unwritable;       /* writing a row with this id fails, unless it is none */
     int failing_commits; /* the next so many fail */

@@ -44,7 +44,7 @@ static void one_key_with_other_arguments_is_an_error(void **state G_GNUC_UNUSED)
 static void a_passing_fault_changes_nothing_and_leaves_no_receipt(void **state G_GNUC_UNUSED)
 {
     const char *show = rig_show(0);
-    rig.faults.failing_commits = 1;
+    rig.faults.failing_commits = RIG_COMMIT_TRIES;
     assert_refused(sell_with_key("k", show, 1), "unavailable");
     assert_counts(show, "100 0 0 0");
     assert_accepted(sell_with_key("k", show, 1));

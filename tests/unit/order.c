@@ -241,7 +241,7 @@ static void the_scheduler_tries_again_after_a_failure(void **state G_GNUC_UNUSED
 {
     assert_accepted(rig_hold(rig_show(0), "'seats':[1]"));
     rig.now += MINUTES(8);
-    rig.faults.failing_commits = 1;
+    rig.faults.failing_commits = RIG_COMMIT_TRIES;
     assert_int_equal(rig_fire_deadlines(10), rig.now + SECONDS(1));
     int commits = rig.faults.commits;
     assert_true(rig_fire_deadlines(10) == TIME_MAX);
