@@ -112,7 +112,7 @@ static Cluster *make_folder(ClusterKind kind, const char *password)
     hand_over(cluster, CONFIG_CERTIFICATE);
     hand_over(cluster, CONFIG_PRIVATE_KEY);
     cluster->uri =
-        g_strdup_printf("postgresql://usher:%s@127.0.0.1:%d/postgres?sslmode=%s", password,
+        g_strdup_printf("postgresql://admin:%s@127.0.0.1:%d/postgres?sslmode=%s", password,
                         cluster->port, kind == CLUSTER_BASELINE ? "require" : "disable");
     return cluster;
 }
@@ -151,9 +151,11 @@ Cluster *cluster_new(ClusterKind kind)
     g_autofree char *data = path_of(cluster, "data");
     g_autofree char *password_path = path_of(cluster, "password");
     /* SCRAM is slow on purpose, and the tests connect thousands of times. */
-    g_free(CLUSTER_TOOL("initdb", "-D", data, "-U", "usher", "-A", "md5", "--pwfile", password_path,
+    g_free(CLUSTER_TOOL("initdb", "-D", data, "-U", "admin", "-A", "md5", "--pwfile", password_path,
                         "--encoding=UTF8", "--locale=C", "--no-sync"));
     cluster_start(cluster);
+    g_autofree char *sql = g_strdup_printf("CREATE ROLE usher LOGIN PASSWORD '%s'", password);
+    database_execute(cluster->uri, sql);
     return cluster;
 }
 

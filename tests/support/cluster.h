@@ -13,7 +13,7 @@ typedef enum {
 typedef struct {
     ClusterKind kind;
     char *folder, *password;
-    char *uri; /* of the database "postgres" */
+    char *uri; /* as the superuser "admin"; the plain role "usher" has the same password */
     int port;
     GPid pid; /* 0 while it is stopped */
 } Cluster;

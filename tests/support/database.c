@@ -43,27 +43,33 @@ void database_execute(const char *uri, const char *sql)
     database_number(uri, sql);
 }
 
-static char *uri_beside(const char *uri, const char *name)
+static char *uri_beside(const char *uri, const char *role, const char *name)
 {
-    return g_strdup_printf("%.*s/%s%s", (int)(strrchr(uri, '/') - uri), uri, name,
-                           strchr(uri, '?'));
+    const char *after_role = strchr(strchr(uri, '/'), ':');
+    return g_strdup_printf("postgresql://%s%.*s/%s%s", role, (int)(strrchr(uri, '/') - after_role),
+                           after_role, name, strchr(uri, '?'));
+}
+
+static void administer(const char *uri, const char *sql)
+{
+    g_autofree char *as_admin = uri_beside(uri, "admin", "postgres");
+    database_execute(as_admin, sql);
 }
 
 char *database_create(const char *uri)
 {
     g_autofree char *name = g_strdup_printf("usher_%08x%08x", g_random_int(), g_random_int());
-    g_autofree char *sql = g_strconcat("CREATE DATABASE ", name, NULL);
-    database_execute(uri, sql);
-    return uri_beside(uri, name);
+    g_autofree char *sql = g_strconcat("CREATE DATABASE ", name, " OWNER usher", NULL);
+    administer(uri, sql);
+    return uri_beside(uri, "usher", name);
 }
 
 void database_drop(const char *uri)
 {
     const char *name = strrchr(uri, '/') + 1;
-    g_autofree char *outside = uri_beside(uri, "postgres");
     g_autofree char *sql =
         g_strdup_printf("DROP DATABASE %.*s (FORCE)", (int)strcspn(name, "?"), name);
-    database_execute(outside, sql);
+    administer(uri, sql);
 }
 
 char *database_dump(const char *uri)

@@ -13,7 +13,8 @@ const char *database_shared_cluster(void);
 /* Tells a URI from the path of a SQLite file. */
 bool database_is_uri(const char *place);
 
-/* An empty database beside this one, and one restored from its dump. */
+/* An empty database beside this one, and one restored from its dump. Their role has no privileges.
+ */
 char *database_create(const char *uri);
 char *database_copy(const char *uri);
 void database_drop(const char *uri);
