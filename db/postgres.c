@@ -33,8 +33,8 @@ static char *write_get(const Table *table)
 {
     g_autofree char *columns = sql_columns(table);
     return g_strdup_printf("SELECT found.* FROM unnest($2) wanted, LATERAL (SELECT %s FROM %s"
-                           " WHERE (site, id) >= ($1, wanted) ORDER BY site, id LIMIT 1) found"
-                           " WHERE found.site = $1 AND found.id = wanted",
+                           " WHERE site = $1 AND id BETWEEN wanted AND wanted"
+                           " ORDER BY id LIMIT 1) found",
                            columns, table->name);
 }
 
