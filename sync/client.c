@@ -105,6 +105,16 @@ void client_no_reply(Client *client, const char *cause)
     go_offline(client, 0, cause);
 }
 
+/* A commit can report failure and yet have gone through, and then the mutation will be sent. */
+static bool save(Client *client, Id mutation, GError **error)
+{
+    Store *store = client->replica->store;
+    if (store_commit(store, error))
+        return true;
+    bool queued = txn_get(replica_begin(client->replica, DB_READ), &queue_table, mutation);
+    return store_end(store, NULL) && queued;
+}
+
 Answer client_submit(Client *client, const MutationType *type, const void *args, Pool *pool)
 {
     Store *store = client->replica->store;
@@ -112,7 +122,8 @@ Answer client_submit(Client *client, const MutationType *type, const void *args,
     Submitter submitter = {store, client->id, client->link == LINK_ONLINE};
     Answer answer =
         submit_mutation(replica_begin(client->replica, DB_WRITE), submitter, type, args, pool);
-    if (!(answer.kind == ANSWER_FINAL ? store_end(store, &error) : store_commit(store, &error)))
+    if (!(answer.kind == ANSWER_FINAL ? store_end(store, &error)
+                                      : save(client, answer.mutation, &error)))
         return (Answer){.kind = ANSWER_FINAL,
                         .verdict = verdict_refuse(
                             pool, &reason_unavailable,
@@ -214,12 +225,7 @@ static bool take_verdicts(Client *client, const char *body, GError **error)
     List verdicts;
     if (!push_read_reply(body, client->push_pool, &verdicts, error))
         return false;
-    Txn *txn = replica_begin(client->replica, DB_WRITE);
-    for (size_t i = 0; i < verdicts.count; i++)
-        queue_mark_answered(txn, verdicts.items[i]);
-    bool drained = queue_length(txn) == 0;
-    if (!settle(client, DB_WRITE))
-        return true;
+    /* Told before they are saved: nobody asks after an entry again once it is marked answered. */
     for (size_t i = 0; i < verdicts.count; i++) {
         const PushVerdict *pushed = verdicts.items[i];
         Verdict verdict = {pushed->status, pushed->body};
@@ -228,6 +234,12 @@ static bool take_verdicts(Client *client, const char *body, GError **error)
         g_hash_table_remove(client->awaited, &pushed->id);
         client->listener(client->context, (Answer){ANSWER_FINAL, pushed->id, verdict});
     }
+    Txn *txn = replica_begin(client->replica, DB_WRITE);
+    for (size_t i = 0; i < verdicts.count; i++)
+        queue_mark_answered(txn, verdicts.items[i]);
+    bool drained = queue_length(txn) == 0;
+    if (!settle(client, DB_WRITE))
+        return true;
     client->level = drained && !client->paging && !do_chores(client);
     return true;
 }
