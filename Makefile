@@ -2,6 +2,7 @@
 # make demo     sells seats against a server of its own; HALL=FILE adds your seat plan
 # make test     runs every test          make lint     checks format, layers and warnings
 # make bench    measures beside the baseline on PostgreSQL
+# make sim      checks the promises under faults; takes SEED=N, MUTATIONS=N and TRACE=1
 # Each installs the Debian packages that it misses, and says which.
 
 BUILD ?= build
@@ -34,9 +35,11 @@ LIBRARY := $(BUILD)/libusher.a
 SUPPORT := $(BUILD)/libsupport.a
 PROGRAMS := $(BUILD)/usher $(BUILD)/usherd
 TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c tests/e2e/*.c))
+SIM := $(BUILD)/tests/sim/main
+TESTS += $(SIM)
 BENCHES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 
-.PHONY: all demo test lint format bench clean packages
+.PHONY: all demo test sim lint format bench clean packages
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -46,6 +49,7 @@ all: $(PROGRAMS)
 packages:
 	@share/scripts/need-packages $(PACKAGES_build) \
 	    $(foreach goal,$(MAKECMDGOALS),$(PACKAGES_$(goal)))
+PACKAGES_sim := libcmocka-dev
 PACKAGES_format := clang-format
 PACKAGES_bench += $(PACKAGES_test)
 
@@ -76,6 +80,13 @@ demo: $(PROGRAMS)
 
 test: $(PROGRAMS) $(TESTS)
 	@USHER_BUILD=$(abspath $(BUILD)) tests/run $(TESTS)
+
+$(SIM): $(call objects,$(wildcard tests/sim/*.c)) $(SUPPORT) $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call libs,cmocka) -o $@
+
+sim: $(SIM)
+	@$(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations %) $(if $(TRACE),--trace)
 
 bench: $(PROGRAMS) $(BENCHES)
 	@USHER_BUILD=$(abspath $(BUILD)) tests/bench/run

@@ -115,8 +115,7 @@ static Verdict reply_to_pull(Actor actor, const char *request)
     bool idle;
     const char *page =
         pull_write_page(rig_begin(actor), args->cursor, rig.page_rows, rig.pool, &idle);
-    rig_end(rig.server);
-    return (Verdict){200, page};
+    return store_end(rig.server, &error) ? (Verdict){200, page} : verdict_of_error(error, rig.pool);
 }
 
 Verdict rig_reply_to(const RigTill *till, Lane lane, const char *request)

@@ -1,0 +1,31 @@
+/* The checker's own record, as tables beside a read-only view of the server's file.
+ *
+ *   asked(work, step, name, terminal, args, online, reported, forfeit)   what anyone set going
+ *   told(work, kind, status, body)          each answer: 'final', 'queued', 'awaited' or 'unknown'
+ *   decided(work, name, terminal, accepted, status, body)   the server's receipts, after healing
+ *
+ * `work` is a till's mutation id or an API caller's key, and `terminal` is NULL for the API. In
+ * SQL, id(text) gives an id as tables hold it, and inbox_item(terminal, work) the id of its item.
+ */
+#pragma once
+
+#include "tests/support/rig_till.h"
+
+void ledger_open(const char *server_path);
+void ledger_close(void);
+
+/* `till` is NULL for the API. */
+void ledger_ask(Id work, const RigTill *till, const MutationType *type, const char *args);
+void ledger_tell(Answer answer);
+
+/* What the till was asked after this step was on a disk that is gone, and may never arrive. */
+void ledger_forfeit(const RigTill *till, int step);
+
+/* Fills `decided`. */
+void ledger_close_books(void);
+Id ledger_digest(void);
+
+/* A query's first row, or one drawn at random, as text in the rig's pool; NULL if it has none. */
+G_GNUC_PRINTF(1, 2) const char *ledger_row(const char *format, ...);
+const char *ledger_draw(const char *sql);
+int64_t ledger_number(const char *sql);

@@ -1,0 +1,142 @@
+#include "tests/sim/sim.h"
+
+#include "tests/sim/ledger.h"
+#include "tests/sim/network.h"
+#include "tests/support/rig_check.h"
+
+#include <stdio.h>
+
+enum { STEPS = 3000, STEPS_PER_CHECK = 250, MAX_HEALING_ROUNDS = 3000 };
+
+static const Part *const parts[] = {&network_part, &machines_part, &callers_part,
+                                    &inbox_part,   &tickets_part,  NULL};
+
+Sim sim;
+
+int sim_roll(int sides)
+{
+    return g_rand_int_range(rig.random, 0, sides);
+}
+
+void sim_trace(const char *format, ...)
+{
+    if (!sim.tracing)
+        return;
+    va_list values;
+    va_start(values, format);
+    g_autofree char *line = g_strdup_vprintf(format, values);
+    va_end(values);
+    printf("%4d %s\n", sim.step, line);
+}
+
+static void open_world(guint32 seed, bool tracing)
+{
+    static const size_t page_rows[] = {3, 10, 40, PULL_PAGE_ROWS};
+    rig_open(seed);
+    sim = (Sim){.now = rig.now, .tracing = tracing, .till_count = 2 + sim_roll(SIM_MAX_TILLS - 1)};
+    node_open(&sim.server, "the server", NULL);
+    for (int i = 0; i < sim.till_count; i++)
+        node_open(&sim.tills[i], pool_printf(rig.pool, "till %d", i + 1),
+                  rig_enrol(i == 2 ? ROLE_MANAGER : ROLE_BOX_OFFICE));
+    rig.page_rows = page_rows[sim_roll(G_N_ELEMENTS(page_rows))];
+    ledger_open(rig.path);
+    for (const Part *const *part = parts; *part; part++)
+        if ((*part)->open)
+            (*part)->open();
+}
+
+/* Each move as often as its weight. Seeds differ in their mix, since one kind of trouble can keep
+ * another from ever getting far. */
+static GPtrArray *deal_moves(void)
+{
+    static const int factors[] = {0, 1, 1, 3};
+    GPtrArray *deck = g_ptr_array_new();
+    bool rough = sim_roll(3) == 0;
+    for (const Part *const *part = parts; *part; part++)
+        for (const Move *move = (*part)->moves; move && move->name; move++) {
+            int factor = move->optional ? factors[sim_roll(G_N_ELEMENTS(factors))] : 1;
+            for (int i = 0; (rough || !move->rough) && i < move->weight * factor; i++)
+                g_ptr_array_add(deck, (void *)move);
+        }
+    return deck;
+}
+
+static const char *run_checks(bool healed)
+{
+    for (const Part *const *part = parts; *part; part++)
+        for (const Check *check = (*part)->checks; check && check->claim; check++) {
+            bool due = (healed || check->throughout) && !(check->calm && sim.disturbed);
+            const char *row = due ? ledger_row("%s", check->sql) : NULL;
+            if (row)
+                return pool_printf(rig.pool, "\"%s\" fails for %s", check->claim, row);
+        }
+    return NULL;
+}
+
+static const char *make_moves(void)
+{
+    g_autoptr(GPtrArray) deck = deal_moves();
+    const char *wrong = NULL;
+    while (!wrong && sim.step < STEPS) {
+        const Move *move = deck->pdata[sim_roll((int)deck->len)];
+        Node *till = &sim.tills[sim_roll(sim.till_count)];
+        sim.step++;
+        sim.now += sim_roll(SECONDS(2));
+        sim.disturbed |= move->rough;
+        sim_trace("%s (%s)", move->name, till->name);
+        move->make(till);
+        if (sim.step % STEPS_PER_CHECK == 0)
+            wrong = run_checks(false);
+    }
+    return wrong;
+}
+
+static const char *heal(void)
+{
+    for (const Part *const *part = parts; *part; part++)
+        if ((*part)->heal)
+            (*part)->heal();
+    /* A round's first pull may be an old one, and its last push is news to the tills before. */
+    for (int round = 0, quiet = 0; quiet < 3; round++) {
+        if (round == MAX_HEALING_ROUNDS)
+            return "\"queues drain\" fails: a till never gets level";
+        sim.now += SECONDS(1);
+        int64_t before = ledger_number("SELECT version FROM heads");
+        bool level = true;
+        for (int i = 0; i < sim.till_count; i++) {
+            network_sync(&sim.tills[i]);
+            level &= client_is_level(sim.tills[i].till->client);
+        }
+        quiet = level && before == ledger_number("SELECT version FROM heads") ? quiet + 1 : 0;
+    }
+    return NULL;
+}
+
+static const char *check_replicas(void)
+{
+    for (int i = 0; i < sim.till_count; i++) {
+        RigTill *till = sim.tills[i].till;
+        const char *wrong = rig_status(till).queued ? "work is queued" : rig_check_replica(till);
+        if (wrong)
+            return pool_printf(rig.pool, "\"a replica equals the server\" fails for %s: %s",
+                               sim.tills[i].name, wrong);
+    }
+    return NULL;
+}
+
+Outcome sim_run(guint32 seed, bool tracing)
+{
+    open_world(seed, tracing);
+    const char *wrong = make_moves();
+    wrong = wrong ? wrong : heal();
+    ledger_close_books();
+    wrong = wrong ? wrong : run_checks(true);
+    wrong = wrong ? wrong : check_replicas();
+    Outcome outcome = {.mutations = ledger_number("SELECT count(*) FROM decided"),
+                       .digest = ledger_digest()};
+    if (wrong)
+        g_snprintf(outcome.failure, sizeof outcome.failure, "step %d: %s", sim.step, wrong);
+    ledger_close();
+    rig_close();
+    return outcome;
+}

@@ -1,0 +1,54 @@
+/* One run of the simulation: the rig, driven by moves that are drawn from a seed. */
+#pragma once
+
+#include "tests/sim/node.h"
+
+enum { SIM_MAX_TILLS = 4 };
+
+typedef struct {
+    const char *name;
+    void (*make)(Node *till); /* gets a till drawn at random, which it need not use */
+    int weight;
+    bool optional; /* a seed may leave it out, or make it thrice as likely */
+    bool rough;    /* may rightly cause a clash, so most seeds leave it out */
+} Move;
+
+/* SQL over the server's tables and the ledger's. Any row that it gives is a failure. */
+typedef struct {
+    const char *claim, *sql;
+    bool throughout; /* holds at every step, and not only after healing */
+    bool calm;       /* holds only until a rough move is made */
+} Check;
+
+/* A domain, or a kind of trouble. Each array ends in a zeroed item; any member may be NULL. */
+typedef struct {
+    void (*open)(void);
+    const Move *moves;
+    void (*heal)(void); /* ends its trouble and finishes what it has under way */
+    const Check *checks;
+} Part;
+
+extern const Part network_part, machines_part, callers_part, inbox_part, tickets_part;
+
+typedef struct {
+    Time now; /* the true time, which no node knows */
+    int step;
+    bool tracing, disturbed;
+    Node server, tills[SIM_MAX_TILLS];
+    int till_count;
+} Sim;
+
+extern Sim sim;
+
+/* From 0 to sides - 1. */
+int sim_roll(int sides);
+
+G_GNUC_PRINTF(1, 2) void sim_trace(const char *format, ...);
+
+typedef struct {
+    char failure[2000]; /* empty when all held */
+    int64_t mutations;  /* that the server decided, each counted once */
+    Id digest;          /* of all verdicts and of what everyone was told */
+} Outcome;
+
+Outcome sim_run(guint32 seed, bool tracing);
