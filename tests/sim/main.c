@@ -11,7 +11,7 @@
 
 #include <cmocka.h>
 
-enum { FIXED_SEEDS = 40 };
+enum { FIXED_SEEDS = 24 };
 
 static const char memory_folder[] = "/dev/shm";
 

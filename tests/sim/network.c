@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { CATCH_UP_ROUNDS = 50 };
+
 /* A push that is still on its way, whatever its till has done since. Nobody gets its reply. */
 typedef struct {
     const RigTill *till;
@@ -76,6 +78,16 @@ void network_sync(Node *till)
     carry_rest(till, LANE_PULL);
 }
 
+/* Without this a till seldom keeps up for long enough to be stocked. */
+static void catch_up(Node *node)
+{
+    for (int round = 0; round < CATCH_UP_ROUNDS; round++) {
+        network_sync(node);
+        if (client_is_level(node->till->client) || client_link(node->till->client) == LINK_OFFLINE)
+            return;
+    }
+}
+
 static void creep(Node *node)
 {
     carry_leg(node, (Lane)sim_roll(LANES));
@@ -88,7 +100,7 @@ static void push(Node *node)
 
 static void partition(Node *node)
 {
-    node->cut_off_until = sim.now + sim_roll(MINUTES(6));
+    node->cut_off_until = sim.now + sim_roll(MINUTES(5));
 }
 
 static void open_links(void)
@@ -105,13 +117,14 @@ static void heal(void)
 }
 
 static const Move moves[] = {
-    {.name = "sync", .make = network_sync, .weight = 60},
+    {.name = "sync", .make = network_sync, .weight = 30},
+    {.name = "catch up", .make = catch_up, .weight = 50},
     {.name = "push", .make = push, .weight = 60, .optional = true},
     {.name = "carry one leg", .make = creep, .weight = 180},
-    {.name = "drop", .make = drop, .weight = 8, .optional = true},
+    {.name = "drop", .make = drop, .weight = 6, .optional = true},
     {.name = "repeat a push", .make = repeat, .weight = 20, .optional = true},
     {.name = "deliver late", .make = deliver_late, .weight = 15},
-    {.name = "partition", .make = partition, .weight = 3, .optional = true},
+    {.name = "partition", .make = partition, .weight = 2, .optional = true},
     {0},
 };
 

@@ -82,6 +82,7 @@ static const char *make_moves(void)
         Node *till = &sim.tills[sim_roll(sim.till_count)];
         sim.step++;
         sim.now += sim_roll(SECONDS(2));
+        rig.now = sim.now;
         sim.disturbed |= move->rough;
         sim_trace("%s (%s)", move->name, till->name);
         move->make(till);

@@ -1,4 +1,5 @@
 /* The box office: shows that sell out, and what must hold of their seats and money. */
+#include "site/site.h"
 #include "tests/sim/callers.h"
 #include "tests/sim/ledger.h"
 #include "tests/sim/sim.h"
@@ -15,10 +16,11 @@ typedef struct {
 
 static OnSale shows[SHOWS_ON_SALE];
 
+/* Shows have begun, so that the time for returning their stock comes within a run. */
 static void put_on_sale(OnSale *show)
 {
     char start[TIME_TEXT_SIZE];
-    clock_format(sim.now + sim_roll(MINUTES(40)) - MINUTES(20), start);
+    clock_format(sim.now - sim_roll(MINUTES(25)), start);
     show->id = pool_text(rig.pool, id_text(store_new_id(rig.server)).text);
     show->seated = sim_roll(3);
     const char *room = show->seated ? pool_printf(rig.pool, "'hall':'%s'", rig.hall)
@@ -46,7 +48,7 @@ static const char *wish(Node *till)
     const OnSale *show = &shows[sim_roll(SHOWS_ON_SALE)];
     if (!show->seated || sim_roll(2))
         return pool_printf(rig.pool, "'show':'%s','quantity':%d", show->id, 1 + sim_roll(4));
-    int seat = till && sim_roll(2) ? rig_own_seat(till->till, show->id, sim_roll(2)) : -1;
+    int seat = till && sim_roll(3) ? rig_own_seat(till->till, show->id, sim_roll(2)) : -1;
     seat = seat < 0 || seat >= RIG_SEATS ? sim_roll(RIG_SEATS) : seat;
     const char *next = sim_roll(3) ? "" : pool_printf(rig.pool, ",%d", (seat + 1) % RIG_SEATS);
     return pool_printf(rig.pool, "'show':'%s','seats':[%d%s]", show->id, seat, next);
@@ -125,6 +127,11 @@ static void act_on_allotment(const MutationType *type)
         callers_ask(NULL, type, "{'id':'%s'}", allotment);
 }
 
+static void restock(Node *till G_GNUC_UNUSED)
+{
+    callers_ask(NULL, &site_change, "{'allotment_seats':%d}", sim_roll(30));
+}
+
 static void recall(Node *till G_GNUC_UNUSED)
 {
     act_on_allotment(&allotment_recall);
@@ -144,6 +151,7 @@ static const Move moves[] = {
     {.name = "release", .make = release, .weight = 25, .optional = true},
     {.name = "refund", .make = refund, .weight = 50, .optional = true},
     {.name = "allot", .make = allot, .weight = 12, .optional = true},
+    {.name = "change the stock", .make = restock, .weight = 1, .optional = true},
     {.name = "recall", .make = recall, .weight = 6, .optional = true},
     {.name = "revoke", .make = revoke_one, .weight = 6, .optional = true, .rough = true},
     {0},
