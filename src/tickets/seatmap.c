@@ -36,7 +36,7 @@ static void note_ticket(SeatMap *map, const Ticket *ticket, bool present)
     set_seat(map, ticket->seat, claims);
 }
 
-static void lay_claim(SeatMap *map, Claim *claim, bool present)
+static void lay_on_seats(SeatMap *map, Claim *claim, bool present)
 {
     bool is_hold = claim->expires_at;
     for (size_t i = 0; i < claim->seats.count; i++) {
@@ -45,14 +45,21 @@ static void lay_claim(SeatMap *map, Claim *claim, bool present)
             continue;
         SeatClaims claims = map->seats[seat];
         Claim **layer = is_hold ? &claims.hold : &claims.allotment;
+        if (present && is_hold && *layer && *layer != claim)
+            claim->overlaps = (*layer)->overlaps = true;
         if (present && (!*layer || (*layer)->expires_at <= claim->expires_at))
             *layer = claim;
         else if (!present && *layer == claim)
             *layer = NULL;
         set_seat(map, seat, claims);
     }
+}
+
+static void lay_claim(SeatMap *map, Claim *claim, bool present)
+{
+    lay_on_seats(map, claim, present);
     int64_t change = present ? claim->count : -claim->count;
-    if (is_hold)
+    if (claim->expires_at)
         map->held += change;
     else if (!claim->seats.count)
         map->allotted += change;
@@ -65,6 +72,9 @@ static void remove_claim(SeatMap *map, Id id)
         return;
     lay_claim(map, claim, false);
     g_queue_unlink(claim->expires_at ? &map->holds : &map->allotments, &claim->link);
+    for (GList *at = map->holds.head; at && claim->overlaps; at = at->next)
+        if (((Claim *)at->data)->overlaps)
+            lay_on_seats(map, at->data, true);
     g_hash_table_remove(map->claims, &id);
 }
 

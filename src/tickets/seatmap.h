@@ -14,6 +14,7 @@ typedef struct {
     Id id;
     int64_t count;   /* seats held, or left to sell */
     Time expires_at; /* of a hold */
+    bool overlaps;   /* a hold that has shared a seat with another, and may be hiding it */
     Id terminal;     /* of an allotment, as are the rest */
     bool automatic, recalled;
     Seats seats;
