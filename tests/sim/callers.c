@@ -57,8 +57,7 @@ static void ask_at_till(Node *node, const MutationType *type, const char *args)
         return;
     }
     ledger_ask(answer.mutation, node->till, type, args);
-    if (shown)
-        ledger_tell(answer);
+    ledger_tell(shown ? answer : (Answer){.kind = ANSWER_UNKNOWN, .mutation = answer.mutation});
 }
 
 void callers_ask(Node *till, const MutationType *type, const char *json, ...)
@@ -119,6 +118,9 @@ static const Check checks[] = {
     {.claim = "all work reaches the server",
      .sql = "SELECT work, name, args FROM asked"
             " WHERE NOT forfeit AND work NOT IN (SELECT work FROM decided)"},
+    {.claim = "nobody is left waiting",
+     .sql = "SELECT work, name, args FROM asked"
+            " WHERE work NOT IN (SELECT work FROM told WHERE kind != 'awaited')"},
     {0},
 };
 

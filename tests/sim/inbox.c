@@ -27,7 +27,7 @@ static const Check checks[] = {
      .sql = UNREPORTED " AND NOT accepted AND (NOT online OR asked.name != decided.name)"},
     {.claim = "work whose outcome nobody heard is in the inbox",
      .sql = UNREPORTED " AND online AND asked.name = decided.name AND NOT forfeit"
-                       " AND work NOT IN (SELECT work FROM told WHERE kind = 'final')"},
+                       " AND work IN (SELECT work FROM told WHERE kind = 'unknown')"},
     {.claim = "an item is settled when someone settled it, and only then",
      .sql = "SELECT id, message FROM inbox WHERE (settled_at IS NOT NULL) != (id IN"
             " (SELECT id(body ->> 'id') FROM decided WHERE name = 'inbox.settle' AND accepted))"

@@ -77,6 +77,7 @@ void ledger_open(const char *server_path)
             "CREATE TABLE asked (work PRIMARY KEY, step, name, terminal, args, online, reported,"
             "                    forfeit DEFAULT 0);"
             "CREATE TABLE told (work, kind, status, body);"
+            "CREATE INDEX told_of_work ON told (work);"
             "CREATE TABLE decided (work PRIMARY KEY, name, terminal, accepted, status, body)");
 }
 
@@ -119,6 +120,14 @@ void ledger_tell(Answer answer)
     sqlite3_reset(insert);
 }
 
+void ledger_abandon(const RigTill *till)
+{
+    ledger_row("INSERT INTO told (work, kind) SELECT work, 'unknown' FROM asked"
+               " WHERE terminal = id('%s') AND NOT EXISTS (SELECT 1 FROM told"
+               "     WHERE told.work = asked.work AND kind != 'awaited')",
+               till->id);
+}
+
 void ledger_forfeit(const RigTill *till, int step)
 {
     ledger_row("UPDATE asked SET forfeit = 1 WHERE terminal = id('%s') AND step > %d", till->id,
@@ -128,8 +137,7 @@ void ledger_forfeit(const RigTill *till, int step)
 void ledger_close_books(void)
 {
     execute("INSERT INTO decided SELECT iif(pushed, mutation, id), name, iif(pushed, actor, NULL),"
-            "    status < 300, status, body FROM receipts;"
-            "CREATE INDEX told_of_work ON told (work)");
+            "    status < 300, status, body FROM receipts");
 }
 
 Id ledger_digest(void)

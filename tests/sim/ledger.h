@@ -18,6 +18,9 @@ void ledger_close(void);
 void ledger_ask(Id work, const RigTill *till, const MutationType *type, const char *args);
 void ledger_tell(Answer answer);
 
+/* Whoever was waiting at the till never hears, even if its next process does. */
+void ledger_abandon(const RigTill *till);
+
 /* What the till was asked after this step was on a disk that is gone, and may never arrive. */
 void ledger_forfeit(const RigTill *till, int step);
 

@@ -41,9 +41,11 @@ bool node_leave(Node *node)
 void node_restart(Node *node, const char *path)
 {
     rig.now = sim.now + node->skew;
-    if (node->till)
+    if (node->till) {
+        ledger_abandon(node->till);
         rig_restart(node->till, path ? path : node->till->path);
-    else
+    } else {
         rig_restart_server(path ? path : rig.path);
+    }
     disk_attach(&node->disk);
 }

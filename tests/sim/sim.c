@@ -76,8 +76,7 @@ static const char *run_checks(bool healed)
 static const char *make_moves(void)
 {
     g_autoptr(GPtrArray) deck = deal_moves();
-    const char *wrong = NULL;
-    while (!wrong && sim.step < STEPS) {
+    while (!sim.wrong && sim.step < STEPS) {
         const Move *move = deck->pdata[sim_roll((int)deck->len)];
         Node *till = &sim.tills[sim_roll(sim.till_count)];
         sim.step++;
@@ -86,10 +85,10 @@ static const char *make_moves(void)
         sim.disturbed |= move->rough;
         sim_trace("%s (%s)", move->name, till->name);
         move->make(till);
-        if (sim.step % STEPS_PER_CHECK == 0)
-            wrong = run_checks(false);
+        if (!sim.wrong && sim.step % STEPS_PER_CHECK == 0)
+            sim.wrong = run_checks(false);
     }
-    return wrong;
+    return sim.wrong;
 }
 
 static const char *heal(void)

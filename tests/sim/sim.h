@@ -33,6 +33,7 @@ extern const Part network_part, machines_part, callers_part, inbox_part, tickets
 typedef struct {
     Time now; /* the true time, which no node knows */
     int step;
+    const char *wrong; /* a move that sees a promise broken says so here, which ends the run */
     bool tracing, disturbed;
     Node server, tills[SIM_MAX_TILLS];
     int till_count;

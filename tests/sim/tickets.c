@@ -85,6 +85,18 @@ static void sell_under_taken_id(Node *till)
         callers_ask(till, &order_sell, "{'id':'%s',%s,'tender':'cash'}", order, wish(till));
 }
 
+static void look_up_last_fact(Node *till)
+{
+    const char *order =
+        ledger_row("SELECT body ->> 'id' FROM told CROSS JOIN asked USING (work)"
+                   " WHERE kind = 'queued' AND name = 'order.sell' AND terminal = id('%s')"
+                   " AND NOT forfeit AND args ->> 'id' IS NULL ORDER BY told.rowid DESC",
+                   till->till->id);
+    if (order &&
+        !verdict_is_accepted(rig_ask(till->till, &order_query, "{'order':'%s'}", order).verdict))
+        sim.wrong = pool_printf(rig.pool, "\"a till knows what it sold\" fails for %s", order);
+}
+
 static void hold(Node *till)
 {
     till = callers_either(till);
@@ -146,6 +158,7 @@ static const Move moves[] = {
     {.name = "new show", .make = replace_show, .weight = 4},
     {.name = "sell", .make = sell, .weight = 140},
     {.name = "sell under a taken id", .make = sell_under_taken_id, .weight = 3, .rough = true},
+    {.name = "look up a sale", .make = look_up_last_fact, .weight = 60},
     {.name = "hold", .make = hold, .weight = 80},
     {.name = "pay", .make = pay, .weight = 50},
     {.name = "release", .make = release, .weight = 25, .optional = true},
