@@ -29,7 +29,7 @@ typedef struct {
     int wait_seconds; /* how long the server may rightly stay silent */
 } ClientRequest;
 
-/* The lane must be idle. */
+/* The lane must be idle. A failure of the replica takes the link offline, as below. */
 ClientRequest client_request(Client *client, Lane lane);
 
 /* When either leaves the link offline, the driver must abandon the other lane's request. After

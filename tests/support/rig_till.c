@@ -123,10 +123,19 @@ Verdict rig_reply_to(const RigTill *till, Lane lane, const char *request)
     return (lane == LANE_PUSH ? reply_to_push : reply_to_pull)(till->replica.actor, request);
 }
 
+static void hang_up_if_offline(RigTill *till)
+{
+    if (client_link(till->client) == LINK_OFFLINE)
+        memset(till->lanes, 0, sizeof till->lanes);
+}
+
 bool rig_send(RigTill *till, Lane lane)
 {
     g_assert(!till->lanes[lane].request);
+    bool was_up = client_link(till->client) != LINK_OFFLINE;
     till->lanes[lane].request = pool_text(rig.pool, client_request(till->client, lane).body);
+    if (was_up)
+        hang_up_if_offline(till);
     return till->lanes[lane].request;
 }
 
@@ -142,8 +151,7 @@ void rig_receive(RigTill *till, Lane lane)
     g_assert(reply.status);
     till->lanes[lane] = (RigLane){0};
     client_reply(till->client, lane, reply);
-    if (client_link(till->client) == LINK_OFFLINE)
-        memset(till->lanes, 0, sizeof till->lanes);
+    hang_up_if_offline(till);
 }
 
 bool rig_advance(RigTill *till, Lane lane)
