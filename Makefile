@@ -2,6 +2,7 @@
 # make demo     sells seats against a server of its own; HALL=FILE adds your seat plan
 # make test     runs every test          make lint     checks format, layers and warnings
 # make bench    measures beside the baseline on PostgreSQL
+# make sim      checks the promises under faults; takes SEED=N, MUTATIONS=N and TRACE=1
 # Each installs the Debian packages that it misses, and says which.
 
 BUILD ?= build
@@ -39,9 +40,11 @@ ON_POSTGRES := $(BUILD)/tests/tools/on_postgres
 POSTGRES_ONLY := $(BUILD)/tests/e2e/nodes
 POSTGRES_TESTS := $(filter-out %/screens,$(patsubst %.c,$(BUILD)/%, \
     $(shell grep -lE 'support/(rig|scene)' tests/unit/*.c tests/e2e/*.c)))
+SIM := $(BUILD)/tests/sim/main
+TESTS += $(SIM)
 BENCHES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 
-.PHONY: all demo test test-sqlite test-postgres lint format bench clean packages
+.PHONY: all demo test test-sqlite test-postgres sim lint format bench clean packages
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -51,6 +54,7 @@ all: $(PROGRAMS)
 packages:
 	@share/scripts/need-packages $(PACKAGES_build) \
 	    $(foreach goal,$(MAKECMDGOALS),$(PACKAGES_$(goal)))
+PACKAGES_sim := libcmocka-dev
 PACKAGES_format := clang-format
 PACKAGES_test-sqlite := $(PACKAGES_test)
 PACKAGES_test-postgres := $(PACKAGES_test)
@@ -88,6 +92,13 @@ test-sqlite: $(PROGRAMS) $(TESTS)
 
 test-postgres: $(PROGRAMS) $(TESTS) $(ON_POSTGRES)
 	@USHER_BUILD=$(abspath $(BUILD)) $(ON_POSTGRES) tests/run PostgreSQL $(POSTGRES_TESTS)
+
+$(SIM): $(call objects,$(wildcard tests/sim/*.c)) $(SUPPORT) $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call libs,libpq cmocka) -o $@
+
+sim: $(SIM)
+	@$(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations %) $(if $(TRACE),--trace)
 
 bench: $(PROGRAMS) $(BENCHES)
 	@USHER_BUILD=$(abspath $(BUILD)) tests/bench/run
