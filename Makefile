@@ -80,7 +80,8 @@ $(BUILD)/usher: $(BUILD)/obj/src/terminal/main.o $(LIBRARY)
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(LIBRARY)
 	@mkdir -p $(@D)
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call libs,$(SERVER_LIBS) $(TERMINAL_LIBS) cmocka) -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(SUPPORT) $(LIBRARY) \
+	    $(call libs,$(SERVER_LIBS) $(TERMINAL_LIBS) cmocka) -o $@
 
 demo: $(PROGRAMS)
 	@$(BUILD)/usher demo $(if $(HALL),--hall "$(HALL)")
@@ -93,9 +94,7 @@ test-sqlite: $(PROGRAMS) $(TESTS)
 test-postgres: $(PROGRAMS) $(TESTS) $(ON_POSTGRES)
 	@USHER_BUILD=$(abspath $(BUILD)) $(ON_POSTGRES) tests/run PostgreSQL $(POSTGRES_TESTS)
 
-$(SIM): $(call objects,$(wildcard tests/sim/*.c)) $(SUPPORT) $(LIBRARY)
-	@mkdir -p $(@D)
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call libs,libpq cmocka) -o $@
+$(SIM): $(call objects,$(wildcard tests/sim/*.c))
 
 sim: $(SIM)
 	@$(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations %) $(if $(TRACE),--trace)
