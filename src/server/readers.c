@@ -7,8 +7,11 @@
 
 enum { READER_COUNT = 3 };
 
+/* Not a GThreadPool, whose threads cannot be joined and may still be ending when OpenSSL cleans up.
+ */
 struct Readers {
-    GThreadPool *threads;
+    GThread *threads[READER_COUNT];
+    GAsyncQueue *calls;  /* the Readers itself in it stops a thread */
     GAsyncQueue *stores; /* the one used last comes first, since its views are warm */
     Mailbox *writer, *done;
 };
@@ -58,10 +61,8 @@ static void check_health(Store *store, Call *call)
     call->verdict = (Verdict){200, "{\"status\":\"ready\"}"};
 }
 
-static void serve(void *task, void *context)
+static void serve(Readers *readers, Call *call)
 {
-    Call *call = task;
-    Readers *readers = context;
     bool writes = call->route.kind == ROUTE_MUTATION || call->route.kind == ROUTE_PUSH;
     g_autoptr(GError) error = NULL;
     Store *store = g_async_queue_pop(readers->stores);
@@ -88,6 +89,14 @@ static void serve(void *task, void *context)
     mailbox_post(call->verdict.status ? readers->done : readers->writer, call);
 }
 
+static void *work(void *context)
+{
+    Readers *readers = context;
+    for (void *call; (call = g_async_queue_pop(readers->calls)) != readers;)
+        serve(readers, call);
+    return NULL;
+}
+
 Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GError **error)
 {
     g_autoptr(GAsyncQueue) stores = g_async_queue_new_full((GDestroyNotify)store_free);
@@ -99,19 +108,27 @@ Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GEr
         g_async_queue_push(stores, store);
     }
     Readers *readers = g_new(Readers, 1);
-    *readers = (Readers){.stores = g_steal_pointer(&stores), .writer = writer, .done = done};
-    readers->threads = g_thread_pool_new(serve, readers, READER_COUNT, TRUE, NULL);
+    *readers = (Readers){.calls = g_async_queue_new(),
+                         .stores = g_steal_pointer(&stores),
+                         .writer = writer,
+                         .done = done};
+    for (int i = 0; i < READER_COUNT; i++)
+        readers->threads[i] = g_thread_new("reader", work, readers);
     return readers;
 }
 
 void readers_post(Readers *readers, Call *call)
 {
-    g_thread_pool_push(readers->threads, call, NULL);
+    g_async_queue_push(readers->calls, call);
 }
 
 void readers_stop(Readers *readers)
 {
-    g_thread_pool_free(readers->threads, FALSE, TRUE);
+    for (int i = 0; i < READER_COUNT; i++)
+        g_async_queue_push(readers->calls, readers);
+    for (int i = 0; i < READER_COUNT; i++)
+        g_thread_join(readers->threads[i]);
+    g_async_queue_unref(readers->calls);
     g_async_queue_unref(readers->stores);
     g_free(readers);
 }

@@ -1,5 +1,6 @@
 /* From a key press to the last byte of its redraw: the real usher on a pseudo-terminal, online,
  * on a show of 100,000 seats of which half are sold. */
+#include "base/clock.h"
 #include "tests/support/load.h"
 
 #include <poll.h>
@@ -48,13 +49,15 @@ static void measure(int terminal, const char *name, const char *const *keys, gui
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define RIGHT "\033OC"
+#define DOWN "\033OB"
 #define LEFT "\033OD"
 
 static void press_keys(int terminal)
 {
     g_autoptr(GString) seen = g_string_new(NULL);
     VENUE_WAIT(read_burst(terminal, QUIET_MS, seen) > 0 && strstr(seen->str, "ONLINE"));
-    measure(terminal, "open the show (once)", KEYS("\r"), 1);
+    /* The second show has no allotment, and no pause in which its map could be built. */
+    measure(terminal, "open a show whose map is not built", KEYS(DOWN "\r"), 1);
     measure(terminal, "move in the overview", KEYS(RIGHT, LEFT), PRESSES);
     measure(terminal, "zoom in and out", KEYS("+", "+", "+", "-", "-", "-"), PRESSES / 6 * 6 + 3);
     measure(terminal, "move a seat", KEYS(RIGHT, LEFT), PRESSES);
@@ -65,7 +68,14 @@ static void press_keys(int terminal)
 int main(void)
 {
     g_autoptr(Venue) venue = venue_new();
+    char now[TIME_TEXT_SIZE];
+    clock_format(clock_now(), now);
     venue_site(venue, "stadium");
+    VENUE_EXPECT(venue, 200, .method = "PATCH", .path = "", .body = "{\"allotment_shows\":1}");
+    VENUE_EXPECT(
+        venue, 201, .path = "/shows",
+        .body = venue_text(
+            venue, "{\"title\":\"Earlier\",\"starts_at\":\"%s\",\"price\":1,\"capacity\":1}", now));
     const char *show = venue_seated_show(venue, SECTIONS, ROWS, ROW_SEATS);
     g_autofree int32_t *sold = g_new(int32_t, SOLD);
     for (int32_t i = 0; i < SOLD; i++)
