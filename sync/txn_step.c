@@ -132,3 +132,8 @@ const void *txn_view(Txn *txn, const ViewType *type, Id key)
 {
     return views_get(txn->views, txn, type, key);
 }
+
+bool txn_view_prepare(Txn *txn, const ViewType *type, Id key)
+{
+    return views_prepare(txn->views, txn, type, key);
+}

@@ -7,7 +7,7 @@ typedef struct {
     Id key;
     const ViewType *type;
     void *data;
-    bool used;
+    bool used, whole;
 } View;
 
 struct Views {
@@ -105,7 +105,7 @@ void views_catch_up(Views *views, Txn *txn, const Head *head)
     views_mark_level(views, head);
 }
 
-const void *views_get(Views *views, Txn *txn, const ViewType *type, Id key)
+static View *find_or_build(Views *views, Txn *txn, const ViewType *type, Id key)
 {
     GHashTable *set = g_hash_table_lookup(views->by_type, type);
     if (!set) {
@@ -117,11 +117,32 @@ const void *views_get(Views *views, Txn *txn, const ViewType *type, Id key)
         void *data = type->build(txn, key);
         if (!data)
             return NULL;
-        view = g_memdup2(&(View){.key = key, .type = type, .data = data}, sizeof(View));
+        view = g_memdup2(&(View){.key = key, .type = type, .data = data, .whole = !type->fill},
+                         sizeof(View));
         g_hash_table_add(set, view);
     }
     view->used = true;
-    return view->data;
+    return view;
+}
+
+static bool fill_some(View *view, Txn *txn)
+{
+    view->whole = view->whole || view->type->fill(txn, view->data, view->key);
+    return view->whole;
+}
+
+bool views_prepare(Views *views, Txn *txn, const ViewType *type, Id key)
+{
+    View *view = find_or_build(views, txn, type, key);
+    return !view || fill_some(view, txn);
+}
+
+const void *views_get(Views *views, Txn *txn, const ViewType *type, Id key)
+{
+    View *view = find_or_build(views, txn, type, key);
+    while (view && !fill_some(view, txn))
+        continue;
+    return view ? view->data : NULL;
 }
 
 static gboolean is_unused(void *key, void *value G_GNUC_UNUSED, void *context G_GNUC_UNUSED)

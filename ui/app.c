@@ -47,6 +47,13 @@ void app_button(App *app, Rect area, gunichar key)
     g_array_append_vals(app->buttons, &(Button){area, key}, 1);
 }
 
+bool app_open_house(App *app, Id show, House *house)
+{
+    /* One slice a turn is enough. */
+    app->loading = app->loading || !seatmap_prepare(app->txn, show);
+    return !app->loading && seatmap_open(app->txn, show, house);
+}
+
 bool app_is_online(const App *app)
 {
     return app->link == LINK_ONLINE;

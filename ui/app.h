@@ -49,6 +49,7 @@ struct App {
     Style notice_style;
     unsigned requests_made;
     GTimeZone *zone; /* kept so that GLib does not read it from disk for each time shown */
+    bool loading;    /* a seat map is half built, so the next turn must not wait */
     bool done;
 };
 
@@ -73,6 +74,10 @@ G_GNUC_PRINTF(3, 4) void app_notice(App *app, Style style, const char *format, .
 
 /* While drawing: makes a click on the area press the key. */
 void app_button(App *app, Rect area, gunichar key);
+
+/* Opens a show if its map is ready. A large one takes some turns, between which the screen is
+ * drawn. */
+bool app_open_house(App *app, Id show, House *house);
 
 bool app_is_online(const App *app);
 

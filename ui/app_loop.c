@@ -71,6 +71,7 @@ static void draw(App *app, bool show)
     if (app->done)
         return;
     g_autoptr(Canvas) canvas = tty_canvas();
+    app->loading = false;
     frame_draw(app, canvas);
     if (show)
         tty_show(canvas);
@@ -90,6 +91,8 @@ static void turn(App *app, bool is_idle)
         /* A key that was typed ahead must find its screen laid out. */
         if (pressed)
             draw(app, false);
+        while (app->loading && app_top(app).screen->needs_map)
+            draw(app, false);
         app_press(app, press);
     }
     draw(app, true);
@@ -106,7 +109,7 @@ static void run(App *app)
         turn(app, ready == 0);
         if (app->done)
             return;
-        ready = poll(sources, G_N_ELEMENTS(sources), tick_milliseconds);
+        ready = poll(sources, G_N_ELEMENTS(sources), app->loading ? 0 : tick_milliseconds);
     }
 }
 

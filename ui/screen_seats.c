@@ -103,9 +103,10 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
     Selling *self = state;
     House house;
-    if (!seatmap_open(app->txn, self->show, &house)) {
-        canvas_text(canvas, 2, area.y + 1, area.width, STYLE_WARNING,
-                    "The server no longer has this show. Esc goes back.");
+    if (!app_open_house(app, self->show, &house)) {
+        canvas_text(canvas, 2, area.y + 1, area.width, STYLE_DIM,
+                    app->loading ? "Reading the seat map..."
+                                 : "The server no longer has this show. Esc goes back.");
         return;
     }
     draw_heading(app, house, canvas, area);
@@ -343,7 +344,7 @@ static const Binding standing_bindings[] = {
 };
 
 #define SELLING_SCREEN                                                                             \
-    .title = "Sell", .draw = draw, .close = close_selling,                                         \
+    .title = "Sell", .needs_map = true, .draw = draw, .close = close_selling,                      \
     .advice = "Offline, only what is marked as this till's can be sold. Such a sale is final, "    \
               "and reaches the server when the link is back."
 

@@ -76,8 +76,7 @@ static int64_t own_stock(App *app, List allotments, const Show *show)
     for (size_t i = 0; i < allotments.count; i++) {
         const Allotment *allotment = allotments.items[i];
         if (id_equal(allotment->show, show->row.id) && id_equal(allotment->terminal, till))
-            return seatmap_open(app->txn, show->row.id, &house) ? seatmap_stock(house.map, till)
-                                                                : 0;
+            return app_open_house(app, show->row.id, &house) ? seatmap_stock(house.map, till) : 0;
     }
     return 0;
 }
@@ -238,7 +237,7 @@ static void toggle_past(App *app G_GNUC_UNUSED, void *state, Press press G_GNUC_
 static void idle(App *app, void *state)
 {
     House house;
-    if (seatmap_open(app->txn, ((Shows *)state)->selection.id, &house))
+    if (app_open_house(app, ((Shows *)state)->selection.id, &house))
         hall_plan(app->txn, house.show->hall);
 }
 

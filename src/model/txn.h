@@ -64,6 +64,10 @@ typedef struct {
     void *(*build)(Txn *txn, Id key);
     void (*free)(void *view);
 
+    /* For one that can be large: reads a slice more of what `build` left out, and says whether it
+     * is now whole. Rows are noted between slices too. May be NULL. */
+    bool (*fill)(Txn *txn, void *view, Id key);
+
     /* The tables that it follows, ending in NULL; the key of the view that a row belongs to; and
      * how to take in the row's present state, or its removal. */
     const Table *const *tables;
@@ -73,3 +77,6 @@ typedef struct {
 
 /* Valid until the Txn ends. */
 const void *txn_view(Txn *txn, const ViewType *type, Id key);
+
+/* Does a few milliseconds of the building, and says whether txn_view() would now be instant. */
+bool txn_view_prepare(Txn *txn, const ViewType *type, Id key);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { SLICE_SEATS = 2500 };
+
 static bool has_seat(const SeatMap *map, int64_t seat)
 {
     return seat >= 0 && (size_t)seat < map->seat_count;
@@ -142,10 +144,21 @@ static void *build(Txn *txn, Id id)
     map->seats = g_new0(SeatClaims, map->seat_count);
     map->free_at = g_new0(Time, map->seat_count);
     map->claims = g_hash_table_new_full(id_hash, id_equal_at, g_free, NULL);
-    txn_scan(txn, (Scan){.index = &tickets_seated_of_show, .key = id}, visit, map);
     txn_scan(txn, (Scan){.index = &orders_held_of_show, .key = id}, visit, map);
     txn_scan(txn, (Scan){.index = &allotments_of_show, .key = id}, visit, map);
     return map;
+}
+
+static bool fill(Txn *txn, void *view, Id id)
+{
+    SeatMap *map = view;
+    Scan slice = {.index = &tickets_seated_of_show,
+                  .key = id,
+                  .after.order = map->seats_read,
+                  .until = map->seats_read + SLICE_SEATS - 1};
+    txn_scan(txn, slice, visit, map);
+    map->seats_read += SLICE_SEATS;
+    return !has_seat(map, map->seats_read);
 }
 
 static void free_map(void *view)
@@ -160,6 +173,7 @@ static void free_map(void *view)
 static const ViewType seatmap_view = {
     .build = build,
     .free = free_map,
+    .fill = fill,
     .tables = (const Table *const[]){&ticket_table, &order_table, &allotment_table, NULL},
     .key_of = show_of,
     .note = note,
@@ -170,6 +184,11 @@ bool seatmap_open(Txn *txn, Id show, House *house)
     house->show = txn_get(txn, &show_table, show);
     house->map = house->show ? txn_view(txn, &seatmap_view, show) : NULL;
     return house->map;
+}
+
+bool seatmap_prepare(Txn *txn, Id show)
+{
+    return txn_view_prepare(txn, &seatmap_view, show);
 }
 
 bool seatmap_need(Txn *txn, Id show, House *house)

@@ -34,6 +34,7 @@ typedef struct {
     GQueue allotments;
     GHashTable *claims; /* by id */
     int64_t held, allotted;
+    int64_t seats_read; /* while it is being built: the tickets below this seat are in */
 } SeatMap;
 
 typedef struct {
@@ -49,6 +50,9 @@ typedef struct {
 /* False when there is no such show; seatmap_need() then also refuses. */
 bool seatmap_open(Txn *txn, Id show, House *house);
 bool seatmap_need(Txn *txn, Id show, House *house);
+
+/* For screens: builds the map a slice at a time, and says whether opening it would be instant. */
+bool seatmap_prepare(Txn *txn, Id show);
 
 SeatCounts seatmap_counts(House house, Time now);
 

@@ -57,7 +57,11 @@ static void press_keys(int terminal)
     g_autoptr(GString) seen = g_string_new(NULL);
     VENUE_WAIT(read_burst(terminal, QUIET_MS, seen) > 0 && strstr(seen->str, "ONLINE"));
     /* The second show has no allotment, and no pause in which its map could be built. */
+    double opened_at = load_clock(), shown_at = 0;
     measure(terminal, "open a show whose map is not built", KEYS(DOWN "\r"), 1);
+    VENUE_WAIT((shown_at = read_burst(terminal, PATIENCE_MS, seen)) > 0 &&
+               strstr(seen->str, "STAGE"));
+    printf("  %-34s %8.2f\n", "  until that map shows", (shown_at - opened_at) * 1000);
     measure(terminal, "move in the overview", KEYS(RIGHT, LEFT), PRESSES);
     measure(terminal, "zoom in and out", KEYS("+", "+", "+", "-", "-", "-"), PRESSES / 6 * 6 + 3);
     measure(terminal, "move a seat", KEYS(RIGHT, LEFT), PRESSES);

@@ -1,6 +1,8 @@
 #include "base/error.h"
 #include "tests/support/database.h"
+#include "tests/support/halls.h"
 #include "tests/support/rig_test.h"
+#include "tickets/hall.h"
 
 static Answer sell_with_key(const char *key, const char *show, int seat)
 {
@@ -118,6 +120,40 @@ static void a_store_newer_than_the_program_is_refused(void **state G_GNUC_UNUSED
     assert_non_null(strstr(error->message, "newer Usher"));
 }
 
+static void a_map_built_in_slices_takes_in_what_happens_between_them(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Plan) plan = halls_plan(6, 25, 40);
+    g_autofree char *packed = plan_pack(plan);
+    Mutation *hall = rig_mutation(&hall_create, "{'name':'Arena','plan':''}");
+    FIELD_AT(const char *, hall->args, shape_field(hall_create.action.args, "plan")) = packed;
+    const char *show = rig_text(
+        rig_call(&show_create,
+                 "{'title':'Final','starts_at':'2030-01-01T12:00:00Z','price':1,'hall':'%s'}",
+                 rig_text(rig_run(hall), "id")),
+        "id");
+    Answer refunded = rig_sell(show, "'seats':[0,5999]");
+    assert_accepted(rig_sell(show, "'seats':[2499,2500,5000]"));
+    Id id;
+    assert_true(id_parse(show, &id));
+
+    g_autoptr(Store) reader = rig_open_store(rig.path, rig.key, &rig.faults);
+    store_begin(reader, DB_READ);
+    assert_false(seatmap_prepare(store_txn(reader, RIG_SITE), id));
+    rig_end(reader);
+    assert_accepted(rig_call(&order_refund, "{'order':'%s'}", rig_text(refunded, "id")));
+    assert_accepted(rig_sell(show, "'seats':[1,5998]"));
+
+    store_begin(reader, DB_READ);
+    House house;
+    assert_true(seatmap_open(store_txn(reader, RIG_SITE), id, &house));
+    g_autoptr(GString) sold = g_string_new(NULL);
+    for (int32_t seat = 0; seat < 6000; seat++)
+        if (seatmap_state(house.map, seat, rig.now, ID_NONE) == SEAT_SOLD)
+            g_string_append_printf(sold, "%d ", seat);
+    rig_end(reader);
+    assert_string_equal(sold->str, "1 2499 2500 5000 5998 ");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -127,6 +163,7 @@ int main(void)
         RIG_TEST(a_passing_fault_changes_nothing_and_leaves_no_receipt),
         RIG_TEST(a_batch_is_one_commit_and_a_failing_one_runs_singly),
         RIG_TEST(the_unique_index_stops_a_rule_that_would_sell_a_seat_twice),
+        RIG_TEST(a_map_built_in_slices_takes_in_what_happens_between_them),
         RIG_TEST(one_site_does_not_see_the_rows_of_another),
         RIG_TEST(a_store_newer_than_the_program_is_refused),
     };
