@@ -270,7 +270,7 @@ static void a_stuck_node_loses_its_lock_and_sells_nothing_twice_when_it_wakes(vo
     PGconn *lock = lock_receipts(pair->a, "ACCESS EXCLUSIVE");
     Pending *stuck = begin_call(pair->a, keyed_sale(pair, "stuck", 1));
     await_halted_batch(pair->a);
-    kill(pair->a->server->pid, SIGSTOP);
+    venue_freeze(pair->a);
     PQfinish(lock);
     Reply sale = insist(pair->b, keyed_sale(pair, "other", 1));
     kill(pair->a->server->pid, SIGCONT);

@@ -14,7 +14,7 @@ static List all_rows(Txn *txn, const Table *table)
 
 static const char *check_show(Txn *txn, const Show *show)
 {
-    bool ticketed[RIG_SEATS] = {0};
+    g_autofree bool *ticketed = g_new0(bool, (size_t)show->capacity);
     int64_t sold = 0, held = 0, allotted = 0;
     List tickets = all_rows(txn, &ticket_table);
     for (size_t i = 0; i < tickets.count; i++) {

@@ -152,6 +152,12 @@ void venue_start(Venue *venue)
     VENUE_WAIT(is_listening(venue));
 }
 
+void venue_freeze(Venue *venue)
+{
+    kill(venue->server->pid, SIGSTOP);
+    waitpid(venue->server->pid, NULL, WUNTRACED);
+}
+
 int venue_stop(Venue *venue, int signal)
 {
     return venue_finish(venue, venue->server, signal)->status;

@@ -45,6 +45,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Venue, venue_free)
 /* Returns the server's exit status. */
 int venue_stop(Venue *venue, int signal);
 
+/* Sends SIGSTOP, and waits until every thread has stopped, which kill() alone does not. */
+void venue_freeze(Venue *venue);
+
 /* Starts it again, on the same port. */
 void venue_start(Venue *venue);
 
