@@ -246,7 +246,7 @@ static bool take_verdicts(Client *client, const char *body, GError **error)
     Txn *txn = replica_begin(client->replica, DB_WRITE);
     for (size_t i = 0; i < verdicts.count; i++)
         queue_mark_answered(txn, verdicts.items[i]);
-    bool drained = queue_length(txn) == 0;
+    bool drained = queue_is_empty(txn);
     if (!settle(client, DB_WRITE))
         return true;
     client->level = drained && !client->paging && !client->doubting && !do_chores(client);
@@ -278,7 +278,7 @@ static bool take_page(Client *client, const char *body, GError **error)
     if (has_strays && !inbox_knows_copy(txn))
         submit_mutation(txn, (Submitter){.store = client->replica->store}, &inbox_report_copy, "",
                         client->pull_pool);
-    bool drained = queue_length(txn) == 0;
+    bool drained = queue_is_empty(txn);
     if (!settle(client, DB_WRITE))
         return true;
     client->link = MAX(client->link, LINK_CATCHING_UP);

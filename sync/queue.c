@@ -72,6 +72,11 @@ size_t queue_length(Txn *txn)
     return count;
 }
 
+bool queue_is_empty(Txn *txn)
+{
+    return txn_list(txn, (Scan){.index = &open_entries, .limit = 1}).count == 0;
+}
+
 int64_t queue_first_unanswered(Txn *txn)
 {
     List first = txn_list(txn, (Scan){.index = &unanswered, .limit = 1});
@@ -79,7 +84,7 @@ int64_t queue_first_unanswered(Txn *txn)
                        : (txn->head.row.version + 1) << POSITION_BITS;
 }
 
-static bool was_accepted(const Entry *entry)
+bool queue_was_accepted(const Entry *entry)
 {
     return verdict_is_accepted((Verdict){.status = entry->status});
 }
@@ -95,7 +100,7 @@ List queue_next_push(Txn *txn, Id client, Pool *pool)
         if (in_doubt && !id_is_none(entry->sender) && ABS(txn->now - entry->at) < orphaned_after)
             continue;
         Pushed pushed = {entry->row.id, pool_text(pool, entry->name), in_doubt,
-                         pool_text(pool, entry->args), was_accepted(entry)};
+                         pool_text(pool, entry->args), queue_was_accepted(entry)};
         g_ptr_array_add(batch, pool_copy(pool, &pushed, sizeof pushed));
         bytes += strlen(entry->args);
     }
@@ -146,7 +151,7 @@ void queue_reopen(Txn *txn)
     for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
         for (size_t i = 0; i < lists[list].count; i++) {
             Entry *entry = txn_edit(txn, &queue_table, lists[list].items[i]);
-            entry->included = entry->answered && !was_accepted(entry);
+            entry->included = entry->answered && !queue_was_accepted(entry);
             txn_put(txn, &queue_table, entry);
         }
 }
@@ -160,7 +165,7 @@ void queue_resend_lost(Txn *txn, int64_t horizon)
             continue;
         /* An online mutation would be decided afresh, so it is only asked after. */
         entry->sender = ID_NONE;
-        entry->included = entry->answered = !was_accepted(entry);
+        entry->included = entry->answered = !queue_was_accepted(entry);
         txn_put(txn, &queue_table, entry);
     }
 }

@@ -25,6 +25,10 @@ const Entry *queue_add(Txn *txn, Id id, const char *name, const char *args, Id s
 /* Oldest first. */
 List queue_open_entries(Txn *txn);
 size_t queue_length(Txn *txn);
+bool queue_is_empty(Txn *txn);
+
+/* Whether a push has brought a verdict on it, and that was a yes. */
+bool queue_was_accepted(const Entry *entry);
 
 /* Entries before this position have all been answered. */
 int64_t queue_first_unanswered(Txn *txn);

@@ -27,7 +27,7 @@ bool errand_sync(const Identity *identity, GError **error)
 static bool is_confirmed(const Replica *replica, Id mutation)
 {
     const Entry *entry = txn_get(replica_begin(replica, DB_READ), &queue_table, mutation);
-    bool confirmed = entry && verdict_is_accepted((Verdict){.status = entry->status});
+    bool confirmed = entry && queue_was_accepted(entry);
     return store_end(replica->store, NULL) && confirmed;
 }
 
