@@ -2,10 +2,10 @@
 
 #include "terminal/commands.h"
 #include "terminal/errand.h"
+#include "terminal/signals.h"
 #include "ui/tty.h"
 
 #include <ftw.h>
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -15,9 +15,7 @@ static gboolean in_ascii;
 /* The cable's threads inherit this mask, which leaves signals to the screens. */
 static Cable *lay_cable(int port, GError **error)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
+    sigset_t before = signals_block_all();
     Cable *cable = cable_new(port, error);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return cable;

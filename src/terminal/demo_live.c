@@ -1,7 +1,6 @@
 #include "terminal/demo.h"
 #include "terminal/screens.h"
-
-#include <signal.h>
+#include "terminal/signals.h"
 
 enum { RIVAL_PAUSE_MICROSECONDS = 7 * G_USEC_PER_SEC, MOST_RIVALS = 60 };
 
@@ -26,9 +25,7 @@ static void toggle_cable(App *app, void *self, Press press G_GNUC_UNUSED)
 static void *send_rivals(void *context)
 {
     Live *live = context;
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, NULL);
+    signals_block_all();
     for (int sent = 0;
          sent < MOST_RIVALS && !g_async_queue_timeout_pop(live->stop, RIVAL_PAUSE_MICROSECONDS);
          sent++)

@@ -1,9 +1,8 @@
 #include "terminal/worker.h"
 
 #include "terminal/session.h"
+#include "terminal/signals.h"
 #include "ui/messages.h"
-
-#include <signal.h>
 
 /* A link that hangs while nothing is being sent is noticed this long after, plus the patience. */
 enum { PULL_WAIT_SECONDS = 5 };
@@ -63,9 +62,7 @@ static void *work(void *context)
 {
     Worker *worker = context;
     const Client *client = session_client(worker->session);
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, NULL);
+    signals_block_all();
     for (LinkState told = LINK_CONNECTING; take_requests(worker); told = client_link(client))
         if (session_step(worker->session, mailbox_fd(worker->requests)) ||
             client_link(client) != told)
