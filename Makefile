@@ -28,7 +28,8 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 
 sources = $(filter-out %/main.c,$(wildcard $(addsuffix /*.c,$(1))))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-PRODUCT := src/base src/model db src/site src/tickets src/files sync ui src/server src/terminal
+PRODUCT := src/base src/model db src/site src/tickets src/waitlist src/files src/providers sync ui \
+    src/server src/terminal
 C_FILES := $(wildcard $(addsuffix /*.[ch],$(PRODUCT) tests/*))
 SCRIPTS := .ci/run $(wildcard share/scripts/* tests/run tests/baseline/run tests/bench/run)
 LIBRARY := $(BUILD)/libusher.a

@@ -228,7 +228,7 @@ static bool migrate(Sqlite *self, GError **error)
 /* A larger cache is slower, since a commit that has split a page walks all of it. Checkpoints are
  * rare so that each copies a busy page once for many commits. */
 static const char writer_settings[] =
-    "PRAGMA synchronous = FULL; PRAGMA cache_size = -8000;"
+    "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -8000;"
     "PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864";
 
 static bool open_writer(Sqlite *self, const char *path, GError **error)

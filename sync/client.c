@@ -8,6 +8,8 @@
  * whoever wanted that needs time to take it. */
 static const Time chore_pause = SECONDS(30);
 
+static const Time forget_interval = HOURS(1);
+
 struct Client {
     const Replica *replica;
     Id id;
@@ -21,7 +23,7 @@ struct Client {
     bool doubting; /* asking after a mutation writes to the inbox, even if its receipt is here */
     GHashTable *awaited; /* the ids of online mutations */
     Id chore;            /* the last online one */
-    Time chores_paused_at;
+    Time chores_paused_at, forgot_at;
     Pool *push_pool, *trouble_pool;
 
     /* The pull in progress: where the replica stood when it began, and where its pages have got to.
@@ -195,8 +197,19 @@ static ClientRequest request_pull(Client *client)
                            wait};
 }
 
+static void forget_when_due(Client *client)
+{
+    Store *store = client->replica->store;
+    if (ABS(store_now(store) - client->forgot_at) < forget_interval)
+        return;
+    replica_forget(replica_begin(client->replica, DB_WRITE));
+    if (store_commit(store, NULL))
+        client->forgot_at = store_now(store);
+}
+
 ClientRequest client_request(Client *client, Lane lane)
 {
+    forget_when_due(client);
     return lane == LANE_PUSH ? request_push(client) : request_pull(client);
 }
 

@@ -15,7 +15,7 @@ void engine_digest(Mutation *mutation)
     g_autoptr(GString) text = g_string_sized_new(250);
     g_string_append(text, mutation->name);
     if (mutation->args)
-        json_write(text, mutation->type->action.args, mutation->args, ROLE_OWNER);
+        json_write(text, mutation->type->action.args, mutation->args, ROLE_ARCHIVE);
     mutation->digest = id_of_text(ID_NONE, text->str);
 }
 
@@ -100,6 +100,8 @@ static void run_one(Store *store, Mutation *mutation)
 {
     Txn *txn = store_txn(store, mutation->site);
     txn_start_step(txn, mutation->actor, mutation->id, store_now(store));
+    if (mutation->made_at)
+        txn->made_at = MIN(mutation->made_at, txn->now);
     if (!txn->head.row.version && !site_get(txn) && !(mutation->type && mutation->type->founds)) {
         mutation->verdict = no_such_site(txn, mutation->pool);
         return;

@@ -18,6 +18,7 @@ struct Mutation {
     Id receipt; /* the same for every repeat; none for the server's own, which leave no receipt */
     Id digest;
     bool pushed;
+    Time made_at;          /* as its sender says, or 0 */
     bool in_doubt;         /* its sender gave up waiting: it is cancelled unless it has run */
     bool was_accepted;     /* its sender once heard so, from a store that has been restored since */
     const Mutation *after; /* is not run unless that one has a verdict that lasts */
@@ -29,7 +30,7 @@ struct Mutation {
 
 extern const Reason reason_key_reused;
 
-/* Sets `digest` from the name and the arguments. */
+/* Sets `digest` from the name and the arguments that are not PERSONAL. */
 void engine_digest(Mutation *mutation);
 
 /* Gives each a verdict, in order, in one commit. If that fails they run again singly, where a

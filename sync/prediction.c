@@ -21,10 +21,20 @@ static const Shape prediction_shape = SHAPE(Prediction, prediction_fields);
 static const Table prediction_table = {.name = "predictions", .shape = &prediction_shape};
 static const Index all_predictions = {.table = &prediction_table};
 
+static Id image_id(const Table *table, Id row)
+{
+    return id_derive(id_of_text(ID_NONE, table->name), row, 0);
+}
+
+bool prediction_touches(Txn *txn, const Table *table, Id row)
+{
+    return txn_get(txn, &prediction_table, image_id(table, row));
+}
+
 static void keep_image(Txn *txn, Change change)
 {
     const Table *table = change.cached->table;
-    Id id = id_derive(id_of_text(ID_NONE, table->name), change.cached->id, 0);
+    Id id = image_id(table, change.cached->id);
     if (txn_get(txn, &prediction_table, id))
         return;
     Prediction *prediction = TXN_NEW(txn, Prediction);
@@ -44,7 +54,7 @@ Verdict prediction_run(Txn *txn, const Entry *entry, Pool *pool)
     if (!args)
         return verdict_of_error(error, pool);
     Time now = txn->now;
-    txn_start_step(txn, txn->actor, entry->row.id, entry->at);
+    txn_start_step(txn, txn->actor, entry->row.id, entry->made_at);
     Verdict verdict = txn_run(txn, &type->action, type->creates ? 201 : 200, args, pool);
     for (guint i = 0, count = txn->changes->len; i < count; i++)
         keep_image(txn, g_array_index(txn->changes, Change, i));

@@ -9,6 +9,9 @@
 /* Runs an entry's rule as a step of its own, at the time that it was made. */
 Verdict prediction_run(Txn *txn, const Entry *entry, Pool *pool);
 
+/* Whether the row shows work that the server has not confirmed. */
+bool prediction_touches(Txn *txn, const Table *table, Id row);
+
 /* Puts back every image. Adds a Pulled to `vanished` for each row that had none. */
 void prediction_undo_all(Txn *txn, GArray *vanished);
 

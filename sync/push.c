@@ -16,6 +16,7 @@ typedef struct {
 static const Field label_fields[] = {
     FIELD(Pushed, id, ID, .required = true),
     FIELD(Pushed, name, TEXT, .required = true),
+    FIELD(Pushed, made_at, TIME),
     FIELD(Pushed, in_doubt, BOOL),
     FIELD(Pushed, was_accepted, BOOL),
 };
@@ -92,6 +93,7 @@ bool push_read_request(const char *body, size_t size, const char *site, Actor ac
             .id = label->id,
             .receipt = id_derive(actor.id, label->id, 0),
             .pushed = true,
+            .made_at = label->made_at,
             .in_doubt = label->in_doubt,
             .was_accepted = label->was_accepted,
             .after = before,

@@ -1,6 +1,7 @@
 /* Push, at both ends: a terminal's queued mutations, oldest first, and their verdicts.
  *
- *   {"terminal": ID, "mutations": [{"id", "name", "in_doubt", "was_accepted", "args"}, ...]}
+ *   {"terminal": ID, "mutations": [{"id", "name", "made_at", "in_doubt", "was_accepted", "args"},
+ * ...]}
  *   {"verdicts": [{"id", "status", "body"}, ...]}
  *
  * The verdicts stop short where the store failed. */
@@ -16,6 +17,7 @@ typedef struct {
     bool in_doubt;
     const char *args;
     bool was_accepted;
+    Time made_at;
 } Pushed;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "sync/queue.h"
 
+#include "model/json.h"
 #include "sync/registry.h"
 
 #include <string.h>
@@ -16,11 +17,13 @@ static const Field entry_fields[] = {
     FIELD(Entry, position, INT),
     FIELD(Entry, name, TEXT),
     FIELD(Entry, args, JSON),
+    FIELD(Entry, made_at, TIME),
     FIELD(Entry, at, TIME),
     FIELD(Entry, sender, ID),
     FIELD(Entry, answered, BOOL),
     FIELD(Entry, included, BOOL),
     FIELD(Entry, status, INT),
+    FIELD(Entry, personal, BOOL),
 };
 static const Shape entry_shape = SHAPE(Entry, entry_fields);
 const Table queue_table = {.name = "queue", .shape = &entry_shape};
@@ -36,22 +39,21 @@ static const Index unanswered = {.table = &queue_table,
 static const Index done = {
     .table = &queue_table, .name = "queue_done", .where = "answered + included = 2", .order = "at"};
 
+static const Index personal = {
+    .table = &queue_table, .name = "queue_personal", .where = "personal = 1", .order = "made_at"};
+
 /* Rises with the replica's version, and within a batch with each row that it has touched. */
 static int64_t next_position(const Txn *txn)
 {
     return ((txn->head.row.version + 1) << POSITION_BITS) + g_hash_table_size(txn->cache);
 }
 
-const Entry *queue_add(Txn *txn, Id id, const char *name, const char *args, Id sender)
+const Entry *queue_add(Txn *txn, Entry draft)
 {
-    Entry *entry = TXN_NEW(txn, Entry);
-    *entry = (Entry){.row.id = id,
-                     .position = next_position(txn),
-                     .name = name,
-                     .args = args,
-                     .at = txn->now,
-                     .sender = sender,
-                     .status = INT_NONE};
+    Entry *entry = txn_edit(txn, &queue_table, &draft);
+    entry->position = next_position(txn);
+    entry->at = txn->now;
+    entry->status = INT_NONE;
     return txn_put(txn, &queue_table, entry);
 }
 
@@ -99,8 +101,12 @@ List queue_next_push(Txn *txn, Id client, Pool *pool)
         bool in_doubt = type && type->offline == CLASS_ONLINE && !id_equal(entry->sender, client);
         if (in_doubt && !id_is_none(entry->sender) && ABS(txn->now - entry->at) < orphaned_after)
             continue;
-        Pushed pushed = {entry->row.id, pool_text(pool, entry->name), in_doubt,
-                         pool_text(pool, entry->args), queue_was_accepted(entry)};
+        Pushed pushed = {entry->row.id,
+                         pool_text(pool, entry->name),
+                         in_doubt,
+                         pool_text(pool, entry->args),
+                         queue_was_accepted(entry),
+                         entry->made_at};
         g_ptr_array_add(batch, pool_copy(pool, &pushed, sizeof pushed));
         bytes += strlen(entry->args);
     }
@@ -175,4 +181,21 @@ void queue_forget_old(Txn *txn)
     List old = txn_list(txn, (Scan){.index = &done, .until = txn->now - kept_for, .limit = 1000});
     for (size_t i = 0; i < old.count; i++)
         txn_erase(txn, &queue_table, ((const Row *)old.items[i])->id);
+}
+
+void queue_forget_personal(Txn *txn, Time before)
+{
+    List old = txn_list(txn, (Scan){.index = &personal, .until = before});
+    for (size_t i = 0; i < old.count; i++) {
+        Entry *entry = txn_edit(txn, &queue_table, old.items[i]);
+        const MutationType *type = registry_mutation(entry->name);
+        const void *args =
+            type ? json_read_text(type->action.args, entry->args, JSON_LENIENT, txn_pool(txn), NULL)
+                 : NULL;
+        if (!args)
+            continue;
+        entry->args = json_text(type->action.args, args, ROLE_ARCHIVE, txn_pool(txn));
+        entry->personal = false;
+        txn_put(txn, &queue_table, entry);
+    }
 }

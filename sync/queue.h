@@ -11,16 +11,19 @@ typedef struct {
     Row row; /* the id is the mutation's */
     int64_t position;
     const char *name, *args;
-    Time at;   /* when it was made, and then when it was answered */
+    Time made_at; /* by the server's clock, as well as it was known */
+    Time at;      /* when it was made, and then when it was answered */
     Id sender; /* of an online mutation: the client that is waiting for it, or none once it gave up
                 */
     bool answered, included;
     int64_t status;
+    bool personal; /* its arguments still hold a PERSONAL field */
 } Entry;
 
 extern const Table queue_table;
 
-const Entry *queue_add(Txn *txn, Id id, const char *name, const char *args, Id sender);
+/* Takes the id, name, arguments, `made_at`, `sender` and `personal` from the draft. */
+const Entry *queue_add(Txn *txn, Entry draft);
 
 /* Oldest first. */
 List queue_open_entries(Txn *txn);
@@ -52,3 +55,6 @@ void queue_reopen(Txn *txn);
 void queue_resend_lost(Txn *txn, int64_t horizon);
 
 void queue_forget_old(Txn *txn);
+
+/* Takes the PERSONAL fields out of what was made before this time. */
+void queue_forget_personal(Txn *txn, Time before);

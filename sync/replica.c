@@ -1,6 +1,7 @@
 #include "sync/replica.h"
 
 #include "site/inbox.h"
+#include "site/site.h"
 #include "sync/prediction.h"
 #include "sync/receipt.h"
 #include "sync/registry.h"
@@ -10,6 +11,7 @@ static const Field state_fields[] = {
     FIELD(ReplicaState, cursor, TEXT),
     FIELD(ReplicaState, synced_at, TIME),
     FIELD(ReplicaState, skew, INT),
+    FIELD(ReplicaState, queued_at, TIME),
 };
 static const Shape state_shape = SHAPE(ReplicaState, state_fields);
 static const Table state_table = {.name = "replicas", .shape = &state_shape};
@@ -27,6 +29,14 @@ Txn *replica_begin(const Replica *replica, DbAccess access)
     Txn *txn = store_txn(replica->store, replica->site);
     txn_start_step(txn, replica->actor, ID_NONE, txn->now + replica_state(txn)->skew);
     return txn;
+}
+
+Time replica_stamp(Txn *txn)
+{
+    ReplicaState *state = txn_edit(txn, &state_table, replica_state(txn));
+    state->queued_at = MAX(txn->now, MAX(state->synced_at, state->queued_at));
+    txn_put(txn, &state_table, state);
+    return state->queued_at;
 }
 
 int64_t replica_version(const Txn *txn)
@@ -80,7 +90,28 @@ bool replica_apply(Txn *txn, const Staged *staged, const PullPage *last)
     ReplicaState *state = txn_edit(txn, &state_table, replica_state(txn));
     state->cursor = last->cursor;
     state->synced_at = last->now;
+    state->queued_at = 0;
     state->skew = last->now - staged->received_at;
     txn_put(txn, &state_table, state);
     return has_strays;
+}
+
+void replica_forget(Txn *txn)
+{
+    const Site *site = site_get(txn);
+    if (!site)
+        return;
+    Time before = txn->now - DAYS(site->phone_days);
+    queue_forget_personal(txn, before);
+    /* Images hold numbers too, and a pull replaces them. */
+    bool predicts = !queue_is_empty(txn) && replica_state(txn)->synced_at < before;
+    g_autoptr(GArray) vanished = g_array_new(FALSE, FALSE, sizeof(Pulled));
+    if (predicts)
+        prediction_undo_all(txn, vanished);
+    for (const Domain *const *domain = registry_domains(); *domain; domain++)
+        if ((*domain)->forget)
+            (*domain)->forget(txn, before);
+    if (predicts)
+        prediction_redo_all(txn);
+    txn->head.generation += predicts;
 }

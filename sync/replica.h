@@ -17,6 +17,7 @@ typedef struct {
     const char *cursor; /* NULL before the first copy */
     Time synced_at;     /* by the server's clock */
     int64_t skew;       /* the server's clock less ours */
+    Time queued_at;     /* the last replica_stamp() since then */
 } ReplicaState;
 
 /* Begins a batch as the terminal, at the server's time as well as it is known. */
@@ -24,6 +25,13 @@ Txn *replica_begin(const Replica *replica, DbAccess access);
 
 /* Never NULL. */
 const ReplicaState *replica_state(Txn *txn);
+
+/* The time for a new mutation. Whatever our clock does, it lies after the last sync, and after the
+ * last stamp since. */
+Time replica_stamp(Txn *txn);
+
+/* Erases the phone numbers that are past the site's limit, whether or not a server is in reach. */
+void replica_forget(Txn *txn);
 
 /* Rises with every write to the replica. */
 int64_t replica_version(const Txn *txn);

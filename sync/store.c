@@ -156,6 +156,7 @@ static bool finish(Store *store, bool committed, GError **error)
         Txn *txn = value;
         if (committed && txn->written && !g_hash_table_contains(store->histories, site))
             g_hash_table_add(store->histories, g_strdup(site));
+        views_end_batch(txn->views);
         if (failed || (has_changes(txn) && !committed) || views_are_empty(txn->views))
             g_hash_table_remove(store->views, site);
         else

@@ -10,6 +10,7 @@ typedef struct {
     Time (*clock)(void);
     RandomFill *random;
     Key key;
+    unsigned channels;  /* see txn_channels() */
     bool follows_store; /* corrects the clock to the store's own, where it has one */
 } World;
 

@@ -23,8 +23,13 @@ static Answer enqueue(Txn *txn, Submitter submitter, const MutationType *type, c
                                       "A mutation may have up to %d MiB of arguments.",
                                       PUSH_MAX_BYTES >> 21));
 
-    const Entry *entry = queue_add(txn, store_new_id(submitter.store), type->action.name, text,
-                                   awaited ? submitter.client : ID_NONE);
+    const Entry *entry =
+        queue_add(txn, (Entry){.row.id = store_new_id(submitter.store),
+                               .name = type->action.name,
+                               .args = text,
+                               .made_at = replica_stamp(txn),
+                               .sender = awaited ? submitter.client : ID_NONE,
+                               .personal = shape_has_personal(type->action.args, args)});
     if (awaited)
         return (Answer){.kind = ANSWER_AWAITED, .mutation = entry->row.id};
     Verdict predicted = prediction_run(txn, entry, pool);

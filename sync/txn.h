@@ -48,7 +48,7 @@ struct Txn {
 
     Actor actor;
     Id mutation;
-    Time now;
+    Time now, made_at;
     uint32_t ids_made;
     Refusal refusal; /* has a status once the step is refused */
     GArray *changes, *followers;

@@ -7,7 +7,7 @@ void txn_start_step(Txn *txn, Actor actor, Id mutation, Time now)
 {
     txn->actor = actor;
     txn->mutation = mutation;
-    txn->now = now;
+    txn->now = txn->made_at = now;
     txn->ids_made = 0;
     txn->refusal = (Refusal){0};
     g_array_set_size(txn->changes, 0);
@@ -45,6 +45,16 @@ const Actor *txn_actor(const Txn *txn)
 Time txn_now(const Txn *txn)
 {
     return txn->now;
+}
+
+Time txn_made_at(const Txn *txn)
+{
+    return txn->made_at;
+}
+
+unsigned txn_channels(const Txn *txn)
+{
+    return txn->batch->world.channels;
 }
 
 Pool *txn_pool(const Txn *txn)

@@ -35,6 +35,16 @@ void views_free(Views *views)
     g_free(views);
 }
 
+static gboolean ends_with_batch(void *type, void *set G_GNUC_UNUSED, void *context G_GNUC_UNUSED)
+{
+    return ((const ViewType *)type)->ends_with_batch;
+}
+
+void views_end_batch(Views *views)
+{
+    g_hash_table_foreach_remove(views->by_type, ends_with_batch, NULL);
+}
+
 void views_drop_all(Views *views)
 {
     g_hash_table_remove_all(views->by_type);

@@ -24,6 +24,7 @@ void views_mark_level(Views *views, const Head *head);
 const void *views_get(Views *views, Txn *txn, const ViewType *type, Id key);
 bool views_prepare(Views *views, Txn *txn, const ViewType *type, Id key);
 void views_note(Views *views, const Table *table, const void *row, bool present);
+void views_end_batch(Views *views);
 void views_drop_all(Views *views);
 bool views_are_empty(const Views *views);
 

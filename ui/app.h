@@ -48,8 +48,7 @@ struct App {
     char *notice; /* stays until the next key */
     Style notice_style;
     unsigned requests_made;
-    GTimeZone *zone; /* kept so that GLib does not read it from disk for each time shown */
-    bool loading;    /* a seat map is half built, so the next turn must not wait */
+    bool loading; /* a seat map is half built, so the next turn must not wait */
     bool done;
 };
 

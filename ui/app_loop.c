@@ -29,9 +29,6 @@ static void begin_turn(App *app)
         return;
     app->status_version = replica_version(app->txn);
     app->status = replica_status(app->txn);
-    GTimeZone *zone = clock_zone(app->site->timezone);
-    g_clear_pointer(&app->zone, g_time_zone_unref);
-    app->zone = zone;
 }
 
 static void end_turn(App *app)
@@ -144,7 +141,6 @@ bool app_run(AppSetup setup, GError **error)
     basket_free(app.basket);
     g_array_unref(app.layers);
     g_array_unref(app.buttons);
-    g_clear_pointer(&app.zone, g_time_zone_unref);
     g_free(app.notice);
     g_free(app.trouble);
     return true;

@@ -28,19 +28,21 @@ CREATE INDEX receipts_changes ON receipts (site, actor, version, id) WHERE pushe
 
 CREATE TABLE replicas (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
-    cursor text, synced_at bigint, skew bigint NOT NULL,
+    cursor text, synced_at bigint, skew bigint NOT NULL, queued_at bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 
 CREATE TABLE queue (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
-    position bigint NOT NULL, name text NOT NULL, args text NOT NULL, at bigint NOT NULL,
-    sender uuid, answered smallint NOT NULL, included smallint NOT NULL, status bigint,
+    position bigint NOT NULL, name text NOT NULL, args text NOT NULL, made_at bigint NOT NULL,
+    at bigint NOT NULL, sender uuid, answered smallint NOT NULL, included smallint NOT NULL,
+    status bigint, personal smallint NOT NULL,
     PRIMARY KEY (site, id)
 );
 CREATE INDEX queue_open ON queue (site, position, id) WHERE answered + included < 2;
 CREATE INDEX queue_unanswered ON queue (site, position, id) WHERE answered = 0;
 CREATE INDEX queue_done ON queue (site, at, id) WHERE answered + included = 2;
+CREATE INDEX queue_personal ON queue (site, made_at, id) WHERE personal = 1;
 
 CREATE TABLE predictions (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
@@ -54,6 +56,7 @@ CREATE TABLE sites (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     name text NOT NULL, city text, timezone text NOT NULL, currency text NOT NULL, country text,
     allotment_seats bigint NOT NULL, allotment_shows bigint NOT NULL,
+    day_ends_hour bigint NOT NULL, phone_days bigint NOT NULL,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX sites_changes ON sites (site, version, id);
@@ -81,6 +84,17 @@ CREATE TABLE inbox (
 ) /* clustered */;
 CREATE INDEX inbox_changes ON inbox (site, version, id);
 CREATE INDEX inbox_open ON inbox (site, at, id) WHERE settled_at IS NULL;
+
+-- The outbox
+
+CREATE TABLE messages (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    channel text NOT NULL, topic text NOT NULL, subject uuid, recipient text, body text,
+    reply_to text, state text NOT NULL, trouble text, stale_at bigint NOT NULL, sent_at bigint,
+    due_at bigint, forget_at bigint,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX messages_changes ON messages (site, version, id);
 
 -- Tickets
 
@@ -137,3 +151,58 @@ CREATE TABLE allotments (
 CREATE INDEX allotments_changes ON allotments (site, version, id);
 CREATE INDEX allotments_by_show ON allotments (site, show, id);
 CREATE INDEX allotments_open ON allotments (site, id) WHERE state = 'open';
+
+-- Waitlists
+
+CREATE TABLE waitlists (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    paging text, self_service text, hours text, pad_minutes bigint, repage_seconds bigint,
+    no_show_seconds bigint, stay_minutes bigint, stay_extra_minutes bigint,
+    cleaning_minutes bigint, gap_minutes bigint, text_joined text, text_no_table text,
+    text_paged text, text_paged_again text, text_withdrawn text, sweep_at bigint,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX waitlists_changes ON waitlists (site, version, id);
+CREATE INDEX waitlists_due ON waitlists (sweep_at, id, site) WHERE sweep_at IS NOT NULL;
+
+CREATE TABLE dining_tables (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    name text NOT NULL, capacity bigint NOT NULL, min_size bigint NOT NULL, section text,
+    features text, joins text, x bigint NOT NULL, y bigint NOT NULL, state text NOT NULL,
+    party uuid, last_party uuid, since bigint NOT NULL, changed_by uuid, removed smallint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX dining_tables_changes ON dining_tables (site, version, id);
+
+CREATE TABLE parties (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    name text NOT NULL, size bigint NOT NULL, pager text, notes text, wish text,
+    state text NOT NULL, joined_at bigint NOT NULL, walk_in smallint NOT NULL,
+    quote_minutes bigint, quote_low bigint, quote_high bigint, paged_at bigint,
+    pages bigint NOT NULL, coming smallint NOT NULL, due_at bigint, seated_at bigint,
+    table_names text, ended_at bigint, step text NOT NULL, stepped_at bigint NOT NULL,
+    stepped_by uuid, automatic smallint NOT NULL, phone text, said text, rank bigint NOT NULL,
+    message uuid, wake_at bigint,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX parties_changes ON parties (site, version, id);
+CREATE INDEX parties_live ON parties (site, rank, id) WHERE ended_at IS NULL;
+CREATE INDEX parties_ended ON parties (site, joined_at, id) WHERE ended_at IS NOT NULL;
+CREATE INDEX parties_with_phone ON parties (site, joined_at, id)
+    WHERE ended_at IS NOT NULL AND coalesce(phone, said) IS NOT NULL;
+CREATE INDEX parties_due ON parties (wake_at, id, site) WHERE wake_at IS NOT NULL;
+
+CREATE TABLE habits (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    kind text NOT NULL, size bigint NOT NULL, weight bigint NOT NULL, total bigint NOT NULL,
+    squares bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX habits_changes ON habits (site, version, id);
+
+CREATE TABLE stands (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    seen_at bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX stands_changes ON stands (site, version, id);

@@ -41,15 +41,42 @@ GTimeZone *clock_zone(const char *name)
     return is_name ? g_time_zone_new_identifier(name) : NULL;
 }
 
+/* GLib reads a zone from disk unless someone holds it. */
+static GTimeZone *kept_zone(const char *name)
+{
+    static GMutex lock;
+    static GHashTable *zones;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
+    if (!zones)
+        zones = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!g_hash_table_contains(zones, name))
+        g_hash_table_insert(zones, g_strdup(name), clock_zone(name));
+    return g_hash_table_lookup(zones, name);
+}
+
+GDateTime *clock_in_zone(Time time, const char *zone_name)
+{
+    GDateTime *utc = g_date_time_new_from_unix_utc(CLAMP(time, 0, year_10000 - DAYS(2)) / 1000);
+    GTimeZone *zone = kept_zone(zone_name);
+    if (!zone)
+        return utc;
+    GDateTime *local = g_date_time_to_timezone(utc, zone);
+    g_date_time_unref(utc);
+    return local;
+}
+
+Time clock_at_hour(const GDate *day, int hour, const char *zone_name)
+{
+    g_autoptr(GDateTime) any = clock_in_zone(0, zone_name);
+    g_autoptr(GDateTime) local =
+        g_date_time_new(g_date_time_get_timezone(any), g_date_get_year(day),
+                        (int)g_date_get_month(day), g_date_get_day(day), hour, 0, 0);
+    return local ? SECONDS(g_date_time_to_unix(local)) : year_10000;
+}
+
 char *clock_local(Time time, const char *zone_name, const char *format)
 {
-    g_autoptr(GTimeZone) zone = clock_zone(zone_name);
-    g_autoptr(GDateTime) utc =
-        g_date_time_new_from_unix_utc(CLAMP(time, 0, year_10000 - DAYS(2)) / 1000);
-    if (!zone) {
-        g_autofree char *text = g_date_time_format(utc, format);
-        return g_strconcat(text, " UTC", NULL);
-    }
-    g_autoptr(GDateTime) local = g_date_time_to_timezone(utc, zone);
-    return g_date_time_format(local, format);
+    g_autoptr(GDateTime) local = clock_in_zone(time, zone_name);
+    g_autofree char *text = g_date_time_format(local, format);
+    return g_strconcat(text, kept_zone(zone_name) ? "" : " UTC", NULL);
 }

@@ -27,5 +27,9 @@ bool clock_parse(const char *text, Time *time);
 /* The zone with this IANA name, or NULL. The caller unrefs it. */
 GTimeZone *clock_zone(const char *name);
 
+/* These take UTC for a zone that this machine does not know. The caller unrefs the GDateTime. */
+GDateTime *clock_in_zone(Time time, const char *zone_name);
+Time clock_at_hour(const GDate *day, int hour, const char *zone_name);
+
 /* Formats as g_date_time_format() does, in the named zone. The caller frees the text. */
 char *clock_local(Time time, const char *zone_name, const char *format);

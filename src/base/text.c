@@ -46,3 +46,11 @@ const char *text_plural(gint64 count)
 {
     return count == 1 ? "" : "s";
 }
+
+const char *text_or_null(const char *text)
+{
+    for (const char *at = text; at && *at; at = g_utf8_next_char(at))
+        if (!g_unichar_isspace(g_utf8_get_char(at)))
+            return text;
+    return NULL;
+}

@@ -13,5 +13,8 @@ char *text_printable(const char *bytes);
 /* Whether each word of `search` is somewhere in `text`, whatever the case and the accents. */
 bool text_matches(const char *text, const char *search);
 
+/* NULL in place of a text that is empty or all spaces. */
+const char *text_or_null(const char *text);
+
 /* "s" unless count is 1. */
 const char *text_plural(gint64 count);

@@ -13,6 +13,7 @@ typedef struct {
     RoleSet roles;
     const Shape *args, *result;
     bool server_only; /* a query on rows that terminals do not pull */
+    bool is_csv;      /* a query that returns a List of `result`, to be sent as CSV */
 
     /* Returns the result, or what txn_refuse() does. */
     const void *(*run)(Txn *txn, const void *args);
@@ -59,4 +60,7 @@ typedef struct {
 
     /* Runs on a terminal after each pull, and asks for its upkeep with txn_then(). May be NULL. */
     void (*chores)(Txn *txn);
+
+    /* Erases the phone numbers that were given before this time. May be NULL. */
+    void (*forget)(Txn *txn, Time before);
 } Domain;

@@ -69,7 +69,8 @@ static bool read_enum(const Member *member, const char *name)
     FIELD_AT(int, member->value, member->field) = number;
     if (number >= 0)
         return true;
-    g_autofree char *names = g_strjoinv(", ", (char **)member->field->names);
+    g_autofree char *names =
+        g_strjoinv(", ", (char **)member->field->names + !member->field->names[0][0]);
     return must_be(member, pool_printf(member->pool, "one of: %s", names));
 }
 

@@ -12,6 +12,7 @@ typedef enum {
     ROLE_MANAGER,
     ROLE_INVITED, /* holds an enrolment link and nothing more */
     ROLE_OWNER,   /* also the server itself */
+    ROLE_ARCHIVE, /* nobody: the reader of what is kept longer than a phone number may be */
 } Role;
 
 /* The roles that can be given out, up to ROLE_MANAGER. */
@@ -23,6 +24,7 @@ typedef unsigned RoleSet;
 #define ROLES_OWNER ROLE_SET(ROLE_OWNER)
 #define ROLES_MANAGERS (ROLES_OWNER | ROLE_SET(ROLE_MANAGER))
 #define ROLES_SELLERS (ROLES_MANAGERS | ROLE_SET(ROLE_BOX_OFFICE))
+#define ROLES_HOSTS (ROLES_MANAGERS | ROLE_SET(ROLE_HOST))
 #define ROLES_ENROLLED (ROLES_OWNER | (ROLE_SET(ROLE_INVITED) - 1))
 
 bool role_in(Role role, RoleSet roles);

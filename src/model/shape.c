@@ -1,5 +1,7 @@
 #include "model/shape.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 static const Field by_id_fields[] = {FIELD(ById, id, ID, .required = true)};
@@ -69,9 +71,49 @@ bool shape_is_null(const Field *field, const void *value)
     case FIELD_TEXT:
     case FIELD_JSON:
         return !FIELD_AT(char *, value, field);
+    case FIELD_ENUM:
+        return !field->names[FIELD_AT(int, value, field)][0];
     case FIELD_BYTES:
         return FIELD_AT(Bytes, value, field).size == 0;
     default:
         return false;
     }
+}
+
+bool shape_has_personal(const Shape *shape, const void *value)
+{
+    for (; shape; shape = shape->base)
+        for (const Field *field = shape->fields; field != shape->fields + shape->count; field++)
+            if (role_in(ROLE_ARCHIVE, field->hidden_from) && !shape_is_null(field, value))
+                return true;
+    return false;
+}
+
+static void patch_field(const Field *field, void *value, const void *given)
+{
+    switch (field->kind) {
+    case FIELD_INT:
+    case FIELD_TIME:
+        FIELD_AT(int64_t, value, field) = FIELD_AT(int64_t, given, field);
+        break;
+    case FIELD_ID:
+        FIELD_AT(Id, value, field) = FIELD_AT(Id, given, field);
+        break;
+    case FIELD_ENUM:
+        FIELD_AT(int, value, field) = FIELD_AT(int, given, field);
+        break;
+    case FIELD_TEXT:
+        FIELD_AT(const char *, value, field) = text_or_null(FIELD_AT(const char *, given, field));
+        break;
+    default:
+        g_assert_not_reached();
+    }
+}
+
+void shape_patch(const Shape *shape, void *value, const void *given)
+{
+    for (; shape; shape = shape->base)
+        for (const Field *field = shape->fields; field != shape->fields + shape->count; field++)
+            if (!shape_is_null(field, given))
+                patch_field(field, value, given);
 }

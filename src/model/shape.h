@@ -23,7 +23,7 @@ typedef enum {
     FIELD_TIME,  /* Time */
     FIELD_ID,    /* Id */
     FIELD_TEXT,  /* const char *, one line of UTF-8 */
-    FIELD_ENUM,  /* a C enum, stored and sent by name */
+    FIELD_ENUM,  /* a C enum, stored and sent by name; null if the first name is "" */
     FIELD_SEATS, /* Seats */
     FIELD_BYTES, /* Bytes */
     FIELD_JSON,  /* const char * that holds JSON, sent as that value */
@@ -68,6 +68,9 @@ struct Shape {
         .size = sizeof(Type), .fields = list, .count = G_N_ELEMENTS(list), __VA_ARGS__             \
     }
 
+/* Marks an argument, such as a phone number, that digests leave out and old queues lose. */
+#define PERSONAL .hidden_from = ROLE_SET(ROLE_ARCHIVE)
+
 /* The member that a field describes. */
 #define FIELD_AT(Type, value, field) (*(Type *)((char *)(value) + (field)->offset))
 
@@ -90,3 +93,9 @@ int shape_enum_value(const Field *field, const char *name);
 List shape_list(GPtrArray *items, Pool *pool);
 
 bool shape_is_null(const Field *field, const void *value);
+
+/* Whether a PERSONAL field has a value. */
+bool shape_has_personal(const Shape *shape, const void *value);
+
+/* Copies the fields that are not null in `given`. An empty text makes its field null. */
+void shape_patch(const Shape *shape, void *value, const void *given);

@@ -16,6 +16,12 @@ const Actor *txn_actor(const Txn *txn);
 Time txn_now(const Txn *txn);
 Pool *txn_pool(const Txn *txn);
 
+/* When the actor did it: `now`, or earlier for work that waited in a terminal's queue. */
+Time txn_made_at(const Txn *txn);
+
+/* The ways of sending a message that this program has, as bits; see site/outbox.h. */
+unsigned txn_channels(const Txn *txn);
+
 #define TXN_NEW(txn, Type) POOL_NEW(txn_pool(txn), Type, 1)
 
 /* The row, or NULL. txn_need() also refuses when there is none. */
@@ -73,6 +79,8 @@ typedef struct {
     const Table *const *tables;
     Id (*key_of)(const Table *table, const void *row);
     void (*note)(void *view, const Table *table, const void *row, bool present);
+
+    bool ends_with_batch; /* and so may point at the Txn's rows */
 } ViewType;
 
 /* Valid until the Txn ends. */

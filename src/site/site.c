@@ -6,15 +6,17 @@
 
 enum { MAX_SLUG = 63, MAX_ALLOTMENT_SEATS = 1000, MAX_ALLOTMENT_SHOWS = 100 };
 
-#define SETTINGS(REQUIRED, seats, shows)                                                           \
-    FIELD(Site, name, TEXT, .required = REQUIRED, .min = 1, .max = 200),                           \
+#define SETTINGS(NEW)                                                                              \
+    FIELD(Site, name, TEXT, .required = NEW, .min = 1, .max = 200),                                \
         FIELD(Site, city, TEXT, .max = 200),                                                       \
-        FIELD(Site, timezone, TEXT, .required = REQUIRED, .min = 1, .max = 64),                    \
-        FIELD(Site, allotment_seats, INT, .max = MAX_ALLOTMENT_SEATS, .fallback = seats),          \
-        FIELD(Site, allotment_shows, INT, .max = MAX_ALLOTMENT_SHOWS, .fallback = shows)
+        FIELD(Site, timezone, TEXT, .required = NEW, .min = 1, .max = 64),                         \
+        FIELD(Site, allotment_seats, INT, .max = MAX_ALLOTMENT_SEATS, .fallback = NEW ? 12 : 0),   \
+        FIELD(Site, allotment_shows, INT, .max = MAX_ALLOTMENT_SHOWS, .fallback = NEW ? 8 : 0),    \
+        FIELD(Site, day_ends_hour, INT, .max = 23, .fallback = NEW ? 4 : 0),                       \
+        FIELD(Site, phone_days, INT, .min = 1, .max = 3650, .fallback = NEW ? 30 : 0)
 
 #define SITE_FIELDS                                                                                \
-    SETTINGS(true, 12, 8), FIELD(Site, currency, TEXT, .required = true, .min = 3, .max = 3),      \
+    SETTINGS(true), FIELD(Site, currency, TEXT, .required = true, .min = 3, .max = 3),             \
         FIELD(Site, country, TEXT, .min = 2, .max = 2)
 
 static const Field row_fields[] = {ROW_ID, SITE_FIELDS};
@@ -32,7 +34,7 @@ static const Field public_fields[] = {
 };
 static const Shape public_shape = SHAPE(Site, public_fields);
 
-static const Field change_fields[] = {SETTINGS(false, 0, 0)};
+static const Field change_fields[] = {SETTINGS(false)};
 static const Shape change_shape = SHAPE(Site, change_fields);
 
 const Table site_table = {
@@ -53,6 +55,18 @@ static Id row_id(const Txn *txn)
 const Site *site_get(Txn *txn)
 {
     return txn_get(txn, &site_table, row_id(txn));
+}
+
+Time site_day_start(const Site *site, Time time, int days_later)
+{
+    g_autoptr(GDateTime) local = clock_in_zone(time, site->timezone);
+    GDate day = {0};
+    g_date_set_dmy(&day, (GDateDay)g_date_time_get_day_of_month(local),
+                   (GDateMonth)g_date_time_get_month(local),
+                   (GDateYear)g_date_time_get_year(local));
+    days_later -= g_date_time_get_hour(local) < site->day_ends_hour;
+    g_date_set_julian(&day, (guint32)((int)g_date_get_julian(&day) + days_later));
+    return clock_at_hour(&day, (int)site->day_ends_hour, site->timezone);
 }
 
 bool site_is_slug(const char *text)
@@ -104,17 +118,11 @@ const MutationType site_create = {
 
 static const void *change(Txn *txn, const void *args)
 {
-    const Site *given = args, *old = txn_need(txn, &site_table, row_id(txn));
+    const Site *old = txn_need(txn, &site_table, row_id(txn));
     if (!old)
         return NULL;
     Site *site = txn_edit(txn, &site_table, old);
-    site->name = given->name ? given->name : site->name;
-    site->city = given->city ? given->city : site->city;
-    site->timezone = given->timezone ? given->timezone : site->timezone;
-    if (given->allotment_seats != INT_NONE)
-        site->allotment_seats = given->allotment_seats;
-    if (given->allotment_shows != INT_NONE)
-        site->allotment_shows = given->allotment_shows;
+    shape_patch(&change_shape, site, args);
     return check_and_put(txn, site);
 }
 

@@ -8,6 +8,8 @@ typedef struct {
     const char *name, *city, *timezone, *currency, *country;
     int64_t allotment_seats; /* that each till is stocked with for a show; 0 for none */
     int64_t allotment_shows; /* how many of the next shows that goes for */
+    int64_t day_ends_hour;   /* local; what happens before it belongs to the day before */
+    int64_t phone_days;      /* how long a guest's number is kept */
 } Site;
 
 extern const Table site_table;
@@ -18,5 +20,8 @@ extern const Domain site_domain;
 
 /* The Txn's site, or NULL when there is no such site. */
 const Site *site_get(Txn *txn);
+
+/* When the business day that holds `time` began, or the one so many days from it. */
+Time site_day_start(const Site *site, Time time, int days_later);
 
 bool site_is_slug(const char *text);

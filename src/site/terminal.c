@@ -26,6 +26,11 @@ const Table terminal_table = {
 
 static const Index all_terminals = {.table = &terminal_table};
 
+List terminal_list(Txn *txn)
+{
+    return txn_list(txn, (Scan){.index = &all_terminals});
+}
+
 const char *terminal_name(Txn *txn, Id id)
 {
     const Terminal *terminal = txn_get(txn, &terminal_table, id);

@@ -23,5 +23,7 @@ extern const Table terminal_table;
 extern const MutationType terminal_create, terminal_enrol, terminal_revoke;
 extern const Action terminals_query;
 
+List terminal_list(Txn *txn);
+
 /* For a message. Never NULL. */
 const char *terminal_name(Txn *txn, Id id);

@@ -62,7 +62,10 @@ Store *rig_open_store(const char *path, Key key, RigFaults *faults)
     Db *db = rig_db_open(path, &error);
     g_assert_no_error(error);
     return store_new(rig_db_wrap(db, faults),
-                     (World){.clock = read_clock, .random = fill_randomly, .key = key});
+                     (World){.clock = read_clock,
+                             .random = fill_randomly,
+                             .key = key,
+                             .channels = faults == &rig.faults ? rig.channels : 0});
 }
 
 void rig_restart_server(const char *path)

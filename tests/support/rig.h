@@ -16,7 +16,8 @@ enum { RIG_SEATS = 100 };
 
 typedef struct {
     Time now;
-    size_t page_rows; /* of a pull */
+    unsigned channels; /* of the server, from its next start */
+    size_t page_rows;  /* of a pull */
     GRand *random;
     Key key;
     Store *server;

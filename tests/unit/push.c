@@ -223,7 +223,10 @@ work_that_the_server_cannot_read_goes_to_the_inbox_and_holds_up_nothing(void **s
     const char *show = rig_show(0);
     RigTill *till = rig_till_with(show, "'seats':[1]", NULL);
     Txn *txn = replica_begin(&till->replica, DB_WRITE);
-    queue_add(txn, store_new_id(till->replica.store), "from.the.future", "{}", ID_NONE);
+    queue_add(txn, (Entry){.row.id = store_new_id(till->replica.store),
+                           .name = "from.the.future",
+                           .args = "{}",
+                           .made_at = rig.now});
     assert_true(store_commit(till->replica.store, NULL));
     assert_accepted(rig_till_sell(till, show, "'seats':[1]"));
     rig_sync(till);

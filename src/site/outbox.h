@@ -1,0 +1,69 @@
+/* Messages to the outside world. A rule posts one in its own transaction, and the server sends it
+ * afterwards. Terminals see how each fared, but not where it went or what it said. */
+#pragma once
+
+#include "model/action.h"
+
+typedef enum { CHANNEL_SMS, CHANNEL_PAGER } Channel;
+
+#define CHANNEL_SET(channel) (1U << (channel))
+
+typedef enum {
+    MESSAGE_QUEUED,
+    MESSAGE_SENDING, /* a node has claimed it, and the provider may have it */
+    MESSAGE_SENT,
+    MESSAGE_DELIVERED,
+    MESSAGE_FAILED,
+    MESSAGE_DROPPED, /* it went stale before it was sent */
+} MessageState;
+
+extern const char *const message_state_names[];
+
+typedef struct {
+    Row row;
+    Channel channel;
+    const char *topic; /* such as "party.paged" */
+    Id subject;        /* the row that it is about */
+    const char *recipient, *body;
+    const char *reply_to; /* the name of the mutation that takes an answer, or NULL */
+    MessageState state;
+    const char *trouble; /* why it failed or is late, in a few words for staff */
+    Time stale_at, sent_at;
+    Time due_at;    /* when a node should next work on it */
+    Time forget_at; /* when all trace of the recipient goes */
+} Message;
+
+extern const Table message_table;
+
+typedef struct {
+    const char *topic;
+    Id subject;
+    const char *phone; /* as it was typed, or NULL */
+    const char *pager; /* an address that only the pager's webhook understands, or NULL */
+    const char *body;
+    const MutationType *reply_to; /* takes ReplyArgs; may be NULL */
+    Time stale_at;
+} Letter;
+
+/* What a recipient wrote back. */
+typedef struct {
+    Id subject;
+    const char *text;
+} ReplyArgs;
+
+extern const Shape reply_args_shape;
+
+/* Whether outbox_post() would have a way to send it. Never on a terminal. */
+bool outbox_reaches(const Txn *txn, const char *phone, const char *pager);
+
+/* The new message's id, or none when there is no way to send it. */
+Id outbox_post(Txn *txn, const Letter *letter);
+
+/* Makes sure that no new attempt is made to send it. The id may be none. */
+void outbox_drop(Txn *txn, Id id);
+
+/* The message, or NULL. The id may be none. */
+const Message *outbox_get(Txn *txn, Id id);
+
+bool outbox_was_sent(const Message *message);
+bool outbox_is_on_its_way(const Message *message);
