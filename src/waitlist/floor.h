@@ -1,0 +1,26 @@
+/* A site's tables and live parties. It follows the Txn's edits, so an edit moves the arrays' items.
+ */
+#pragma once
+
+#include "waitlist/rows.h"
+
+typedef struct {
+    GPtrArray *tables; /* of DiningTable, by id */
+    GPtrArray *queue;  /* of Party: waiting and paged, the head first */
+    GPtrArray *seated; /* of Party */
+} Floor;
+
+#define FLOOR_TABLE(floor, i) ((const DiningTable *)(floor)->tables->pdata[i])
+#define FLOOR_PARTY(floor, i) ((const Party *)(floor)->queue->pdata[i])
+
+/* Valid until the Txn ends. Never NULL. */
+const Floor *floor_get(Txn *txn);
+
+/* Where a queued party stands, or would stand, from 0. */
+guint floor_place(const Floor *floor, const Party *party);
+
+/* The tables that a party occupies or that are kept for it. */
+List floor_tables_of(Txn *txn, Id party);
+
+/* "4+5", in the Txn's pool; NULL for none. */
+const char *floor_names(Txn *txn, List tables);

@@ -1,0 +1,19 @@
+/* The turn of the business day: leftovers expire, habits age, and old phone numbers go. The
+ * settings' `sweep_at` is never later than the next such thing is due. */
+#pragma once
+
+#include "waitlist/rows.h"
+
+/* Takes ById, with any id. The scheduler runs it, and a stand may when it sees leftovers. */
+extern const MutationType night_sweep;
+
+bool night_has_leftovers(Txn *txn);
+void night_sweep_if_due(Txn *txn);
+
+/* Makes sure that a sweep comes in time for a party that has become live. */
+void night_watch(Txn *txn, const Party *party);
+
+void night_forget(Txn *txn, Time before);
+
+/* The parties that joined in the business day that starts then, by when they joined. */
+List night_parties(Txn *txn, Time start);

@@ -1,0 +1,15 @@
+/* Host stands, and whether timers may act.
+ *
+ * A stand that is cut off may have seated anyone. So a timer acts only after every enrolled stand
+ * has checked in since it fell due, which a stand does once its queue is empty. */
+#pragma once
+
+#include "site/terminal.h"
+
+extern const Table stand_table;
+extern const MutationType stand_check_in;
+
+/* An enrolled stand that has not checked in since this time, or NULL. */
+const Terminal *stand_missing(Txn *txn, Time since);
+
+void stand_chores(Txn *txn);
