@@ -202,8 +202,9 @@ static void forget_when_due(Client *client)
     Store *store = client->replica->store;
     if (ABS(store_now(store) - client->forgot_at) < forget_interval)
         return;
-    replica_forget(replica_begin(client->replica, DB_WRITE));
-    if (store_commit(store, NULL))
+    Txn *txn = replica_begin(client->replica, DB_WRITE);
+    replica_forget(txn);
+    if (txn_has_changes(txn) ? store_commit(store, NULL) : store_end(store, NULL))
         client->forgot_at = store_now(store);
 }
 

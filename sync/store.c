@@ -130,16 +130,11 @@ Txn *store_txn(Store *store, const char *site)
     return txn;
 }
 
-static bool has_changes(const Txn *txn)
-{
-    return txn->written || txn->dirty->len;
-}
-
 static void write_site(void *site, void *value, void *context)
 {
     Store *store = context;
     Txn *txn = value;
-    if (!has_changes(txn))
+    if (!txn_has_changes(txn))
         return;
     if (store->keeps_history && !g_hash_table_contains(store->histories, site))
         history_start(txn, store_new_id(store));
@@ -157,7 +152,7 @@ static bool finish(Store *store, bool committed, GError **error)
         if (committed && txn->written && !g_hash_table_contains(store->histories, site))
             g_hash_table_add(store->histories, g_strdup(site));
         views_end_batch(txn->views);
-        if (failed || (has_changes(txn) && !committed) || views_are_empty(txn->views))
+        if (failed || (txn_has_changes(txn) && !committed) || views_are_empty(txn->views))
             g_hash_table_remove(store->views, site);
         else
             views_mark_level(txn->views, &txn->head);

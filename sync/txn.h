@@ -74,6 +74,7 @@ List txn_take_followers(Txn *txn, Pool *pool);
  * fetches all of that table's. */
 void txn_expect(Txn *txn, const Table *table, Id id);
 
+bool txn_has_changes(const Txn *txn);
 void txn_flush(Txn *txn);
 
 /* For replicas. These write at once and cannot be taken back. */

@@ -143,6 +143,11 @@ static void flush(Txn *txn, const Table *only)
     }
 }
 
+bool txn_has_changes(const Txn *txn)
+{
+    return txn->written || txn->dirty->len;
+}
+
 void txn_flush(Txn *txn)
 {
     flush(txn, NULL);
