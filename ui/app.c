@@ -44,7 +44,12 @@ void app_notice(App *app, Style style, const char *format, ...)
 
 void app_button(App *app, Rect area, gunichar key)
 {
-    g_array_append_vals(app->buttons, &(Button){area, key}, 1);
+    app_button_for(app, area, key, ID_NONE);
+}
+
+void app_button_for(App *app, Rect area, gunichar key, Id subject)
+{
+    g_array_append_vals(app->buttons, &(Button){area, key, subject}, 1);
 }
 
 bool app_open_house(App *app, Id show, House *house)
@@ -114,12 +119,15 @@ static bool binds(const Binding *binding, gunichar key)
     return key > binding->keys[0] && key <= binding->through;
 }
 
-static Press resolve_click(const App *app, Press press)
+static Press resolve_click(App *app, Press press)
 {
+    app->tapped = ID_NONE;
     for (guint i = app->buttons->len; press.key == PRESS_CLICK && i > 0; i--) {
         const Button *button = &g_array_index(app->buttons, Button, i - 1);
-        if (canvas_rect_has(button->area, press.x, press.y))
+        if (canvas_rect_has(button->area, press.x, press.y)) {
             press.key = button->key;
+            app->tapped = button->subject;
+        }
     }
     return press;
 }

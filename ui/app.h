@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     Rect area;
     gunichar key;
+    Id subject;
 } Button;
 
 struct App {
@@ -44,6 +45,7 @@ struct App {
     int64_t backlog; /* the most that was queued since the link was last up */
 
     GArray *layers, *buttons;
+    Id tapped; /* the subject of the button behind the present press, or none */
     Basket *basket;
     char *notice; /* stays until the next key */
     Style notice_style;
@@ -74,11 +76,17 @@ G_GNUC_PRINTF(3, 4) void app_notice(App *app, Style style, const char *format, .
 /* While drawing: makes a click on the area press the key. */
 void app_button(App *app, Rect area, gunichar key);
 
+/* The same for a button that stands for a row, so that a tap means what was seen there. */
+void app_button_for(App *app, Rect area, gunichar key, Id subject);
+
 /* Opens a show if its map is ready. A large one takes some turns, between which the screen is
  * drawn. */
 bool app_open_house(App *app, Id show, House *house);
 
 bool app_is_online(const App *app);
+
+/* Formats a text that lasts for the turn. */
+#define APP_TEXT(app, ...) pool_printf(txn_pool((app)->txn), __VA_ARGS__)
 
 /* In the site's currency and zone; the texts last for the turn. */
 const char *app_money(const App *app, Money amount);

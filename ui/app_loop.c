@@ -49,6 +49,11 @@ static void take_news(App *app, News *news)
     bool refused = news->answer.kind == ANSWER_FINAL && !verdict_is_accepted(news->answer.verdict);
     if (news->number && !basket_hear(app, news->number, news->answer) && refused)
         app_notice(app, STYLE_BAD, "%s", verdict_refusal(news->answer.verdict, news->pool)->detail);
+    for (guint i = 0; news->number && i < app->layers->len; i++) {
+        Layer layer = g_array_index(app->layers, Layer, i);
+        if (layer.screen->hear)
+            layer.screen->hear(app, layer.self, news->number, news->answer);
+    }
     pool_free(news->pool);
 }
 
@@ -129,6 +134,8 @@ bool app_run(AppSetup setup, GError **error)
     };
     if (role_in(setup.replica->actor.role, ROLES_SELLERS))
         shows_screen_open(&app);
+    else if (role_in(setup.replica->actor.role, ROLES_HOSTS))
+        stand_screen_open(&app);
     else
         inbox_screen_open(&app);
     run(&app);

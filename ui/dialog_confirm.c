@@ -1,5 +1,6 @@
 #include "ui/frame.h"
 #include "ui/screens.h"
+#include "ui/tile.h"
 
 #include <string.h>
 
@@ -12,21 +13,6 @@ typedef struct {
     char text[];
 } Confirm;
 
-static void draw(App *app, void *state, Canvas *canvas, Rect area)
-{
-    const Confirm *self = state;
-    int lines = canvas_paragraph(canvas, (Rect){.width = WIDTH}, STYLE_PLAIN, self->text);
-    Rect inside = frame_dialog(canvas, area, WIDTH, lines + 4, self->title);
-    canvas_paragraph(canvas, (Rect){inside.x, inside.y + 1, WIDTH, inside.height - 4},
-                     self->confirmed ? STYLE_PLAIN : STYLE_WARNING, self->text);
-    int y = inside.y + inside.height - 2;
-    int width =
-        frame_button(app, canvas, inside.x, y, self->confirmed ? "y  Yes" : "Esc  Understood",
-                     self->confirmed ? 'y' : PRESS_ESCAPE);
-    if (self->confirmed)
-        frame_button(app, canvas, inside.x + width + 2, y, "Esc  No", PRESS_ESCAPE);
-}
-
 static void yes(App *app, void *state, Press press)
 {
     const Confirm *self = state;
@@ -36,14 +22,29 @@ static void yes(App *app, void *state, Press press)
 
 /* Enter answers neither: it may have been meant for the screen that this one covered. */
 static const Binding question_bindings[] = {
-    {.keys = {'y'}, .label = "y", .name = "Yes", .run = yes},
-    {.keys = {PRESS_ESCAPE, 'n'}, .label = "Esc", .name = "No", .run = app_close},
+    {.keys = {'y'}, .label = "y", .name = "Yes", .tile = "Yes", .run = yes},
+    {.keys = {PRESS_ESCAPE, 'n'}, .label = "Esc", .name = "No", .tile = "No", .run = app_close},
     {.keys = {0}},
 };
 static const Binding warning_bindings[] = {
-    {.keys = {PRESS_ESCAPE}, .label = "Esc", .name = "Understood", .run = app_close},
+    {.keys = {PRESS_ESCAPE},
+     .label = "Esc",
+     .name = "Understood",
+     .tile = "Understood",
+     .run = app_close},
     {.keys = {0}},
 };
+
+static void draw(App *app, void *state, Canvas *canvas, Rect area)
+{
+    const Confirm *self = state;
+    int lines = canvas_paragraph(canvas, (Rect){.width = WIDTH}, STYLE_PLAIN, self->text);
+    Rect inside = frame_dialog(canvas, area, WIDTH, lines + 4, self->title);
+    canvas_paragraph(canvas, (Rect){inside.x, inside.y + 1, WIDTH, inside.height - 4},
+                     self->confirmed ? STYLE_PLAIN : STYLE_WARNING, self->text);
+    tile_grid(app, canvas, (Rect){inside.x, inside.y + inside.height - 2, WIDTH, 2}, 3,
+              self->confirmed ? question_bindings : warning_bindings, state);
+}
 
 static const Screen question = {.is_dialog = true, .bindings = question_bindings, .draw = draw};
 static const Screen warning = {.is_dialog = true, .bindings = warning_bindings, .draw = draw};

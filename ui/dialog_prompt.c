@@ -1,31 +1,20 @@
 #include "ui/frame.h"
+#include "ui/keyboard.h"
 #include "ui/line.h"
 #include "ui/screens.h"
+#include "ui/tile.h"
 
 typedef struct {
     Prompt prompt;
     Line line;
+    Keyboard keyboard;
 } Asking;
-
-static void draw(App *app, void *state, Canvas *canvas, Rect area)
-{
-    const Asking *self = state;
-    bool has_pad = self->prompt.is_number;
-    Rect inside = frame_dialog(canvas, area, has_pad ? 2 * LINE_PAD_WIDTH : 48,
-                               has_pad ? LINE_PAD_HEIGHT + 2 : 5, self->prompt.title);
-    canvas_text(canvas, inside.x, inside.y + 1, inside.width, STYLE_PLAIN, self->prompt.question);
-    line_draw(&self->line, canvas, inside.x, inside.y + 3,
-              inside.width - (has_pad ? LINE_PAD_WIDTH + 1 : 0));
-    if (has_pad) {
-        line_draw_pad(app, canvas, inside.x + LINE_PAD_WIDTH, inside.y + 1, false);
-        frame_button(app, canvas, inside.x, inside.y + LINE_PAD_HEIGHT, "Enter  OK", PRESS_ENTER);
-    }
-}
 
 static bool type(App *app G_GNUC_UNUSED, void *state, Press press)
 {
     Asking *self = state;
-    return line_type(&self->line, press, self->prompt.is_number ? G_CSET_DIGITS : NULL);
+    return keyboard_type(&self->keyboard, press) ||
+           line_type(&self->line, press, self->prompt.is_number ? G_CSET_DIGITS : NULL);
 }
 
 static void take(App *app, void *state, Press press)
@@ -39,14 +28,50 @@ static void take(App *app, void *state, Press press)
 }
 
 static const Binding bindings[] = {
-    {.keys = {PRESS_ENTER}, .label = "Enter", .name = "OK", .run = take},
-    {.keys = {PRESS_ESCAPE}, .label = "Esc", .name = "Cancel", .run = app_close},
+    {.keys = {PRESS_ENTER}, .label = "Enter", .name = "OK", .tile = "OK", .run = take},
+    {.keys = {PRESS_ESCAPE}, .label = "Esc", .name = "Cancel", .tile = "Cancel", .run = app_close},
     {.keys = {0}},
 };
+
+static void draw_for_number(App *app, Asking *self, Canvas *canvas, Rect area)
+{
+    int left = 26;
+    Rect inside = frame_dialog(canvas, area, left + 2 + LINE_PAD_WIDTH, LINE_PAD_HEIGHT + 2,
+                               self->prompt.title);
+    canvas_paragraph(canvas, (Rect){inside.x, inside.y + 1, left, 3}, STYLE_PLAIN,
+                     self->prompt.question);
+    line_draw(&self->line, canvas, inside.x, inside.y + 5, left);
+    line_draw_pad(app, canvas, inside.x + left + 2, inside.y + 1, false);
+    tile_grid(app, canvas, (Rect){inside.x, inside.y + LINE_PAD_HEIGHT, left, 2}, 2, bindings,
+              self);
+}
+
+static void draw_for_text(App *app, Asking *self, Canvas *canvas, Rect area)
+{
+    int unit = tile_height(area);
+    Rect inside = frame_dialog(canvas, area, KEYBOARD_WIDTH(unit), (KEYBOARD_ROWS + 1) * unit + 6,
+                               self->prompt.title);
+    canvas_paragraph(canvas, (Rect){inside.x, inside.y + 1, inside.width, 2}, STYLE_PLAIN,
+                     self->prompt.question);
+    line_draw(&self->line, canvas, inside.x, inside.y + 4, inside.width);
+    keyboard_draw(app, &self->keyboard, canvas,
+                  (Rect){inside.x, inside.y + 6, inside.width, KEYBOARD_ROWS * unit}, false);
+    tile_grid(app, canvas, (Rect){inside.x, inside.y + inside.height - unit, inside.width, unit}, 2,
+              bindings, self);
+}
+
+static void draw(App *app, void *state, Canvas *canvas, Rect area)
+{
+    Asking *self = state;
+    (self->prompt.is_number ? draw_for_number : draw_for_text)(app, self, canvas, area);
+}
 
 static const Screen dialog = {.is_dialog = true, .bindings = bindings, .draw = draw, .type = type};
 
 void prompt_open(App *app, Prompt prompt)
 {
-    app_open(app, &dialog, g_memdup2(&(Asking){.prompt = prompt}, sizeof(Asking)));
+    Asking *self = g_new0(Asking, 1);
+    self->prompt = prompt;
+    line_set(&self->line, prompt.text);
+    app_open(app, &dialog, self);
 }

@@ -1,11 +1,19 @@
 #include "ui/line.h"
 
 #include "base/text.h"
-#include "ui/frame.h"
+#include "ui/tile.h"
 
 #include <string.h>
 
 enum { LONGEST_CHARACTER = 6 };
+
+void line_set(Line *line, const char *text)
+{
+    const char *end;
+    g_strlcpy(line->text, text ? text : "", sizeof line->text);
+    g_utf8_validate(line->text, -1, &end);
+    line->text[end - line->text] = '\0';
+}
 
 bool line_type(Line *line, Press press, const char *allowed)
 {
@@ -25,9 +33,9 @@ bool line_type(Line *line, Press press, const char *allowed)
 
 void line_draw(const Line *line, Canvas *canvas, int x, int y, int width)
 {
-    const char *shown = line->text;
-    while (*shown && canvas_text_width(shown) >= width)
-        shown = g_utf8_next_char(shown);
+    const char *shown = line->text + strlen(line->text);
+    while (shown > line->text && canvas_text_width(g_utf8_prev_char(shown)) < width)
+        shown = g_utf8_prev_char(shown);
     x += canvas_text(canvas, x, y, width, STYLE_STRONG, shown);
     canvas_text(canvas, x, y, 1, STYLE_ACCENT, canvas_sign(canvas, "▏", "_"));
 }
@@ -38,7 +46,8 @@ void line_draw_pad(App *app, Canvas *canvas, int x, int y, bool has_point)
     for (int i = 0; keys[i]; i++) {
         char text[] = {' ', keys[i], ' ', '\0'};
         if (keys[i] != '.' || has_point)
-            frame_button(app, canvas, x + i % 3 * 6, y + i / 3 * 2, keys[i] == '<' ? "Del" : text,
-                         keys[i] == '<' ? PRESS_BACKSPACE : (gunichar)keys[i]);
+            tile_draw(app, canvas, (Rect){x + i % 3 * 6, y + i / 3 * 2, 6, 2}, STYLE_KEY,
+                      keys[i] == '<' ? "Del" : text,
+                      keys[i] == '<' ? PRESS_BACKSPACE : (gunichar)keys[i]);
     }
 }

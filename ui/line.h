@@ -4,8 +4,11 @@
 #include "ui/app.h"
 
 typedef struct {
-    char text[128];
+    char text[2048];
 } Line;
+
+/* Starts it afresh with a text, which may be NULL. */
+void line_set(Line *line, const char *text);
 
 /* Takes a character or Backspace, and says whether it did. `allowed` may be NULL for all. */
 bool line_type(Line *line, Press press, const char *allowed);

@@ -2,6 +2,7 @@
  * all come from the keys. */
 #pragma once
 
+#include "sync/submit.h"
 #include "ui/tty.h"
 
 typedef struct App App;
@@ -11,6 +12,7 @@ typedef struct {
     gunichar through;  /* makes a range of keys[0] */
     const char *label; /* the keys, as shown */
     const char *name;  /* in the key bar; NULL keeps it to the help */
+    const char *tile;  /* on a large button, where the screen draws those; or NULL */
     const char *help;  /* NULL keeps it out of the help */
     void (*run)(App *app, void *self, Press press);
 
@@ -28,8 +30,9 @@ typedef struct {
     void (*draw)(App *app, void *self, Canvas *canvas, Rect area);
 
     /* The rest may be NULL. `type` sees each key before the bindings, and says whether it took it.
-     * `idle` is for work that no key should wait for. */
+     * `idle` is for work that no key should wait for. `hear` gets the answer to each request. */
     bool (*type)(App *app, void *self, Press press);
     void (*idle)(App *app, void *self);
+    void (*hear)(App *app, void *self, unsigned request, Answer answer);
     void (*close)(App *app, void *self);
 } Screen;

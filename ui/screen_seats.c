@@ -152,7 +152,7 @@ static const char *take_count(App *app, void *self, const char *text)
 static void best(App *app, void *self, Press press)
 {
     if (press.key == '0')
-        prompt_open(app, (Prompt){"Best available", "How many?", true, take_count, self});
+        prompt_open(app, (Prompt){"Best available", "How many?", true, take_count, self, NULL});
     else
         ask_best(app, self, press.key - '0');
 }
@@ -236,7 +236,7 @@ static const char *take_label(App *app, void *state, const char *text)
 static void find(App *app, void *self, Press press G_GNUC_UNUSED)
 {
     prompt_open(app, (Prompt){"Go to a seat", "Row and seat, such as F7 or balcony 2 14:", false,
-                              take_label, self});
+                              take_label, self, NULL});
 }
 
 static const char *why_no_cash(App *app, void *self)

@@ -241,6 +241,18 @@ static void idle(App *app, void *state)
         hall_plan(app->txn, house.show->hall);
 }
 
+static const char *unless_host(App *app, void *self G_GNUC_UNUSED)
+{
+    return role_in(txn_actor(app->txn)->role, ROLES_HOSTS)
+               ? NULL
+               : "The host stand needs a host's or a manager's terminal.";
+}
+
+static void open_stand(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
+{
+    stand_screen_open(app);
+}
+
 static void close_shows(App *app G_GNUC_UNUSED, void *self)
 {
     g_hash_table_unref(((Shows *)self)->matches);
@@ -274,6 +286,12 @@ static const Binding bindings[] = {
      .name = "Quit",
      .help = "Quit; what is queued stays on disk",
      .run = app_close},
+    {.keys = {'h'},
+     .label = "h",
+     .name = "Host stand",
+     .help = "Open the waitlist and the floor",
+     .run = open_stand,
+     .unavailable = unless_host},
     {.keys = {0}},
 };
 

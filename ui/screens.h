@@ -5,6 +5,9 @@
 
 void shows_screen_open(App *app);
 void seats_screen_open(App *app, Id id);
+void stand_screen_open(App *app);
+void report_screen_open(App *app);
+void settings_screen_open(App *app);
 void inbox_screen_open(App *app);
 
 /* The keys of the screen that is on top. */
@@ -16,13 +19,14 @@ void cash_open(App *app);
 /* Shows a sale that is final. `given` is the cash that was handed over. */
 void sold_open(App *app, const Sale *sale, bool is_queued, Money given);
 
-/* Asks for a line of text, or for a number with on-screen keys. `take` returns what is wrong with
+/* Asks for a line of text or a number, with on-screen keys. `take` returns what is wrong with
  * it, or NULL to close the dialog. The texts must outlive it. */
 typedef struct {
     const char *title, *question;
     bool is_number;
     const char *(*take)(App *app, void *owner, const char *text);
     void *owner;
+    const char *text; /* to start from, which is copied; may be NULL */
 } Prompt;
 
 void prompt_open(App *app, Prompt prompt);

@@ -17,6 +17,15 @@ const void *selection_find(Selection *selection, List rows)
     return rows.count ? rows.items[selection->index] : NULL;
 }
 
+const void *selection_aim(Selection *selection, List rows, Id tapped)
+{
+    if (id_is_none(tapped))
+        return selection_find(selection, rows);
+    selection->id = tapped;
+    const Row *found = selection_find(selection, rows);
+    return found && id_equal(found->id, tapped) ? found : NULL;
+}
+
 void selection_move(Selection *selection, List rows, Press press)
 {
     gunichar key = press.key;

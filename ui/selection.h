@@ -15,6 +15,9 @@ typedef struct {
  * took its place is chosen. */
 const void *selection_find(Selection *selection, List rows);
 
+/* Chooses the row that was tapped, and gives NULL if it has gone. With none, it is as above. */
+const void *selection_aim(Selection *selection, List rows, Id tapped);
+
 void selection_choose(Selection *selection, List rows, size_t index);
 
 /* Follows the arrows, the page keys, Home, End and the wheel. */

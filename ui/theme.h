@@ -25,6 +25,13 @@ typedef enum {
     STYLE_SEAT_OURS,
     STYLE_SEAT_CHOSEN,
     STYLE_CURSOR,
+    STYLE_TABLE_FREE,
+    STYLE_TABLE_KEPT,
+    STYLE_TABLE_CLEANING,
+    STYLE_EDGE_WHITE,
+    STYLE_EDGE_CYAN,
+    STYLE_EDGE_GREEN,
+    STYLE_EDGE_YELLOW,
     STYLE_COUNT,
 } Style;
 
@@ -45,6 +52,7 @@ typedef struct {
     Ink ink, paper; /* without colour, any paper shows as reverse video */
     bool bold, dim;
     bool underline; /* stands in for the paper instead, where reverse would pass for the cursor */
+    Style edge;     /* has the paper as its ink, for the half lines round a tile */
 } Look;
 
 const Look *theme_look(Style style);

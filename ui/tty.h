@@ -25,7 +25,10 @@ typedef enum {
     PRESS_WHEEL_UP,
     PRESS_WHEEL_DOWN,
     PRESS_RESIZE,
-    PRESS_INTERRUPT
+    PRESS_INTERRUPT,
+    PRESS_SHIFT, /* this and the next are on the on-screen keyboard */
+    PRESS_SIGNS,
+    PRESS_OWN /* the first of the keys that a screen makes up for its buttons */
 } Special;
 
 typedef struct {

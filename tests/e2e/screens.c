@@ -213,7 +213,7 @@ static void a_sale_can_be_made_by_taps_alone(void **state)
     window_click(window, "+ In", 0);
     window_click(window, "1-9 Best", 0);
     window_click(window, "1     2     3", 0);
-    window_click(window, "Enter  OK", 0);
+    window_click(window, "Enter OK", 0);
     window_expect(window, "1 held");
     window_click(window, "c Cash", 0);
     window_click(window, "1     2     3", 6);

@@ -1,0 +1,144 @@
+#include "ui/board.h"
+
+#include "site/site.h"
+#include "sync/replica.h"
+#include "waitlist/night.h"
+#include "waitlist/seating.h"
+#include "waitlist/stand.h"
+
+#include <stdlib.h>
+
+static const Time lifetime = SECONDS(10);
+
+static void *find(List rows, Id id)
+{
+    for (size_t i = 0; i < rows.count; i++)
+        if (id_equal(((const Row *)rows.items[i])->id, id))
+            return (void *)rows.items[i];
+    return NULL;
+}
+
+const BoardParty *board_party(const Board *board, Id id)
+{
+    return find(board->queue, id);
+}
+
+const BoardTable *board_table(const Board *board, Id id)
+{
+    return find(board->tables, id);
+}
+
+static void copy_queue(Board *board, Txn *txn)
+{
+    List standings = standing_of_queue(txn);
+    BoardParty *parties = POOL_NEW(board->pool, BoardParty, standings.count);
+    board->queue = (List){POOL_NEW(board->pool, const void *, standings.count), standings.count};
+    Time overdue = 0;
+    for (size_t i = 0; i < standings.count; i++) {
+        parties[i].standing =
+            *(Standing *)shape_copy(&standing_shape, standings.items[i], board->pool);
+        board->queue.items[i] = &parties[i];
+        const Party *party = &parties[i].standing.party;
+        board->guests += party->size;
+        if (party->due_at <= txn_now(txn))
+            overdue = MAX(overdue, party->due_at);
+    }
+    const Terminal *missing = overdue ? stand_missing(txn, overdue) : NULL;
+    board->missing_stand = missing ? pool_text(board->pool, missing->name) : NULL;
+}
+
+static int by_place(const void *a, const void *b)
+{
+    const DiningTable *one = *(const void *const *)a, *other = *(const void *const *)b;
+    return (int)(one->y != other->y ? one->y - other->y : one->x - other->x);
+}
+
+static void copy_tables(Board *board, Txn *txn)
+{
+    const Floor *floor = floor_get(txn);
+    guint count = floor->tables->len;
+    BoardTable *tables = POOL_NEW(board->pool, BoardTable, count);
+    board->tables = (List){POOL_NEW(board->pool, const void *, count), count};
+    for (guint i = 0; i < count; i++) {
+        const DiningTable *table = FLOOR_TABLE(floor, i);
+        const Party *party =
+            id_is_none(table->party) ? NULL : txn_get(txn, &party_table, table->party);
+        tables[i].table = *(DiningTable *)shape_copy(&dining_shape, table, board->pool);
+        tables[i].party = party ? shape_copy(&party_shape, party, board->pool) : NULL;
+        board->tables.items[i] = &tables[i];
+        board->free_tables += table->state == DINING_FREE && !party;
+    }
+    if (count)
+        qsort(board->tables.items, count, sizeof(void *), by_place);
+}
+
+static void note_offers(Board *board, Txn *txn)
+{
+    List offers = seating_offers(txn);
+    for (size_t i = 0; i < offers.count; i++) {
+        const Offer *offer = offers.items[i];
+        BoardParty *party = find(board->queue, offer->party->row.id);
+        for (size_t j = 0; j < offer->tables.count; j++) {
+            BoardTable *table = find(board->tables, ((const Row *)offer->tables.items[j])->id);
+            if (table)
+                table->suggested = party;
+        }
+        if (party && offer->ready && offer->tables.count) {
+            party->offer = pool_text(board->pool, floor_names(txn, offer->tables));
+            party->offered = ((const Row *)offer->tables.items[0])->id;
+        }
+    }
+}
+
+/* Says whether it is a new one. */
+static bool add_wish(GPtrArray *wishes, const char *wish, Pool *pool)
+{
+    for (guint i = 0; i < wishes->len; i++)
+        if (g_ascii_strcasecmp(wishes->pdata[i], wish) == 0)
+            return false;
+    g_ptr_array_add(wishes, pool_text(pool, wish));
+    return true;
+}
+
+static void gather_wishes(Board *board)
+{
+    GPtrArray *wishes = g_ptr_array_new();
+    for (size_t i = 0; i < board->tables.count; i++) {
+        BoardTable *table = (BoardTable *)board->tables.items[i];
+        table->opens_section =
+            table->table.section && add_wish(wishes, table->table.section, board->pool);
+    }
+    for (size_t i = 0; i < board->tables.count; i++) {
+        const DiningTable *table = board->tables.items[i];
+        g_auto(GStrv) features = g_strsplit(table->features ? table->features : "", ",", -1);
+        for (char **feature = features; *feature; feature++)
+            if (*g_strstrip(*feature))
+                add_wish(wishes, *feature, board->pool);
+    }
+    board->wishes = shape_list(wishes, board->pool);
+}
+
+void board_update(Board *board, Txn *txn)
+{
+    if (board->pool && board->version == replica_version(txn) &&
+        ABS(txn_now(txn) - board->made_at) < lifetime)
+        return;
+    board_clear(board);
+    *board = (Board){.pool = pool_new(), .version = replica_version(txn), .made_at = txn_now(txn)};
+    if (!site_get(txn))
+        return;
+    const WaitlistSettings *settings = settings_get(txn);
+    board->paging = settings->paging;
+    board->pad_minutes = settings->pad_minutes;
+    board->self_service_paused = settings->self_service == SELF_SERVICE_PAUSED;
+    board->has_leftovers = night_has_leftovers(txn);
+    copy_queue(board, txn);
+    copy_tables(board, txn);
+    note_offers(board, txn);
+    gather_wishes(board);
+}
+
+void board_clear(Board *board)
+{
+    g_clear_pointer(&board->pool, pool_free);
+}

@@ -1,0 +1,91 @@
+#include "ui/deeds.h"
+
+#include "model/json.h"
+#include "ui/party_text.h"
+
+enum { MOST_KEPT = 50 };
+
+typedef struct {
+    Pool *pool;
+    unsigned request;
+    bool answers_standing;
+    Move back;
+    const char *done;
+} Record;
+
+static void free_record(void *record)
+{
+    pool_free(((Record *)record)->pool);
+}
+
+unsigned deeds_do(App *app, Deeds *deeds, Deed deed)
+{
+    if (!deeds->records)
+        deeds->records = g_ptr_array_new_with_free_func(free_record);
+    if (deeds->records->len == MOST_KEPT)
+        g_ptr_array_remove_index(deeds->records, 0);
+    Pool *pool = pool_new();
+    Record record = {pool, app_request(app, deed.forward.type, deed.forward.args),
+                     deed.forward.type->action.result == &standing_outline_shape, deed.back,
+                     pool_text(pool, deed.done)};
+    if (deed.back.type)
+        record.back.args = shape_copy(deed.back.type->action.args, deed.back.args, pool);
+    g_ptr_array_add(deeds->records, pool_copy(pool, &record, sizeof record));
+    return record.request;
+}
+
+static void tell(App *app, const Record *record, Verdict verdict)
+{
+    const Standing *standing = record->answers_standing
+                                   ? json_read_text(&standing_outline_shape, verdict.body,
+                                                    JSON_LENIENT, txn_pool(app->txn), NULL)
+                                   : NULL;
+    const char *outcome = standing ? party_text_outcome(app, standing) : "";
+    app_notice(app,
+               !app_is_online(app) || (standing && standing->problem) ? STYLE_WARNING : STYLE_GOOD,
+               "%s%s.%s", record->done, outcome,
+               app_is_online(app) ? "" : " Pending until the link is back.");
+}
+
+void deeds_hear(App *app, Deeds *deeds, unsigned request, Answer answer)
+{
+    for (guint i = 0; deeds->records && i < deeds->records->len; i++) {
+        const Record *record = deeds->records->pdata[i];
+        if (record->request != request)
+            continue;
+        if (verdict_is_accepted(answer.verdict))
+            tell(app, record, answer.verdict);
+        else
+            g_ptr_array_remove_index(deeds->records, i);
+        return;
+    }
+}
+
+static Record *last_undoable(const Deeds *deeds)
+{
+    for (guint i = deeds->records ? deeds->records->len : 0; i > 0; i--)
+        if (((Record *)deeds->records->pdata[i - 1])->back.type)
+            return deeds->records->pdata[i - 1];
+    return NULL;
+}
+
+bool deeds_can_undo(const Deeds *deeds)
+{
+    return last_undoable(deeds);
+}
+
+void deeds_undo(App *app, Deeds *deeds)
+{
+    Record *record = last_undoable(deeds);
+    if (!record)
+        return;
+    record->request = app_request(app, record->back.type, record->back.args);
+    record->done = pool_printf(record->pool, "Undone: \"%s\"", record->done);
+    record->answers_standing = false;
+    record->back.type = NULL;
+}
+
+void deeds_clear(Deeds *deeds)
+{
+    g_clear_pointer(&deeds->records, g_ptr_array_unref);
+}

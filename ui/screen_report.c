@@ -1,0 +1,221 @@
+/* The report of a night, and its export. */
+#include "ui/frame.h"
+#include "ui/screens.h"
+#include "ui/tile.h"
+#include "waitlist/report.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { CARD_HEIGHT = 6, CHART_LABEL_WIDTH = 10, WIDEST_BAR = 10, MOST_COPIES = 1000 };
+
+typedef struct {
+    int day; /* 0 for this one, -1 for the one before */
+    Pool *pool;
+    const Report *report; /* NULL until it is worked out */
+    int64_t version;
+} Night;
+
+static const char *day_text(App *app, const Night *self, const char *format)
+{
+    return app_time(app, site_day_start(app->site, txn_now(app->txn), self->day), format);
+}
+
+static const Report *report_of(App *app, Night *self)
+{
+    if (self->report && self->version == replica_version(app->txn))
+        return self->report;
+    pool_clear(self->pool);
+    const Report *fresh = report_query.run(app->txn, &(ReportArgs){day_text(app, self, "%F")});
+    self->version = replica_version(app->txn);
+    return self->report = fresh ? shape_copy(report_query.result, fresh, self->pool) : NULL;
+}
+
+static const char *figure(App *app, int64_t number, const char *unit)
+{
+    return number == INT_NONE ? "-" : APP_TEXT(app, "%" PRId64 "%s", number, unit);
+}
+
+static void draw_cards(App *app, Canvas *canvas, Rect row, const Report *report)
+{
+    const struct {
+        const char *title;
+        struct {
+            const char *label;
+            int64_t number;
+            const char *unit;
+        } lines[CARD_HEIGHT - 2];
+    } cards[] = {
+        {"Guests",
+         {{"covers", report->covers, ""},
+          {"parties sat", report->seated, ""},
+          {"walk-ins", report->walk_ins, ""},
+          {"mean stay", report->mean_stay_minutes, "m"}}},
+        {"Waits",
+         {{"mean", report->mean_wait_minutes, "m"},
+          {"median", report->median_wait_minutes, "m"},
+          {"longest", report->longest_wait_minutes, "m"},
+          {"waiting now", report->waiting, ""}}},
+        {"Lost",
+         {{"walk-aways", report->walk_aways, ""},
+          {"no-shows", report->no_shows, ""},
+          {"expired", report->expired, ""},
+          {"of parties", report->parties, ""}}},
+        {"Quotes",
+         {{"in range", report->quotes ? 100 * report->quotes_within / report->quotes : INT_NONE,
+           "%"},
+          {"sat sooner", report->quotes_early, ""},
+          {"sat later", report->quotes_late, ""},
+          {"mean error", report->quote_error_minutes, "m"}}},
+    };
+    for (int i = 0; i < (int)G_N_ELEMENTS(cards); i++) {
+        Rect box = tile_part(row, i, G_N_ELEMENTS(cards));
+        canvas_box(canvas, box, STYLE_DIM, cards[i].title);
+        for (int line = 0; line < CARD_HEIGHT - 2; line++) {
+            int y = box.y + 1 + line;
+            canvas_text(canvas, box.x + 2, y, box.width - 4, line ? STYLE_PLAIN : STYLE_ACCENT,
+                        cards[i].lines[line].label);
+            frame_text_right(canvas, box.x + box.width - 2, y, line ? STYLE_STRONG : STYLE_ACCENT,
+                             figure(app, cards[i].lines[line].number, cards[i].lines[line].unit));
+        }
+    }
+}
+
+static void draw_bar(Canvas *canvas, Rect room, int eighths)
+{
+    static const char *const tops[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇"};
+    int whole = eighths / 8, y = room.y + room.height - whole;
+    canvas_fill(canvas, (Rect){room.x, y, room.width, whole}, STYLE_EDGE_CYAN,
+                canvas_sign(canvas, "█", "#"));
+    if (eighths % 8)
+        canvas_fill(canvas, (Rect){room.x, y - 1, room.width, 1}, STYLE_EDGE_CYAN,
+                    canvas_sign(canvas, tops[eighths % 8], "_"));
+}
+
+static void draw_chart(App *app, Canvas *canvas, Rect area, List hours)
+{
+    static const char *const labels[] = {"hour", "covers", "mean wait"};
+    int width = MIN((area.width - CHART_LABEL_WIDTH) / (int)hours.count, WIDEST_BAR);
+    int height = area.height - (int)G_N_ELEMENTS(labels), base = area.y + height;
+    int64_t most = 1;
+    for (size_t i = 0; i < hours.count; i++)
+        most = MAX(most, ((const ReportHour *)hours.items[i])->covers);
+    for (int line = 0; line < (int)G_N_ELEMENTS(labels); line++)
+        canvas_text(canvas, area.x, base + line, CHART_LABEL_WIDTH, STYLE_DIM, labels[line]);
+    for (size_t i = 0; i < hours.count; i++) {
+        const ReportHour *hour = hours.items[i];
+        Rect bar = {area.x + CHART_LABEL_WIDTH + (int)i * width, area.y, width - 1, height};
+        const char *texts[] = {figure(app, hour->hour, width > 5 ? ":00" : ""),
+                               figure(app, hour->covers, ""),
+                               figure(app, hour->mean_wait_minutes, width > 4 ? "m" : "")};
+        draw_bar(canvas, bar, (int)(hour->covers * height * 8 / most));
+        for (int line = 0; line < (int)G_N_ELEMENTS(texts); line++)
+            canvas_text(canvas, bar.x + MAX(0, bar.width - canvas_text_width(texts[line])) / 2,
+                        base + line, width, line == 1 ? STYLE_STRONG : STYLE_PLAIN, texts[line]);
+    }
+}
+
+/* Makes a file in the working folder under a name that no file has. NULL leaves the cause in errno.
+ */
+static FILE *create_file(App *app, const char *date, const char **path)
+{
+    g_autofree char *folder = g_get_current_dir();
+    g_autofree char *shown = g_filename_display_name(folder);
+    for (int copy = 1; copy <= MOST_COPIES; copy++) {
+        const char *name = APP_TEXT(app, "%s-%s%s.csv", txn_site(app->txn), date,
+                                    copy > 1 ? APP_TEXT(app, "-%d", copy) : "");
+        *path = APP_TEXT(app, "%s/%s", shown, name);
+        FILE *file = fopen(name, "wxe");
+        if (file || errno != EEXIST)
+            return file;
+    }
+    return NULL;
+}
+
+static void export(App *app, void *self, Press press G_GNUC_UNUSED)
+{
+    const char *date = day_text(app, self, "%F"), *path;
+    Verdict csv =
+        txn_run(app->txn, &report_csv_query, 200, &(ReportArgs){date}, txn_pool(app->txn));
+    if (!verdict_is_accepted(csv)) {
+        app_notice(app, STYLE_BAD, "%s", verdict_refusal(csv, txn_pool(app->txn))->detail);
+        return;
+    }
+    FILE *file = create_file(app, date, &path);
+    bool written = file && fputs(csv.body, file) >= 0;
+    if (file && fclose(file) == 0 && written)
+        app_notice(app, STYLE_GOOD, "Saved as %s", path);
+    else
+        app_notice(app, STYLE_BAD, "Cannot write %s: %s", path, g_strerror(errno));
+}
+
+static void turn_day(App *app G_GNUC_UNUSED, void *state, Press press)
+{
+    Night *self = state;
+    self->day += press.key == PRESS_LEFT ? -1 : 1;
+    self->report = NULL;
+}
+
+static const char *when_today(App *app G_GNUC_UNUSED, void *self)
+{
+    return ((Night *)self)->day ? NULL : "This is the latest day.";
+}
+
+static const Binding bindings[] = {
+    {.keys = {'e'},
+     .label = "e",
+     .tile = "Export CSV",
+     .help = "Save a line for each party, in the working folder",
+     .run = export},
+    {.keys = {PRESS_LEFT},
+     .label = "Left",
+     .tile = "Day before",
+     .help = "Show the day before",
+     .run = turn_day},
+    {.keys = {PRESS_RIGHT},
+     .label = "Right",
+     .tile = "Day after",
+     .help = "Show the day after",
+     .run = turn_day,
+     .unavailable = when_today},
+    TILE_BACK,
+    {.keys = {0}},
+};
+
+static void draw(App *app, void *self, Canvas *canvas, Rect area)
+{
+    const Report *report = report_of(app, self);
+    Rect above = tile_bar(app, canvas, area, bindings, self);
+    canvas_text(canvas, 2, above.y, above.width, STYLE_STRONG, day_text(app, self, "%A %-d %B %Y"));
+    if (!app_is_online(app))
+        frame_text_right(canvas, area.width - 2, above.y, STYLE_WARNING,
+                         "as far as this stand knows");
+    if (!report || !report->parties) {
+        canvas_text(canvas, 2, above.y + 2, above.width, STYLE_DIM, "No parties on this day.");
+        return;
+    }
+    draw_cards(app, canvas, (Rect){0, above.y + 1, above.width, CARD_HEIGHT}, report);
+    if (report->hours.count)
+        draw_chart(
+            app, canvas,
+            (Rect){2, above.y + CARD_HEIGHT + 1, above.width - 3, above.height - CARD_HEIGHT - 2},
+            report->hours);
+}
+
+static void close_report(App *app G_GNUC_UNUSED, void *self)
+{
+    pool_free(((Night *)self)->pool);
+}
+
+static const Screen screen = {
+    .title = "Report",
+    .bindings = bindings,
+    .advice = "Walk-ins count in no wait or quote. The export has no phone numbers.",
+    .draw = draw,
+    .close = close_report};
+
+void report_screen_open(App *app)
+{
+    app_open(app, &screen, g_memdup2(&(Night){.pool = pool_new()}, sizeof(Night)));
+}

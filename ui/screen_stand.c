@@ -1,0 +1,280 @@
+/* The host stand: the list beside the floor. */
+#include "base/text.h"
+#include "site/inbox.h"
+#include "ui/host.h"
+#include "ui/party_text.h"
+#include "ui/screens.h"
+#include "ui/tile.h"
+#include "waitlist/night.h"
+
+enum { BANNER_LINES = 3, BANNER_TILE_WIDTH = 11 };
+
+/* The newest word on this terminal's own work, or NULL. */
+static const InboxItem *overruling(App *app)
+{
+    List items = app->status.inbox ? inbox_open_items(app->txn) : (List){0};
+    for (size_t i = items.count; i > 0; i--)
+        if (id_equal(((const InboxItem *)items.items[i - 1])->terminal, txn_actor(app->txn)->id))
+            return items.items[i - 1];
+    return NULL;
+}
+
+/* Draws at the foot of the area, and returns the lines that it took. */
+static int draw_banner(App *app, Host *self, Canvas *canvas, Rect area)
+{
+    const InboxItem *item = overruling(app);
+    const char *missing = host_board(app, self)->missing_stand;
+    int bottom = area.y + area.height;
+    if (!item) {
+        if (missing)
+            canvas_printf(canvas, 1, bottom - 1, area.width - 2, STYLE_WARNING,
+                          "Timers wait for %s, which has not checked in.", missing);
+        return missing != NULL;
+    }
+    /* Undoing what was overruled would take back the other host's work. */
+    if (!id_equal(item->row.id, self->overruled))
+        deeds_clear(&self->deeds);
+    self->overruled = item->row.id;
+    Rect text = {.x = 1, .width = area.width - BANNER_TILE_WIDTH - 3};
+    int lines = canvas_paragraph(canvas, text, STYLE_PLAIN, item->message);
+    text.height = CLAMP(lines, 2, BANNER_LINES);
+    text.y = bottom - text.height;
+    canvas_fill(canvas, (Rect){0, text.y, text.width + 2, text.height}, STYLE_BADGE_BAD, " ");
+    canvas_paragraph(canvas, text, STYLE_BADGE_BAD, item->message);
+    tile_draw(app, canvas,
+              (Rect){area.width - BANNER_TILE_WIDTH, text.y, BANNER_TILE_WIDTH, text.height},
+              STYLE_BADGE_WARNING, "k Got it", 'k');
+    return text.height;
+}
+
+static void acknowledge(App *app, void *state, Press press G_GNUC_UNUSED)
+{
+    const InboxItem *item = overruling(app);
+    if (item && id_equal(item->row.id, ((Host *)state)->overruled))
+        app_request(app, &inbox_settle, &(ById){item->row.id});
+}
+
+static void move(App *app, void *state, Press press)
+{
+    Host *self = state;
+    const Board *board = host_board(app, self);
+    bool is_key = !press.y;
+    if (press.key == PRESS_TAB || press.key == PRESS_BACK_TAB ||
+        (press.key == PRESS_RIGHT && !self->on_floor))
+        self->floor.follows_cursor = self->on_floor = !self->on_floor;
+    else if (is_key ? self->on_floor : canvas_rect_has(self->floor.area, press.x, press.y))
+        self->on_floor &= floor_view_move(&self->floor, board, press) || press.key != PRESS_LEFT;
+    else if (press.key != PRESS_LEFT)
+        party_list_scroll(&self->selection, board->queue, press);
+}
+
+static const BoardParty *aimed_party(App *app, Host *self)
+{
+    self->on_floor = false;
+    const BoardParty *party =
+        selection_aim(&self->selection, host_board(app, self)->queue, app->tapped);
+    if (!party)
+        app_notice(app, STYLE_WARNING,
+                   id_is_none(app->tapped) ? "Nobody is waiting."
+                                           : "That party has just left the list.");
+    return party;
+}
+
+/* A key that means something to the party or the table goes on to its dialog. */
+static void open_chosen(App *app, void *state, Press press)
+{
+    Host *self = state;
+    if (press.key == PRESS_TABLE || (self->on_floor && press.key != PRESS_PARTY)) {
+        const BoardTable *table =
+            selection_aim(&self->floor.cursor, host_board(app, self)->tables, app->tapped);
+        if (!table)
+            return;
+        table_dialog_open(app, self, table);
+    } else {
+        const BoardParty *party = aimed_party(app, self);
+        if (!party)
+            return;
+        party_dialog_open(app, self, &party->standing.party);
+    }
+    if (press.key < PRESS_UP)
+        app_press(app, press);
+}
+
+static void take_next_step(App *app, void *self, Press press G_GNUC_UNUSED)
+{
+    const BoardParty *chosen = aimed_party(app, self);
+    if (!chosen)
+        return;
+    const Party *party = &chosen->standing.party;
+    NextStep next = party_list_next_step(host_board(app, self), chosen);
+    if (next == NEXT_NOTHING)
+        app_notice(app, STYLE_WARNING, "No table is free for %s yet.", party_text_name(party));
+    else if (next == NEXT_PAGE)
+        host_page(app, self, party, (TableArgs){0});
+    else if (party->table_names || chosen->offer)
+        host_seat(app, self, party, (TableArgs){0});
+    else
+        pick_screen_open(app, self, party, (TableUse){"Seat", host_seat});
+}
+
+static const char *find_next(App *app, void *state, const char *text)
+{
+    Host *self = state;
+    List queue = host_board(app, self)->queue;
+    for (size_t step = 1; step <= queue.count; step++) {
+        size_t index = (self->selection.index + step) % queue.count;
+        const Party *party = queue.items[index];
+        if (text_matches(APP_TEXT(app, "%s %s %s", party_text_name(party),
+                                  party->phone ? party->phone : "",
+                                  party->pager ? party->pager : ""),
+                         text)) {
+            selection_choose(&self->selection, queue, index);
+            self->on_floor = false;
+            return NULL;
+        }
+    }
+    return "Nobody on the list matches.";
+}
+
+static void open_other(App *app, void *self, Press press)
+{
+    if (press.key == 'a')
+        party_form_open(app, self, NULL);
+    else if (press.key == 't')
+        tonight_screen_open(app, self);
+    else if (press.key == 'r')
+        report_screen_open(app);
+    else if (press.key == 'o')
+        settings_screen_open(app);
+    else
+        prompt_open(app, (Prompt){"Find a party", "Part of its name, phone or buzzer:", false,
+                                  find_next, self, NULL});
+}
+
+static const char *until_copied(App *app, void *self G_GNUC_UNUSED)
+{
+    return app->status.synced_at ? NULL : "The first copy from the server has not come yet.";
+}
+
+static const char *when_nothing_done(App *app G_GNUC_UNUSED, void *self)
+{
+    return deeds_can_undo(&((Host *)self)->deeds)
+               ? NULL
+               : "There is nothing to undo. Tonight's list can still bring a party back.";
+}
+
+static void undo(App *app, void *self, Press press G_GNUC_UNUSED)
+{
+    deeds_undo(app, &((Host *)self)->deeds);
+}
+
+#define OPENS(key, text, what)                                                                     \
+    {                                                                                              \
+        .keys = {(gunichar)(key)[0]}, .label = key, .tile = text, .help = what, .run = open_other, \
+        .unavailable = until_copied                                                                \
+    }
+
+static const Binding bindings[] = {
+    OPENS("a", "Add party", "Add a party to the list"),
+    {.keys = {'u'},
+     .label = "u",
+     .tile = "Undo",
+     .help = "Undo your last step, then the one before",
+     .run = undo,
+     .unavailable = when_nothing_done},
+    OPENS("/", "Find", "Find a party by name, phone or buzzer"),
+    OPENS("t", "Tonight", "List those who were seated, left or did not show"),
+    OPENS("r", "Report", "Show the night's report"),
+    OPENS("o", "Settings", "Pad the quotes, and set paging, hours and texts"),
+    {.keys = {PRESS_ENTER, PRESS_PARTY, PRESS_TABLE},
+     .label = "Enter",
+     .name = "Open",
+     .help = "Open the party or table; a tap does too",
+     .run = open_chosen},
+    {.keys = {' ', PRESS_NEXT_STEP},
+     .label = "Space",
+     .name = "Page/seat",
+     .help = "Do what the button beside the party says",
+     .run = take_next_step},
+    {.keys = {'p', 's', 'e', '+'},
+     .label = "p s e +",
+     .help = "Page, seat, edit, move up",
+     .run = open_chosen},
+    {.keys = {'l', 'n'},
+     .label = "l n",
+     .help = "The party has left, or did not show",
+     .run = open_chosen},
+    {.keys = {'f', 'c', 'b', 'm'},
+     .label = "f c b m",
+     .help = "On the floor: free, clean, block, move the party",
+     .run = open_chosen},
+    {.keys = {'1'},
+     .through = '9',
+     .label = "1-9",
+     .help = "On a free table: seat a walk-in of that size",
+     .run = open_chosen},
+    {.keys = {PRESS_TAB, PRESS_BACK_TAB, PRESS_LEFT, PRESS_RIGHT},
+     .label = "Tab",
+     .name = "List/floor",
+     .help = "Change sides; the arrows move within one",
+     .run = move},
+    {.keys = {PRESS_UP}, .through = PRESS_END, .run = move},
+    {.keys = {PRESS_WHEEL_UP, PRESS_WHEEL_DOWN, PRESS_LIST_UP, PRESS_LIST_DOWN}, .run = move},
+    {.keys = {PRESS_PAN_LEFT}, .through = PRESS_PAN_RIGHT, .run = move},
+    {.keys = {'k'}, .run = acknowledge},
+    {.keys = {'q'}, .label = "q", .name = "Quit", .run = app_close},
+    {.keys = {0}},
+};
+
+static void draw(App *app, void *state, Canvas *canvas, Rect area)
+{
+    Host *self = state;
+    if (board_party(host_board(app, self), self->arriving)) {
+        self->selection.id = self->arriving;
+        self->arriving = ID_NONE;
+        self->on_floor = false;
+    }
+    Rect above = tile_bar(app, canvas, area, bindings, self);
+    above.height -= draw_banner(app, self, canvas, above);
+    host_view_draw(app, self, canvas, above, tile_height(area), NULL);
+}
+
+static void idle(App *app, void *state)
+{
+    Host *self = state;
+    bool has_leftovers = host_board(app, self)->has_leftovers;
+    if (has_leftovers && !self->has_swept)
+        app_request(app, &night_sweep, &(ById){app->site->row.id});
+    self->has_swept = has_leftovers;
+}
+
+static void hear(App *app, void *state, unsigned request, Answer answer)
+{
+    Host *self = state;
+    deeds_hear(app, &self->deeds, request, answer);
+    if (request == self->draft_request && !verdict_is_accepted(answer.verdict))
+        party_form_reopen(app, self);
+}
+
+static void close_stand(App *app G_GNUC_UNUSED, void *state)
+{
+    Host *self = state;
+    board_clear(&self->board);
+    deeds_clear(&self->deeds);
+    g_free(self->draft);
+}
+
+static const Screen screen = {
+    .title = "Host stand",
+    .bindings = bindings,
+    .advice = "\"pending\", or ? on a table: the server has not confirmed it yet.",
+    .draw = draw,
+    .idle = idle,
+    .hear = hear,
+    .close = close_stand,
+};
+
+void stand_screen_open(App *app)
+{
+    app_open(app, &screen, g_new0(Host, 1));
+}
