@@ -3,10 +3,11 @@
 #include "site/site.h"
 #include "sync/receipt.h"
 #include "tickets/rows.h"
+#include "waitlist/rows.h"
 
 #include <string.h>
 
-static const Domain *const domains[] = {&site_domain, &tickets_domain, NULL};
+static const Domain *const domains[] = {&site_domain, &tickets_domain, &waitlist_domain, NULL};
 
 typedef struct {
     GPtrArray *mutations, *queries, *pulled_tables;

@@ -1,7 +1,9 @@
 /* One run of a rule: who runs it and when, its ids, and how it ends. */
 #include "sync/txn.h"
 
+#include "model/csv.h"
 #include "model/json.h"
+#include "site/site.h"
 
 void txn_start_step(Txn *txn, Actor actor, Id mutation, Time now)
 {
@@ -22,11 +24,18 @@ bool txn_may(Txn *txn, const Action *action)
                       action->name);
 }
 
+static const char *result_text(Txn *txn, const Action *action, const void *result, Pool *pool)
+{
+    if (!action->is_csv)
+        return json_text(action->result, result, txn->actor.role, pool);
+    return csv_text(action->result, *(const List *)result, site_zone(txn), pool);
+}
+
 Verdict txn_run(Txn *txn, const Action *action, int accepted_status, const void *args, Pool *pool)
 {
     const void *result = txn_may(txn, action) ? action->run(txn, args) : NULL;
     if (result && !txn->refusal.status)
-        return (Verdict){accepted_status, json_text(action->result, result, txn->actor.role, pool)};
+        return (Verdict){accepted_status, result_text(txn, action, result, pool)};
     g_assert(txn->refusal.status || txn->batch->error);
     txn_take_back_step(txn);
     return verdict_of_refusal(&txn->refusal, pool);

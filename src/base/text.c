@@ -54,3 +54,22 @@ const char *text_or_null(const char *text)
             return text;
     return NULL;
 }
+
+static const char *skip_to_letter(const char *text)
+{
+    while (*text && !g_unichar_isalnum(g_utf8_get_char(text)))
+        text = g_utf8_next_char(text);
+    return text;
+}
+
+bool text_same(const char *a, const char *b)
+{
+    for (;; a = g_utf8_next_char(a), b = g_utf8_next_char(b)) {
+        a = skip_to_letter(a);
+        b = skip_to_letter(b);
+        if (!*a || !*b)
+            return *a == *b;
+        if (g_unichar_tolower(g_utf8_get_char(a)) != g_unichar_tolower(g_utf8_get_char(b)))
+            return false;
+    }
+}

@@ -13,6 +13,9 @@ char *text_printable(const char *bytes);
 /* Whether each word of `search` is somewhere in `text`, whatever the case and the accents. */
 bool text_matches(const char *text, const char *search);
 
+/* Whether two texts have the same letters and digits, whatever the case. */
+bool text_same(const char *a, const char *b);
+
 /* NULL in place of a text that is empty or all spaces. */
 const char *text_or_null(const char *text);
 

@@ -24,6 +24,9 @@ extern const Shape page_args_shape;
                                           FIELD(Page, next, TEXT)};                                \
     static const Shape name = SHAPE(Page, name##_fields)
 
+/* One page of a list that is sorted by `place`, or NULL as below. */
+Page *page_list(Txn *txn, List items, Place (*place)(const void *item), const PageArgs *args);
+
 /* One page of a scan, or NULL after refusing a cursor that is not ours. The caller may replace
  * items. */
 Page *page_scan(Txn *txn, Scan scan, const PageArgs *args);

@@ -17,3 +17,10 @@ Place table_place_after(int64_t order)
     memset(place.id.bytes, 0xff, sizeof place.id.bytes);
     return place;
 }
+
+int table_compare(Place a, Place b)
+{
+    if (a.order != b.order)
+        return a.order < b.order ? -1 : 1;
+    return memcmp(&a.id, &b.id, sizeof a.id);
+}

@@ -63,6 +63,7 @@ typedef struct {
 /* Where a row stands in an index, and the place that follows all rows of one `order`. */
 Place table_place(const Index *index, const void *row);
 Place table_place_after(int64_t order);
+int table_compare(Place a, Place b);
 
 /* Gets a row that is valid only during the call. */
 typedef void RowVisitor(const Table *table, const void *row, void *context);

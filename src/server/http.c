@@ -116,6 +116,13 @@ static Verdict verdict_of(Call *call, const Origin *origin)
     return ((const Mutation *)call->mutations->pdata[0])->verdict;
 }
 
+static const char *media_type(const Call *call, Verdict verdict)
+{
+    if (!verdict_is_accepted(verdict))
+        return "application/problem+json";
+    return call->route.action->is_csv ? "text/csv; charset=utf-8" : "application/json";
+}
+
 /* Head and body in one piece go out as one TLS record. The socket nearly always has room, so the
  * write is tried in this turn of the loop, without asking epoll first. */
 static void send_now(struct bufferevent *stream)
@@ -129,9 +136,7 @@ void http_answer(Call *call, const Origin *origin)
     struct evhttp_request *request = call->request;
     Verdict verdict = verdict_of(call, origin);
     struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
-    evhttp_add_header(headers, "Content-Type",
-                      verdict_is_accepted(verdict) ? "application/json"
-                                                   : "application/problem+json");
+    evhttp_add_header(headers, "Content-Type", media_type(call, verdict));
     evhttp_add_header(headers, "Cache-Control", "no-store");
     if (verdict.status == reason_unavailable.status)
         evhttp_add_header(headers, "Retry-After", "1");

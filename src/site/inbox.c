@@ -39,14 +39,11 @@ const Table inbox_table = {
 static const Index open_items = {
     .table = &inbox_table, .name = "inbox_open", .where = "settled_at IS NULL", .order = "at"};
 
-static const InboxItem *put(Txn *txn, Id id, InboxKind kind, const char *message)
+static const InboxItem *put(Txn *txn, Id id, InboxKind kind, Id terminal, const char *message)
 {
     InboxItem *item = TXN_NEW(txn, InboxItem);
-    *item = (InboxItem){.row.id = id,
-                        .kind = kind,
-                        .terminal = txn_actor(txn)->id,
-                        .at = txn_now(txn),
-                        .message = message};
+    *item = (InboxItem){
+        .row.id = id, .kind = kind, .terminal = terminal, .at = txn_now(txn), .message = message};
     return txn_put(txn, &inbox_table, item);
 }
 
@@ -57,7 +54,17 @@ void inbox_add(Txn *txn, InboxKind kind, const char *format, ...)
         return;
     va_list values;
     va_start(values, format);
-    put(txn, id, kind, pool_adopt(txn_pool(txn), g_strdup_vprintf(format, values)));
+    put(txn, id, kind, txn_actor(txn)->id,
+        pool_adopt(txn_pool(txn), g_strdup_vprintf(format, values)));
+    va_end(values);
+}
+
+void inbox_tell(Txn *txn, Id terminal, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    put(txn, txn_new_id(txn), INBOX_REFUSED, terminal,
+        pool_adopt(txn_pool(txn), g_strdup_vprintf(format, values)));
     va_end(values);
 }
 
@@ -118,7 +125,7 @@ static const void *report_copy(Txn *txn, const void *args G_GNUC_UNUSED)
     if (inbox_knows_copy(txn))
         return txn_get(txn, &inbox_table, copy_item_id(txn));
     return put(
-        txn, copy_item_id(txn), INBOX_COPIED,
+        txn, copy_item_id(txn), INBOX_COPIED, txn_actor(txn)->id,
         pool_printf(
             txn_pool(txn),
             "The folder of %s was copied or restored: the server has work in its name that it "

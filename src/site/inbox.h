@@ -28,6 +28,9 @@ extern const Action inbox_query;
 /* Adds an item about the running mutation, for the terminal that made it, unless it has one. */
 G_GNUC_PRINTF(3, 4) void inbox_add(Txn *txn, InboxKind kind, const char *format, ...);
 
+/* Tells another terminal that the running mutation has overruled its work. */
+G_GNUC_PRINTF(3, 4) void inbox_tell(Txn *txn, Id terminal, const char *format, ...);
+
 /* The unsettled items that the actor may see, oldest first. */
 List inbox_open_items(Txn *txn);
 

@@ -57,6 +57,12 @@ const Site *site_get(Txn *txn)
     return txn_get(txn, &site_table, row_id(txn));
 }
 
+const char *site_zone(Txn *txn)
+{
+    const Site *site = site_get(txn);
+    return site ? site->timezone : "UTC";
+}
+
 Time site_day_start(const Site *site, Time time, int days_later)
 {
     g_autoptr(GDateTime) local = clock_in_zone(time, site->timezone);

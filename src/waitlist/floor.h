@@ -24,3 +24,8 @@ List floor_tables_of(Txn *txn, Id party);
 
 /* "4+5", in the Txn's pool; NULL for none. */
 const char *floor_names(Txn *txn, List tables);
+
+int64_t floor_capacity(List tables);
+
+/* The queue and then the seated, in a list that edits leave alone. */
+List floor_live_parties(Txn *txn);

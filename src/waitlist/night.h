@@ -1,11 +1,17 @@
-/* The turn of the business day: leftovers expire, habits age, and old phone numbers go. The
+/* The turn of the business day: leftovers expire and old phone numbers go. The
  * settings' `sweep_at` is never later than the next such thing is due. */
 #pragma once
 
 #include "waitlist/rows.h"
 
-/* Takes ById, with any id. The scheduler runs it, and a stand may when it sees leftovers. */
+/* Takes no arguments. The scheduler runs it, and a stand may when it sees leftovers. */
 extern const MutationType night_sweep;
+
+/* As site_day_start(). */
+Time night_start(Txn *txn, Time time, int days_later);
+
+/* When a party becomes a leftover. */
+Time night_expiry(Txn *txn, const Party *party);
 
 bool night_has_leftovers(Txn *txn);
 void night_sweep_if_due(Txn *txn);
@@ -17,3 +23,4 @@ void night_forget(Txn *txn, Time before);
 
 /* The parties that joined in the business day that starts then, by when they joined. */
 List night_parties(Txn *txn, Time start);
+List night_ended(Txn *txn, Time start);

@@ -8,7 +8,7 @@
 typedef struct {
     Id table;
     List tables;
-    bool take; /* even one that is kept for another party, which goes back to waiting */
+    bool take; /* even if it is too small, or kept for another party, which then loses it */
 } TableArgs;
 
 /* With a table, the party is a walk-in and sits down at once. Leave the quotes INT_NONE to have
@@ -26,6 +26,8 @@ typedef struct {
 typedef struct {
     Id party;
 } PartyArgs;
+
+extern const Shape party_args_shape;
 
 /* A Party with `row.id`; fields that are NULL or INT_NONE stay, and "" clears one. */
 typedef Party EditArgs;

@@ -40,7 +40,7 @@ typedef struct {
     Id message;       /* the latest to it, or none if that could not be sent */
     bool coming;      /* it has answered the page */
     const char *said; /* an answer that was neither 1 nor 2 */
-    Time due_at;      /* of its next page or its no-show; 0 when no timer runs */
+    Time due_at;      /* of its next automatic page or its no-show; 0 when no timer runs */
     Time wake_at;     /* when the server next looks at that */
 
     Time seated_at;
@@ -79,8 +79,27 @@ typedef struct {
     bool removed;
 } DiningTable;
 
+#define PARTY_STATE_NAMES "waiting", "paged", "seated", "left", "no_show", NULL
+
 extern const char *const party_state_names[], *const party_step_names[],
                                                   *const dining_state_names[];
+
+#define PARTY_DETAILS(Type, NEW)                                                                   \
+    FIELD(Type, name, TEXT, .required = NEW, .min = 1, .max = 200),                                \
+        FIELD(Type, size, INT, .required = NEW, .min = 1, .max = PARTY_MAX_SIZE),                  \
+        FIELD(Type, pager, TEXT, .max = 40), FIELD(Type, notes, TEXT, .max = 500),                 \
+        FIELD(Type, wish, TEXT, .max = 60)
+
+#define PARTY_PHONE(Type) FIELD(Type, phone, TEXT, .max = 60, PERSONAL)
+
+#define DINING_DETAILS(NEW)                                                                        \
+    FIELD(DiningTable, name, TEXT, .required = NEW, .min = 1, .max = 40),                          \
+        FIELD(DiningTable, capacity, INT, .required = NEW, .min = 1, .max = PARTY_MAX_SIZE),       \
+        FIELD(DiningTable, min_size, INT, .min = 1, .max = PARTY_MAX_SIZE, .fallback = NEW),       \
+        FIELD(DiningTable, section, TEXT, .max = 60),                                              \
+        FIELD(DiningTable, features, TEXT, .max = 200),                                            \
+        FIELD(DiningTable, joins, TEXT, .max = 60), FIELD(DiningTable, x, INT, .max = 999),        \
+        FIELD(DiningTable, y, INT, .max = 999)
 
 /* A party without its phone number and the server's bookkeeping, as a receipt may keep it. */
 extern const Shape party_outline_shape;

@@ -23,8 +23,8 @@ Seating *seating_new(const Floor *floor, Pool *pool);
 /* Leaves out blocked tables. A wish binds only if some table of the site meets it. */
 const Choice *seating_choice(Seating *seating, int64_t size, const char *wish);
 
-/* Given when each table is free, in any unit, writes the places of those that the party takes, and
- * returns how many. It can sit down when the last of them is free. */
+/* Given when each table is free, in any unit, writes the places of those that the party takes, in
+ * the order in which they come free, and returns how many. The choice must not be empty. */
 guint seating_pick(const Seating *seating, const Choice *choice, int64_t size, const float *free_at,
                    guint *picked);
 
@@ -36,3 +36,6 @@ typedef struct {
 
 /* Who should get the free tables, as a list of Offer in the order of the list. */
 List seating_offers(Txn *txn);
+
+/* The tables of a party's offer if that is ready, or none. */
+List seating_suggestion(Txn *txn, const Party *party);

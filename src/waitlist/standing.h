@@ -21,7 +21,11 @@ typedef struct {
 extern const Shape standing_outline_shape, standing_shape;
 extern const Action party_query, parties_query;
 
+/* As the party is now, however old the row that is given. NULL for NULL. */
 const Standing *standing_of(Txn *txn, const Party *party);
+
+/* The same for a queued party whose estimate is at hand. */
+const Standing *standing_estimated(Txn *txn, Id id, Estimate estimate);
 
 /* The whole queue, as a list of Standing, for the price of one estimate. */
 List standing_of_queue(Txn *txn);

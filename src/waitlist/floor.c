@@ -1,0 +1,138 @@
+#include "waitlist/floor.h"
+
+static Place place_of(const Table *table, const Row *row)
+{
+    return (Place){table == &party_table ? ((const Party *)row)->rank : 0, row->id};
+}
+
+static guint search(const GPtrArray *rows, const Table *table, const Row *row)
+{
+    guint low = 0, high = rows->len;
+    while (low < high) {
+        guint middle = (low + high) / 2;
+        if (table_compare(place_of(table, rows->pdata[middle]), place_of(table, row)) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* NULL for a row that is not on the floor. */
+static GPtrArray *home_of(const Floor *floor, const Table *table, const void *row)
+{
+    if (table == &dining_table)
+        return ((const DiningTable *)row)->removed ? NULL : floor->tables;
+    if (((const Party *)row)->ended_at)
+        return NULL;
+    return party_is_queued(row) ? floor->queue : floor->seated;
+}
+
+static bool take_out(GPtrArray *rows, Id id)
+{
+    for (guint i = 0; i < rows->len; i++)
+        if (id_equal(((const Row *)rows->pdata[i])->id, id))
+            return g_ptr_array_steal_index(rows, i);
+    return false;
+}
+
+static void note(void *view, const Table *table, const void *row, bool present)
+{
+    Floor *floor = view;
+    Id id = ((const Row *)row)->id;
+    if (table == &dining_table)
+        take_out(floor->tables, id);
+    else if (!take_out(floor->seated, id))
+        take_out(floor->queue, id);
+    GPtrArray *home = present ? home_of(floor, table, row) : NULL;
+    if (home)
+        g_ptr_array_insert(home, (gint)search(home, table, row), (void *)row);
+}
+
+static void load(Txn *txn, Floor *floor, const Index *index)
+{
+    List rows = txn_list(txn, (Scan){.index = index});
+    for (size_t i = 0; i < rows.count; i++) {
+        GPtrArray *home = home_of(floor, index->table, rows.items[i]);
+        if (home)
+            g_ptr_array_add(home, (void *)rows.items[i]);
+    }
+}
+
+static void *build(Txn *txn, Id key G_GNUC_UNUSED)
+{
+    Floor *floor = g_new(Floor, 1);
+    *floor = (Floor){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
+    load(txn, floor, &all_dining_tables);
+    load(txn, floor, &parties_live);
+    return floor;
+}
+
+static void free_floor(void *view)
+{
+    Floor *floor = view;
+    g_ptr_array_unref(floor->tables);
+    g_ptr_array_unref(floor->queue);
+    g_ptr_array_unref(floor->seated);
+    g_free(floor);
+}
+
+static Id key_of(const Table *table G_GNUC_UNUSED, const void *row G_GNUC_UNUSED)
+{
+    return ID_NONE;
+}
+
+static const ViewType floor_view = {
+    .build = build,
+    .free = free_floor,
+    .tables = (const Table *const[]){&dining_table, &party_table, NULL},
+    .key_of = key_of,
+    .note = note,
+    .ends_with_batch = true,
+};
+
+const Floor *floor_get(Txn *txn)
+{
+    return txn_view(txn, &floor_view, ID_NONE);
+}
+
+guint floor_place(const Floor *floor, const Party *party)
+{
+    return search(floor->queue, &party_table, &party->row);
+}
+
+List floor_tables_of(Txn *txn, Id party)
+{
+    const Floor *floor = floor_get(txn);
+    GPtrArray *found = g_ptr_array_new();
+    for (guint i = 0; i < floor->tables->len; i++)
+        if (id_equal(FLOOR_TABLE(floor, i)->party, party))
+            g_ptr_array_add(found, floor->tables->pdata[i]);
+    return shape_list(found, txn_pool(txn));
+}
+
+const char *floor_names(Txn *txn, List tables)
+{
+    if (!tables.count)
+        return NULL;
+    GString *names = g_string_new(NULL);
+    for (size_t i = 0; i < tables.count; i++)
+        g_string_append_printf(names, "%s%s", i ? "+" : "",
+                               ((const DiningTable *)tables.items[i])->name);
+    return pool_adopt(txn_pool(txn), g_string_free(names, FALSE));
+}
+
+int64_t floor_capacity(List tables)
+{
+    int64_t capacity = 0;
+    for (size_t i = 0; i < tables.count; i++)
+        capacity += ((const DiningTable *)tables.items[i])->capacity;
+    return capacity;
+}
+
+List floor_live_parties(Txn *txn)
+{
+    GPtrArray *parties = g_ptr_array_copy(floor_get(txn)->queue, NULL, NULL);
+    g_ptr_array_extend(parties, floor_get(txn)->seated, NULL, NULL);
+    return shape_list(parties, txn_pool(txn));
+}
