@@ -2,6 +2,7 @@
 
 #include "model/json.h"
 
+#include <math.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <openssl/ssl.h>
@@ -26,7 +27,8 @@ typedef struct {
     GRand *random;
     GArray *latencies;
     size_t sent;
-    double ends_at;
+    GQueue idle; /* of Connection */
+    double started_at, ends_at;
     LoadResult result;
 } Generator;
 
@@ -84,24 +86,39 @@ static void close_connection(Connection *connection)
     g_string_free(connection->reply, TRUE);
 }
 
-static void send_next(Generator *self, Connection *connection)
+static void send_request(Generator *self, Connection *connection)
 {
-    connection->sent_at = load_clock();
-    if (self->sent == self->load.count || connection->sent_at >= self->ends_at)
-        return;
     self->load.write(self->load.context, self->sent++, g_string_truncate(self->path, 0),
                      g_string_truncate(self->body, 0));
+    bool is_whole = g_str_has_prefix(self->path->str, "/v1");
     g_string_printf(self->request,
-                    "POST /v1/sites/%s%s HTTP/1.1\r\nHost: localhost\r\n"
+                    "POST %s%s%s HTTP/1.1\r\nHost: localhost\r\n"
                     "Authorization: Bearer %s\r\nIdempotency-Key: %08x%08x%08x%08x\r\n"
                     "Content-Type: application/json\r\nContent-Length: %zu\r\n\r\n%s",
-                    self->venue->site, self->path->str, self->load.token, g_rand_int(self->random),
+                    is_whole ? "" : "/v1/sites/", is_whole ? "" : self->venue->site,
+                    self->path->str, self->load.token, g_rand_int(self->random),
                     g_rand_int(self->random), g_rand_int(self->random), g_rand_int(self->random),
                     self->body->len, self->body->str);
     check(SSL_write(connection->tls, self->request->str, (int)self->request->len) > 0, "send");
 }
 
-static bool is_whole(const GString *reply)
+/* Sends what is due, and returns the seconds until more is: infinity if only an answer can tell. */
+static double send_due(Generator *self)
+{
+    double rate = self->load.per_second;
+    while (self->idle.length && self->sent < self->load.count) {
+        double now = load_clock(),
+               due = rate > 0 ? self->started_at + (double)self->sent / rate : now;
+        if (due >= self->ends_at || due > now)
+            return due >= self->ends_at ? INFINITY : due - now;
+        Connection *connection = g_queue_pop_head(&self->idle);
+        connection->sent_at = due;
+        send_request(self, connection);
+    }
+    return INFINITY;
+}
+
+static bool is_answered(const GString *reply)
 {
     static const char label[] = "Content-Length: ", gap[] = "\r\n\r\n";
     const char *length = strstr(reply->str, label), *head_end = strstr(reply->str, gap);
@@ -118,32 +135,36 @@ static void receive(Generator *self, Connection *connection)
         check(size > 0 || SSL_get_error(connection->tls, size) == SSL_ERROR_WANT_READ, "receive");
         g_string_append_len(connection->reply, record, MAX(size, 0));
     } while (SSL_has_pending(connection->tls));
-    if (!is_whole(connection->reply))
+    if (!is_answered(connection->reply))
         return;
     double latency = load_clock() - connection->sent_at;
     g_array_append_val(self->latencies, latency);
     if (g_str_has_prefix(connection->reply->str, "HTTP/1.1 201 "))
         self->result.created++;
     g_string_truncate(connection->reply, 0);
-    send_next(self, connection);
+    g_queue_push_tail(&self->idle, connection);
+    send_due(self);
 }
 
 static void measure(Generator *self, Connection *connections)
 {
     clockid_t server_clock;
     check(clock_getcpuclockid(self->venue->server->pid, &server_clock) == 0, "find the server");
-    double started_at = load_clock(), cpu_before = read_clock(server_clock);
-    self->ends_at = started_at + (double)self->load.seconds;
+    double cpu_before = read_clock(server_clock);
+    self->started_at = load_clock();
+    self->ends_at = self->started_at + (double)self->load.seconds;
     for (size_t i = 0; i < self->load.connections; i++)
-        send_next(self, &connections[i]);
-    while (self->latencies->len < self->sent) {
+        g_queue_push_tail(&self->idle, &connections[i]);
+    for (double pause; isfinite(pause = send_due(self)) || self->latencies->len < self->sent;) {
         struct epoll_event events[EVENTS_AT_ONCE];
-        int count = epoll_wait(self->epoll, events, EVENTS_AT_ONCE, VENUE_PATIENCE_SECONDS * 1000);
-        check(count > 0, "get an answer");
+        int count = epoll_wait(self->epoll, events, EVENTS_AT_ONCE,
+                               (int)ceil(MIN(pause, VENUE_PATIENCE_SECONDS) * 1000));
+        check(count > 0 || isfinite(pause), "get an answer");
         for (int i = 0; i < count; i++)
             receive(self, events[i].data.ptr);
     }
-    self->result.seconds = load_clock() - started_at;
+    g_queue_clear(&self->idle);
+    self->result.seconds = load_clock() - self->started_at;
     self->result.server_cpu_seconds = read_clock(server_clock) - cpu_before;
     self->result.others = self->sent - self->result.created;
     self->result.median_ms = load_quantile(self->latencies, 0.5) * 1000;
@@ -180,6 +201,14 @@ LoadResult load_run(Venue *venue, Load load)
     SSL_CTX_free(context);
     close(self.epoll);
     return self.result;
+}
+
+double load_peak_megabytes(Venue *venue)
+{
+    const char *line = strstr(
+        venue_read(venue, venue_text(venue, "/proc/%d/status", venue->server->pid)), "VmHWM:");
+    check(line, "read the server's memory");
+    return g_ascii_strtod(line + strlen("VmHWM:"), NULL) * 1024 / 1e6;
 }
 
 typedef struct {

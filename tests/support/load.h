@@ -5,7 +5,8 @@
 
 #include "tests/support/venue.h"
 
-/* Appends the path under the site, and the body, of request number `n`. */
+/* Appends the path, under the site unless it starts with /v1, and the body, of request number `n`.
+ */
 typedef void LoadWriter(const void *context, size_t n, GString *path, GString *body);
 
 typedef struct {
@@ -13,6 +14,10 @@ typedef struct {
     size_t connections;
     size_t count;    /* it stops sending after this many requests, */
     int64_t seconds; /* or after this long, and then waits for the answers */
+
+    /* 0 for as fast as answers come. Otherwise each request has its set time, from which its
+     * latency counts even if no connection was free. */
+    double per_second;
     LoadWriter *write;
     const void *context;
 } Load;
@@ -26,6 +31,9 @@ typedef struct {
 } LoadResult;
 
 LoadResult load_run(Venue *venue, Load load);
+
+/* The most memory that the server has had at once. */
+double load_peak_megabytes(Venue *venue);
 
 /* Sells the seats for cash, `per_order` at a time; `count` must be a multiple of that. */
 void load_sell(Venue *venue, const char *show, const int32_t *seats, size_t count,
