@@ -44,7 +44,7 @@ static void copy_queue(Board *board, Txn *txn)
             overdue = MAX(overdue, party->due_at);
     }
     const Terminal *missing = overdue ? stand_missing(txn, overdue) : NULL;
-    board->missing_stand = missing ? pool_text(board->pool, missing->name) : NULL;
+    board->missing_stand = missing ? shape_copy(terminal_table.shape, missing, board->pool) : NULL;
 }
 
 static int by_place(const void *a, const void *b)

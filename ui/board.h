@@ -2,6 +2,7 @@
  * again only when the replica has changed or the estimates have aged. */
 #pragma once
 
+#include "site/terminal.h"
 #include "waitlist/settings.h"
 #include "waitlist/standing.h"
 
@@ -29,7 +30,7 @@ typedef struct {
     PagingMode paging;
     int64_t pad_minutes;
     bool self_service_paused, has_leftovers;
-    const char *missing_stand; /* that an overdue timer waits for, or NULL */
+    const Terminal *missing_stand; /* that an overdue timer waits for, or NULL */
 } Board;
 
 /* Starts from a zeroed one. What it held before is gone if the replica or the time has moved on. */

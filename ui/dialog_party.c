@@ -30,7 +30,7 @@ static void place(App *app, Host *host, const Party *party, int64_t position)
     deeds_do(app, &host->deeds,
              (Deed){{&party_place, &(PlaceArgs){party->row.id, position}},
                     {&party_place, &back},
-                    APP_TEXT(app, "Moved %s up", party_text_name(party))});
+                    APP_TEXT(app, "Moved %s up", party->name)});
 }
 
 static void finish(App *app, Host *host, const Party *party, DiningState state)
@@ -39,14 +39,14 @@ static void finish(App *app, Host *host, const Party *party, DiningState state)
     if (tables.count && party->state == PARTY_SEATED)
         host_turn(app, host, tables.items[0], state);
     else
-        app_notice(app, STYLE_WARNING, "%s has no table now.", party_text_name(party));
+        app_notice(app, STYLE_WARNING, "%s has no table now.", party->name);
 }
 
 /* Without a way back. */
 static void ask(App *app, Host *host, const Party *party, const char *verb, Move move)
 {
     deeds_do(app, &host->deeds,
-             (Deed){.forward = move, .done = APP_TEXT(app, "%s %s", verb, party_text_name(party))});
+             (Deed){.forward = move, .done = APP_TEXT(app, "%s %s", verb, party->name)});
 }
 
 static void act(App *app, void *state, Press press)
@@ -220,10 +220,10 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     Card *self = state;
     const Party *party = party_of(app, self);
     int unit = tile_height(area);
-    Rect inside = frame_dialog(
-        canvas, area, WIDTH, TEXT_LINES + 1 + self->rows * unit,
-        party ? APP_TEXT(app, "%s, party of %" PRId64, party_text_name(party), party->size)
-              : "This party is gone");
+    Rect inside =
+        frame_dialog(canvas, area, WIDTH, TEXT_LINES + 1 + self->rows * unit,
+                     party ? APP_TEXT(app, "%s, party of %" PRId64, party->name, party->size)
+                           : "This party is gone");
     if (party)
         draw_facts(app, self, canvas, (Rect){inside.x, inside.y + 1, inside.width, TEXT_LINES - 1},
                    party);

@@ -27,11 +27,11 @@ void table_dialog_ask_to_take(App *app, const BoardTable *table,
 {
     confirm_open(app, "Take a table that is kept?",
                  APP_TEXT(app, "Table %s is kept for %s, who would go back to waiting.",
-                          table->table.name, party_text_name(table->party)),
+                          table->table.name, table->party->name),
                  confirmed, owner);
 }
 
-static void take_kept(App *app, void *state)
+static void take_anyway(App *app, void *state)
 {
     Card *self = state;
     app_close(app, self, (Press){0});
@@ -44,7 +44,17 @@ static void walk_in(App *app, void *state, Press press)
     const BoardTable *table = table_of(app, self);
     self->size = press.key - '0';
     if (table && table->party && table->table.state == DINING_FREE) {
-        table_dialog_ask_to_take(app, table, take_kept, self);
+        table_dialog_ask_to_take(app, table, take_anyway, self);
+        return;
+    }
+    if (table && self->size > table->table.capacity) {
+        confirm_open(
+            app, "Squeeze them in?",
+            APP_TEXT(app,
+                     "Table %s seats %" PRId64
+                     ". To push tables together, add the party to the list and seat it from there.",
+                     table->table.name, table->table.capacity),
+            take_anyway, self);
         return;
     }
     app_close(app, self, press);
@@ -159,9 +169,8 @@ static void draw_facts(App *app, const Card *self, Canvas *canvas, Rect inside,
     const Party *party = &queued->standing.party;
     canvas_printf(canvas, inside.x, inside.y + 2, inside.width, STYLE_WARNING,
                   "%s for %s, party of %" PRId64 ", who has waited %s",
-                  id_equal(table->party, self->party) ? "Kept" : "Suggested",
-                  party_text_name(party), party->size,
-                  party_text_span(app, party_text_waited(app, party)));
+                  id_equal(table->party, self->party) ? "Kept" : "Suggested", party->name,
+                  party->size, party_text_span(app, party_text_waited(app, party)));
 }
 
 static void draw(App *app, void *state, Canvas *canvas, Rect area)

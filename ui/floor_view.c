@@ -55,15 +55,15 @@ static void draw_table(App *app, Canvas *canvas, Rect box, const BoardTable *spo
     Style style = looks[table->state].style;
     Time since = table->since;
     if (spot->party && table->state == DINING_OCCUPIED) {
-        text = party_text_name(spot->party);
+        text = spot->party->name;
         since = spot->party->seated_at;
     } else if (spot->party) {
-        text = party_text_name(spot->party);
+        text = spot->party->name;
         foot = "kept";
         style = STYLE_TABLE_KEPT;
     } else if (spot->suggested) {
         text = APP_TEXT(app, "%s%s", canvas_sign(canvas, "→", ">"),
-                        party_text_name(&spot->suggested->standing.party));
+                        spot->suggested->standing.party.name);
         foot = "free";
     }
     if (table->state == DINING_OCCUPIED || table->state == DINING_CLEANING)

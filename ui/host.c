@@ -1,6 +1,5 @@
 #include "ui/host.h"
 
-#include "ui/party_text.h"
 #include "waitlist/dining.h"
 
 #include <inttypes.h>
@@ -16,7 +15,7 @@ void host_step(App *app, Host *host, const Party *party, Step step, const char *
     deeds_do(app, &host->deeds,
              (Deed){move,
                     {&party_undo, &(UndoArgs){party->row.id, step}},
-                    APP_TEXT(app, "%s %s", verb, party_text_name(party))});
+                    APP_TEXT(app, "%s %s", verb, party->name)});
 }
 
 void host_page(App *app, Host *host, const Party *party, TableArgs at)
@@ -43,20 +42,21 @@ void host_move(App *app, Host *host, const Party *party, TableArgs at)
     deeds_do(app, &host->deeds,
              (Deed){{&party_move, &(SeatArgs){at, party->row.id}},
                     {tables.count ? &party_move : NULL, &back},
-                    APP_TEXT(app, "Moved %s", party_text_name(party))});
+                    APP_TEXT(app, "Moved %s", party->name)});
 }
 
 void host_walk_in(App *app, Host *host, int64_t size, TableArgs at)
 {
     JoinArgs args = {.at = at,
                      .id = store_new_id(app->setup.replica->store),
+                     .name = "Walk-in",
                      .size = size,
                      .quote_minutes = INT_NONE,
                      .quote_low = INT_NONE,
                      .quote_high = INT_NONE};
     deeds_do(app, &host->deeds,
              (Deed){{&party_join, &args},
-                    {&party_undo, &(UndoArgs){args.id, STEP_ANY}},
+                    {&party_undo, &(UndoArgs){args.id, STEP_SEAT}},
                     APP_TEXT(app, "Seated a walk-in of %" PRId64, size)});
 }
 

@@ -34,13 +34,14 @@ static void draw_remarks(App *app, Canvas *canvas, Rect line, const Party *party
     if (party->state == PARTY_PAGED) {
         Remark page = party_text_page(app, (const Standing *)party);
         add_remark(canvas, &line, page.style, page.text);
-        add_remark(canvas, &line, STYLE_PLAIN, party_text_timer(app, party));
+
     } else if (!party_is_queued(party)) {
         add_remark(canvas, &line, party->state == PARTY_SEATED ? STYLE_DIM : STYLE_WARNING,
                    party_text_fate(app, party));
     } else if (((const Standing *)party)->problem == PROBLEM_AFTER_CLOSING) {
         add_remark(canvas, &line, STYLE_BAD, "after closing");
     }
+    add_remark(canvas, &line, STYLE_PLAIN, party_text_timer(app, party));
     add_remark(canvas, &line, STYLE_WARNING, party_text_is_pending(app, party) ? "pending" : NULL);
     add_remark(canvas, &line, STYLE_WARNING,
                party->said ? APP_TEXT(app, "\"%s\"", party->said) : NULL);
@@ -109,7 +110,7 @@ static void draw_row(App *app, PartyList list, Canvas *canvas, Rect row, size_t 
                                   quote ? quote : ""));
     const char *size = APP_TEXT(app, " %s%" PRId64, canvas_sign(canvas, "×", "x"), party->size);
     int x = line.x + canvas_text(canvas, line.x, row.y, end - line.x - canvas_text_width(size) - 1,
-                                 lit ? STYLE_SELECTED : STYLE_STRONG, party_text_name(party));
+                                 lit ? STYLE_SELECTED : STYLE_STRONG, party->name);
     canvas_text(canvas, x, row.y, end - x, lit ? STYLE_SELECTED : STYLE_ACCENT, size);
 
     bool has_tile = queued && party_list_next_step(list.board, list.parties.items[index]);

@@ -1,14 +1,8 @@
 #include "ui/party_text.h"
 
 #include "sync/prediction.h"
-#include "waitlist/settings.h"
 
 #include <inttypes.h>
-
-const char *party_text_name(const Party *party)
-{
-    return party->name ? party->name : "Walk-in";
-}
 
 const char *party_text_span(App *app, Time span)
 {
@@ -84,10 +78,10 @@ const char *party_text_timer(App *app, const Party *party)
     int64_t seconds = (party->due_at - txn_now(app->txn) + 999) / SECONDS(1);
     if (seconds <= 0)
         return "timer waits";
-    bool is_last =
-        party->due_at >= party->paged_at + SECONDS(settings_get(app->txn)->no_show_seconds);
-    return APP_TEXT(app, "%s %" PRId64 ":%02" PRId64, is_last ? "no-show in" : "again in",
-                    seconds / 60, seconds % 60);
+    const char *what = party->state == PARTY_WAITING ? "page in"
+                       : party->pages < 2            ? "again in"
+                                                     : "no-show in";
+    return APP_TEXT(app, "%s %" PRId64 ":%02" PRId64, what, seconds / 60, seconds % 60);
 }
 
 const char *party_text_fate(App *app, const Party *party)

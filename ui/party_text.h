@@ -9,8 +9,6 @@ typedef struct {
     Style style;
 } Remark;
 
-const char *party_text_name(const Party *party);
-
 /* "42m" or "1h05". */
 const char *party_text_span(App *app, Time span);
 
@@ -26,7 +24,7 @@ const char *party_text_wait(App *app, Estimate estimate, Problem problem);
 /* What follows a sentence about it, such as ": number 3, 15-25 min". May be empty. */
 const char *party_text_outcome(App *app, const Standing *standing);
 
-/* For one that is paged: whether it has been told, and what happens next (NULL for nothing). */
+/* Whether one that is paged has been told; and the countdown of a party's timer, or NULL. */
 Remark party_text_page(App *app, const Standing *standing);
 const char *party_text_timer(App *app, const Party *party);
 

@@ -44,7 +44,7 @@ static void take_kept(App *app, void *self)
     finish(app, self, true);
 }
 
-static void use_picked(App *app, void *state, Press press G_GNUC_UNUSED)
+static void use_picked(App *app, void *state, Press press)
 {
     Pick *self = state;
     for (guint i = 0; i < self->picked->len; i++) {
@@ -54,7 +54,7 @@ static void use_picked(App *app, void *state, Press press G_GNUC_UNUSED)
             return;
         }
     }
-    finish(app, self, false);
+    finish(app, self, press.key == 'y');
 }
 
 static void pick(App *app, void *state, Press press)
@@ -132,7 +132,7 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
             : "tap a table, or several to join.";
     canvas_fill(canvas, (Rect){0, y, area.width, 1}, STYLE_SELECTED, " ");
     canvas_printf(canvas, 1, y, area.width - 2, STYLE_SELECTED, "%s %s, party of %" PRId64 ": %s",
-                  self->use.verb, party_text_name(party), party->size, advice);
+                  self->use.verb, party->name, party->size, advice);
 }
 
 static void close_pick(App *app G_GNUC_UNUSED, void *self)

@@ -5,6 +5,7 @@
 #include "ui/tile.h"
 #include "waitlist/hours.h"
 #include "waitlist/settings.h"
+#include "waitlist/texts.h"
 
 #include <inttypes.h>
 
@@ -18,7 +19,8 @@ typedef struct {
 } Setting;
 
 #define WORDING                                                                                    \
-    "{name}, {site}, {position} and {wait} are filled in. Empty brings back the usual text."
+    "{name}, {size}, {site}, {wait}, {position} and {table} are filled in. Empty brings back the " \
+    "usual text."
 
 static const Setting settings[] = {
     {"pad_minutes", "Pad the quotes", "min", "Minutes to add to every quote:", {0}},
@@ -90,6 +92,8 @@ static const char *take(App *app, void *owner, const char *text)
         return APP_TEXT(app, "It may have up to %" PRId64 " characters.", field->max);
     if (change.hours && change.hours[0] && !hours_are_valid(change.hours))
         return "Those are not opening hours; write them as in the example.";
+    if (field->kind == FIELD_TEXT && !texts_check(app->txn, text))
+        return app->txn->refusal.detail;
     app_request(app, &settings_change, &change);
     return NULL;
 }

@@ -19,16 +19,25 @@ static const InboxItem *overruling(App *app)
     return NULL;
 }
 
+/* This one is about to check in, if it is online. */
+static const char *missing_stand(App *app, Host *self)
+{
+    const Terminal *stand = host_board(app, self)->missing_stand;
+    if (stand && id_equal(stand->row.id, txn_actor(app->txn)->id))
+        return app_is_online(app) ? NULL : "this stand";
+    return stand ? stand->name : NULL;
+}
+
 /* Draws at the foot of the area, and returns the lines that it took. */
 static int draw_banner(App *app, Host *self, Canvas *canvas, Rect area)
 {
     const InboxItem *item = overruling(app);
-    const char *missing = host_board(app, self)->missing_stand;
+    const char *missing = missing_stand(app, self);
     int bottom = area.y + area.height;
     if (!item) {
         if (missing)
             canvas_printf(canvas, 1, bottom - 1, area.width - 2, STYLE_WARNING,
-                          "Timers wait for %s, which has not checked in.", missing);
+                          "Timers wait for %s, which is out of reach.", missing);
         return missing != NULL;
     }
     /* Undoing what was overruled would take back the other host's work. */
@@ -108,7 +117,7 @@ static void take_next_step(App *app, void *self, Press press G_GNUC_UNUSED)
     const Party *party = &chosen->standing.party;
     NextStep next = party_list_next_step(host_board(app, self), chosen);
     if (next == NEXT_NOTHING)
-        app_notice(app, STYLE_WARNING, "No table is free for %s yet.", party_text_name(party));
+        app_notice(app, STYLE_WARNING, "No table is free for %s yet.", party->name);
     else if (next == NEXT_PAGE)
         host_page(app, self, party, (TableArgs){0});
     else if (party->table_names || chosen->offer)
@@ -124,8 +133,7 @@ static const char *find_next(App *app, void *state, const char *text)
     for (size_t step = 1; step <= queue.count; step++) {
         size_t index = (self->selection.index + step) % queue.count;
         const Party *party = queue.items[index];
-        if (text_matches(APP_TEXT(app, "%s %s %s", party_text_name(party),
-                                  party->phone ? party->phone : "",
+        if (text_matches(APP_TEXT(app, "%s %s %s", party->name, party->phone ? party->phone : "",
                                   party->pager ? party->pager : ""),
                          text)) {
             selection_choose(&self->selection, queue, index);
@@ -244,7 +252,7 @@ static void idle(App *app, void *state)
     Host *self = state;
     bool has_leftovers = host_board(app, self)->has_leftovers;
     if (has_leftovers && !self->has_swept)
-        app_request(app, &night_sweep, &(ById){app->site->row.id});
+        app_request(app, &night_sweep, "");
     self->has_swept = has_leftovers;
 }
 

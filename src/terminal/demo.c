@@ -1,7 +1,8 @@
 #include "terminal/demo.h"
 
+#include "base/error.h"
 #include "terminal/commands.h"
-#include "terminal/errand.h"
+
 #include "terminal/signals.h"
 #include "ui/tty.h"
 
@@ -21,23 +22,13 @@ static Cable *lay_cable(int port, GError **error)
     return cable;
 }
 
-static bool set_up(Demo *demo, const char *folder, Pool *pool, GError **error)
+static bool set_up(Demo *demo, GError **error)
 {
-    if (!demo_server_start(&demo->server, pool_printf(pool, "%s/server", folder), pool, error) ||
-        !demo_venue_open(&demo->venue, hall_file, error))
+    if (!demo_server_start(&demo->server, pool_printf(demo->pool, "%s/server", demo->folder),
+                           demo->pool, error))
         return false;
-    const char *invitation = demo_venue_invite(&demo->venue, error);
-    Link link;
-    demo->cable = invitation && link_parse(invitation, pool, &link, error)
-                      ? lay_cable(demo->server.port, error)
-                      : NULL;
-    if (!demo->cable)
-        return false;
-    link.address = pool_printf(pool, "127.0.0.1:%d", cable_port(demo->cable));
-    const char *till = pool_printf(pool, "%s/till", folder);
-    demo->till =
-        identity_enrol(till, link_text(&link, pool), error) ? identity_load(till, error) : NULL;
-    return demo->till && errand_sync(demo->till, error);
+    demo->cable = lay_cable(demo->server.port, error);
+    return demo->cable;
 }
 
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
@@ -46,18 +37,48 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
     return remove(path);
 }
 
-static bool run(const char *data G_GNUC_UNUSED, char **operands G_GNUC_UNUSED, GError **error)
+static bool play_stories(Demo *demo, size_t first, GError **error)
 {
+    for (size_t scene = first; scene < DEMO_SCENES; scene++) {
+        const Identity *terminal = demo_enter(demo, scene, error);
+        if (!terminal || !demo_scenes[scene].tell(demo, terminal, error))
+            return false;
+    }
+    return true;
+}
+
+static bool find_scene(const char *name, size_t *scene, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (*scene = 0; *scene < DEMO_SCENES; ++*scene) {
+        if (!name || g_str_equal(name, demo_scenes[*scene].name))
+            return true;
+        g_string_append_printf(names, "%s%s", *scene ? ", " : "", demo_scenes[*scene].name);
+    }
+    return error_set(error, ERROR_USAGE, "there is no scene \"%s\"; there are: %s", name,
+                     names->str);
+}
+
+static bool run(const char *data G_GNUC_UNUSED, char **operands, GError **error)
+{
+    size_t first;
+    if (!find_scene(operands[0], &first, error))
+        return false;
     g_autoptr(Pool) pool = pool_new();
     g_autofree char *folder = g_dir_make_tmp("usher-demo-XXXXXX", error);
     if (!folder)
         return false;
-    Demo demo = {.venue = {.server = &demo.server, .pool = pool}};
+    Demo demo = {.pool = pool,
+                 .folder = folder,
+                 .hall_file = hall_file,
+                 .ascii = in_ascii || tty_wants_ascii(),
+                 .venue = {.server = &demo.server, .pool = pool}};
     bool attended = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
     bool played =
-        set_up(&demo, folder, pool, error) &&
-        (attended ? demo_play_live : demo_play_story)(&demo, in_ascii || tty_wants_ascii(), error);
-    g_clear_pointer(&demo.till, identity_free);
+        set_up(&demo, error) && (attended ? demo_play_live : play_stories)(&demo, first, error);
+    for (size_t scene = 0; scene < DEMO_SCENES; scene++)
+        g_clear_pointer(&demo.terminals[scene], identity_free);
+    demo_restaurant_close(&demo.restaurant);
     g_clear_pointer(&demo.cable, cable_free);
     demo_venue_close(&demo.venue);
     demo_server_stop(&demo.server);
@@ -67,8 +88,9 @@ static bool run(const char *data G_GNUC_UNUSED, char **operands G_GNUC_UNUSED, G
 
 const Command demo_command = {
     .name = "demo",
-    .operands = "",
-    .summary = "Try a till against a server of its own; nothing is kept",
+    .operands = "[SCENE]",
+    .max_operands = 1,
+    .summary = "Try the theatre or the restaurant; nothing is kept",
     .options = (const GOptionEntry[]){{"hall", 0, 0, G_OPTION_ARG_FILENAME, &hall_file,
                                        "A seat plan, .csv or .json, for the first show", "FILE"},
                                       {"ascii", 0, 0, G_OPTION_ARG_NONE, &in_ascii,

@@ -1,19 +1,46 @@
-/* usher demo: a real server and a real till in a folder that is thrown away afterwards. */
+/* usher demo: a real server and real terminals in a folder that is thrown away afterwards. */
 #pragma once
 
 #include "terminal/demo_cable.h"
+#include "terminal/demo_restaurant.h"
 #include "terminal/demo_venue.h"
-#include "terminal/identity.h"
+
+enum { DEMO_SCENES = 2 };
 
 typedef struct {
+    Pool *pool;
+    const char *folder;
+    const char *hall_file; /* or NULL */
+    bool ascii;
     DemoServer server;
-    DemoVenue venue;
     Cable *cable;
-    Identity *till;
+    Identity *terminals[DEMO_SCENES]; /* NULL until the scene is entered */
+    DemoVenue venue;
+    DemoRestaurant restaurant;
 } Demo;
 
-/* With a terminal: the till's screens, with a key for the cable and rivals who buy meanwhile. */
-bool demo_play_live(Demo *demo, bool ascii, GError **error);
+typedef struct {
+    const char *name, *title;
+    const char *greeting;
 
-/* Without one: sells, cuts the cable, sells more and joins it again, telling of each step. */
-bool demo_play_story(Demo *demo, bool ascii, GError **error);
+    /* Makes its site, and gives the terminal to work at. */
+    Identity *(*open)(Demo *demo, GError **error);
+
+    /* Something happens elsewhere. A thread calls it every few seconds. */
+    void (*stir)(Demo *demo);
+
+    /* Without a screen: works, cuts the cable, works on and joins it again, telling of each step.
+     */
+    bool (*tell)(Demo *demo, const Identity *terminal, GError **error);
+} DemoScene;
+
+extern const DemoScene demo_scenes[DEMO_SCENES];
+
+/* The scene's terminal, which belongs to the demo. The first call sets the scene. */
+const Identity *demo_enter(Demo *demo, size_t scene, GError **error);
+
+/* The screens, with a key for the cable and one for the next scene. */
+bool demo_play_live(Demo *demo, size_t scene, GError **error);
+
+bool demo_tell_theatre(Demo *demo, const Identity *till, GError **error);
+bool demo_tell_restaurant(Demo *demo, const Identity *stand, GError **error);

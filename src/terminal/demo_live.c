@@ -2,12 +2,13 @@
 #include "terminal/screens.h"
 #include "terminal/signals.h"
 
-enum { RIVAL_PAUSE_MICROSECONDS = 7 * G_USEC_PER_SEC, MOST_RIVALS = 60 };
+enum { STIR_PAUSE_MICROSECONDS = 7 * G_USEC_PER_SEC, MOST_STIRS = 60 };
 
 typedef struct {
     Demo *demo;
-    Binding bindings[2];
-    bool is_cut;
+    const DemoScene *scene;
+    Binding bindings[3];
+    bool is_cut, goes_on;
     GAsyncQueue *stop;
 } Live;
 
@@ -18,43 +19,62 @@ static void toggle_cable(App *app, void *self, Press press G_GNUC_UNUSED)
     cable_set_cut(live->demo->cable, live->is_cut);
     live->bindings[0].name = live->is_cut ? "Mend link" : "Cut link";
     app_notice(app, STYLE_ACCENT,
-               live->is_cut ? "The link is cut. Sell on, watch the queue grow, then press x again."
-                            : "The link is mended. The till will notice by itself.");
+               live->is_cut ? "The link is cut. Work on, watch the queue grow, then press x again."
+                            : "The link is mended. The terminal will notice by itself.");
 }
 
-static void *send_rivals(void *context)
+static void go_on(App *app, void *self, Press press G_GNUC_UNUSED)
+{
+    ((Live *)self)->goes_on = app->done = true;
+}
+
+static void *stir(void *context)
 {
     Live *live = context;
     signals_block_all();
-    for (int sent = 0;
-         sent < MOST_RIVALS && !g_async_queue_timeout_pop(live->stop, RIVAL_PAUSE_MICROSECONDS);
-         sent++)
-        demo_venue_rival(&live->demo->venue);
+    for (int count = 0;
+         count < MOST_STIRS && !g_async_queue_timeout_pop(live->stop, STIR_PAUSE_MICROSECONDS);
+         count++)
+        live->scene->stir(live->demo);
     return NULL;
 }
 
-bool demo_play_live(Demo *demo, bool ascii, GError **error)
+static bool play(Demo *demo, size_t scene, bool *goes_on, GError **error)
 {
+    const Identity *terminal = demo_enter(demo, scene, error);
+    if (!terminal)
+        return false;
     g_autoptr(GAsyncQueue) stop = g_async_queue_new();
     Live live = {
         .demo = demo,
+        .scene = &demo_scenes[scene],
         .bindings = {{.keys = {'x', PRESS_F8},
                       .label = "x",
                       .name = "Cut link",
                       .help = "Cut or mend the link to the server (demo only)",
-                      .run = toggle_cable}},
+                      .run = toggle_cable},
+                     {.keys = {'>'},
+                      .label = ">",
+                      .name = demo_scenes[(scene + 1) % DEMO_SCENES].title,
+                      .run = go_on}},
         .stop = stop,
     };
-    GThread *rivals = g_thread_new("rivals", send_rivals, &live);
-    AppSetup setup = {
-        .ascii = ascii,
-        .extra_bindings = live.bindings,
-        .extra_self = &live,
-        .greeting = "Try it: 2 takes the two best seats, c and Enter sell them for cash. Then x "
-                    "cuts the link. Other windows are selling too.",
-    };
-    bool played = screens_run(demo->till, setup, error);
+    GThread *others = g_thread_new("others", stir, &live);
+    AppSetup setup = {.ascii = demo->ascii,
+                      .extra_bindings = live.bindings,
+                      .extra_self = &live,
+                      .greeting = live.scene->greeting};
+    bool played = screens_run(terminal, setup, error);
     g_async_queue_push(stop, &live);
-    g_thread_join(rivals);
+    g_thread_join(others);
+    *goes_on = live.goes_on;
     return played;
+}
+
+bool demo_play_live(Demo *demo, size_t scene, GError **error)
+{
+    for (bool goes_on = true; goes_on; scene = (scene + 1) % DEMO_SCENES)
+        if (!play(demo, scene, &goes_on, error))
+            return false;
+    return true;
 }

@@ -82,3 +82,16 @@ const char *demo_server_post(DemoServer *server, const char *path, json_t *body,
     json_decref(body);
     return demo_server_send(server, (HttpsPost){.path = path, .body = text}, member, pool, error);
 }
+
+bool demo_server_add_site(DemoServer *server, const char *slug, const char *name, Pool *pool,
+                          GError **error)
+{
+    g_autoptr(GTimeZone) here = g_time_zone_new_local();
+    g_autoptr(GTimeZone) named = clock_zone(g_time_zone_get_identifier(here));
+    const char *zone = named ? g_time_zone_get_identifier(named) : "UTC";
+    g_autoptr(GDateTime) now = clock_in_zone(clock_now(), zone);
+    json_t *site =
+        json_pack("{s:s,s:s,s:s,s:s,s:i}", "id", slug, "name", name, "currency", "EUR", "timezone",
+                  zone, "day_ends_hour", (g_date_time_get_hour(now) + 12) % 24);
+    return demo_server_post(server, "", site, "id", pool, error);
+}

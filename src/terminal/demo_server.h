@@ -23,3 +23,7 @@ const char *demo_server_post(DemoServer *server, const char *path, json_t *body,
                              Pool *pool, GError **error);
 const char *demo_server_send(DemoServer *server, HttpsPost post, const char *member, Pool *pool,
                              GError **error);
+
+/* In this machine's zone, with a business day that is half over. */
+bool demo_server_add_site(DemoServer *server, const char *slug, const char *name, Pool *pool,
+                          GError **error);

@@ -110,19 +110,11 @@ static bool add_show(DemoVenue *venue, size_t number, const char *hall, GError *
     return true;
 }
 
-static json_t *site(void)
-{
-    g_autoptr(GTimeZone) here = g_time_zone_new_local();
-    g_autoptr(GTimeZone) named = clock_zone(g_time_zone_get_identifier(here));
-    return json_pack("{s:s,s:s,s:s,s:s}", "id", "demo", "name", "Demo Playhouse", "currency", "EUR",
-                     "timezone", named ? g_time_zone_get_identifier(named) : "UTC");
-}
-
 bool demo_venue_open(DemoVenue *venue, const char *hall_file, GError **error)
 {
     venue->shows = g_ptr_array_new();
     venue->dice = g_rand_new_with_seed(1);
-    if (!demo_server_post(venue->server, "", site(), "id", venue->pool, error))
+    if (!demo_server_add_site(venue->server, "demo", "Demo Playhouse", venue->pool, error))
         return false;
     const char *halls[STANDING + 1] = {0};
     halls[THEATRE] = hall_file ? add_file_hall(venue, hall_file, error)
@@ -143,13 +135,6 @@ void demo_venue_close(DemoVenue *venue)
 {
     g_clear_pointer(&venue->shows, g_ptr_array_unref);
     g_clear_pointer(&venue->dice, g_rand_free);
-}
-
-const char *demo_venue_invite(DemoVenue *venue, GError **error)
-{
-    return demo_server_post(venue->server, "/demo/terminals",
-                            json_pack("{s:s,s:s}", "name", "Till 1", "role", "box-office"), "link",
-                            venue->pool, error);
 }
 
 void demo_venue_rival(DemoVenue *venue)

@@ -15,8 +15,5 @@ typedef struct {
 bool demo_venue_open(DemoVenue *venue, const char *hall_file, GError **error);
 void demo_venue_close(DemoVenue *venue);
 
-/* A link for a new till. */
-const char *demo_venue_invite(DemoVenue *venue, GError **error);
-
 /* Someone else holds or buys a few seats through the API. */
 void demo_venue_rival(DemoVenue *venue);

@@ -11,6 +11,7 @@ enum { MAP_WIDTH = 120 };
 
 typedef struct {
     Demo *demo;
+    const Identity *till;
     Id show;
     Replica replica;
     GError **error;
@@ -20,7 +21,7 @@ static bool sell(Story *story, int64_t quantity)
 {
     g_autoptr(Pool) pool = pool_new();
     SellArgs args = {.wish = {.show = story->show, .quantity = quantity}};
-    const char *answer = errand_run(story->demo->till, &order_sell, &args, pool, story->error);
+    const char *answer = errand_run(story->till, &order_sell, &args, pool, story->error);
     const Sale *sale =
         answer ? json_read_text(&sale_shape, answer, JSON_LENIENT, pool, story->error) : NULL;
     if (!sale)
@@ -55,17 +56,17 @@ static bool sell_offline(Story *story)
     return true;
 }
 
-static bool show_result(Story *story, bool ascii)
+static bool show_result(Story *story)
 {
     Txn *txn = replica_begin(&story->replica, DB_READ);
     ReplicaStatus status = replica_status(txn);
-    const char *map = show_text(txn, story->show, MAP_WIDTH, ascii);
+    const char *map = show_text(txn, story->show, MAP_WIDTH, story->demo->ascii);
     printf("  Queue: %d. Inbox: %d.\n\n%s\n", (int)status.queued, (int)status.inbox,
            map ? map : "");
     return store_end(story->replica.store, story->error);
 }
 
-static bool play(Story *story, bool ascii)
+static bool play(Story *story)
 {
     Demo *demo = story->demo;
     printf("A server is running at %s, and a till is enrolled.\n\nOnline, the till sells the best "
@@ -79,15 +80,15 @@ static bool play(Story *story, bool ascii)
         return false;
     cable_set_cut(demo->cable, false);
     puts("The link is back, and the queue drains.");
-    return errand_sync(demo->till, story->error) && show_result(story, ascii);
+    return errand_sync(story->till, story->error) && show_result(story);
 }
 
-bool demo_play_story(Demo *demo, bool ascii, GError **error)
+bool demo_tell_theatre(Demo *demo, const Identity *till, GError **error)
 {
-    Story story = {.demo = demo, .error = error};
+    Story story = {.demo = demo, .till = till, .error = error};
     id_parse(demo->venue.shows->pdata[0], &story.show);
-    if (!identity_open_replica(demo->till, DB_OPEN_READER, &story.replica, error))
+    if (!identity_open_replica(till, DB_OPEN_READER, &story.replica, error))
         return false;
     g_autoptr(Store) store = story.replica.store;
-    return play(&story, ascii);
+    return play(&story);
 }
