@@ -37,9 +37,11 @@ typedef struct {
      * the first, and not for the others. */
     bool (*lock)(Db *db, const char *const *sites, size_t count, bool *locked, GError **error);
 
-    /* As `get`, in one round trip. */
-    bool (*get_many)(Db *db, const char *site, const Table *table, const Id *ids, size_t count,
-                     RowVisitor *visit, void *context, GError **error);
+    /* As `get` for each site and id, and as a `scan` of all of each site, in one round trip. */
+    bool (*get_many)(Db *db, const Table *table, const Row *keys, size_t count, RowVisitor *visit,
+                     void *context, GError **error);
+    bool (*scan_sites)(Db *db, const Index *index, const char *const *sites, size_t count,
+                       RowVisitor *visit, void *context, GError **error);
 
     /* Waits up to `wait` for commits, and adds copies of the changed sites' names to the set.
      * Unless `connections` has risen, none older than `wait` has been missed. */

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { STATEMENT_GET = DB_REPLACE + 1, STATEMENT_SCAN };
+enum { STATEMENT_GET = DB_REPLACE + 1, STATEMENT_SCAN, STATEMENT_SCAN_SITES };
 
 static const Time clock_check_interval = SECONDS(10);
 
@@ -32,10 +32,20 @@ typedef struct {
 static char *write_get(const Table *table)
 {
     g_autofree char *columns = sql_columns(table);
-    return g_strdup_printf("SELECT found.* FROM unnest($2) wanted, LATERAL (SELECT %s FROM %s"
-                           " WHERE site = $1 AND id BETWEEN wanted AND wanted"
-                           " ORDER BY id LIMIT 1) found",
-                           columns, table->name);
+    return g_strdup_printf(
+        "SELECT found.* FROM unnest($1, $2) wanted (s, i), LATERAL (SELECT %s FROM %s"
+        " WHERE site = s AND id BETWEEN i AND i"
+        " ORDER BY id LIMIT 1) found",
+        columns, table->name);
+}
+
+static char *write_scan_sites(const Index *index)
+{
+    g_autofree char *columns = sql_columns(index->table);
+    return g_strdup_printf("SELECT found.* FROM unnest($1) wanted, LATERAL (SELECT %s FROM %s"
+                           " WHERE site = wanted AND %s ORDER BY %s%sid OFFSET 0) found",
+                           columns, index->table->name, index->where ? index->where : "true",
+                           index->order ? index->order : "", index->order ? ", " : "");
 }
 
 static char *write_change(const Table *table, DbChange change)
@@ -56,6 +66,8 @@ static char *write_sql(const void *descriptor, int number)
 {
     if (number == STATEMENT_SCAN)
         return sql_scan(descriptor, "");
+    if (number == STATEMENT_SCAN_SITES)
+        return write_scan_sites(descriptor);
     if (number == DB_DELETE)
         return g_strdup_printf("DELETE FROM %s WHERE (site, id) IN (SELECT unnest($1), unnest($3))",
                                ((const Table *)descriptor)->name);
@@ -199,15 +211,18 @@ static bool select_rows(Postgres *self, PgStatement statement, const PgParameter
     return result;
 }
 
-static bool get_many(Db *db, const char *site, const Table *table, const Id *ids, size_t count,
-                     RowVisitor *visit, void *context, GError **error)
+static bool get_many(Db *db, const Table *table, const Row *keys, size_t count, RowVisitor *visit,
+                     void *context, GError **error)
 {
-    g_auto(PgArray) wanted = pg_array_new(PG_UUID);
-    for (size_t i = 0; i < count; i++)
-        pg_array_add(&wanted, &ids[i], sizeof(Id));
+    g_auto(PgArray) sites = pg_array_new(PG_TEXT);
+    g_auto(PgArray) ids = pg_array_new(PG_UUID);
+    for (size_t i = 0; i < count; i++) {
+        pg_array_add(&sites, keys[i].site, strlen(keys[i].site));
+        pg_array_add(&ids, &keys[i].id, sizeof(Id));
+    }
     PgParameters parameters = {0};
-    pg_parameter(&parameters, PG_TEXT, site, strlen(site));
-    pg_array_parameter(&wanted, &parameters);
+    pg_array_parameter(&sites, &parameters);
+    pg_array_parameter(&ids, &parameters);
     return select_rows((Postgres *)db, (PgStatement){table, STATEMENT_GET, write_sql}, &parameters,
                        table, visit, context, error);
 }
@@ -215,7 +230,17 @@ static bool get_many(Db *db, const char *site, const Table *table, const Id *ids
 static bool get(Db *db, const char *site, const Table *table, Id id, RowVisitor *visit,
                 void *context, GError **error)
 {
-    return get_many(db, site, table, &id, 1, visit, context, error);
+    return get_many(db, table, &(Row){.id = id, .site = site}, 1, visit, context, error);
+}
+
+static bool scan_sites(Db *db, const Index *index, const char *const *sites, size_t count,
+                       RowVisitor *visit, void *context, GError **error)
+{
+    g_auto(PgArray) names = text_array(sites, count);
+    PgParameters parameters = {0};
+    pg_array_parameter(&names, &parameters);
+    return select_rows((Postgres *)db, (PgStatement){index, STATEMENT_SCAN_SITES, write_sql},
+                       &parameters, index->table, visit, context, error);
 }
 
 static bool scan(Db *db, const char *site, const Scan *range, RowVisitor *visit, void *context,
@@ -291,6 +316,7 @@ static const DbDriver driver = {
     .close = close_store,
     .lock = lock,
     .get_many = get_many,
+    .scan_sites = scan_sites,
     .hear = hear,
 };
 

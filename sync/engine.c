@@ -3,9 +3,9 @@
 #include "model/json.h"
 #include "site/inbox.h"
 #include "site/site.h"
+#include "sync/prefetch.h"
 #include "sync/receipt.h"
 #include "sync/registry.h"
-#include "sync/txn.h"
 
 const Reason reason_key_reused = {422, "key_reused", "The key was used for something else"};
 static const Reason cancelled = {409, "cancelled", "The mutation was cancelled"};
@@ -132,8 +132,8 @@ static void expect_rows(Txn *txn, const Shape *shape, const void *value)
 {
     for (; shape; shape = shape->base)
         for (const Field *field = shape->fields; field != shape->fields + shape->count; field++) {
-            if (field->names_row_of)
-                txn_expect(txn, field->names_row_of, FIELD_AT(Id, value, field));
+            if (field->names_row_of && !shape_is_null(field, value))
+                prefetch_expect(txn, field->names_row_of, FIELD_AT(Id, value, field));
             for (size_t i = 0; field->shape && i < FIELD_AT(List, value, field).count; i++)
                 expect_rows(txn, field->shape, FIELD_AT(List, value, field).items[i]);
         }
@@ -154,7 +154,7 @@ static bool run_batch(Store *store, Mutation *const *mutations, size_t count, GE
         if (g_hash_table_contains(unlocked, mutation->site))
             continue;
         Txn *txn = store_txn(store, mutation->site);
-        txn_expect(txn, &receipt_table, mutation->receipt);
+        prefetch_expect(txn, &receipt_table, mutation->receipt);
         if (mutation->args)
             expect_rows(txn, mutation->type->action.args, mutation->args);
         g_ptr_array_add(runnable, mutation);

@@ -1,7 +1,7 @@
 #include "sync/store.h"
 
 #include "sync/history.h"
-#include "sync/txn.h"
+#include "sync/prefetch.h"
 
 #include <sodium.h>
 
@@ -10,7 +10,6 @@ static const Time sweep_interval = MINUTES(10);
 struct Store {
     Batch batch;
     bool keeps_history;
-    GHashTable *txns;      /* of this batch, by site */
     GHashTable *views;     /* by site */
     GHashTable *histories; /* the sites for which this process has started one */
     int64_t connections;
@@ -36,8 +35,12 @@ Store *store_new(Db *db, World world)
         .batch = {.db = db,
                   .world = world,
                   .signer = secret_signer(&world.key),
-                  .pool = pool_new()},
-        .txns = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)txn_free),
+                  .pool = pool_new(),
+                  .txns = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+                                                (GDestroyNotify)txn_free),
+                  .expected =
+                      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+                  .listed = g_hash_table_new(NULL, NULL)},
         .views = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)views_free),
         .histories = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .swept_at = world.clock(),
@@ -52,7 +55,9 @@ void store_keep_history(Store *store)
 
 void store_free(Store *store)
 {
-    g_hash_table_unref(store->txns);
+    g_hash_table_unref(store->batch.txns);
+    g_hash_table_unref(store->batch.expected);
+    g_hash_table_unref(store->batch.listed);
     g_hash_table_unref(store->views);
     g_hash_table_unref(store->histories);
     pool_free(store->batch.pool);
@@ -90,6 +95,29 @@ void store_begin(Store *store, DbAccess access)
     }
 }
 
+static Txn *add_txn(Store *store, const char *site)
+{
+    Views *views = g_hash_table_lookup(store->views, site);
+    if (!views) {
+        views = views_new();
+        g_hash_table_insert(store->views, g_strdup(site), views);
+    }
+    Txn *txn = txn_new(&store->batch, site, views);
+    g_hash_table_insert(store->batch.txns, (void *)txn->site, txn);
+    txn_start_step(txn, ACTOR_OWNER, ID_NONE, store_now(store));
+    prefetch_expect(txn, &head_table, ID_NONE);
+    return txn;
+}
+
+static Txn *read_head(Txn *txn)
+{
+    const Head *head = txn_get(txn, &head_table, ID_NONE);
+    if (head)
+        txn->head = *head;
+    views_catch_up(txn->views, txn, &txn->head);
+    return txn;
+}
+
 void store_lock(Store *store, GHashTable *sites, const char *first)
 {
     Batch *batch = &store->batch;
@@ -105,48 +133,43 @@ void store_lock(Store *store, GHashTable *sites, const char *first)
     names[0] = first;
     bool *locked = POOL_NEW(batch->pool, bool, count);
     batch->db->driver->lock(batch->db, names, count, locked, &batch->error);
+    g_autoptr(GPtrArray) txns = g_ptr_array_new();
     for (guint i = 0; i < count; i++)
-        if (locked[i] || batch->error)
-            g_hash_table_remove(sites, names[i]);
+        if ((locked[i] || batch->error) && g_hash_table_remove(sites, names[i]))
+            g_ptr_array_add(txns, add_txn(store, names[i]));
+    for (guint i = 0; i < txns->len; i++)
+        read_head(txns->pdata[i]);
 }
 
 Txn *store_txn(Store *store, const char *site)
 {
-    Txn *txn = g_hash_table_lookup(store->txns, site);
-    if (txn)
-        return txn;
-    Views *views = g_hash_table_lookup(store->views, site);
-    if (!views) {
-        views = views_new();
-        g_hash_table_insert(store->views, g_strdup(site), views);
-    }
-    txn = txn_new(&store->batch, site, views);
-    g_hash_table_insert(store->txns, (void *)txn->site, txn);
-    txn_start_step(txn, ACTOR_OWNER, ID_NONE, store_now(store));
-    const Head *head = txn_get(txn, &head_table, ID_NONE);
-    if (head)
-        txn->head = *head;
-    views_catch_up(views, txn, &txn->head);
-    return txn;
+    Txn *txn = g_hash_table_lookup(store->batch.txns, site);
+    return txn ? txn : read_head(add_txn(store, site));
 }
 
-static void write_site(void *site, void *value, void *context)
+static void write_sites(Store *store)
 {
-    Store *store = context;
-    Txn *txn = value;
-    if (!txn_has_changes(txn))
-        return;
-    if (store->keeps_history && !g_hash_table_contains(store->histories, site))
-        history_start(txn, store_new_id(store));
-    txn->head = *(const Head *)txn_put(txn, &head_table, txn_edit(txn, &head_table, &txn->head));
-    txn_flush(txn);
+    g_autoptr(GPtrArray) changed = g_ptr_array_new();
+    GHashTableIter txns;
+    g_hash_table_iter_init(&txns, store->batch.txns);
+    for (void *site, *value; g_hash_table_iter_next(&txns, &site, &value);) {
+        Txn *txn = value;
+        if (!txn_has_changes(txn))
+            continue;
+        if (store->keeps_history && !g_hash_table_contains(store->histories, site))
+            history_start(txn, store_new_id(store));
+        txn->head =
+            *(const Head *)txn_put(txn, &head_table, txn_edit(txn, &head_table, &txn->head));
+        g_ptr_array_add(changed, txn);
+    }
+    txn_flush((Txn *const *)changed->pdata, changed->len);
 }
 
 static bool finish(Store *store, bool committed, GError **error)
 {
     bool failed = store->batch.error;
     GHashTableIter txns;
-    g_hash_table_iter_init(&txns, store->txns);
+    g_hash_table_iter_init(&txns, store->batch.txns);
     for (void *site, *value; g_hash_table_iter_next(&txns, &site, &value);) {
         Txn *txn = value;
         if (committed && txn->written && !g_hash_table_contains(store->histories, site))
@@ -157,7 +180,9 @@ static bool finish(Store *store, bool committed, GError **error)
         else
             views_mark_level(txn->views, &txn->head);
     }
-    g_hash_table_remove_all(store->txns);
+    g_hash_table_remove_all(store->batch.txns);
+    g_hash_table_remove_all(store->batch.expected);
+    g_hash_table_remove_all(store->batch.listed);
     pool_clear(store->batch.pool);
     if (failed)
         g_propagate_error(error, g_steal_pointer(&store->batch.error));
@@ -167,7 +192,7 @@ static bool finish(Store *store, bool committed, GError **error)
 bool store_commit(Store *store, GError **error)
 {
     Batch *batch = &store->batch;
-    g_hash_table_foreach(store->txns, write_site, store);
+    write_sites(store);
     if (batch->error)
         return store_end(store, error);
     return finish(store, batch->db->driver->commit(batch->db, &batch->error), error);

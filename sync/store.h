@@ -33,8 +33,8 @@ Id store_new_id(const Store *store);
 /* A failure to begin, like every later one, shows at the batch's end. */
 void store_begin(Store *store, DbAccess access);
 
-/* Locks what it can of a set of sites for a batch that writes, and leaves in the set those that it
- * could not. It waits a moment for `first`, which is one of them. */
+/* Locks what it can of a set of sites before a batch that writes has any Txn, and leaves in the set
+ * those that it could not. It waits a moment for `first`, which is one of them. */
 void store_lock(Store *store, GHashTable *sites, const char *first);
 
 /* The batch's Txn for a site, acting as the owner at the store's time until told otherwise. */

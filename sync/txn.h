@@ -15,7 +15,10 @@ typedef struct {
     World world;
     Signer signer;
     Pool *pool;
-    GError *error; /* the first failure; after it nothing is read or written */
+    GHashTable *txns;     /* by site */
+    GHashTable *expected; /* Table -> an array of Row; see prefetch.h */
+    GHashTable *listed;   /* the indexes that have been read ahead */
+    GError *error;        /* the first failure; after it nothing is read or written */
 } Batch;
 
 typedef struct {
@@ -43,7 +46,7 @@ struct Txn {
     Views *views;
     GHashTable *cache;
     GPtrArray *dirty;
-    GHashTable *expected; /* Table -> an array of Id */
+    GHashTable *lists; /* Index -> its rows, read ahead; or NULL */
     bool written;
 
     Actor actor;
@@ -70,12 +73,18 @@ Verdict txn_run(Txn *txn, const Action *action, int accepted_status, const void 
 /* What the step asked for with txn_then(), as a list of Follower in `pool`. */
 List txn_take_followers(Txn *txn, Pool *pool);
 
-/* Says that a row will be wanted. Where a read is a round trip, the first txn_get() of one such row
- * fetches all of that table's. */
-void txn_expect(Txn *txn, const Table *table, Id id);
+/* Caches a row that the store has, unless the Txn knows better, and returns the cached one. */
+const Row *txn_keep(Txn *txn, const Table *table, const Row *row);
 
+/* Caches a row as absent until it is kept. False if the Txn knows of it already. */
+bool txn_keep_absent(Txn *txn, const Table *table, Id id);
+
+bool txn_has_edited(const Txn *txn, const Table *table); /* and not yet written */
 bool txn_has_changes(const Txn *txn);
-void txn_flush(Txn *txn);
+
+/* Writes the edited rows. Rows leave a unique index before others enter it: deletes go first, then
+ * updates, then inserts. */
+void txn_flush(Txn *const *txns, size_t count);
 
 /* For replicas. These write at once and cannot be taken back. */
 void txn_overwrite(Txn *txn, const Table *table, Row *row);

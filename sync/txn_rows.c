@@ -1,5 +1,5 @@
 /* The row cache of a Txn. */
-#include "sync/txn.h"
+#include "sync/prefetch.h"
 
 static gboolean same_row(const void *a, const void *b)
 {
@@ -16,7 +16,6 @@ Txn *txn_new(Batch *batch, const char *site, Views *views)
         .views = views,
         .cache = g_hash_table_new(id_hash, same_row),
         .dirty = g_ptr_array_new(),
-        .expected = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
         .changes = g_array_new(FALSE, FALSE, sizeof(Change)),
         .followers = g_array_new(FALSE, FALSE, sizeof(Follower)),
     };
@@ -27,7 +26,7 @@ void txn_free(Txn *txn)
 {
     g_hash_table_unref(txn->cache);
     g_ptr_array_unref(txn->dirty);
-    g_hash_table_unref(txn->expected);
+    g_clear_pointer(&txn->lists, g_hash_table_unref);
     g_array_unref(txn->changes);
     g_array_unref(txn->followers);
     g_free(txn);
@@ -57,7 +56,7 @@ static const Row *copy_row(Txn *txn, const Table *table, const Row *row)
     return copy;
 }
 
-static const Row *keep(Txn *txn, const Table *table, const Row *row)
+const Row *txn_keep(Txn *txn, const Table *table, const Row *row)
 {
     if (!g_str_equal(row->site, txn->site))
         return copy_row(txn, table, row);
@@ -70,46 +69,24 @@ static const Row *keep(Txn *txn, const Table *table, const Row *row)
 
 static void keep_found(const Table *table, const void *row, void *txn)
 {
-    keep(txn, table, row);
+    txn_keep(txn, table, row);
 }
 
-void txn_expect(Txn *txn, const Table *table, Id id)
+bool txn_keep_absent(Txn *txn, const Table *table, Id id)
 {
-    if (!txn->batch->db->driver->get_many || id_is_none(id))
-        return;
-    GArray *ids = g_hash_table_lookup(txn->expected, table);
-    if (!ids) {
-        ids = g_array_new(FALSE, FALSE, sizeof(Id));
-        g_hash_table_insert(txn->expected, (void *)table, ids);
-    }
-    g_array_append_val(ids, id);
-}
-
-static void fetch_expected(Txn *txn, const Table *table)
-{
-    Batch *batch = txn->batch;
-    GArray *ids = g_hash_table_lookup(txn->expected, table);
-    if (!ids || batch->error)
-        return;
-    guint unknown = 0;
-    for (guint i = 0; i < ids->len; i++) {
-        Id id = g_array_index(ids, Id, i);
-        if (!find(txn, table, id))
-            g_array_index(ids, Id, unknown++) = find_or_add(txn, table, id)->id;
-    }
-    batch->db->driver->get_many(batch->db, txn->site, table, (const Id *)ids->data, unknown,
-                                keep_found, txn, &batch->error);
-    g_hash_table_remove(txn->expected, table);
+    return !find(txn, table, id) && find_or_add(txn, table, id);
 }
 
 const void *txn_get(Txn *txn, const Table *table, Id id)
 {
     Batch *batch = txn->batch;
-    fetch_expected(txn, table);
     Cached *cached = find(txn, table, id);
-    if (!cached && !batch->error)
+    if (cached)
+        return cached->row;
+    prefetch_rows(txn, table);
+    if (txn_keep_absent(txn, table, id) && !batch->error)
         batch->db->driver->get(batch->db, txn->site, table, id, keep_found, txn, &batch->error);
-    return (cached ? cached : find_or_add(txn, table, id))->row;
+    return find(txn, table, id)->row;
 }
 
 static void write_row(Txn *txn, DbChange change, const Table *table, const Row *row)
@@ -120,27 +97,39 @@ static void write_row(Txn *txn, DbChange change, const Table *table, const Row *
         batch->db->driver->change(batch->db, change, table, row, &batch->error);
 }
 
-/* Rows leave a unique index before others enter it: deletes, then updates, then inserts. */
-static void flush(Txn *txn, const Table *only)
+static void flush_one(Txn *txn, const Table *only, DbChange wanted)
+{
+    guint waiting = 0;
+    for (guint i = 0; i < txn->dirty->len; i++) {
+        Cached *cached = txn->dirty->pdata[i];
+        DbChange change = !cached->row ? DB_DELETE : cached->stored ? DB_UPDATE : DB_INSERT;
+        if (change != wanted || (only && cached->table != only)) {
+            txn->dirty->pdata[waiting++] = cached;
+            continue;
+        }
+        if (cached->row || cached->stored)
+            write_row(txn, change, cached->table,
+                      cached->row ? cached->row : &(Row){.id = cached->id, .site = txn->site});
+        cached->stored = cached->row != NULL;
+        cached->dirty = false;
+    }
+    g_ptr_array_set_size(txn->dirty, (gint)waiting);
+}
+
+static void flush(Txn *const *txns, size_t count, const Table *only)
 {
     static const DbChange order[] = {DB_DELETE, DB_UPDATE, DB_INSERT};
-    for (size_t pass = 0; pass < G_N_ELEMENTS(order); pass++) {
-        guint waiting = 0;
-        for (guint i = 0; i < txn->dirty->len; i++) {
-            Cached *cached = txn->dirty->pdata[i];
-            DbChange change = !cached->row ? DB_DELETE : cached->stored ? DB_UPDATE : DB_INSERT;
-            if (change != order[pass] || (only && cached->table != only)) {
-                txn->dirty->pdata[waiting++] = cached;
-                continue;
-            }
-            if (cached->row || cached->stored)
-                write_row(txn, change, cached->table,
-                          cached->row ? cached->row : &(Row){.id = cached->id, .site = txn->site});
-            cached->stored = cached->row != NULL;
-            cached->dirty = false;
-        }
-        g_ptr_array_set_size(txn->dirty, (gint)waiting);
-    }
+    for (size_t pass = 0; pass < G_N_ELEMENTS(order); pass++)
+        for (size_t i = 0; i < count; i++)
+            flush_one(txns[i], only, order[pass]);
+}
+
+bool txn_has_edited(const Txn *txn, const Table *table)
+{
+    for (guint i = 0; i < txn->dirty->len; i++)
+        if (((const Cached *)txn->dirty->pdata[i])->table == table)
+            return true;
+    return false;
 }
 
 bool txn_has_changes(const Txn *txn)
@@ -148,15 +137,15 @@ bool txn_has_changes(const Txn *txn)
     return txn->written || txn->dirty->len;
 }
 
-void txn_flush(Txn *txn)
+void txn_flush(Txn *const *txns, size_t count)
 {
-    flush(txn, NULL);
+    flush(txns, count, NULL);
 }
 
 void txn_scan(Txn *txn, Scan scan, RowVisitor *visit, void *context)
 {
     Batch *batch = txn->batch;
-    flush(txn, scan.index->table);
+    flush(&txn, 1, scan.index->table);
     if (!batch->error)
         batch->db->driver->scan(batch->db, txn->site, &scan, visit, context, &batch->error);
 }
@@ -169,11 +158,15 @@ typedef struct {
 static void keep_listed(const Table *table, const void *row, void *context)
 {
     Listing *listing = context;
-    g_ptr_array_add(listing->rows, (void *)keep(listing->txn, table, row));
+    g_ptr_array_add(listing->rows, (void *)txn_keep(listing->txn, table, row));
 }
 
 List txn_list(Txn *txn, Scan scan)
 {
+    const GPtrArray *ahead = prefetch_list(txn, &scan);
+    if (ahead)
+        return (List){pool_copy(txn_pool(txn), ahead->pdata, ahead->len * sizeof(void *)),
+                      ahead->len};
     Listing listing = {txn, g_ptr_array_new()};
     txn_scan(txn, scan, keep_listed, &listing);
     return shape_list(listing.rows, txn_pool(txn));
@@ -181,6 +174,7 @@ List txn_list(Txn *txn, Scan scan)
 
 static void set_row(Txn *txn, Cached *cached, const Row *row)
 {
+    prefetch_forget(txn, cached->table);
     views_note(txn->views, cached->table, row ? row : cached->row, row != NULL);
     cached->row = row;
     if (!cached->dirty)
@@ -245,7 +239,7 @@ static gboolean is_of_table(void *cached, void *value G_GNUC_UNUSED, void *table
 void txn_erase_all(Txn *txn, const Table *table)
 {
     Batch *batch = txn->batch;
-    txn_flush(txn);
+    txn_flush(&txn, 1);
     g_hash_table_foreach_remove(txn->cache, is_of_table, (void *)table);
     views_drop_all(txn->views);
     txn->written = true;

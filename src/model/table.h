@@ -33,6 +33,7 @@ struct Table {
     const char *name;
     const char *noun; /* one row, in a message */
     const Shape *shape;
+    Id (*only_id)(const char *site); /* for a table with one row for each site, or NULL */
 
     /* What terminals pull: rows of these roles, by version. If the index has a `match`, its key is
      * the terminal. A row that is not `visible` is sent as a drop. */

@@ -37,24 +37,25 @@ static const Shape public_shape = SHAPE(Site, public_fields);
 static const Field change_fields[] = {SETTINGS(false)};
 static const Shape change_shape = SHAPE(Site, change_fields);
 
+static Id row_id(const char *site)
+{
+    return id_of_text(ID_NONE, site);
+}
+
 const Table site_table = {
     .name = "sites",
     .noun = "site",
     .shape = &row_shape,
+    .only_id = row_id,
     .pulled_by = ROLES_ENROLLED,
     .changes = TABLE_CHANGES(site_table, "sites"),
 };
 
 static const Index all_sites = {.table = &site_table, .name = "sites_all", .all_sites = true};
 
-static Id row_id(const Txn *txn)
-{
-    return id_of_text(ID_NONE, txn_site(txn));
-}
-
 const Site *site_get(Txn *txn)
 {
-    return txn_get(txn, &site_table, row_id(txn));
+    return txn_get(txn, &site_table, row_id(txn_site(txn)));
 }
 
 const char *site_zone(Txn *txn)
@@ -106,7 +107,7 @@ static const void *create(Txn *txn, const void *args)
     if (site_get(txn))
         return txn_refuse(txn, &reason_exists, "There is already a site \"%s\".", txn_site(txn));
     Site *site = txn_edit(txn, &site_table, args);
-    site->row.id = row_id(txn);
+    site->row.id = row_id(txn_site(txn));
     return check_and_put(txn, site);
 }
 
@@ -124,7 +125,7 @@ const MutationType site_create = {
 
 static const void *change(Txn *txn, const void *args)
 {
-    const Site *old = txn_need(txn, &site_table, row_id(txn));
+    const Site *old = txn_need(txn, &site_table, row_id(txn_site(txn)));
     if (!old)
         return NULL;
     Site *site = txn_edit(txn, &site_table, old);
@@ -144,7 +145,7 @@ const MutationType site_change = {
 
 static const void *get(Txn *txn, const void *args G_GNUC_UNUSED)
 {
-    return txn_need(txn, &site_table, row_id(txn));
+    return txn_need(txn, &site_table, row_id(txn_site(txn)));
 }
 
 const Action site_query = {.name = "site",

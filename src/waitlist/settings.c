@@ -28,10 +28,16 @@ static const Field row_fields[] = {ROW_ID, SETTINGS_FIELDS,
                                    FIELD(WaitlistSettings, sweep_at, TIME)};
 static const Shape row_shape = SHAPE(WaitlistSettings, row_fields);
 
+static Id row_id(const char *site G_GNUC_UNUSED)
+{
+    return (Id){.bytes[15] = 1};
+}
+
 const Table settings_table = {
     .name = "waitlists",
     .noun = "waitlist",
     .shape = &row_shape,
+    .only_id = row_id,
     .pulled_by = ROLES_HOSTS,
     .changes = TABLE_CHANGES(settings_table, "waitlists"),
 };
@@ -72,7 +78,7 @@ WaitlistSettings settings_blank(void)
 
 static const WaitlistSettings *stored(Txn *txn)
 {
-    static const Id id = {.bytes[15] = 1};
+    Id id = row_id(txn_site(txn));
     const WaitlistSettings *row = txn_get(txn, &settings_table, id);
     if (row)
         return row;

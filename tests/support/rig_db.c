@@ -71,10 +71,16 @@ static bool lock(Db *db, const char *const *sites, size_t count, bool *locked, G
     return real(db)->driver->lock(real(db), sites, count, locked, error);
 }
 
-static bool get_many(Db *db, const char *site, const Table *table, const Id *ids, size_t count,
-                     RowVisitor *visit, void *context, GError **error)
+static bool get_many(Db *db, const Table *table, const Row *keys, size_t count, RowVisitor *visit,
+                     void *context, GError **error)
 {
-    return real(db)->driver->get_many(real(db), site, table, ids, count, visit, context, error);
+    return real(db)->driver->get_many(real(db), table, keys, count, visit, context, error);
+}
+
+static bool scan_sites(Db *db, const Index *index, const char *const *sites, size_t count,
+                       RowVisitor *visit, void *context, GError **error)
+{
+    return real(db)->driver->scan_sites(real(db), index, sites, count, visit, context, error);
 }
 
 static void close_both(Db *db)
@@ -106,6 +112,7 @@ Db *rig_db_wrap(Db *db, RigFaults *faults)
     *wrapper = (Wrapper){{.driver = &wrapper->driver}, driver, db, faults};
     wrapper->driver.lock = db->driver->lock ? lock : NULL;
     wrapper->driver.get_many = db->driver->get_many ? get_many : NULL;
+    wrapper->driver.scan_sites = db->driver->scan_sites ? scan_sites : NULL;
     return &wrapper->db;
 }
 
