@@ -34,30 +34,26 @@ bool clock_parse(const char *text, Time *time)
     return *time > 0 && *time < year_10000;
 }
 
+/* GLib would read a zone from disk each time, so they are kept. */
 GTimeZone *clock_zone(const char *name)
-{
-    /* GLib would also take the path of any file. */
-    bool is_name = g_ascii_isalpha(name[0]) && !strchr(name, '.');
-    return is_name ? g_time_zone_new_identifier(name) : NULL;
-}
-
-/* GLib reads a zone from disk unless someone holds it. */
-static GTimeZone *kept_zone(const char *name)
 {
     static GMutex lock;
     static GHashTable *zones;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&lock);
     if (!zones)
         zones = g_hash_table_new(g_str_hash, g_str_equal);
-    if (!g_hash_table_contains(zones, name))
-        g_hash_table_insert(zones, g_strdup(name), clock_zone(name));
-    return g_hash_table_lookup(zones, name);
+    GTimeZone *zone = g_hash_table_lookup(zones, name);
+    /* GLib would also take the path of any file. */
+    if (!zone && g_ascii_isalpha(name[0]) && !strchr(name, '.') &&
+        (zone = g_time_zone_new_identifier(name)))
+        g_hash_table_insert(zones, g_strdup(name), zone);
+    return zone ? g_time_zone_ref(zone) : NULL;
 }
 
 GDateTime *clock_in_zone(Time time, const char *zone_name)
 {
     GDateTime *utc = g_date_time_new_from_unix_utc(CLAMP(time, 0, year_10000 - DAYS(2)) / 1000);
-    GTimeZone *zone = kept_zone(zone_name);
+    g_autoptr(GTimeZone) zone = clock_zone(zone_name);
     if (!zone)
         return utc;
     GDateTime *local = g_date_time_to_timezone(utc, zone);
@@ -78,5 +74,6 @@ char *clock_local(Time time, const char *zone_name, const char *format)
 {
     g_autoptr(GDateTime) local = clock_in_zone(time, zone_name);
     g_autofree char *text = g_date_time_format(local, format);
-    return g_strconcat(text, kept_zone(zone_name) ? "" : " UTC", NULL);
+    g_autoptr(GTimeZone) zone = clock_zone(zone_name);
+    return g_strconcat(text, zone ? "" : " UTC", NULL);
 }
