@@ -142,6 +142,14 @@ void canvas_fill(Canvas *canvas, Rect area, Style style, const char *sign)
             put(canvas, x, y, style, character);
 }
 
+void canvas_restyle(Canvas *canvas, Rect area, Style style)
+{
+    area = canvas_rect_overlap(area, (Rect){0, 0, canvas->width, canvas->height});
+    for (int y = area.y; y < area.y + area.height; y++)
+        for (int x = area.x; x < area.x + area.width; x++)
+            canvas->cells[y * canvas->width + x].style = style;
+}
+
 void canvas_box(Canvas *canvas, Rect area, Style style, const char *title)
 {
     static const char *const corners[] = {"╭", "╮", "╰", "╯"};

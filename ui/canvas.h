@@ -43,6 +43,8 @@ int canvas_paragraph(Canvas *canvas, Rect area, Style style, const char *text);
 /* Covers the area with a one-column sign. */
 void canvas_fill(Canvas *canvas, Rect area, Style style, const char *sign);
 
+void canvas_restyle(Canvas *canvas, Rect area, Style style);
+
 /* Clears the area and draws a frame round its edge. The title may be NULL. */
 void canvas_box(Canvas *canvas, Rect area, Style style, const char *title);
 

@@ -8,14 +8,14 @@
 
 #include <inttypes.h>
 
-enum { WIDTH = 70, COLUMNS = 4, TEXT_LINES = 8, LABEL_WIDTH = 9 };
+enum { WIDTH = 70, COLUMNS = 4, LABEL_WIDTH = 9, MOST_TEXT_LINES = 11 };
 
 typedef struct {
     Host *host;
     Id party;
     Step step;
     const Binding *bindings;
-    int rows;
+    int rows, text_lines;
 } Card;
 
 static const Party *party_of(App *app, const Card *self)
@@ -221,14 +221,15 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     const Party *party = party_of(app, self);
     int unit = tile_height(area);
     Rect inside =
-        frame_dialog(canvas, area, WIDTH, TEXT_LINES + 1 + self->rows * unit,
+        frame_dialog(canvas, area, WIDTH, self->text_lines + 1 + self->rows * unit,
                      party ? APP_TEXT(app, "%s, party of %" PRId64, party->name, party->size)
                            : "This party is gone");
     if (party)
-        draw_facts(app, self, canvas, (Rect){inside.x, inside.y + 1, inside.width, TEXT_LINES - 1},
-                   party);
-    tile_grid(app, canvas, (Rect){inside.x, inside.y + TEXT_LINES + 1, inside.width + 1, unit},
-              COLUMNS, self->bindings, self);
+        draw_facts(app, self, canvas,
+                   (Rect){inside.x, inside.y + 1, inside.width, self->text_lines - 1}, party);
+    tile_grid(app, canvas,
+              (Rect){inside.x, inside.y + self->text_lines + 1, inside.width + 1, unit}, COLUMNS,
+              self->bindings, self);
 }
 
 void party_dialog_open(App *app, Host *host, const Party *party)
@@ -243,7 +244,13 @@ void party_dialog_open(App *app, Host *host, const Party *party)
     int tiles = 0;
     while (dialog->bindings[tiles].tile)
         tiles++;
-    Card card = {host, party->row.id, party->step, dialog->bindings,
-                 (tiles + COLUMNS - 1) / COLUMNS};
+    int facts =
+        3 + !!party->said + !!party->phone + !!party->pager + !!party->wish + 2 * !!party->notes;
+    Card card = {host,
+                 party->row.id,
+                 party->step,
+                 dialog->bindings,
+                 (tiles + COLUMNS - 1) / COLUMNS,
+                 MIN(facts + 2, MOST_TEXT_LINES)};
     app_open(app, dialog, g_memdup2(&card, sizeof card));
 }

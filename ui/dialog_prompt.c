@@ -55,8 +55,10 @@ static void draw_for_text(App *app, Asking *self, Canvas *canvas, Rect area)
                      self->prompt.question);
     line_draw(&self->line, canvas, inside.x, inside.y + 4, inside.width);
     keyboard_draw(app, &self->keyboard, canvas,
-                  (Rect){inside.x, inside.y + 6, inside.width, KEYBOARD_ROWS * unit}, false);
-    tile_grid(app, canvas, (Rect){inside.x, inside.y + inside.height - unit, inside.width, unit}, 2,
+                  (Rect){inside.x - 1, inside.y + 6, inside.width + 2, KEYBOARD_ROWS * unit},
+                  false);
+    tile_grid(app, canvas,
+              (Rect){inside.x - 1, inside.y + inside.height - unit, inside.width + 3, unit}, 2,
               bindings, self);
 }
 

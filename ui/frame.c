@@ -18,7 +18,10 @@ Rect frame_dialog(Canvas *canvas, Rect area, int width, int height, const char *
     Rect box = {.width = MIN(width + 6, area.width), .height = MIN(height + 2, area.height)};
     box.x = area.x + (area.width - box.width) / 2;
     box.y = area.y + (area.height - box.height) / 2;
-    canvas_fill(canvas, (Rect){box.x - 1, box.y, box.width + 2, box.height}, STYLE_PLAIN, " ");
+    canvas_restyle(canvas, area, STYLE_DIM);
+    int margin = area.width - box.width < 12 ? 6 : 1;
+    canvas_fill(canvas, (Rect){box.x - margin, box.y, box.width + 2 * margin, box.height},
+                STYLE_PLAIN, " ");
     canvas_box(canvas, box, STYLE_ACCENT, title);
     return (Rect){box.x + 3, box.y + 1, box.width - 6, box.height - 2};
 }

@@ -9,7 +9,7 @@ void frame_draw(App *app, Canvas *canvas);
 /* Writes text that ends at column `right`, and returns where it starts. */
 int frame_text_right(Canvas *canvas, int right, int y, Style style, const char *text);
 
-/* Draws a dialog's box in the middle of the area, and returns its inside. */
+/* Draws a dialog's box in the middle of the area, which fades, and returns its inside. */
 Rect frame_dialog(Canvas *canvas, Rect area, int width, int height, const char *title);
 
 /* Draws a button for a key, and returns its width. */

@@ -7,7 +7,7 @@
 enum { NARROWEST_LIST = 43, WIDEST_LIST = 64, WIDEST_LONE_LIST = 100, NEXT_COLUMN = 13 };
 
 static void draw_list(App *app, Host *host, Canvas *canvas, Rect area, int row_height,
-                      bool has_focus)
+                      bool is_picking)
 {
     const Board *board = &host->board;
     int right = area.x + area.width;
@@ -20,7 +20,9 @@ static void draw_list(App *app, Host *host, Canvas *canvas, Rect area, int row_h
                       text_plural(board->guests));
     area.y++;
     area.height--;
-    party_list_draw(app, (PartyList){board->queue, board, &host->selection, has_focus, row_height},
+    party_list_draw(app,
+                    (PartyList){board->queue, is_picking ? NULL : board, &host->selection,
+                                !host->on_floor && !is_picking, row_height},
                     canvas, area);
     if (!board->queue.count)
         canvas_paragraph(
@@ -48,7 +50,7 @@ void host_view_draw(App *app, Host *host, Canvas *canvas, Rect area, int row_hei
     host->on_floor &= board->tables.count > 0;
     list.width = board->tables.count ? CLAMP(area.width * 2 / 5, NARROWEST_LIST, WIDEST_LIST)
                                      : MIN(area.width, WIDEST_LONE_LIST);
-    draw_list(app, host, canvas, list, row_height, !host->on_floor && !picked);
+    draw_list(app, host, canvas, list, row_height, picked);
     if (!board->tables.count) {
         frame_text_right(canvas, list.width / 2 + 12, area.y, STYLE_WARNING, modes(app, board));
         return;

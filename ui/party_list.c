@@ -71,12 +71,14 @@ static void draw_next(App *app, const Board *board, Canvas *canvas, Rect area,
                       const BoardParty *party)
 {
     const Standing *standing = &party->standing;
-    NextStep next = party_list_next_step(board, party);
+    NextStep next = board ? party_list_next_step(board, party) : NEXT_NOTHING;
     const char *tables = standing->party.table_names ? standing->party.table_names : party->offer;
     const char *range = estimate_text(standing->estimate, txn_pool(app->txn));
     if (next == NEXT_NOTHING) {
         frame_text_right(canvas, area.x + area.width - 1, area.y, range ? STYLE_PLAIN : STYLE_BAD,
-                         range ? range : "no table");
+                         standing->party.state == PARTY_PAGED ? "paged"
+                         : range                              ? range
+                                                              : "no table");
         return;
     }
     tile_draw(app, canvas, area, next == NEXT_SEAT ? STYLE_BADGE_GOOD : STYLE_BADGE_WARNING,
@@ -113,7 +115,8 @@ static void draw_row(App *app, PartyList list, Canvas *canvas, Rect row, size_t 
                                  lit ? STYLE_SELECTED : STYLE_STRONG, party->name);
     canvas_text(canvas, x, row.y, end - x, lit ? STYLE_SELECTED : STYLE_ACCENT, size);
 
-    bool has_tile = queued && party_list_next_step(list.board, list.parties.items[index]);
+    bool has_tile =
+        queued && list.board && party_list_next_step(list.board, list.parties.items[index]);
     draw_remarks(app, canvas,
                  (Rect){line.x, row.y + 1, has_tile ? line.width : row.width - NUMBER_WIDTH - 1, 1},
                  party);

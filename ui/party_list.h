@@ -9,8 +9,8 @@
 enum { PRESS_PARTY = PRESS_OWN, PRESS_NEXT_STEP, PRESS_LIST_UP, PRESS_LIST_DOWN, PRESS_AFTER_LIST };
 
 typedef struct {
-    List parties; /* of Party; those that are queued must be the board's */
-    const Board *board;
+    List parties;       /* of Party; those that are queued must be the board's */
+    const Board *board; /* NULL leaves out the buttons */
     Selection *selection;
     bool has_focus;
     int row_height;

@@ -169,6 +169,7 @@ void pick_screen_open(App *app, Host *host, const Party *party, TableUse use)
     }
     selection_aim(&host->floor.cursor, board->tables, likeliest(board, party));
     host->floor.follows_cursor = true;
+    host->selection.id = party_is_queued(party) ? party->row.id : host->selection.id;
     app_open(app, &screen,
              g_memdup2(&(Pick){host, party->row.id, use, g_array_new(FALSE, FALSE, sizeof(Id))},
                        sizeof(Pick)));

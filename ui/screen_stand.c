@@ -80,6 +80,10 @@ static void move(App *app, void *state, Press press)
 static const BoardParty *aimed_party(App *app, Host *self)
 {
     self->on_floor = false;
+    if (id_is_none(app->tapped) && !id_is_none(self->arriving)) {
+        app_notice(app, STYLE_WARNING, "The new party is still being saved; press that again.");
+        return NULL;
+    }
     const BoardParty *party =
         selection_aim(&self->selection, host_board(app, self)->queue, app->tapped);
     if (!party)
@@ -109,8 +113,12 @@ static void open_chosen(App *app, void *state, Press press)
         app_press(app, press);
 }
 
-static void take_next_step(App *app, void *self, Press press G_GNUC_UNUSED)
+static void take_next_step(App *app, void *self, Press press)
 {
+    if (((Host *)self)->on_floor && press.key != PRESS_NEXT_STEP) {
+        open_chosen(app, self, press);
+        return;
+    }
     const BoardParty *chosen = aimed_party(app, self);
     if (!chosen)
         return;
@@ -205,12 +213,11 @@ static const Binding bindings[] = {
      .help = "Do what the button beside the party says",
      .run = take_next_step},
     {.keys = {'p', 's', 'e', '+'},
-     .label = "p s e +",
-     .help = "Page, seat, edit, move up",
+     .label = "p s e l n",
+     .help = "Page, seat, edit, has left, no-show; + moves the party up",
      .run = open_chosen},
     {.keys = {'l', 'n'},
-     .label = "l n",
-     .help = "The party has left, or did not show",
+
      .run = open_chosen},
     {.keys = {'f', 'c', 'b', 'm'},
      .label = "f c b m",
@@ -237,11 +244,6 @@ static const Binding bindings[] = {
 static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
     Host *self = state;
-    if (board_party(host_board(app, self), self->arriving)) {
-        self->selection.id = self->arriving;
-        self->arriving = ID_NONE;
-        self->on_floor = false;
-    }
     Rect above = tile_bar(app, canvas, area, bindings, self);
     above.height -= draw_banner(app, self, canvas, above);
     host_view_draw(app, self, canvas, above, tile_height(area), NULL);
@@ -260,8 +262,15 @@ static void hear(App *app, void *state, unsigned request, Answer answer)
 {
     Host *self = state;
     deeds_hear(app, &self->deeds, request, answer);
-    if (request == self->draft_request && !verdict_is_accepted(answer.verdict))
+    if (request != self->draft_request)
+        return;
+    if (!verdict_is_accepted(answer.verdict)) {
         party_form_reopen(app, self);
+    } else if (!id_is_none(self->arriving)) {
+        self->selection.id = self->arriving;
+        self->on_floor = false;
+    }
+    self->arriving = ID_NONE;
 }
 
 static void close_stand(App *app G_GNUC_UNUSED, void *state)

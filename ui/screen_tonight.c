@@ -72,9 +72,8 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
                   parties.count ? "%zu off the list, the latest first"
                                 : "Nobody has been seated or has left yet.",
                   parties.count);
-    party_list_draw(
-        app, (PartyList){parties, &self->host->board, &self->selection, true, tile_height(area)},
-        canvas, (Rect){0, above.y + 1, MIN(above.width, WIDEST), above.height - 1});
+    party_list_draw(app, (PartyList){parties, NULL, &self->selection, true, tile_height(area)},
+                    canvas, (Rect){0, above.y + 1, MIN(above.width, WIDEST), above.height - 1});
 }
 
 static void close_tonight(App *app G_GNUC_UNUSED, void *self)

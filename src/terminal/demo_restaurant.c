@@ -50,6 +50,7 @@ static const struct {
     {"田中", "outside", NULL, 3, 3, 20},
 };
 
+/* The first of them sit at the tables. */
 static const char *const names[] = {
     "Silva",  "Kim",    "Müller", "Patel", "Rossi",   "Nguyen", "Cohen",  "García",
     "Mäkelä", "Diallo", "Walsh",  "Chen",  "Kovács",  "Aydın",  "Jansen", "Sato",
@@ -119,8 +120,10 @@ static Id sitting_id(size_t table)
 /* With `quoted` as 0 the server works out the quote. */
 static JoinArgs party(Script *script, int size, int quoted)
 {
+    size_t others = G_N_ELEMENTS(names) - G_N_ELEMENTS(tables);
     return (JoinArgs){.id = id_new(randombytes_buf, script->now),
-                      .name = names[script->restaurant->names_used++ % G_N_ELEMENTS(names)],
+                      .name =
+                          names[G_N_ELEMENTS(tables) + script->restaurant->names_used++ % others],
                       .size = size,
                       .quote_minutes = quoted ? quoted : INT_NONE,
                       .quote_low = quoted ? MAX(quoted - 5, 0) : INT_NONE,
@@ -133,7 +136,10 @@ static void add_sitting(Script *script, size_t table, int minutes_ago, bool stay
     int waited = (EVENING_MINUTES - minutes_ago) / 12 + roll(script, 0, 8);
     JoinArgs join = party(script, tables[table].capacity - (roll(script, 0, 3) == 0),
                           MAX(5, (waited + roll(script, -5, 9)) / 5 * 5));
-    join.id = stays ? sitting_id(table) : join.id;
+    if (stays) {
+        join.id = sitting_id(table);
+        join.name = names[table];
+    }
     join.walk_in = waited < 7;
     add(script, minutes_ago + (join.walk_in ? 0 : waited), &party_join, &join);
     add(script, minutes_ago, &party_seat, &(SeatArgs){{.table = table_id(table)}, join.id});

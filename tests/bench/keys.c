@@ -1,5 +1,6 @@
 /* From a key press to the last byte of its redraw: the real usher on a pseudo-terminal, online,
- * on a show of 100,000 seats of which half are sold. */
+ * on a show of 100,000 seats of which half are sold, and at a host stand with 200 tables and 500
+ * parties waiting. */
 #include "base/clock.h"
 #include "tests/support/load.h"
 
@@ -12,6 +13,7 @@
 #include <unistd.h>
 
 enum { SECTIONS = 100, ROWS = 25, ROW_SEATS = 40, SOLD = SECTIONS * ROWS * ROW_SEATS / 2 };
+enum { TABLES = 200, TABLES_A_LINE = 16, WAITING = 500 };
 enum { PRESSES = 200, QUIET_MS = 8, PATIENCE_MS = 1000 };
 
 /* Reads until the output pauses, and returns when its last byte came. */
@@ -52,10 +54,9 @@ static void measure(int terminal, const char *name, const char *const *keys, gui
 #define DOWN "\033OB"
 #define LEFT "\033OD"
 
-static void press_keys(int terminal)
+static void work_till(int terminal)
 {
     g_autoptr(GString) seen = g_string_new(NULL);
-    VENUE_WAIT(read_burst(terminal, QUIET_MS, seen) > 0 && strstr(seen->str, "ONLINE"));
     /* The second show has no allotment, and no pause in which its map could be built. */
     double opened_at = load_clock(), shown_at = 0;
     measure(terminal, "open a show whose map is not built", KEYS(DOWN "\r"), 1);
@@ -69,9 +70,39 @@ static void press_keys(int terminal)
     measure(terminal, "best seats, until the hold shows", KEYS("2", "3"), PRESSES);
 }
 
-int main(void)
+static void work_stand(int terminal)
 {
-    g_autoptr(Venue) venue = venue_new();
+    measure(terminal, "move down the list", KEYS(DOWN), PRESSES);
+    measure(terminal, "turn a page of it", KEYS("\033[6~", "\033[5~"), PRESSES);
+    measure(terminal, "change sides", KEYS("\t"), PRESSES + 1);
+    measure(terminal, "scroll the floor", KEYS("\033[6~", "\033[5~"), PRESSES);
+    measure(terminal, "open the form, with its quote", KEYS("a"), 1);
+    measure(terminal, "type a name", KEYS("k", "\177"), PRESSES);
+    measure(terminal, "change the size, with a new quote", KEYS(RIGHT, LEFT), PRESSES);
+}
+
+static Till set_up_stand(Venue *venue)
+{
+    venue_site(venue, "hall");
+    for (int i = 0; i < TABLES; i++) {
+        json_t *table = VENUE_EXPECT(
+            venue, 201, .path = "/tables",
+            .body = venue_text(venue, "{\"name\":\"%d\",\"capacity\":%d,\"x\":%d,\"y\":%d}", i + 1,
+                               2 + i % 3 * 2, i % TABLES_A_LINE, i / TABLES_A_LINE));
+        VENUE_EXPECT(venue, 201, .path = "/waitlist",
+                     .body =
+                         venue_text(venue, "{\"name\":\"Seated %d\",\"size\":2,\"table\":\"%s\"}",
+                                    i, venue_string(table, "id")));
+    }
+    for (int i = 0; i < WAITING; i++)
+        VENUE_EXPECT(venue, 201, .path = "/waitlist",
+                     .body =
+                         venue_text(venue, "{\"name\":\"Party %d\",\"size\":%d}", i, 1 + i % 6));
+    return venue_enrol(venue, "Stand", "host", 0);
+}
+
+static Till set_up_till(Venue *venue)
+{
     char now[TIME_TEXT_SIZE];
     clock_format(clock_now(), now);
     venue_site(venue, "stadium");
@@ -85,7 +116,11 @@ int main(void)
     for (int32_t i = 0; i < SOLD; i++)
         sold[i] = i / 5 * 10 + i % 5;
     load_sell(venue, show, sold, SOLD, 50);
-    Till till = venue_enrol(venue, "Till", "box-office", 0);
+    return venue_enrol(venue, "Till", "box-office", 0);
+}
+
+static void run(Venue *venue, Till till, const char *scale, void (*work)(int terminal))
+{
 
     const char *usher = venue_program(venue, "usher");
     const char *environment[] = {"TERM=xterm-256color", "LC_ALL=C.UTF-8", NULL};
@@ -96,11 +131,19 @@ int main(void)
         execle(usher, usher, "--data", till.folder, NULL, environment);
         _exit(127);
     }
-    printf("Key press to redraw, 100,000 seats, 160x50, in ms\n  %-34s %8s %8s\n", "", "median",
-           "p99");
-    press_keys(terminal);
+    printf("Key press to redraw, %s, 160x50, in ms\n  %-34s %8s %8s\n", scale, "", "median", "p99");
+    g_autoptr(GString) seen = g_string_new(NULL);
+    VENUE_WAIT(read_burst(terminal, QUIET_MS, seen) > 0 && strstr(seen->str, "ONLINE"));
+    work(terminal);
     kill(child, SIGTERM);
     close(terminal);
     waitpid(child, NULL, 0);
+}
+
+int main(void)
+{
+    g_autoptr(Venue) venue = venue_new();
+    run(venue, set_up_till(venue), "100,000 seats", work_till);
+    run(venue, set_up_stand(venue), "200 tables and 500 parties", work_stand);
     return 0;
 }

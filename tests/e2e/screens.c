@@ -307,7 +307,7 @@ static void a_revoked_terminal_says_so(void **state)
     window_expect(window, "queue 0");
 }
 
-static void the_demo_cuts_and_mends_the_link_with_one_key(void **state)
+static void the_demo_cuts_the_link_and_changes_scene_with_one_key_each(void **state)
 {
     Foyer *foyer = *state;
     Window *window = foyer->window = window_open(foyer->venue, 80, 24, "", "demo");
@@ -321,6 +321,11 @@ static void the_demo_cuts_and_mends_the_link_with_one_key(void **state)
     window_expect(window, "queue 1");
     window_keys(window, "x");
     window_expect(window, "ONLINE   queue 0");
+    window_type(window, ">");
+    window_expect(window, "Demo Bistro");
+    window_expect(window, "CALL ALOUD");
+    window_click(window, "Seat 3", 0);
+    window_expect(window, "Seated Okafor");
     window_keys(window, "C-c");
     window_expect(window, "ended with 0");
 }
@@ -334,6 +339,11 @@ static void without_a_terminal_the_demo_plays_by_itself(void **state)
     assert_int_equal(run->status, 0);
     assert_true(g_regex_match_simple("link is cut.*Queue: 2.*link is back.*Queue: 0.*STAGE.* E ",
                                      run->out, G_REGEX_DOTALL, 0));
+
+    assert_true(g_regex_match_simple(
+        "restaurant.*aloud.*link is cut.*pending.*link is back.*Adeyemi.*changes: 0", run->out,
+        G_REGEX_DOTALL, 0));
+    assert_int_equal(VENUE_RUN(foyer->venue, "usher", "demo", "circus")->status, 2);
 
     run = VENUE_RUN(foyer->venue, "usher", "demo", "--hall",
                     venue_write(foyer->venue, "bad.csv", "row,start,end\nA,1,x\n"));
@@ -360,7 +370,7 @@ int main(void)
         TEST(no_color_and_the_linux_console_are_honoured),
         TEST(a_stadium_opens_as_an_overview_and_a_label_finds_its_seat),
         TEST(a_revoked_terminal_says_so),
-        TEST(the_demo_cuts_and_mends_the_link_with_one_key),
+        TEST(the_demo_cuts_the_link_and_changes_scene_with_one_key_each),
         TEST(without_a_terminal_the_demo_plays_by_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,306 @@
+/* The host stand in a real terminal, against the real server. */
+#include "tests/support/scene.h"
+#include "tests/support/window.h"
+
+typedef struct {
+    Venue *venue;
+    Relay *relay;
+    Window *windows[2];
+    size_t opened;
+} Bistro;
+
+static int set_up(void **state)
+{
+    Bistro *bistro = *state = g_new0(Bistro, 1);
+    bistro->venue = venue_new();
+    bistro->relay = relay_new(bistro->venue->port);
+    venue_site(bistro->venue, "bistro");
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    g_autofree Bistro *bistro = *state;
+    while (bistro->opened)
+        window_close(bistro->windows[--bistro->opened]);
+    relay_free(bistro->relay);
+    venue_free(bistro->venue);
+    return 0;
+}
+
+static const char *add(Bistro *bistro, const char *path, const char *members)
+{
+    return venue_string(VENUE_EXPECT(bistro->venue, 201, .path = path,
+                                     .body = scene_json(bistro->venue, "{%s}", members)),
+                        "id");
+}
+
+static void add_tables(Bistro *bistro)
+{
+    add(bistro, "/tables", "'name':'A1','capacity':2,'section':'Main'");
+    add(bistro, "/tables", "'name':'A2','capacity':4,'section':'Main','joins':'wall'");
+    add(bistro, "/tables", "'name':'A3','capacity':4,'section':'Main','joins':'wall'");
+    add(bistro, "/tables", "'name':'T1','capacity':4,'section':'Terrace','features':'outside'");
+}
+
+/* The first stand goes through the relay. Its working folder is the venue's. */
+static Window *open_as(Bistro *bistro, const char *role, const char *environment)
+{
+    Venue *venue = bistro->venue;
+    Till stand = venue_enrol(venue, venue_text(venue, "Stand %zu", bistro->opened + 1), role,
+                             bistro->opened ? 0 : relay_port(bistro->relay));
+    Window *window =
+        window_open(venue, 80, 24, venue_text(venue, "-C %s %s", venue->folder, environment),
+                    venue_text(venue, "--data %s", stand.folder));
+    bistro->windows[bistro->opened++] = window;
+    window_expect(window, "ONLINE");
+    return window;
+}
+
+static Window *open_stand(Bistro *bistro)
+{
+    return open_as(bistro, "host", "");
+}
+
+/* A member of the party of that name as the server has it, or "". */
+static const char *stored(Bistro *bistro, const char *name, const char *member)
+{
+    json_t *items = json_object_get(VENUE_EXPECT(bistro->venue, 200, .path = "/waitlist"), "items");
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        json_t *party = json_array_get(items, i), *value = json_object_get(party, member);
+        if (g_str_equal(venue_string(party, "name"), name) && json_is_string(value))
+            return json_string_value(value);
+    }
+    return "";
+}
+
+#define EXPECT_STORED(bistro, name, member, value)                                                 \
+    VENUE_WAIT(g_str_equal(stored(bistro, name, member), value))
+
+static void tap(Window *window, const char *target, const char *outcome)
+{
+    window_click(window, target, 0);
+    window_expect(window, outcome);
+}
+
+static void tap_letters(Window *window, const char *text)
+{
+    for (; *text; text++)
+        window_click(window, (char[]){' ', ' ', *text, ' ', ' ', '\0'}, 2);
+}
+
+static void press(Window *window, const char *keys, const char *outcome)
+{
+    window_keys(window, keys);
+    window_expect(window, outcome);
+}
+
+static void a_service_can_be_worked_by_taps_alone(void **state)
+{
+    Bistro *bistro = *state;
+    add_tables(bistro);
+    Window *window = open_stand(bistro);
+    tap(window, "T1─", "Seat a walk-in of");
+    tap(window, "3       4", "Seated a walk-in of 3: table T1");
+
+    tap(window, "Add party", "Quote  under 5 min");
+    tap_letters(window, "Kim");
+    tap(window, "3      4      5      6      7      8     less", "[3]");
+    tap(window, "outside", "[outside]");
+    window_expect_gone(window, "under 5 min");
+    tap(window, "Phone", "Phone  ▏");
+    tap_letters(window, "+1555");
+    tap(window, "Enter Save  ", "Added Kim: number 1");
+    EXPECT_STORED(bistro, "Kim", "phone", "+1555");
+
+    tap(window, "Walk-in", "Done: clean");
+    tap(window, "Done: clean", "cleanup");
+    tap(window, "cleanup", "Free it");
+    tap(window, "Free it", "kept");
+    window_expect(window, "CALL ALOUD");
+    tap(window, "CALL ALOUD", "Kim, party of 3");
+    tap(window, "No-show", "0 waiting");
+    tap(window, "Tonight", "no-show at");
+    tap(window, "no-show at", "Came late");
+    tap(window, "Came late", "1 off the list");
+    tap(window, "Esc Back  ", "1 waiting");
+    tap(window, "Seat T1", "Seated Kim: table T1");
+
+    tap(window, "T1─", "m Move");
+    tap(window, "m Move", "tap a table");
+    tap(window, "A3─", "Moved Kim: table A3");
+    EXPECT_STORED(bistro, "Kim", "table_names", "A3");
+    tap(window, "u Undo", "Undone");
+    EXPECT_STORED(bistro, "Kim", "table_names", "T1");
+
+    tap(window, "Settings", "Pad the quotes");
+    tap(window, "Pad 5 min more", "    5 min     ");
+    tap(window, "page at once", "ask me to confirm");
+    tap(window, "Esc Back  ", "pad +5  confirm");
+    tap(window, "Report", "covers         6");
+    tap(window, "Export CSV", "Saved as");
+}
+
+static void keys_alone_add_edit_reorder_join_tables_and_undo(void **state)
+{
+    Bistro *bistro = *state;
+    add_tables(bistro);
+    add(bistro, "/waitlist", "'name':'Silva','size':2");
+    Window *window = open_stand(bistro);
+    press(window, "a Rossi Tab Tab 3 0", "no table can take this party");
+    press(window, "BSpace BSpace 7 Enter", "Added Rossi: number 2");
+    press(window, "+", "1 Rossi ×7");
+    press(window, "e Up Up cake Enter", "Changed Rossi");
+    EXPECT_STORED(bistro, "Rossi", "notes", "cake");
+    press(window, "u u", "2 Rossi");
+    EXPECT_STORED(bistro, "Rossi", "notes", "");
+    press(window, "s Enter", "4 seats so far");
+    press(window, "Right Enter", "Seated Rossi: table A2+A3");
+    press(window, "l", "0 waiting");
+    press(window, "u", "1 Silva");
+    press(window, "Tab Down b", "Table T1 is blocked");
+    press(window, "u", "Undone");
+    press(window, "4", "Seated a walk-in of 4: table T1");
+    press(window, "u", "2 of 4 free");
+    EXPECT_STORED(bistro, "Walk-in", "step", "cancel");
+}
+
+static void a_table_that_is_kept_is_taken_only_after_asking(void **state)
+{
+    Bistro *bistro = *state;
+    add(bistro, "/tables", "'name':'A1','capacity':2");
+    add(bistro, "/waitlist", "'name':'Silva','size':2");
+    Window *window = open_stand(bistro);
+    window_expect(window, "→Silva");
+    press(window, "p", "kept");
+    press(window, "Tab 2", "Table A1 is kept for Silva");
+    press(window, "y", "Seated a walk-in");
+    EXPECT_STORED(bistro, "Silva", "state", "waiting");
+}
+
+static void offline_work_is_pending_until_the_server_has_it(void **state)
+{
+    Bistro *bistro = *state;
+    add_tables(bistro);
+    Window *window = open_stand(bistro);
+    relay_set(bistro->relay, RELAY_REFUSE);
+    window_expect(window, "OFFLINE");
+    press(window, "a Kim Tab 5550100 Enter", "Pending until the link is back");
+    press(window, "p", "CALL ALOUD  pending");
+    window_expect(window, "╰?");
+    relay_set(bistro->relay, RELAY_PASS);
+    window_expect(window, "ONLINE   queue 0");
+    window_expect_gone(window, "pending");
+    window_expect(window, "CALL ALOUD");
+    EXPECT_STORED(bistro, "Kim", "state", "paged");
+}
+
+static void of_two_stands_that_seat_one_party_the_loser_sees_who_won(void **state)
+{
+    Bistro *bistro = *state;
+    add_tables(bistro);
+    add(bistro, "/waitlist", "'name':'Kim','size':2");
+    Window *loser = open_stand(bistro), *winner = open_stand(bistro);
+    relay_set(bistro->relay, RELAY_REFUSE);
+    press(loser, "s Right Enter", "Seated Kim: table A2");
+    press(winner, "Space", "Seated Kim: table A1");
+    EXPECT_STORED(bistro, "Kim", "table_names", "A1");
+    relay_set(bistro->relay, RELAY_PASS);
+    window_expect(loser, "Got it");
+    window_expect(loser, "Stand 2");
+    press(loser, "u", "nothing to undo");
+    tap(loser, "Got it", "Inbox 0");
+    window_expect(loser, "3 of 4 free");
+    EXPECT_STORED(bistro, "Kim", "table_names", "A1");
+}
+
+static void a_site_without_tables_is_a_plain_list_that_scrolls(void **state)
+{
+    Bistro *bistro = *state;
+    for (int i = 1; i <= 20; i++)
+        add(bistro, "/waitlist", venue_text(bistro->venue, "'name':'Guest %c','size':2", 'A' + i));
+    Window *window = open_as(bistro, "manager", "");
+    press(window, "h", "20 waiting");
+    tap(window, "13 more", "14 Guest O");
+    press(window, "/ guest Space u Enter", "▸20 Guest U");
+    press(window, "s", "Seated Guest U");
+    EXPECT_STORED(bistro, "Guest U", "state", "seated");
+}
+
+static void a_refused_form_comes_back_as_it_was_typed(void **state)
+{
+    Window *window = open_stand(*state);
+    g_autofree char *digits = g_strnfill(61, '5');
+    press(window, "a Kim Tab", "Phone  ▏");
+    window_type(window, digits);
+    press(window, "Enter", "\"phone\"");
+    window_expect(window, "Name   Kim");
+    press(window, "BSpace Enter", "Added Kim");
+}
+
+static void an_export_never_overwrites_a_file(void **state)
+{
+    Bistro *bistro = *state;
+    add(bistro, "/waitlist", "'name':'Kim','size':2,'phone':'5550100'");
+    Window *window = open_stand(bistro);
+    press(window, "r e", "Saved as");
+    press(window, "e", "-2.csv");
+    const char *date = venue_string(VENUE_EXPECT(bistro->venue, 200, .path = "/night"), "date");
+    const char *csv = venue_read(
+        bistro->venue, venue_text(bistro->venue, "%s/bistro-%s.csv", bistro->venue->folder, date));
+    assert_contains(csv, "Kim");
+    assert_null(strstr(csv, "5550100"));
+    press(window, "Left", "No parties on this day");
+}
+
+static void every_screen_can_do_with_ascii(void **state)
+{
+    static const char *const visits[][2] = {{"a", "Buzzer"},        {"Enter", "party of 2"},
+                                            {"s", "tap a table"},   {"r", "mean wait"},
+                                            {"o", "Opening hours"}, {"Tab Enter", "walk-in of"}};
+    Bistro *bistro = *state;
+    add_tables(bistro);
+    add(bistro, "/waitlist", "'name':'Kim','size':2");
+    Window *window = open_as(bistro, "host", "TERM=linux");
+    for (size_t i = 0; i < G_N_ELEMENTS(visits); i++) {
+        assert_true(g_str_is_ascii(window_text(window)));
+        press(window, visits[i][0], visits[i][1]);
+        assert_true(g_str_is_ascii(window_text(window)));
+        window_keys(window, "Escape");
+        window_expect_gone(window, visits[i][1]);
+    }
+}
+
+static void a_hostile_name_stays_text_and_keeps_to_its_column(void **state)
+{
+    Bistro *bistro = *state;
+    add_tables(bistro);
+    add(bistro, "/waitlist",
+        "'name':'%s%n東京$(id)<b>{name} and much more than fits','size':2,'notes':'%n%n'");
+    Window *window = open_stand(bistro);
+    window_expect(window, "%s%n東京$(id)");
+    window_expect(window, "Seat A1   │ Main");
+    window_keys(window, "a");
+    window_type(window, "\342\200\256x\033[2Jy");
+    press(window, "Enter", "Added xy:");
+    press(window, "Up Space", "Seated %s%n東京$(id)<b>{name} and");
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_service_can_be_worked_by_taps_alone),
+        TEST(keys_alone_add_edit_reorder_join_tables_and_undo),
+        TEST(a_table_that_is_kept_is_taken_only_after_asking),
+        TEST(offline_work_is_pending_until_the_server_has_it),
+        TEST(of_two_stands_that_seat_one_party_the_loser_sees_who_won),
+        TEST(a_site_without_tables_is_a_plain_list_that_scrolls),
+        TEST(a_refused_form_comes_back_as_it_was_typed),
+        TEST(an_export_never_overwrites_a_file),
+        TEST(every_screen_can_do_with_ascii),
+        TEST(a_hostile_name_stays_text_and_keeps_to_its_column),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
