@@ -83,10 +83,8 @@ static void note_offers(Board *board, Txn *txn)
             if (table)
                 table->suggested = party;
         }
-        if (party && offer->ready && offer->tables.count) {
+        if (party && offer->ready)
             party->offer = pool_text(board->pool, floor_names(txn, offer->tables));
-            party->offered = ((const Row *)offer->tables.items[0])->id;
-        }
     }
 }
 

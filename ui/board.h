@@ -9,7 +9,6 @@
 typedef struct {
     Standing standing;
     const char *offer; /* the names of free tables that would seat it now, or NULL */
-    Id offered;        /* the first of those */
 } BoardParty;
 
 typedef struct {

@@ -8,7 +8,7 @@ enum { MOST_KEPT = 50 };
 typedef struct {
     Pool *pool;
     unsigned request;
-    bool answers_standing;
+    bool answers_standing, is_spent;
     Move back;
     const char *done;
 } Record;
@@ -25,8 +25,11 @@ unsigned deeds_do(App *app, Deeds *deeds, Deed deed)
     if (deeds->records->len == MOST_KEPT)
         g_ptr_array_remove_index(deeds->records, 0);
     Pool *pool = pool_new();
-    Record record = {pool, app_request(app, deed.forward.type, deed.forward.args),
-                     deed.forward.type->action.result == &standing_outline_shape, deed.back,
+    Record record = {pool,
+                     app_request(app, deed.forward.type, deed.forward.args),
+                     deed.forward.type->action.result == &standing_outline_shape,
+                     false,
+                     deed.back,
                      pool_text(pool, deed.done)};
     if (deed.back.type)
         record.back.args = shape_copy(deed.back.type->action.args, deed.back.args, pool);
@@ -64,7 +67,7 @@ void deeds_hear(App *app, Deeds *deeds, unsigned request, Answer answer)
 static Record *last_undoable(const Deeds *deeds)
 {
     for (guint i = deeds->records ? deeds->records->len : 0; i > 0; i--)
-        if (((Record *)deeds->records->pdata[i - 1])->back.type)
+        if (!((Record *)deeds->records->pdata[i - 1])->is_spent)
             return deeds->records->pdata[i - 1];
     return NULL;
 }
@@ -79,10 +82,15 @@ void deeds_undo(App *app, Deeds *deeds)
     Record *record = last_undoable(deeds);
     if (!record)
         return;
+    record->is_spent = true;
+    if (!record->back.type) {
+        app_notice(app, STYLE_WARNING, "\"%s\" cannot be undone. Undo again to go further back.",
+                   record->done);
+        return;
+    }
     record->request = app_request(app, record->back.type, record->back.args);
     record->done = pool_printf(record->pool, "Undone: \"%s\"", record->done);
     record->answers_standing = false;
-    record->back.type = NULL;
 }
 
 void deeds_clear(Deeds *deeds)

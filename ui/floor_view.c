@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { NARROWEST = 9, WIDEST = 18, LOWEST = 3, HIGHEST = 5, PAN_HEIGHT = 2 };
+enum { NARROWEST = 9, WIDEST = 22, LOWEST = 3, HIGHEST = 7, PAN_HEIGHT = 2 };
 
 typedef struct {
     int columns, lines, labels; /* labels: the lines in which a section opens */

@@ -40,6 +40,10 @@ void host_turn(App *app, Host *host, const DiningTable *seen, DiningState state)
 void host_view_draw(App *app, Host *host, Canvas *canvas, Rect area, int row_height,
                     const GArray *picked);
 
+/* Draws at the foot of the area, and returns the lines that it took. Its button presses 'k'. */
+int host_banner_draw(App *app, Host *host, Canvas *canvas, Rect area);
+void host_banner_settle(App *app, void *host, Press press);
+
 void party_dialog_open(App *app, Host *host, const Party *party);
 void table_dialog_open(App *app, Host *host, const BoardTable *table);
 void tonight_screen_open(App *app, Host *host);

@@ -49,18 +49,23 @@ static void draw_remarks(App *app, Canvas *canvas, Rect line, const Party *party
     add_remark(canvas, &line, STYLE_DIM, party->notes);
 }
 
+static Time promised(const Party *party)
+{
+    return MINUTES(MAX(party->quote_high, PARTY_TEXT_LEAST_QUOTE));
+}
+
 static Style wait_style(const Party *party, Time waited)
 {
     if (party->walk_in || party->quote_high == INT_NONE || waited < MINUTES(party->quote_low + 1))
         return STYLE_PLAIN;
-    return waited < MINUTES(party->quote_high + 1) ? STYLE_WARNING : STYLE_BAD;
+    return waited < promised(party) + MINUTES(1) ? STYLE_WARNING : STYLE_BAD;
 }
 
 /* Full when the party has waited as long as it was told it might. */
 static void draw_gauge(Canvas *canvas, Rect line, const Party *party, Time waited)
 {
     Style style = wait_style(party, waited);
-    Time whole = MINUTES(MAX(party->quote_high, 1));
+    Time whole = promised(party);
     canvas_fill(canvas, line, STYLE_DIM, canvas_sign(canvas, "┄", "."));
     line.width = (int)(line.width * CLAMP(waited, 0, whole) / whole);
     canvas_fill(canvas, line, style == STYLE_PLAIN ? STYLE_EDGE_GREEN : style,

@@ -147,17 +147,17 @@ static const Screen screen = {
 static Id likeliest(const Board *board, const Party *party)
 {
     const BoardParty *queued = board_party(board, party->row.id);
-    if (queued && !id_is_none(queued->standing.table))
-        return queued->standing.table;
-    if (queued && queued->offer)
-        return queued->offered;
+    Id fitting = ID_NONE;
     for (size_t i = 0; i < board->tables.count; i++) {
-        const DiningTable *table = board->tables.items[i];
-        if (table->state == DINING_FREE && id_is_none(table->party) &&
-            table->capacity >= party->size)
+        const BoardTable *spot = board->tables.items[i];
+        const DiningTable *table = &spot->table;
+        if (queued && (spot->suggested == queued || id_equal(table->party, party->row.id)))
             return table->row.id;
+        if (id_is_none(fitting) && table->state == DINING_FREE && !spot->party &&
+            table->capacity >= party->size)
+            fitting = table->row.id;
     }
-    return ID_NONE;
+    return fitting;
 }
 
 void pick_screen_open(App *app, Host *host, const Party *party, TableUse use)

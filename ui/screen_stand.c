@@ -1,67 +1,10 @@
 /* The host stand: the list beside the floor. */
 #include "base/text.h"
-#include "site/inbox.h"
 #include "ui/host.h"
 #include "ui/party_text.h"
 #include "ui/screens.h"
 #include "ui/tile.h"
 #include "waitlist/night.h"
-
-enum { BANNER_LINES = 3, BANNER_TILE_WIDTH = 11 };
-
-/* The newest word on this terminal's own work, or NULL. */
-static const InboxItem *overruling(App *app)
-{
-    List items = app->status.inbox ? inbox_open_items(app->txn) : (List){0};
-    for (size_t i = items.count; i > 0; i--)
-        if (id_equal(((const InboxItem *)items.items[i - 1])->terminal, txn_actor(app->txn)->id))
-            return items.items[i - 1];
-    return NULL;
-}
-
-/* This one is about to check in, if it is online. */
-static const char *missing_stand(App *app, Host *self)
-{
-    const Terminal *stand = host_board(app, self)->missing_stand;
-    if (stand && id_equal(stand->row.id, txn_actor(app->txn)->id))
-        return app_is_online(app) ? NULL : "this stand";
-    return stand ? stand->name : NULL;
-}
-
-/* Draws at the foot of the area, and returns the lines that it took. */
-static int draw_banner(App *app, Host *self, Canvas *canvas, Rect area)
-{
-    const InboxItem *item = overruling(app);
-    const char *missing = missing_stand(app, self);
-    int bottom = area.y + area.height;
-    if (!item) {
-        if (missing)
-            canvas_printf(canvas, 1, bottom - 1, area.width - 2, STYLE_WARNING,
-                          "Timers wait for %s, which is out of reach.", missing);
-        return missing != NULL;
-    }
-    /* Undoing what was overruled would take back the other host's work. */
-    if (!id_equal(item->row.id, self->overruled))
-        deeds_clear(&self->deeds);
-    self->overruled = item->row.id;
-    Rect text = {.x = 1, .width = area.width - BANNER_TILE_WIDTH - 3};
-    int lines = canvas_paragraph(canvas, text, STYLE_PLAIN, item->message);
-    text.height = CLAMP(lines, 2, BANNER_LINES);
-    text.y = bottom - text.height;
-    canvas_fill(canvas, (Rect){0, text.y, text.width + 2, text.height}, STYLE_BADGE_BAD, " ");
-    canvas_paragraph(canvas, text, STYLE_BADGE_BAD, item->message);
-    tile_draw(app, canvas,
-              (Rect){area.width - BANNER_TILE_WIDTH, text.y, BANNER_TILE_WIDTH, text.height},
-              STYLE_BADGE_WARNING, "k Got it", 'k');
-    return text.height;
-}
-
-static void acknowledge(App *app, void *state, Press press G_GNUC_UNUSED)
-{
-    const InboxItem *item = overruling(app);
-    if (item && id_equal(item->row.id, ((Host *)state)->overruled))
-        app_request(app, &inbox_settle, &(ById){item->row.id});
-}
 
 static void move(App *app, void *state, Press press)
 {
@@ -236,7 +179,7 @@ static const Binding bindings[] = {
     {.keys = {PRESS_UP}, .through = PRESS_END, .run = move},
     {.keys = {PRESS_WHEEL_UP, PRESS_WHEEL_DOWN, PRESS_LIST_UP, PRESS_LIST_DOWN}, .run = move},
     {.keys = {PRESS_PAN_LEFT}, .through = PRESS_PAN_RIGHT, .run = move},
-    {.keys = {'k'}, .run = acknowledge},
+    {.keys = {'k'}, .run = host_banner_settle},
     {.keys = {'q'}, .label = "q", .name = "Quit", .run = app_close},
     {.keys = {0}},
 };
@@ -245,7 +188,7 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
     Host *self = state;
     Rect above = tile_bar(app, canvas, area, bindings, self);
-    above.height -= draw_banner(app, self, canvas, above);
+    above.height -= host_banner_draw(app, self, canvas, above);
     host_view_draw(app, self, canvas, above, tile_height(area), NULL);
 }
 

@@ -15,9 +15,9 @@ void tile_draw(App *app, Canvas *canvas, Rect area, Style style, const char *tex
     canvas_fill(canvas, area, STYLE_PLAIN, " ");
     canvas_fill(canvas, face, style, " ");
     canvas_text(canvas, face.x + margin, face.y, face.width, style, text);
-    if (edge && face.y > area.y)
-        canvas_fill(canvas, (Rect){face.x, area.y, face.width, 1}, edge,
-                    canvas_sign(canvas, "▄", " "));
+    if (face.y > area.y)
+        canvas_fill(canvas, (Rect){face.x, face.y - 1, face.width, 1}, edge ? edge : style,
+                    canvas_sign(canvas, edge ? "▄" : "┄", " "));
     canvas_fill(canvas, (Rect){face.x, face.y + 1, face.width, 1}, edge ? edge : style,
                 edge ? canvas_sign(canvas, "▀", "-") : canvas_sign(canvas, "┄", "."));
     app_button(app, area, key);

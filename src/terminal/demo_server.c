@@ -92,6 +92,6 @@ bool demo_server_add_site(DemoServer *server, const char *slug, const char *name
     g_autoptr(GDateTime) now = clock_in_zone(clock_now(), zone);
     json_t *site =
         json_pack("{s:s,s:s,s:s,s:s,s:i}", "id", slug, "name", name, "currency", "EUR", "timezone",
-                  zone, "day_ends_hour", (g_date_time_get_hour(now) + 12) % 24);
+                  zone, "day_ends_hour", (g_date_time_get_hour(now) + 18) % 24);
     return demo_server_post(server, "", site, "id", pool, error);
 }

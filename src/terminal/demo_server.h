@@ -24,6 +24,6 @@ const char *demo_server_post(DemoServer *server, const char *path, json_t *body,
 const char *demo_server_send(DemoServer *server, HttpsPost post, const char *member, Pool *pool,
                              GError **error);
 
-/* In this machine's zone, with a business day that is half over. */
+/* In this machine's zone, with a business day that began six hours ago. */
 bool demo_server_add_site(DemoServer *server, const char *slug, const char *name, Pool *pool,
                           GError **error);

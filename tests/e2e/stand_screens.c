@@ -101,7 +101,7 @@ static void a_service_can_be_worked_by_taps_alone(void **state)
     add_tables(bistro);
     Window *window = open_stand(bistro);
     tap(window, "T1─", "Seat a walk-in of");
-    tap(window, "3       4", "Seated a walk-in of 3: table T1");
+    tap(window, "3      4       5", "Seated a walk-in of 3: table T1");
 
     tap(window, "Add party", "Quote  under 5 min");
     tap_letters(window, "Kim");
@@ -222,9 +222,9 @@ static void a_site_without_tables_is_a_plain_list_that_scrolls(void **state)
     Window *window = open_as(bistro, "manager", "");
     press(window, "h", "20 waiting");
     tap(window, "13 more", "14 Guest O");
-    press(window, "/ guest Space u Enter", "▸20 Guest U");
-    press(window, "s", "Seated Guest U");
-    EXPECT_STORED(bistro, "Guest U", "state", "seated");
+    press(window, "/ r Enter", "▸17 Guest R");
+    press(window, "s", "Seated Guest R");
+    EXPECT_STORED(bistro, "Guest R", "state", "seated");
 }
 
 static void a_refused_form_comes_back_as_it_was_typed(void **state)
