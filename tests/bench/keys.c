@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 enum { SECTIONS = 100, ROWS = 25, ROW_SEATS = 40, SOLD = SECTIONS * ROWS * ROW_SEATS / 2 };
-enum { TABLES = 200, TABLES_A_LINE = 16, WAITING = 500 };
+enum { TABLES = 200, TABLES_A_LINE = 10, WAITING = 500 };
 enum { PRESSES = 200, QUIET_MS = 8, PATIENCE_MS = 1000 };
 
 /* Reads until the output pauses, and returns when its last byte came. */
@@ -74,6 +74,7 @@ static void work_stand(int terminal)
 {
     measure(terminal, "move down the list", KEYS(DOWN), PRESSES);
     measure(terminal, "turn a page of it", KEYS("\033[6~", "\033[5~"), PRESSES);
+    measure(terminal, "move a party up, with new quotes", KEYS("+"), 20);
     measure(terminal, "change sides", KEYS("\t"), PRESSES + 1);
     measure(terminal, "scroll the floor", KEYS("\033[6~", "\033[5~"), PRESSES);
     measure(terminal, "open the form, with its quote", KEYS("a"), 1);

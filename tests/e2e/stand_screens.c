@@ -123,7 +123,7 @@ static void a_service_can_be_worked_by_taps_alone(void **state)
     tap(window, "Tonight", "no-show at");
     tap(window, "no-show at", "Came late");
     tap(window, "Came late", "1 off the list");
-    tap(window, "Esc Back  ", "1 waiting");
+    tap(window, " Esc Back\n", "1 waiting");
     tap(window, "Seat T1", "Seated Kim: table T1");
 
     tap(window, "T1─", "m Move");
@@ -136,7 +136,7 @@ static void a_service_can_be_worked_by_taps_alone(void **state)
     tap(window, "Settings", "Pad the quotes");
     tap(window, "Pad 5 min more", "    5 min     ");
     tap(window, "page at once", "ask me to confirm");
-    tap(window, "Esc Back  ", "pad +5  confirm");
+    tap(window, " Esc Back\n", "pad +5  confirm");
     tap(window, "Report", "covers         6");
     tap(window, "Export CSV", "Saved as");
 }
@@ -161,7 +161,7 @@ static void keys_alone_add_edit_reorder_join_tables_and_undo(void **state)
     press(window, "Tab Down b", "Table T1 is blocked");
     press(window, "u", "Undone");
     press(window, "4", "Seated a walk-in of 4: table T1");
-    press(window, "u", "2 of 4 free");
+    press(window, "u", "Undone");
     EXPECT_STORED(bistro, "Walk-in", "step", "cancel");
 }
 
