@@ -91,10 +91,19 @@ CREATE TABLE messages (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     channel text NOT NULL, topic text NOT NULL, subject uuid, recipient text, body text,
     reply_to text, state text NOT NULL, trouble text, stale_at bigint NOT NULL, sent_at bigint,
-    due_at bigint, forget_at bigint,
+    due_at bigint, forget_at bigint, tidy_at bigint, to_phone smallint NOT NULL, claim uuid,
+    tries bigint, attempt uuid, attempted_at bigint, provider_id text, address uuid,
+    consent text, consent_at bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX messages_changes ON messages (site, version, id);
+CREATE INDEX messages_due_sms ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'sms';
+CREATE INDEX messages_due_pager ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'pager';
+CREATE INDEX messages_untidy ON messages (tidy_at, id, site) WHERE tidy_at IS NOT NULL;
+CREATE INDEX messages_by_address ON messages (address, attempted_at, id, site)
+    WHERE address IS NOT NULL;
 
 -- Tickets
 

@@ -13,5 +13,5 @@ const Domain site_domain = {
                                       &inbox_report_copy, NULL},
     .queries = (const Action *const[]){&sites_query, &site_query, &terminals_query, &tokens_query,
                                        &inbox_query, NULL},
-    .deadlines = (const Deadline *const[]){NULL},
+    .deadlines = (const Deadline *const[]){&outbox_deadline, NULL},
 };

@@ -4,6 +4,10 @@
 
 #define SECRET .hidden_from = (ROLES_ENROLLED & ~ROLES_OWNER)
 
+/* How long past its time a message may stay in doubt. It is longer than any lease. */
+static const Time doubt_patience = MINUTES(1);
+
+const char *const consent_names[] = {"", "stopped", "started", NULL};
 static const char *const channel_names[] = {"sms", "pager", NULL};
 const char *const message_state_names[] = {"queued", "sending", "sent", "delivered",
                                            "failed", "dropped", NULL};
@@ -22,8 +26,18 @@ static const Field message_fields[] = {
     FIELD(Message, sent_at, TIME),
     FIELD(Message, due_at, TIME, SECRET),
     FIELD(Message, forget_at, TIME, SECRET),
+    FIELD(Message, tidy_at, TIME, SECRET),
+    FIELD(Message, to_phone, BOOL, SECRET),
+    FIELD(Message, claim, ID, SECRET),
+    FIELD(Message, tries, INT, SECRET),
+    FIELD(Message, attempt, ID, SECRET),
+    FIELD(Message, attempted_at, TIME, SECRET),
+    FIELD(Message, provider_id, TEXT, SECRET),
+    FIELD(Message, address, ID, SECRET),
+    FIELD(Message, consent, ENUM, .names = consent_names, SECRET),
+    FIELD(Message, consent_at, TIME, SECRET),
 };
-static const Shape message_shape = SHAPE(Message, message_fields);
+const Shape message_shape = SHAPE(Message, message_fields);
 
 const Table message_table = {
     .name = "messages",
@@ -56,7 +70,7 @@ Id outbox_post(Txn *txn, const Letter *letter)
     if (!site || !outbox_reaches(txn, letter->phone, letter->pager))
         return ID_NONE;
     bool buzzes = letter->pager && has_channel(txn, CHANNEL_PAGER);
-    bool stale = letter->stale_at <= txn_now(txn);
+    Time forget_at = txn_made_at(txn) + DAYS(site->phone_days);
     Message *message = TXN_NEW(txn, Message);
     *message = (Message){
         .row.id = txn_new_id(txn),
@@ -66,13 +80,12 @@ Id outbox_post(Txn *txn, const Letter *letter)
         .recipient = buzzes ? letter->pager : letter->phone,
         .body = letter->body,
         .reply_to = letter->reply_to ? letter->reply_to->action.name : NULL,
-        .state = stale ? MESSAGE_DROPPED : MESSAGE_QUEUED,
-        .stale_at = letter->stale_at,
-        .due_at = stale ? 0 : txn_now(txn),
-        .forget_at = txn_made_at(txn) + DAYS(site->phone_days),
+        .to_phone = !buzzes,
+        .stale_at = MIN(letter->stale_at, forget_at - doubt_patience),
+        .due_at = txn_now(txn),
+        .forget_at = forget_at,
     };
-    txn_put(txn, &message_table, message);
-    return message->row.id;
+    return outbox_put(txn, message)->row.id;
 }
 
 const Message *outbox_get(Txn *txn, Id id)
@@ -96,10 +109,62 @@ void outbox_drop(Txn *txn, Id id)
     if (!outbox_is_on_its_way(old))
         return;
     Message *message = txn_edit(txn, &message_table, old);
-    message->stale_at = txn_now(txn);
-    if (old->state == MESSAGE_QUEUED) {
-        message->state = MESSAGE_DROPPED;
-        message->due_at = 0;
-    }
-    txn_put(txn, &message_table, message);
+    message->stale_at = MIN(old->stale_at, txn_now(txn));
+    outbox_put(txn, message);
 }
+
+static Time gives_up_at(const Message *message)
+{
+    return message->stale_at + (message->state == MESSAGE_SENDING ? doubt_patience : 0);
+}
+
+static void give_up(Message *message)
+{
+    if (message->state == MESSAGE_SENDING)
+        message->trouble = "The provider never confirmed it";
+    message->state = message->state == MESSAGE_SENDING ? MESSAGE_FAILED : MESSAGE_DROPPED;
+}
+
+static void forget(Message *message)
+{
+    message->address = ID_NONE;
+    message->provider_id = NULL;
+    message->consent = CONSENT_UNSAID;
+    message->consent_at = 0;
+}
+
+const Message *outbox_put(Txn *txn, Message *message)
+{
+    if (outbox_is_on_its_way(message) && txn_now(txn) >= gives_up_at(message))
+        give_up(message);
+    if (outbox_is_on_its_way(message)) {
+        message->tidy_at = gives_up_at(message);
+        return txn_put(txn, &message_table, message);
+    }
+    message->recipient = message->body = NULL;
+    if (txn_now(txn) >= message->forget_at)
+        forget(message);
+    if (message->state != MESSAGE_SENT || !message->provider_id)
+        message->due_at = 0;
+    bool has_trace = message->provider_id || !id_is_none(message->address);
+    message->tidy_at = has_trace ? message->forget_at : 0;
+    return txn_put(txn, &message_table, message);
+}
+
+static const void *tidy(Txn *txn, const void *args)
+{
+    const Message *old = txn_need(txn, &message_table, ((const ById *)args)->id);
+    return old ? outbox_put(txn, txn_edit(txn, &message_table, old)) : NULL;
+}
+
+static const MutationType message_tidy = {
+    .action = {.name = "message.tidy", .args = &shape_by_id, .result = &shape_empty, .run = tidy},
+};
+
+static const Index untidy_messages = {.table = &message_table,
+                                      .name = "messages_untidy",
+                                      .where = "tidy_at IS NOT NULL",
+                                      .order = "tidy_at",
+                                      .all_sites = true};
+
+const Deadline outbox_deadline = {&untidy_messages, &message_tidy};

@@ -6,6 +6,8 @@
 
 typedef enum { CHANNEL_SMS, CHANNEL_PAGER } Channel;
 
+enum { CHANNEL_COUNT = CHANNEL_PAGER + 1 };
+
 #define CHANNEL_SET(channel) (1U << (channel))
 
 typedef enum {
@@ -19,20 +21,39 @@ typedef enum {
 
 extern const char *const message_state_names[];
 
+/* What a recipient has said about getting texts at all. */
+typedef enum { CONSENT_UNSAID, CONSENT_STOPPED, CONSENT_STARTED } Consent;
+
+extern const char *const consent_names[];
+
 typedef struct {
     Row row;
     Channel channel;
-    const char *topic; /* such as "party.paged" */
-    Id subject;        /* the row that it is about */
-    const char *recipient, *body;
-    const char *reply_to; /* the name of the mutation that takes an answer, or NULL */
+    const char *topic;            /* such as "party.paged" */
+    Id subject;                   /* the row that it is about */
+    const char *recipient, *body; /* only while it is on its way */
+    const char *reply_to;         /* the name of the mutation that takes an answer, or NULL */
     MessageState state;
     const char *trouble; /* why it failed or is late, in a few words for staff */
     Time stale_at, sent_at;
     Time due_at;    /* when a node should next work on it */
     Time forget_at; /* when all trace of the recipient goes */
+    Time tidy_at;   /* when the scheduler next gives it up, or forgets */
+    bool to_phone;
+
+    /* See delivery.h. */
+    Id claim, attempt; /* the last claim, and the last that was made to send it */
+    int64_t tries;     /* claims since it was posted, or since it was sent */
+    Time attempted_at;
+    const char *provider_id;
+
+    /* See replies.h. */
+    Id address;
+    Consent consent;
+    Time consent_at;
 } Message;
 
+extern const Shape message_shape;
 extern const Table message_table;
 
 typedef struct {
@@ -67,3 +88,9 @@ const Message *outbox_get(Txn *txn, Id id);
 
 bool outbox_was_sent(const Message *message);
 bool outbox_is_on_its_way(const Message *message);
+
+/* Stores a message as the time leaves it: settled if it is too late to send, and without what is no
+ * longer needed of its recipient. Every change to a message goes through this. */
+const Message *outbox_put(Txn *txn, Message *message);
+
+extern const Deadline outbox_deadline;
