@@ -10,27 +10,32 @@ CFLAGS ?= -O2 -g
 JOBS := $(shell nproc 2>/dev/null || echo 2)
 MAKEFLAGS += -j$(JOBS) --no-builtin-rules
 
-PACKAGES_build := gcc libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev libsodium-dev \
-    libjansson-dev libcsv-dev libncurses-dev libcurl4-openssl-dev libevent-dev libssl-dev libpq-dev
+PACKAGES_build := gcc g++ libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev libsodium-dev \
+    libjansson-dev libcsv-dev libncurses-dev libcurl4-openssl-dev libevent-dev libssl-dev \
+    libpq-dev libphonenumber-dev
 PACKAGES_test := libcmocka-dev tmux postgresql
 PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc
 PACKAGES_bench := openssl
 
 # Expanded only inside recipes, after the packages are there.
 COMMON_LIBS := glib-2.0 sqlite3 libsodium jansson
-SERVER_LIBS := libevent libevent_openssl openssl libpq
+SERVER_LIBS := libevent libevent_openssl openssl libpq libcurl
+PHONE_LIBS := -lphonenumber -lprotobuf -lstdc++
 TERMINAL_LIBS := ncursesw libcurl
 libs = $(shell pkg-config --libs $(COMMON_LIBS) $(1)) -lcsv -lm -pthread
 INCLUDES = -Isrc -I. $(patsubst -I%,-isystem %,$(filter -I%, \
     $(shell pkg-config --cflags $(COMMON_LIBS) $(SERVER_LIBS) $(TERMINAL_LIBS))))
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -pthread $(INCLUDES)
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+CXX_LANGUAGE = -std=gnu++17 -pthread $(INCLUDES)
+CXX_WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wvla
+WARNINGS := $(CXX_WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 
 sources = $(filter-out %/main.c,$(wildcard $(addsuffix /*.c,$(1))))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 PRODUCT := src/base src/model db src/site src/tickets src/waitlist src/files src/providers sync ui \
     src/server src/terminal
 C_FILES := $(wildcard $(addsuffix /*.[ch],$(PRODUCT) tests/*))
+CXX_FILES := $(wildcard src/providers/*.cc)
 SCRIPTS := .ci/run $(wildcard share/scripts/* tests/run tests/baseline/run tests/bench/run)
 LIBRARY := $(BUILD)/libusher.a
 SUPPORT := $(BUILD)/libsupport.a
@@ -66,15 +71,20 @@ $(BUILD)/obj/%.o: %.c | packages
 	@echo "cc $<"
 	@$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
+$(BUILD)/obj/%.o: %.cc | packages
+	@mkdir -p $(@D)
+	@echo "c++ $<"
+	@$(CXX) $(CXX_LANGUAGE) $(CXX_WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
 $(BUILD)/obj/db/migrations.o: $(wildcard db/migrations/*.sql)
 
-$(LIBRARY): $(call objects,$(call sources,$(PRODUCT)))
+$(LIBRARY): $(call objects,$(call sources,$(PRODUCT))) $(CXX_FILES:%.cc=$(BUILD)/obj/%.o)
 $(SUPPORT): $(call objects,$(call sources,tests/support))
 $(LIBRARY) $(SUPPORT):
 	@mkdir -p $(@D) && rm -f $@ && $(AR) rcs $@ $^
 
 $(BUILD)/usherd: $(BUILD)/obj/src/server/main.o $(LIBRARY)
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call libs,$(SERVER_LIBS)) -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call libs,$(SERVER_LIBS)) $(PHONE_LIBS) -o $@
 
 $(BUILD)/usher: $(BUILD)/obj/src/terminal/main.o $(LIBRARY)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call libs,$(TERMINAL_LIBS)) -o $@
@@ -82,7 +92,7 @@ $(BUILD)/usher: $(BUILD)/obj/src/terminal/main.o $(LIBRARY)
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(LIBRARY)
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(SUPPORT) $(LIBRARY) \
-	    $(call libs,$(SERVER_LIBS) $(TERMINAL_LIBS) cmocka) -o $@
+	    $(call libs,$(SERVER_LIBS) $(TERMINAL_LIBS) cmocka) $(PHONE_LIBS) -o $@
 
 demo: $(PROGRAMS)
 	@$(BUILD)/usher demo $(if $(HALL),--hall "$(HALL)")
@@ -103,8 +113,8 @@ sim: $(SIM)
 bench: $(PROGRAMS) $(BENCHES)
 	@USHER_BUILD=$(abspath $(BUILD)) tests/bench/run
 
-lint: $(patsubst %,lint/%,$(filter %.c,$(C_FILES))) | packages
-	@clang-format --dry-run --Werror $(C_FILES)
+lint: $(patsubst %,lint/%,$(filter %.c,$(C_FILES)) $(CXX_FILES)) | packages
+	@clang-format --dry-run --Werror $(C_FILES) $(CXX_FILES)
 	share/scripts/check-layers
 	shellcheck $(SCRIPTS)
 	mandoc -T lint -W warning man/*
@@ -114,10 +124,16 @@ lint/%.c: | packages
 	@$(CC) $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $*.c
 	@report=$$(clang-tidy --quiet $*.c -- $(LANGUAGE) 2>&1) || { echo "$$report"; exit 1; }
 
+lint/%.cc: | packages
+	@echo "lint $*.cc"
+	@$(CXX) $(CXX_LANGUAGE) $(CXX_WARNINGS) -Werror -fsyntax-only $*.cc
+	@report=$$(clang-tidy --quiet $*.cc -- $(CXX_LANGUAGE) 2>&1) || { echo "$$report"; exit 1; }
+
 format: | packages
-	@clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES) $(CXX_FILES)
 
 clean:
 	rm -rf $(BUILD)
 
 -include $(patsubst %.c,$(BUILD)/obj/%.d,$(filter %.c,$(C_FILES)))
+-include $(CXX_FILES:%.cc=$(BUILD)/obj/%.d)

@@ -28,14 +28,48 @@ void call_free(Call *call)
     pool_free(call->pool);
 }
 
+static Mutation *add_mutation(Call *call, const MutationType *type, const void *args)
+{
+    Mutation *mutation = POOL_NEW(call->pool, Mutation, 1);
+    *mutation = (Mutation){
+        .site = call->route.site,
+        .actor = call->actor,
+        .name = type->action.name,
+        .type = type,
+        .args = args,
+        .id = id_new(randombytes_buf, clock_now()),
+        .pool = call->pool,
+    };
+    g_ptr_array_add(call->mutations, mutation);
+    return mutation;
+}
+
+Mutation *call_set_own(Call *call, const char *site, const MutationType *type, const void *args)
+{
+    call->route.site = pool_text(call->pool, site);
+    call->actor = ACTOR_OWNER;
+    g_ptr_array_set_size(call->mutations, 0);
+    return add_mutation(call, type, pool_copy(call->pool, args, type->action.args->size));
+}
+
+Verdict call_verdict(const Call *call)
+{
+    return call->verdict.status ? call->verdict
+                                : ((const Mutation *)call->mutations->pdata[0])->verdict;
+}
+
+void call_post_notice(const char *site, Mailbox *done)
+{
+    Call *notice = call_new();
+    notice->route.site = pool_text(notice->pool, site);
+    mailbox_post(done, notice);
+}
+
 void call_post_notices(GHashTable *sites, Mailbox *done)
 {
     g_autoptr(GList) changed = g_hash_table_get_keys(sites);
-    for (GList *at = changed; at; at = at->next) {
-        Call *notice = call_new();
-        notice->route.site = pool_text(notice->pool, at->data);
-        mailbox_post(done, notice);
-    }
+    for (GList *at = changed; at; at = at->next)
+        call_post_notice(at->data, done);
 }
 
 size_t call_max_bytes(const Route *route)
@@ -118,19 +152,9 @@ static bool read_mutation(Call *call, const void *args, GError **error)
                 error, ERROR_INPUT,
                 "\"id\" must be small letters, digits and hyphens, such as \"kino-iiris\".");
     }
-    Mutation *mutation = POOL_NEW(call->pool, Mutation, 1);
-    *mutation = (Mutation){
-        .site = call->route.site,
-        .actor = call->actor,
-        .name = type->action.name,
-        .type = type,
-        .args = args,
-        .id = id_new(randombytes_buf, clock_now()),
-        .pool = call->pool,
-    };
+    Mutation *mutation = add_mutation(call, type, args);
     mutation->receipt = key ? id_of_text(call->actor.id, key) : mutation->id;
     engine_digest(mutation);
-    g_ptr_array_add(call->mutations, mutation);
     return true;
 }
 

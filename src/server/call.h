@@ -12,7 +12,8 @@ typedef struct {
     Pool *pool;
     struct evhttp_request *request; /* the loop's alone; NULL in a notice that a site has changed */
     Route route;
-    const char *token, *idempotency_key, *media_type, *query;
+    const char *token; /* or a callback's signature */
+    const char *idempotency_key, *media_type, *query;
     const char *body;
     size_t size;
 
@@ -23,6 +24,10 @@ typedef struct {
     Verdict verdict;      /* has a status once there is one */
 
     Time waits_until; /* for news, or for its site's lock */
+
+    /* For the server's own: where the writer hands it back in place of the loop, and to whom. */
+    Mailbox *returns_to;
+    void *sender;
 
     /* A pull that found nothing may wait; see waiting.h. */
     bool idle;
@@ -38,5 +43,13 @@ size_t call_max_bytes(const Route *route);
 /* Reads the body, path and query into `args` or `mutations`, or else sets a refusal. */
 void call_read(Call *call);
 
-/* Posts a notice for each of a set of sites. */
+/* Makes one of the server's own mutations, without a receipt, all that the call has to run. The
+ * site and the struct of arguments are copied, but not what that points to. */
+Mutation *call_set_own(Call *call, const char *site, const MutationType *type, const void *args);
+
+/* The call's own verdict, or else that of its first mutation. */
+Verdict call_verdict(const Call *call);
+
+/* Post a notice for a site, and for each of a set of sites. */
+void call_post_notice(const char *site, Mailbox *done);
 void call_post_notices(GHashTable *sites, Mailbox *done);

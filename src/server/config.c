@@ -2,15 +2,15 @@
 
 #include "base/error.h"
 #include "base/folder.h"
+#include "server/settings.h"
 #include "server/tls.h"
 #include "sync/link.h"
 
 #include <sodium.h>
 #include <string.h>
 
-static const char settings_file[] = "usherd.conf", key_file[] = "server.key",
+static const char settings_file[] = SETTINGS_FILE, key_file[] = "server.key",
                   store_file[] = "usherd.db";
-static const char group[] = "server";
 
 static const char settings_template[] =
     "# Settings of usherd; see usherd(1).\n"
@@ -24,7 +24,8 @@ static const char settings_template[] =
     "private_key=\n\n"
     "# A PostgreSQL URI. Without one the store is usherd.db in this folder.\n"
     "store=%s\n\n"
-    "owner_token_hash=%s\n";
+    "owner_token_hash=%s\n\n"
+    "# For texts and pagers, add [messages], [twilio] and [pager].\n";
 
 Db *config_open_store(const Config *config, DbOpening opening, GError **error)
 {
@@ -32,6 +33,13 @@ Db *config_open_store(const Config *config, DbOpening opening, GError **error)
         return db_open_postgres(config->store, opening, error);
     g_autofree char *path = g_build_filename(config->folder, store_file, NULL);
     return db_open_sqlite(path, opening, error);
+}
+
+Store *config_new_store(const Config *config, DbOpening opening, GError **error)
+{
+    World world = store_real_world(config->key);
+    world.channels = config->carriers.channels;
+    return store_new(config_open_store(config, opening, error), world);
 }
 
 /* A name or an address, perhaps with a port, that both a link and a certificate can carry. */
@@ -94,8 +102,7 @@ bool config_create(const char *folder, const char *host, const char *store, GErr
 
 static const char *setting(GKeyFile *file, const char *name, Pool *pool)
 {
-    char *value = pool_adopt(pool, g_key_file_get_string(file, group, name, NULL));
-    return value && *g_strstrip(value) ? value : NULL;
+    return settings_text(file, "server", name, pool);
 }
 
 static const char *path_setting(GKeyFile *file, const char *name, const char *folder, Pool *pool)
@@ -106,29 +113,12 @@ static const char *path_setting(GKeyFile *file, const char *name, const char *fo
                : pool_adopt(pool, g_build_filename(folder, path, NULL));
 }
 
-static bool check_names(GKeyFile *file, GError **error)
-{
-    static const char *const known[] = {
-        "listen", "host", "certificate", "private_key", "store", "owner_token_hash", NULL};
-    g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
-    for (char **name = groups; *name; name++)
-        if (!g_str_equal(*name, group))
-            return error_set(error, ERROR_INPUT, "%s: there is no [%s]; settings go under [%s]",
-                             settings_file, *name, group);
-    g_auto(GStrv) names = g_key_file_get_keys(file, group, NULL, NULL);
-    for (char **name = names; name && *name; name++)
-        if (!g_strv_contains(known, *name))
-            return error_set(error, ERROR_INPUT, "%s: there is no setting \"%s\"", settings_file,
-                             *name);
-    return true;
-}
-
 bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
 {
     if (!folder_has(folder, settings_file))
         return error_set(error, ERROR_INPUT, "%s has no server; run \"usherd init\" first", folder);
     g_autoptr(GKeyFile) file = folder_read_settings(folder, settings_file, error);
-    if (!file || !check_names(file, error))
+    if (!file || !settings_check_names(file, error))
         return false;
     *config = (Config){
         .folder = pool_text(pool, folder),
@@ -149,5 +139,6 @@ bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
     if (!config->certificate != !config->private_key)
         return error_set(error, ERROR_INPUT, "%s: \"certificate\" and \"private_key\" go together",
                          settings_file);
-    return folder_read_key(folder, key_file, &config->key, error);
+    return carriers_read(file, pool, &config->carriers, error) &&
+           folder_read_key(folder, key_file, &config->key, error);
 }

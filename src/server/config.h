@@ -1,7 +1,8 @@
 /* The server's data folder: its settings, keys and store. */
 #pragma once
 
-#include "db/db.h"
+#include "server/carriers.h"
+#include "sync/store.h"
 
 #define CONFIG_CERTIFICATE "cert.pem"
 #define CONFIG_PRIVATE_KEY "key.pem"
@@ -14,6 +15,7 @@ typedef struct {
     const char *store;                     /* a PostgreSQL URI, or NULL for SQLite in the folder */
     Key key;
     Id owner_token_hash;
+    Carriers carriers;
 } Config;
 
 /* Fills a folder that has no server in it. `host` and `store` may be NULL. */
@@ -23,3 +25,6 @@ bool config_create(const char *folder, const char *host, const char *store, GErr
 bool config_load(const char *folder, Pool *pool, Config *config, GError **error);
 
 Db *config_open_store(const Config *config, DbOpening opening, GError **error);
+
+/* The same, with the real clock, the server's key and its channels. */
+Store *config_new_store(const Config *config, DbOpening opening, GError **error);

@@ -1,6 +1,7 @@
 #include "server/http.h"
 
 #include "model/json.h"
+#include "server/callback.h"
 #include "server/gate.h"
 #include "sync/link.h"
 #include "sync/push.h"
@@ -34,9 +35,20 @@ static const char *header(struct evhttp_request *request, const char *name)
     return evhttp_find_header(evhttp_request_get_input_headers(request), name);
 }
 
-static Verdict read_request(Call *call, const Config *config)
+static bool read_token(Call *call, const Config *config)
 {
     static const char bearer[] = "Bearer ";
+    const char *authorization = header(call->request, "Authorization");
+    if (!authorization || g_ascii_strncasecmp(authorization, bearer, strlen(bearer)) != 0)
+        return false;
+    call->token = authorization + strlen(bearer);
+    Id hash = secret_token_hash(call->token);
+    call->is_owner = sodium_memcmp(&hash, &config->owner_token_hash, sizeof hash) == 0;
+    return true;
+}
+
+static Verdict read_request(Call *call, const Config *config)
+{
     struct evhttp_request *request = call->request;
     const struct evhttp_uri *uri = evhttp_request_get_evhttp_uri(request);
     const char *path = evhttp_uri_get_path(uri) ? evhttp_uri_get_path(uri) : "";
@@ -44,13 +56,11 @@ static Verdict read_request(Call *call, const Config *config)
     if (unrouted.status || call->route.kind == ROUTE_HEALTH)
         return unrouted;
 
-    const char *authorization = header(request, "Authorization");
-    if (!authorization || g_ascii_strncasecmp(authorization, bearer, strlen(bearer)) != 0)
+    if (call->route.kind == ROUTE_CALLBACK)
+        call->token = header(request, "X-Twilio-Signature");
+    else if (!read_token(call, config))
         return verdict_refuse(call->pool, &reason_unauthorized,
                               "Send \"Authorization: Bearer TOKEN\".");
-    call->token = authorization + strlen(bearer);
-    Id hash = secret_token_hash(call->token);
-    call->is_owner = sodium_memcmp(&hash, &config->owner_token_hash, sizeof hash) == 0;
 
     struct evbuffer *body = evhttp_request_get_input_buffer(request);
     call->size = evbuffer_get_length(body);
@@ -109,11 +119,13 @@ static Verdict verdict_of(Call *call, const Origin *origin)
 {
     if (call->verdict.status)
         return call->verdict;
+    if (call->route.kind == ROUTE_CALLBACK)
+        return callback_verdict(call);
     for (guint i = 0; i < call->mutations->len; i++)
         reveal(call, call->mutations->pdata[i], origin);
     if (call->route.kind == ROUTE_PUSH)
         return push_write_reply(call->mutations, call->pool);
-    return ((const Mutation *)call->mutations->pdata[0])->verdict;
+    return call_verdict(call);
 }
 
 static const char *media_type(const Call *call, Verdict verdict)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "files/upload.h"
+#include "server/courier.h"
 #include "server/gate.h"
 #include "server/http.h"
 #include "server/listener.h"
@@ -34,6 +35,7 @@ typedef struct {
     Mailbox *done;
     Writer *writer;
     Readers *readers;
+    Courier *courier; /* NULL when there is no provider */
     Waiting *waiting;
     GPtrArray *for_writer; /* what this turn of the loop has read, to be sent as one */
     size_t open_calls;
@@ -69,6 +71,13 @@ static void on_request(struct evhttp_request *request, void *context)
         waiting_dispatch(loop->waiting, call);
 }
 
+static void note_change(Loop *loop, const char *site)
+{
+    waiting_site_changed(loop->waiting, site);
+    if (loop->courier)
+        courier_wake(loop->courier);
+}
+
 static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, void *context)
 {
     Loop *loop = context;
@@ -81,7 +90,7 @@ static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, 
             continue;
         }
         if (!call->verdict.status)
-            waiting_site_changed(loop->waiting, call->route.site);
+            note_change(loop, call->route.site);
         if (!call->request) {
             call_free(call);
         } else if (!waiting_keep(loop->waiting, call)) {
@@ -182,11 +191,24 @@ static bool run_with_listener(Loop *loop, GError **error)
     return served;
 }
 
+static bool run_with_courier(Loop *loop, GError **error)
+{
+    const Config *config = loop->origin.config;
+    if (!config->carriers.channels)
+        return run_with_listener(loop, error);
+    Store *store = config_new_store(config, DB_OPEN_READER, error);
+    if (!store)
+        return false;
+    loop->courier = courier_start(config, store, writer_mailbox(loop->writer), loop->done);
+    bool served = run_with_listener(loop, error);
+    courier_stop(loop->courier);
+    return served;
+}
+
 static bool run_with_threads(Loop *loop, GError **error)
 {
     const Config *config = loop->origin.config;
-    Store *store =
-        store_new(config_open_store(config, DB_OPEN_WRITER, error), store_real_world(config->key));
+    Store *store = config_new_store(config, DB_OPEN_WRITER, error);
     if (!store)
         return false;
     loop->writer = writer_start(store, loop->done);
@@ -194,7 +216,7 @@ static bool run_with_threads(Loop *loop, GError **error)
     bool served = false;
     if (loop->readers) {
         loop->waiting = waiting_new(loop->base, loop->readers);
-        served = run_with_listener(loop, error);
+        served = run_with_courier(loop, error);
         readers_stop(loop->readers);
         waiting_free(loop->waiting);
     }

@@ -1,5 +1,6 @@
 #include "server/readers.h"
 
+#include "server/callback.h"
 #include "site/token.h"
 #include "sync/link.h"
 #include "sync/pull.h"
@@ -14,6 +15,7 @@ struct Readers {
     GAsyncQueue *calls;  /* the Readers itself in it stops a thread */
     GAsyncQueue *stores; /* the one used last comes first, since its views are warm */
     Mailbox *writer, *done;
+    const Twilio *twilio;
 };
 
 static bool may_call(Txn *txn, const Call *call, const Actor *actor)
@@ -63,7 +65,7 @@ static void check_health(Store *store, Call *call)
 
 static void serve(Readers *readers, Call *call)
 {
-    bool writes = call->route.kind == ROUTE_MUTATION || call->route.kind == ROUTE_PUSH;
+    bool writes = call->route.kind != ROUTE_QUERY && call->route.kind != ROUTE_PULL;
     g_autoptr(GError) error = NULL;
     Store *store = g_async_queue_pop(readers->stores);
     call->verdict = (Verdict){0};
@@ -71,6 +73,8 @@ static void serve(Readers *readers, Call *call)
     store_begin(store, DB_READ);
     if (call->route.kind == ROUTE_HEALTH)
         check_health(store, call);
+    else if (call->route.kind == ROUTE_CALLBACK)
+        callback_read(call, store, readers->twilio);
     else
         authenticate(store, call);
     if (!call->verdict.status && !writes && !call->args)
@@ -84,7 +88,7 @@ static void serve(Readers *readers, Call *call)
     }
     g_async_queue_push_front(readers->stores, store);
 
-    if (!call->verdict.status)
+    if (!call->verdict.status && call->route.kind != ROUTE_CALLBACK)
         call_read(call);
     mailbox_post(call->verdict.status ? readers->done : readers->writer, call);
 }
@@ -101,8 +105,7 @@ Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GEr
 {
     g_autoptr(GAsyncQueue) stores = g_async_queue_new_full((GDestroyNotify)store_free);
     for (int i = 0; i < READER_COUNT; i++) {
-        Store *store = store_new(config_open_store(config, DB_OPEN_READER, error),
-                                 store_real_world(config->key));
+        Store *store = config_new_store(config, DB_OPEN_READER, error);
         if (!store)
             return NULL;
         g_async_queue_push(stores, store);
@@ -111,7 +114,8 @@ Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GEr
     *readers = (Readers){.calls = g_async_queue_new(),
                          .stores = g_steal_pointer(&stores),
                          .writer = writer,
-                         .done = done};
+                         .done = done,
+                         .twilio = config->carriers.twilio};
     for (int i = 0; i < READER_COUNT; i++)
         readers->threads[i] = g_thread_new("reader", work, readers);
     return readers;

@@ -1,5 +1,6 @@
 #include "server/route.h"
 
+#include "providers/twilio.h"
 #include "site/site.h"
 #include "sync/pull.h"
 #include "sync/registry.h"
@@ -10,6 +11,7 @@ static const char site_prefix[] = "/v1/sites/";
 static const Reason wrong_method = {405, "wrong_method", "The path does not take this method"};
 
 static const Action health = {.name = "health", .route = "/healthz"};
+static const Action callback = {.name = "callback", .method = "POST", .route = TWILIO_PATHS};
 static const Action push = {
     .name = "push", .method = "POST", .route = "/push", .roles = ROLES_ENROLLED};
 static const Action pull = {.name = "pull",
@@ -68,6 +70,13 @@ Verdict route_find(const char *method, const char *path, Pool *pool, Route *rout
     *route = (Route){.site = ""};
     if (g_str_equal(path, health.route)) {
         *route = (Route){.kind = ROUTE_HEALTH, .action = &health, .site = ""};
+        return (Verdict){0};
+    }
+    if (g_str_has_prefix(path, callback.route) && g_str_equal(method, callback.method)) {
+        *route = (Route){.kind = ROUTE_CALLBACK,
+                         .action = &callback,
+                         .site = "",
+                         .value = pool_text(pool, path)};
         return (Verdict){0};
     }
     Search search = {method, path, pool, route, false};

@@ -3,14 +3,22 @@
 
 #include "model/action.h"
 
-typedef enum { ROUTE_QUERY, ROUTE_MUTATION, ROUTE_PUSH, ROUTE_PULL, ROUTE_HEALTH } RouteKind;
+typedef enum {
+    ROUTE_QUERY,
+    ROUTE_MUTATION,
+    ROUTE_PUSH,
+    ROUTE_PULL,
+    ROUTE_HEALTH,
+    ROUTE_CALLBACK
+} RouteKind;
 
 typedef struct {
     RouteKind kind;
     const Action *action;
     const MutationType *mutation;
-    const char *site;              /* "" outside /v1/sites/SITE */
-    const char *parameter, *value; /* the argument that the path gives, or NULL */
+    const char *site; /* "" outside /v1/sites/SITE */
+    const char *parameter,
+        *value; /* the argument that the path gives, or NULL; a callback's path */
 } Route;
 
 /* Gives a verdict with status 0, and the route with its texts in the pool; or a 404 or 405. */

@@ -54,6 +54,20 @@ static void refuse_as_busy(Call *call)
     call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The site is too busy.");
 }
 
+/* Overwrites the array. */
+static void hand_back(Writer *writer, void **calls, guint count)
+{
+    guint for_loop = 0;
+    for (guint i = 0; i < count; i++) {
+        Call *call = calls[i];
+        if (call->returns_to)
+            mailbox_post(call->returns_to, call);
+        else
+            calls[for_loop++] = call;
+    }
+    mailbox_post_all(writer->done, calls, for_loop);
+}
+
 static void line_up(Writer *writer, void *const *calls, guint count)
 {
     Time until = clock_steady() + lock_patience;
@@ -64,7 +78,7 @@ static void line_up(Writer *writer, void *const *calls, guint count)
             continue;
         if (call->mutations->len)
             refuse_as_busy(call);
-        mailbox_post(writer->done, call);
+        hand_back(writer, (void *[]){call}, 1);
     }
 }
 
@@ -89,7 +103,7 @@ static void run_turn(Writer *writer)
         else if (lacks_verdict(call))
             refuse_as_busy(call);
     }
-    mailbox_post_all(writer->done, calls->pdata, calls->len);
+    hand_back(writer, calls->pdata, calls->len);
 }
 
 /* Returns how long to leave them alone. */

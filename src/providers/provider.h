@@ -1,0 +1,38 @@
+/* An outside service that carries messages. It turns a job into an HTTP request, and the response
+ * into an outcome, and has no sockets or clock of its own. All that it returns is in the pool. */
+#pragma once
+
+#include "site/delivery.h"
+
+typedef struct {
+    const char *site;
+    const Message *message; /* as it was claimed */
+    const char *to;         /* a phone number in E.164, where it could be read */
+    List others;            /* the provider's ids of other messages to it, as texts */
+    Time now;
+    Time timeout; /* of a request */
+} Job;
+
+typedef struct {
+    const char *url;
+    const char *body;       /* NULL for a GET */
+    const char *headers[5]; /* ending in NULL */
+} Post;
+
+typedef struct {
+    bool left;   /* whether any of the request can have reached the provider */
+    long status; /* 0 when no answer came */
+    const char *body;
+    Time retry_after;
+} Response;
+
+typedef struct Provider Provider;
+
+struct Provider {
+    Post (*request)(const Provider *provider, const Job *job, Pool *pool);
+
+    /* The caller fills in `id` and `claim`. */
+    Outcome (*outcome)(const Provider *provider, const Job *job, Response response, Pool *pool);
+
+    const char *country; /* of the phone numbers of a site that names none; may be NULL */
+};

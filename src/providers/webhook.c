@@ -1,0 +1,73 @@
+#include "providers/webhook.h"
+
+#include "model/json.h"
+
+#include <string.h>
+
+static Post request(const Provider *provider, const Job *job, Pool *pool)
+{
+    const Webhook *webhook = (const Webhook *)provider;
+    const char *body = webhook->body(job, pool);
+    const char *stamp = pool_printf(pool, "%" G_GINT64_FORMAT, job->now / SECONDS(1));
+    g_autofree char *signature = g_compute_hmac_for_string(
+        G_CHECKSUM_SHA256, (const guchar *)webhook->secret, strlen(webhook->secret),
+        pool_printf(pool, "%s.%s", stamp, body), -1);
+    return (Post){
+        .url = webhook->url,
+        .body = body,
+        .headers = {"Content-Type: application/json",
+                    pool_printf(pool, "Usher-Id: %s", id_text(job->message->row.id).text),
+                    pool_printf(pool, "Usher-Signature: t=%s,v1=%s", stamp, signature)},
+    };
+}
+
+static Outcome outcome(const Provider *provider, const Job *job G_GNUC_UNUSED, Response response,
+                       Pool *pool)
+{
+    const char *name = ((const Webhook *)provider)->name;
+    long status = response.status;
+    if (status / 100 == 2)
+        return (Outcome){.kind = OUTCOME_SENT};
+    if (!status)
+        return (Outcome){.kind = OUTCOME_RETRY,
+                         .trouble = pool_printf(pool, "%s does not answer", name)};
+    bool may_pass = status >= 500 || status == 408 || status == 429;
+    return (Outcome){
+        .kind = may_pass ? OUTCOME_RETRY : OUTCOME_FAILED,
+        .trouble = pool_printf(pool, "%s %s (HTTP %ld)", name,
+                               may_pass ? "is in trouble" : "refused it", status),
+        .pause = response.retry_after,
+    };
+}
+
+const Provider *webhook_new(Webhook webhook, Pool *pool)
+{
+    webhook.provider = (Provider){.request = request, .outcome = outcome};
+    return pool_copy(pool, &webhook, sizeof webhook);
+}
+
+typedef struct {
+    Id id, subject;
+    const char *site, *topic, *recipient, *text;
+    Time stale_at;
+} PageBody;
+
+static const Field page_fields[] = {
+    FIELD(PageBody, id, ID),         FIELD(PageBody, site, TEXT),      FIELD(PageBody, topic, TEXT),
+    FIELD(PageBody, subject, ID),    FIELD(PageBody, recipient, TEXT), FIELD(PageBody, text, TEXT),
+    FIELD(PageBody, stale_at, TIME),
+};
+static const Shape page_shape = SHAPE(PageBody, page_fields);
+
+const char *webhook_page(const Job *job, Pool *pool)
+{
+    const Message *message = job->message;
+    PageBody page = {.id = message->row.id,
+                     .site = job->site,
+                     .topic = message->topic,
+                     .subject = message->subject,
+                     .recipient = job->to,
+                     .text = message->body,
+                     .stale_at = message->stale_at};
+    return json_text(&page_shape, &page, ROLE_OWNER, pool);
+}

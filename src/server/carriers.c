@@ -1,0 +1,96 @@
+#include "server/carriers.h"
+
+#include "base/error.h"
+#include "providers/webhook.h"
+#include "server/settings.h"
+
+#include <string.h>
+
+enum { DEFAULT_TIMEOUT_SECONDS = 10, MAX_TIMEOUT_SECONDS = 30, MIN_SECRET_LENGTH = 16 };
+
+static bool must(GError **error, const char *what)
+{
+    return error_set(error, ERROR_INPUT, SETTINGS_FILE ": %s", what);
+}
+
+static bool is_url(const char *text)
+{
+    g_autoptr(GUri) uri = g_uri_parse(text, G_URI_FLAGS_ENCODED, NULL);
+    return (g_str_has_prefix(text, "https://") || g_str_has_prefix(text, "http://")) && uri &&
+           g_uri_get_host(uri)[0];
+}
+
+/* One that paths can be added to, and that keeps what it carries from the network's eyes. */
+static bool is_base_url(const char *text)
+{
+    return is_url(text) && !strpbrk(text, "?#@") &&
+           g_regex_match_simple("^(https://|http://(localhost|127\\.0\\.0\\.1|\\[::1\\])([:/]|$))",
+                                text, 0, 0);
+}
+
+static const char *base_url(GKeyFile *file, const char *group, const char *name, Pool *pool)
+{
+    const char *url = settings_text(file, group, name, pool);
+    return url && g_str_has_suffix(url, "/") ? pool_adopt(pool, g_strndup(url, strlen(url) - 1))
+                                             : url;
+}
+
+static bool read_twilio(GKeyFile *file, Pool *pool, Carriers *carriers, GError **error)
+{
+    const char *url = base_url(file, "twilio", "url", pool);
+    Twilio twilio = {
+        .url = url ? url : TWILIO_URL,
+        .account_sid = settings_text(file, "twilio", "account_sid", pool),
+        .auth_token = settings_text(file, "twilio", "auth_token", pool),
+        .from = settings_text(file, "twilio", "from", pool),
+        .public_url = base_url(file, "messages", "public_url", pool),
+    };
+    if (!twilio.account_sid && !twilio.auth_token && !twilio.from)
+        return true;
+    if (!twilio.account_sid || !twilio.auth_token || !twilio.from)
+        return must(error, "[twilio] needs \"account_sid\", \"auth_token\" and \"from\"");
+    if (!g_regex_match_simple("^AC[0-9a-fA-F]{32}$", twilio.account_sid, 0, 0))
+        return must(error, "\"account_sid\" must be AC and 32 hexadecimal digits");
+    if (!is_base_url(twilio.url))
+        return must(error, "\"url\" under [twilio] must be such as " TWILIO_URL);
+    if (twilio.public_url && !is_base_url(twilio.public_url))
+        return must(error, "\"public_url\" must be such as https://usher.example.org");
+    carriers->twilio = twilio_new(twilio, pool);
+    carriers->providers[CHANNEL_SMS] = &carriers->twilio->provider;
+    return true;
+}
+
+/* Fills in the URL and the secret from a heading of their own. */
+static bool read_webhook(GKeyFile *file, const char *group, Webhook webhook, Pool *pool,
+                         const Provider **provider, GError **error)
+{
+    webhook.url = settings_text(file, group, "url", pool);
+    webhook.secret = settings_text(file, group, "secret", pool);
+    if (!webhook.url && !webhook.secret)
+        return true;
+    if (!webhook.url || !is_url(webhook.url) || !webhook.secret ||
+        strlen(webhook.secret) < MIN_SECRET_LENGTH)
+        return must(error, pool_printf(pool,
+                                       "[%s] needs an http or https \"url\", and a \"secret\" of "
+                                       "at least %d characters",
+                                       group, MIN_SECRET_LENGTH));
+    *provider = webhook_new(webhook, pool);
+    return true;
+}
+
+bool carriers_read(GKeyFile *file, Pool *pool, Carriers *carriers, GError **error)
+{
+    const char *timeout = settings_text(file, "messages", "timeout_seconds", pool);
+    gint64 seconds = DEFAULT_TIMEOUT_SECONDS;
+    if (timeout && !g_ascii_string_to_signed(timeout, 10, 1, MAX_TIMEOUT_SECONDS, &seconds, NULL))
+        return must(error, pool_printf(pool, "\"timeout_seconds\" must be from 1 to %d",
+                                       MAX_TIMEOUT_SECONDS));
+    *carriers = (Carriers){.timeout = SECONDS(seconds)};
+    if (!read_twilio(file, pool, carriers, error) ||
+        !read_webhook(file, "pager", (Webhook){.name = "The pager", .body = webhook_page}, pool,
+                      &carriers->providers[CHANNEL_PAGER], error))
+        return false;
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        carriers->channels |= carriers->providers[channel] ? CHANNEL_SET(channel) : 0;
+    return true;
+}

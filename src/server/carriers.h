@@ -1,0 +1,14 @@
+/* The providers that usherd.conf sets up. */
+#pragma once
+
+#include "providers/twilio.h"
+
+typedef struct {
+    const Provider *providers[CHANNEL_COUNT]; /* NULL where there is none */
+    unsigned channels;                        /* that have one */
+    const Twilio *twilio;                     /* or NULL */
+    Time timeout;                             /* of a request to any of them */
+} Carriers;
+
+/* All that it makes is in the pool. No error quotes a value. */
+bool carriers_read(GKeyFile *file, Pool *pool, Carriers *carriers, GError **error);

@@ -1,0 +1,44 @@
+#include "server/settings.h"
+
+#include "base/error.h"
+
+static const struct {
+    const char *group;
+    const char *names[8];
+} known[] = {
+    {"server", {"listen", "host", "certificate", "private_key", "store", "owner_token_hash"}},
+    {"messages", {"public_url", "timeout_seconds"}},
+    {"twilio", {"account_sid", "auth_token", "from", "url"}},
+    {"pager", {"url", "secret"}},
+};
+
+static bool check_group(GKeyFile *file, const char *group, GError **error)
+{
+    size_t i = 0;
+    while (i < G_N_ELEMENTS(known) && !g_str_equal(known[i].group, group))
+        i++;
+    if (i == G_N_ELEMENTS(known))
+        return error_set(error, ERROR_INPUT, SETTINGS_FILE ": there is no [%s]; see usherd(1)",
+                         group);
+    g_auto(GStrv) names = g_key_file_get_keys(file, group, NULL, NULL);
+    for (char **name = names; *name; name++)
+        if (!g_strv_contains(known[i].names, *name))
+            return error_set(error, ERROR_INPUT,
+                             SETTINGS_FILE ": there is no setting \"%s\" under [%s]", *name, group);
+    return true;
+}
+
+bool settings_check_names(GKeyFile *file, GError **error)
+{
+    g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
+    for (char **group = groups; *group; group++)
+        if (!check_group(file, *group, error))
+            return false;
+    return true;
+}
+
+const char *settings_text(GKeyFile *file, const char *group, const char *name, Pool *pool)
+{
+    char *value = pool_adopt(pool, g_key_file_get_string(file, group, name, NULL));
+    return value && *g_strstrip(value) ? value : NULL;
+}

@@ -1,0 +1,14 @@
+/* Reading usherd.conf. */
+#pragma once
+
+#include "base/pool.h"
+
+#include <stdbool.h>
+
+#define SETTINGS_FILE "usherd.conf"
+
+/* Refuses a heading or a name that usherd does not have. */
+bool settings_check_names(GKeyFile *file, GError **error);
+
+/* The value without spaces around it, in the pool; NULL when it is missing or empty. */
+const char *settings_text(GKeyFile *file, const char *group, const char *name, Pool *pool);
