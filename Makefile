@@ -45,7 +45,7 @@ ON_POSTGRES := $(BUILD)/tests/tools/on_postgres
 # Whatever has a rig or a venue runs on both stores, but for the screens, which never see one.
 POSTGRES_ONLY := $(BUILD)/tests/e2e/nodes
 POSTGRES_TESTS := $(filter-out %/screens,$(patsubst %.c,$(BUILD)/%, \
-    $(shell grep -lE 'support/(rig|scene)' tests/unit/*.c tests/e2e/*.c)))
+    $(shell grep -lE 'support/(rig|scene|diner)' tests/unit/*.c tests/e2e/*.c)))
 SIM := $(BUILD)/tests/sim/main
 TESTS += $(SIM)
 BENCHES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))

@@ -32,7 +32,7 @@ struct Provider {
     Post (*request)(const Provider *provider, const Job *job, Pool *pool);
 
     /* The caller fills in `id` and `claim`. */
-    Outcome (*outcome)(const Provider *provider, const Job *job, Response response, Pool *pool);
+    OutcomeArgs (*outcome)(const Provider *provider, const Job *job, Response response, Pool *pool);
 
     const char *country; /* of the phone numbers of a site that names none; may be NULL */
 };

@@ -62,7 +62,7 @@ static Post request(const Provider *provider, const Job *job, Pool *pool)
     return post;
 }
 
-static Outcome failure(int64_t code, Pool *pool)
+static OutcomeArgs failure(int64_t code, Pool *pool)
 {
     static const struct {
         int64_t code;
@@ -78,7 +78,7 @@ static Outcome failure(int64_t code, Pool *pool)
         {30007, "The carrier blocked it"},
         {30036, "It waited too long at Twilio"},
     };
-    Outcome outcome = {
+    OutcomeArgs outcome = {
         .kind = code == ERROR_OPTED_OUT ? OUTCOME_OPTED_OUT : OUTCOME_FAILED,
         .trouble = code ? pool_printf(pool, "Twilio error %" G_GINT64_FORMAT, code)
                         : "Twilio could not deliver it",
@@ -89,12 +89,13 @@ static Outcome failure(int64_t code, Pool *pool)
     return outcome;
 }
 
-Outcome twilio_status(const Twilio *twilio, const char *sid, const char *status, int64_t error_code,
-                      Pool *pool)
+OutcomeArgs twilio_status(const Twilio *twilio, const char *sid, const char *status,
+                          int64_t error_code, Pool *pool)
 {
     static const char *const arrived[] = {"delivered", "read", NULL};
     static const char *const lost[] = {"failed", "undelivered", "canceled", NULL};
-    Outcome outcome = {.kind = OUTCOME_SENT, .pause = twilio->public_url ? callback_patience : 0};
+    OutcomeArgs outcome = {.kind = OUTCOME_SENT,
+                           .pause = twilio->public_url ? callback_patience : 0};
     if (status && g_strv_contains(arrived, status))
         outcome.kind = OUTCOME_DELIVERED;
     if (status && g_strv_contains(lost, status))
@@ -109,24 +110,24 @@ static const char *text_in(const json_t *object, const char *name)
     return text ? text : "";
 }
 
-static Outcome of_resource(const Twilio *twilio, const json_t *resource, Pool *pool)
+static OutcomeArgs of_resource(const Twilio *twilio, const json_t *resource, Pool *pool)
 {
     return twilio_status(twilio, text_in(resource, "sid"), text_in(resource, "status"),
                          json_integer_value(json_object_get(resource, "error_code")), pool);
 }
 
-static Outcome of_send(const Twilio *twilio, Response response, const json_t *json, Pool *pool)
+static OutcomeArgs of_send(const Twilio *twilio, Response response, const json_t *json, Pool *pool)
 {
     if (!response.left)
-        return (Outcome){.kind = OUTCOME_RETRY, .trouble = "Twilio cannot be reached"};
+        return (OutcomeArgs){.kind = OUTCOME_RETRY, .trouble = "Twilio cannot be reached"};
     if (response.status == 429)
-        return (Outcome){
+        return (OutcomeArgs){
             .kind = OUTCOME_RETRY, .trouble = "Twilio is busy", .pause = response.retry_after};
     if (response.status / 100 == 4)
         return failure(json_integer_value(json_object_get(json, "code")), pool);
     if (response.status / 100 == 2 && is_sid(text_in(json, "sid")))
         return of_resource(twilio, json, pool);
-    return (Outcome){.kind = OUTCOME_UNKNOWN, .trouble = unconfirmed};
+    return (OutcomeArgs){.kind = OUTCOME_UNKNOWN, .trouble = unconfirmed};
 }
 
 static const char *letters_of(const char *text, Pool *pool)
@@ -153,7 +154,7 @@ static bool is_attempt(const json_t *resource, const Job *job, Pool *pool)
             g_str_has_suffix(letters_of(body, pool), letters_of(job->message->body, pool)));
 }
 
-static Outcome of_list(const Twilio *twilio, const Job *job, const json_t *list, Pool *pool)
+static OutcomeArgs of_list(const Twilio *twilio, const Job *job, const json_t *list, Pool *pool)
 {
     for (size_t i = 0; i < json_array_size(list); i++)
         if (is_attempt(json_array_get(list, i), job, pool))
@@ -161,10 +162,11 @@ static Outcome of_list(const Twilio *twilio, const Job *job, const json_t *list,
     /* Until then the request may still be on its way, or the list behind. */
     bool is_absent =
         json_is_array(list) && job->now >= job->message->attempted_at + 2 * job->timeout;
-    return (Outcome){.kind = is_absent ? OUTCOME_RETRY : OUTCOME_UNKNOWN, .trouble = unconfirmed};
+    return (OutcomeArgs){.kind = is_absent ? OUTCOME_RETRY : OUTCOME_UNKNOWN,
+                         .trouble = unconfirmed};
 }
 
-static Outcome outcome(const Provider *provider, const Job *job, Response response, Pool *pool)
+static OutcomeArgs outcome(const Provider *provider, const Job *job, Response response, Pool *pool)
 {
     const Twilio *twilio = (const Twilio *)provider;
     g_autoptr(json_t) json = json_loads(response.body, 0, NULL);

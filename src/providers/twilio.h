@@ -22,5 +22,5 @@ typedef struct {
 const Twilio *twilio_new(Twilio twilio, Pool *pool);
 
 /* What the status of a message that Twilio has means. `sid` and `status` may be NULL. */
-Outcome twilio_status(const Twilio *twilio, const char *sid, const char *status, int64_t error_code,
-                      Pool *pool);
+OutcomeArgs twilio_status(const Twilio *twilio, const char *sid, const char *status,
+                          int64_t error_code, Pool *pool);

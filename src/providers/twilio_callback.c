@@ -50,7 +50,7 @@ static char *field(GHashTable *fields, const char *name, Pool *pool)
     return pool_text(pool, value ? value : "");
 }
 
-Outcome twilio_callback_outcome(const Twilio *twilio, GHashTable *fields, Pool *pool)
+OutcomeArgs twilio_callback_outcome(const Twilio *twilio, GHashTable *fields, Pool *pool)
 {
     return twilio_status(twilio, field(fields, "MessageSid", pool),
                          field(fields, "MessageStatus", pool),

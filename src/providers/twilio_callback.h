@@ -9,7 +9,7 @@ GHashTable *twilio_read_callback(const Twilio *twilio, const char *target, const
                                  Bytes body);
 
 /* The caller fills in `id` and `claim`. */
-Outcome twilio_callback_outcome(const Twilio *twilio, GHashTable *fields, Pool *pool);
+OutcomeArgs twilio_callback_outcome(const Twilio *twilio, GHashTable *fields, Pool *pool);
 
 typedef struct {
     const char *sid, *from;

@@ -21,18 +21,18 @@ static Post request(const Provider *provider, const Job *job, Pool *pool)
     };
 }
 
-static Outcome outcome(const Provider *provider, const Job *job G_GNUC_UNUSED, Response response,
-                       Pool *pool)
+static OutcomeArgs outcome(const Provider *provider, const Job *job G_GNUC_UNUSED,
+                           Response response, Pool *pool)
 {
     const char *name = ((const Webhook *)provider)->name;
     long status = response.status;
     if (status / 100 == 2)
-        return (Outcome){.kind = OUTCOME_SENT};
+        return (OutcomeArgs){.kind = OUTCOME_SENT};
     if (!status)
-        return (Outcome){.kind = OUTCOME_RETRY,
-                         .trouble = pool_printf(pool, "%s does not answer", name)};
+        return (OutcomeArgs){.kind = OUTCOME_RETRY,
+                             .trouble = pool_printf(pool, "%s does not answer", name)};
     bool may_pass = status >= 500 || status == 408 || status == 429;
-    return (Outcome){
+    return (OutcomeArgs){
         .kind = may_pass ? OUTCOME_RETRY : OUTCOME_FAILED,
         .trouble = pool_printf(pool, "%s %s (HTTP %ld)", name,
                                may_pass ? "is in trouble" : "refused it", status),

@@ -16,7 +16,7 @@ static Verdict no_such_path(Call *call)
     return verdict_refuse(call->pool, &reason_not_found, "There is no such path.");
 }
 
-static void read_status(Call *call, Outcome outcome)
+static void read_status(Call *call, OutcomeArgs outcome)
 {
     g_auto(GStrv) parts = g_strsplit(call->route.value + strlen(TWILIO_STATUS_PATH), "/", 0);
     if (g_strv_length(parts) == 3 && site_is_slug(parts[0]) && id_parse(parts[1], &outcome.id) &&

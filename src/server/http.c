@@ -132,6 +132,8 @@ static const char *media_type(const Call *call, Verdict verdict)
 {
     if (!verdict_is_accepted(verdict))
         return "application/problem+json";
+    if (call->route.kind == ROUTE_CALLBACK)
+        return "text/xml";
     return call->route.action->is_csv ? "text/csv; charset=utf-8" : "application/json";
 }
 

@@ -52,7 +52,7 @@ Trip trip_plan(Store *store, const Message *due, const Provider *provider, Time 
     return trip;
 }
 
-static void report(Trip *trip, Outcome outcome)
+static void report(Trip *trip, OutcomeArgs outcome)
 {
     outcome.id = trip->job.message->row.id;
     outcome.claim = trip->job.message->claim;
@@ -75,7 +75,7 @@ TripStep trip_claimed(Trip *trip, Time now, Post *post)
     trip->job.message = message;
     trip->job.now = now;
     if (trip->obstacle && delivery_is_attempt(message)) {
-        report(trip, (Outcome){.kind = OUTCOME_FAILED, .trouble = trip->obstacle});
+        report(trip, (OutcomeArgs){.kind = OUTCOME_FAILED, .trouble = trip->obstacle});
         return TRIP_REPORTS;
     }
     *post = trip->provider->request(trip->provider, &trip->job, pool);

@@ -73,7 +73,7 @@ const MutationType message_claim = {
 };
 
 /* Up to a quarter more, by the message's id, so that those that failed together come back apart. */
-static Time next_try(const Txn *txn, const Message *message, const Outcome *outcome)
+static Time next_try(const Txn *txn, const Message *message, const OutcomeArgs *outcome)
 {
     Time pause = first_pause << CLAMP(message->tries - 1, 0, MAX_DOUBLINGS);
     pause += id_hash(&message->row.id) % (pause / 4);
@@ -81,7 +81,7 @@ static Time next_try(const Txn *txn, const Message *message, const Outcome *outc
 }
 
 /* That a message arrived is believed from any attempt, and that it failed only from the last. */
-static bool is_news(const Message *message, const Outcome *outcome)
+static bool is_news(const Message *message, const OutcomeArgs *outcome)
 {
     bool holds_claim = id_equal(outcome->claim, message->claim);
     bool is_open = outbox_is_on_its_way(message) || message->state == MESSAGE_SENT;
@@ -107,7 +107,7 @@ static const void *report(Txn *txn, const void *args)
         [OUTCOME_SENT] = MESSAGE_SENT,       [OUTCOME_DELIVERED] = MESSAGE_DELIVERED,
         [OUTCOME_FAILED] = MESSAGE_FAILED,   [OUTCOME_OPTED_OUT] = MESSAGE_FAILED,
     };
-    const Outcome *outcome = args;
+    const OutcomeArgs *outcome = args;
     const Message *old = txn_need(txn, &message_table, outcome->id);
     if (!old || !is_news(old, outcome))
         return old;
@@ -134,14 +134,14 @@ static const char *const outcome_names[] = {"unknown", "retry",     "sent", "del
                                             "failed",  "opted-out", NULL};
 
 static const Field outcome_fields[] = {
-    FIELD(Outcome, id, ID, .required = true),
-    FIELD(Outcome, claim, ID, .required = true),
-    FIELD(Outcome, kind, ENUM, .names = outcome_names, .required = true),
-    FIELD(Outcome, trouble, TEXT, .max = 200),
-    FIELD(Outcome, provider_id, TEXT, .max = 64, PERSONAL),
-    FIELD(Outcome, pause, INT, .max = INT32_MAX),
+    FIELD(OutcomeArgs, id, ID, .required = true),
+    FIELD(OutcomeArgs, claim, ID, .required = true),
+    FIELD(OutcomeArgs, kind, ENUM, .names = outcome_names, .required = true),
+    FIELD(OutcomeArgs, trouble, TEXT, .max = 200),
+    FIELD(OutcomeArgs, provider_id, TEXT, .max = 64, PERSONAL),
+    FIELD(OutcomeArgs, pause, INT, .max = INT32_MAX),
 };
-static const Shape outcome_shape = SHAPE(Outcome, outcome_fields);
+static const Shape outcome_shape = SHAPE(OutcomeArgs, outcome_fields);
 
 const MutationType message_report = {
     .action = {.name = "message.report",

@@ -31,12 +31,12 @@ typedef struct {
     const char *trouble;     /* our own words, since a provider's may quote the number */
     const char *provider_id; /* or NULL; with one, a sent message is asked after */
     Time pause;              /* the least time before the next claim */
-} Outcome;
+} OutcomeArgs;
 
 #define DELIVERY_OPTED_OUT "The guest has opted out of texts"
 
 extern const MutationType message_claim;  /* ClaimArgs; gives the Message */
-extern const MutationType message_report; /* Outcome; may come late, twice and out of order */
+extern const MutationType message_report; /* OutcomeArgs; may come late, twice and out of order */
 
 /* The messages of all sites on a channel that need a claim, now or later, soonest first. */
 List delivery_pending(Txn *txn, Channel channel, size_t limit);

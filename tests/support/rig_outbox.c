@@ -57,7 +57,7 @@ const Message *rig_outbox_claim(Id id, Id address)
     return verdict_is_accepted(answer.verdict) ? rig_outbox_get(id) : NULL;
 }
 
-const Message *rig_outbox_report(Outcome outcome)
+const Message *rig_outbox_report(OutcomeArgs outcome)
 {
     g_assert_true(verdict_is_accepted(rig_outbox_run(&message_report, &outcome).verdict));
     return rig_outbox_get(outcome.id);
@@ -68,10 +68,10 @@ const Message *rig_outbox_mark(Id id, OutcomeKind kind)
     if (rig_outbox_get(id)->state == MESSAGE_QUEUED)
         g_assert_nonnull(rig_outbox_claim(id, ID_NONE));
     bool went = kind == OUTCOME_SENT || kind == OUTCOME_DELIVERED;
-    return rig_outbox_report((Outcome){.id = id,
-                                       .claim = rig_outbox_get(id)->claim,
-                                       .kind = kind,
-                                       .trouble = went ? NULL : "The provider had trouble"});
+    return rig_outbox_report((OutcomeArgs){.id = id,
+                                           .claim = rig_outbox_get(id)->claim,
+                                           .kind = kind,
+                                           .trouble = went ? NULL : "The provider had trouble"});
 }
 
 List rig_outbox_mark_queued(OutcomeKind kind)

@@ -18,7 +18,7 @@ const Message *rig_outbox_get(Id id);
 
 /* The message as it was claimed, or NULL when the claim is refused. */
 const Message *rig_outbox_claim(Id id, Id address);
-const Message *rig_outbox_report(Outcome outcome);
+const Message *rig_outbox_report(OutcomeArgs outcome);
 
 /* Claims the message if it is queued, and reports OUTCOME_SENT, OUTCOME_DELIVERED or another. */
 const Message *rig_outbox_mark(Id id, OutcomeKind kind);

@@ -62,10 +62,10 @@ static const Message *claim(Id id)
 static const Message *report(const Message *claimed, OutcomeKind kind)
 {
     bool known = kind != OUTCOME_UNKNOWN && kind != OUTCOME_RETRY;
-    return rig_outbox_report((Outcome){.id = claimed->row.id,
-                                       .claim = claimed->claim,
-                                       .kind = kind,
-                                       .provider_id = known ? "SM1" : NULL});
+    return rig_outbox_report((OutcomeArgs){.id = claimed->row.id,
+                                           .claim = claimed->claim,
+                                           .kind = kind,
+                                           .provider_id = known ? "SM1" : NULL});
 }
 
 static const Message *at(Time time, Id id)
