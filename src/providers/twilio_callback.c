@@ -3,7 +3,7 @@
 #include <sodium.h>
 #include <string.h>
 
-enum { SHA1_BYTES = 20 };
+enum { SHA1_BYTES = 20, MAX_FORM_BYTES = 32 << 10 };
 
 static bool is_signed(const Twilio *twilio, const char *url, const char *target, GHashTable *fields,
                       const char *signature)
@@ -35,12 +35,13 @@ static char *without_port(const char *url)
 GHashTable *twilio_read_callback(const Twilio *twilio, const char *target, const char *signature,
                                  Bytes body)
 {
+    if (!signature || body.size > MAX_FORM_BYTES)
+        return NULL;
     g_autoptr(GHashTable) fields = g_uri_parse_params((const char *)body.at, (gssize)body.size, "&",
                                                       G_URI_PARAMS_WWW_FORM, NULL);
     g_autofree char *portless = without_port(twilio->public_url);
-    bool genuine = fields && signature &&
-                   (is_signed(twilio, twilio->public_url, target, fields, signature) ||
-                    is_signed(twilio, portless, target, fields, signature));
+    bool genuine = fields && (is_signed(twilio, twilio->public_url, target, fields, signature) ||
+                              is_signed(twilio, portless, target, fields, signature));
     return genuine ? g_steal_pointer(&fields) : NULL;
 }
 

@@ -35,13 +35,21 @@ static void twilio_accepts_and_then_drops_the_connection(void **state)
 static void a_callback_settles_a_send_that_got_no_answer(void **state)
 {
     Diner *diner = *state;
-    diner_configure(diner, DINER_CALLBACKS DINER_HASTY);
     const char *party = page_into(diner, diner->twilio, (FakeFault){true, FAKE_HANG});
+    assert_shows(party, "message_state", "sending");
     assert_int_equal(fake_twilio_call_back(diner->twilio, diner->venue, 1, "delivered", NULL), 200);
     assert_shows(party, "message_state", "delivered");
-    diner_configure(diner, "");
-    assert_shows(party, "message_state", "delivered");
+    venue_stop(diner->venue, SIGKILL);
     assert_int_equal(fake_server_posts(diner->twilio), 2);
+}
+
+static void a_server_that_is_stopping_waits_for_its_send_to_time_out(void **state)
+{
+    Diner *diner = *state;
+    diner_configure(diner, DINER_HASTY);
+    page_into(diner, diner->twilio, (FakeFault){true, FAKE_HANG});
+    assert_int_equal(venue_stop(diner->venue, SIGTERM), 0);
+    assert_int_equal(scene_stored(diner->venue, "SELECT count(trouble) FROM messages"), 1);
 }
 
 static void a_429_is_tried_again(void **state)
@@ -66,23 +74,24 @@ static void a_page_that_waits_is_dropped_when_its_party_is_seated(void **state)
     assert_int_equal(fake_server_taken(diner->twilio), 1);
 }
 
-static const char *page_and_kill(Diner *diner, bool carried_out)
+/* Twilio has only the first of the two pages that were claimed. */
+static void what_a_killed_server_claimed_is_sent_once(void **state)
 {
+    Diner *diner = *state;
     diner_configure(diner, DINER_CALLBACKS DINER_HASTY);
-    const char *party = page_into(diner, diner->twilio, (FakeFault){carried_out, FAKE_HANG});
+    const char *parties[] = {diner_join(diner, "Aino", PHONE), diner_join(diner, "Bo", PHONE)};
+    fake_server_fail(diner->twilio, (FakeFault){true, FAKE_HANG});
+    fake_server_fail(diner->twilio, (FakeFault){false, FAKE_HANG});
+    diner_do(diner, parties[0], "page");
+    diner_do(diner, parties[1], "page");
+    VENUE_WAIT(fake_server_posts(diner->twilio) == 4);
     venue_stop(diner->venue, SIGKILL);
     venue_start(diner->venue);
-    return party;
-}
-
-static void a_page_that_a_killed_server_claimed_is_sent(void **state)
-{
-    assert_sent(*state, page_and_kill(*state, false), 3, 2);
-}
-
-static void a_page_that_a_killed_server_sent_is_not_sent_again(void **state)
-{
-    assert_sent(*state, page_and_kill(*state, true), 2, 2);
+    diner_settle(diner);
+    assert_sent(diner, parties[0], 5, 4);
+    assert_sent(diner, parties[1], 5, 4);
+    assert_string_not_equal(fake_server_text(diner->twilio, 2, "body"),
+                            fake_server_text(diner->twilio, 3, "body"));
 }
 
 static void the_second_page_survives_a_restart(void **state)
@@ -115,14 +124,13 @@ static void a_pager_drops_the_repeat_of_what_it_had(void **state)
     assert_shows(party, "message_trouble", "The pager refused it (HTTP 404)");
 }
 
-/* Both nodes hear of each commit, and both see each retry come due. */
+/* Both nodes hear of each commit, and both see each retry come due. SQLite has only one. */
 static void two_nodes_send_each_message_once(void **state)
 {
     enum { PARTIES = 40, REFUSALS = 20 };
     Diner *diner = *state;
-    if (!diner->venue->store)
-        skip();
-    Venue *nodes[] = {diner->venue, venue_add_node(diner->venue)};
+    Venue *nodes[] = {diner->venue,
+                      diner->venue->store ? venue_add_node(diner->venue) : diner->venue};
     for (int i = 0; i < REFUSALS; i++)
         fake_server_fail(diner->twilio, (FakeFault){.status = 429});
     for (int i = 0; i < PARTIES; i++)
@@ -164,10 +172,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         DINER(twilio_accepts_and_then_drops_the_connection),
         DINER(a_callback_settles_a_send_that_got_no_answer),
+        DINER(a_server_that_is_stopping_waits_for_its_send_to_time_out),
         DINER(a_429_is_tried_again),
         DINER(a_page_that_waits_is_dropped_when_its_party_is_seated),
-        DINER(a_page_that_a_killed_server_claimed_is_sent),
-        DINER(a_page_that_a_killed_server_sent_is_not_sent_again),
+        DINER(what_a_killed_server_claimed_is_sent_once),
         DINER(the_second_page_survives_a_restart),
         DINER(a_pager_drops_the_repeat_of_what_it_had),
         DINER(two_nodes_send_each_message_once),

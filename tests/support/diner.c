@@ -25,7 +25,7 @@ int diner_close(void **state)
 void diner_configure(Diner *diner, const char *lines)
 {
     Venue *venue = diner->venue;
-    venue_stop(venue, SIGTERM);
+    venue_stop(venue, SIGKILL);
     venue_write(venue, "server/usherd.conf",
                 lines ? venue_text(venue, "%s[messages]\n%s%s%s", diner->settings, lines,
                                    fake_twilio_settings(diner->twilio),

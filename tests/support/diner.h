@@ -20,8 +20,8 @@ int diner_close(void **state);
 #define DINER_CALLBACKS "public_url=" FAKE_TWILIO_PUBLIC_URL "\n"
 #define DINER_HASTY "timeout_seconds=1\n"
 
-/* Restarts the server with these lines under [messages], and both fakes; for NULL, with neither. It
- * starts with DINER_CALLBACKS. */
+/* Kills the server, and starts it with these lines under [messages], and both fakes; for NULL, with
+ * neither. It starts with DINER_CALLBACKS. */
 void diner_configure(Diner *diner, const char *lines);
 
 /* These return the new thing's id. A table is taken by a walk-in. `contact` is JSON members as for
