@@ -76,7 +76,7 @@ static unsigned join(App *app, Form *self)
     self->host->arriving = args.id;
     return deeds_do(app, &self->host->deeds,
                     (Deed){{&party_join, &args},
-                           {&party_undo, &(UndoArgs){args.id, STEP_JOIN}},
+                           {&party_undo, &(UndoArgs){.party = args.id, .step = STEP_JOIN}},
                            APP_TEXT(app, "Added %s", args.name)});
 }
 

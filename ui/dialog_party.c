@@ -92,7 +92,7 @@ static void act(App *app, void *state, Press press)
         break;
     case 'u':
         ask(app, host, party, "Undid the last step of",
-            (Move){&party_undo, &(UndoArgs){self->party, self->step}});
+            (Move){&party_undo, &(UndoArgs){.party = self->party, .step = self->step}});
         break;
     default:
         app_notice(app, STYLE_WARNING, "That party is gone.");

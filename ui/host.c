@@ -14,7 +14,7 @@ void host_step(App *app, Host *host, const Party *party, Step step, const char *
 {
     deeds_do(app, &host->deeds,
              (Deed){move,
-                    {&party_undo, &(UndoArgs){party->row.id, step}},
+                    {&party_undo, &(UndoArgs){.party = party->row.id, .step = step}},
                     APP_TEXT(app, "%s %s", verb, party->name)});
 }
 
@@ -56,7 +56,7 @@ void host_walk_in(App *app, Host *host, int64_t size, TableArgs at)
                      .quote_high = INT_NONE};
     deeds_do(app, &host->deeds,
              (Deed){{&party_join, &args},
-                    {&party_undo, &(UndoArgs){args.id, STEP_SEAT}},
+                    {&party_undo, &(UndoArgs){.party = args.id, .step = STEP_SEAT}},
                     APP_TEXT(app, "Seated a walk-in of %" PRId64, size)});
 }
 
@@ -70,7 +70,7 @@ void host_turn(App *app, Host *host, const DiningTable *seen, DiningState state)
     bool finishes = seen->state == DINING_OCCUPIED;
     TurnArgs there = {seen->row.id, seen->state, finishes ? seen->party : ID_NONE},
              back = {.table = seen->row.id, .was = state};
-    UndoArgs unfinish = {seen->party, STEP_FINISH};
+    UndoArgs unfinish = {.party = seen->party, .step = STEP_FINISH};
     deeds_do(app, &host->deeds,
              (Deed){{turns[state], &there},
                     finishes ? (Move){&party_undo, &unfinish} : (Move){turns[seen->state], &back},

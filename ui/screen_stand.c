@@ -180,7 +180,7 @@ static const Binding bindings[] = {
     {.keys = {PRESS_WHEEL_UP, PRESS_WHEEL_DOWN, PRESS_LIST_UP, PRESS_LIST_DOWN}, .run = move},
     {.keys = {PRESS_PAN_LEFT}, .through = PRESS_PAN_RIGHT, .run = move},
     {.keys = {'k'}, .run = host_banner_settle},
-    {.keys = {'q'}, .label = "q", .name = "Quit", .run = app_close},
+    {.keys = {'q'}, .label = "q", .name = "Close", .run = app_close},
     {.keys = {0}},
 };
 
