@@ -1,74 +1,101 @@
 #include "waitlist/estimate.h"
 
-#include "waitlist/habit.h"
-#include "waitlist/seating.h"
+#include "waitlist/horizon.h"
 #include "waitlist/settings.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-/* The floor is played once, with every party staying its usual time. */
-static float usual_stay(const Habits *habits, const Party *party)
+/* At a site with no tables there is nothing to play, so the range is a share of the quote. */
+static const float gap_doubt = 0.25F;
+
+/* Goes down the list once. */
+typedef struct {
+    Pool *pool;
+    const Floor *floor;
+    const WaitlistSettings *settings;
+    Play *play;           /* NULL at a site with no tables */
+    GHashTable *horizons; /* by Choice */
+} Walk;
+
+static void walk_clear(Walk *walk)
 {
-    return (float)exp(habits->stay_log[MIN(party->size, HABIT_SIZES)]);
+    g_clear_pointer(&walk->horizons, g_hash_table_unref);
 }
 
-static float first_free(Txn *txn, const Habits *habits, const DiningTable *table, float cleaning)
-{
-    const Party *party = id_is_none(table->party) ? NULL : txn_get(txn, &party_table, table->party);
-    if (!party)
-        return table->state == DINING_CLEANING ? cleaning : 0;
-    float stayed = party->seated_at ? (float)(txn_now(txn) - party->seated_at) / MINUTES(1) : 0;
-    return MAX(usual_stay(habits, party) - stayed, 5) + cleaning;
-}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walk, walk_clear)
 
-static Estimate *play(Txn *txn, const Party *const *parties, guint count)
+static Walk walk_start(Txn *txn)
 {
     const Floor *floor = floor_get(txn);
-    const WaitlistSettings *settings = settings_get(txn);
-    Pool *pool = txn_pool(txn);
-    Habits habits = habit_read(txn);
-    Seating *seating = seating_new(floor, pool);
-    Estimate *estimates = POOL_NEW(pool, Estimate, count);
-    float *free_at = POOL_NEW(pool, float, floor->tables->len);
-    float cleaning = (float)settings->cleaning_minutes;
-    guint *picked = POOL_NEW(pool, guint, floor->tables->len);
-    for (guint i = 0; i < floor->tables->len; i++)
-        free_at[i] = first_free(txn, &habits, FLOOR_TABLE(floor, i), cleaning);
-    for (guint i = 0; i < count; i++) {
-        const Party *party = parties[i];
-        const Choice *choice = seating_choice(seating, party->size, party->wish);
-        if (party->state == PARTY_PAGED)
-            continue;
-        estimates[i] = (Estimate){INT_NONE, INT_NONE, INT_NONE};
-        if (floor->tables->len && !choice->count)
-            continue;
-        guint taken =
-            choice->count ? seating_pick(seating, choice, party->size, free_at, picked) : 0;
-        float wait = taken ? free_at[picked[taken - 1]] : (float)(settings->gap_minutes * (i + 1));
-        for (guint at = 0; at < taken; at++)
-            free_at[picked[at]] = wait + usual_stay(&habits, party) + cleaning;
-        int64_t pad = wait > 0 ? settings->pad_minutes : 0;
-        estimates[i] = (Estimate){lroundf(wait) + pad, lroundf(wait * 0.75F) + pad,
-                                  lroundf(wait * 1.25F) + pad};
+    return (Walk){.pool = txn_pool(txn),
+                  .floor = floor,
+                  .settings = settings_get(txn),
+                  .play = floor->tables->len ? play_new(txn) : NULL};
+}
+
+/* People say 3, 25 or 130 minutes, but not 23 or 135. */
+static int64_t round_step(int64_t minutes)
+{
+    return minutes < 5 ? 1 : minutes < 120 ? 5 : 10;
+}
+
+static Estimate quote(const Walk *walk, Wait wait)
+{
+    if (wait.high <= 0)
+        return (Estimate){0};
+    int64_t pad = walk->settings->pad_minutes;
+    int64_t minutes = MAX(llroundf(wait.middle), 1) + pad;
+    int64_t low = MIN((int64_t)wait.low + pad, minutes);
+    int64_t high = MAX((int64_t)ceilf(wait.high) + pad, minutes), step = round_step(high);
+    return (Estimate){minutes, low - low % round_step(low), (high + step - 1) / step * step};
+}
+
+static Wait wait_past_horizon(Walk *walk, const Choice *choice, int64_t size, guint unplayed)
+{
+    if (!walk->horizons)
+        walk->horizons = g_hash_table_new(NULL, NULL);
+    const Horizon *horizon = g_hash_table_lookup(walk->horizons, choice);
+    if (!horizon) {
+        horizon = horizon_new(walk->play, choice, size, walk->pool);
+        g_hash_table_insert(walk->horizons, (void *)choice, (void *)horizon);
     }
-    return estimates;
+    return horizon_wait(horizon, unplayed);
+}
+
+/* Places must not fall from one call to the next. */
+static Estimate walk_to(Walk *walk, const Party *party, guint place)
+{
+    Play *play = walk->play;
+    if (!play && party->state != PARTY_PAGED) {
+        float wait = (float)(walk->settings->gap_minutes * (place + 1));
+        return quote(walk, (Wait){wait, wait * (1 - gap_doubt), wait * (1 + gap_doubt)});
+    }
+    if (party->state == PARTY_PAGED)
+        return (Estimate){0};
+    while (play->parties < place && play_seat(play, FLOOR_PARTY(walk->floor, play->parties)))
+        continue;
+    const Choice *choice = seating_choice(play->seating, party->size, party->wish);
+    if (!choice->count)
+        return (Estimate){INT_NONE, INT_NONE, INT_NONE};
+    guint unplayed = place - play->parties;
+    return quote(walk, unplayed ? wait_past_horizon(walk, choice, party->size, unplayed)
+                                : play_wait(play, choice, party->size));
 }
 
 const Estimate *estimate_queue(Txn *txn, guint count)
 {
-    return play(txn, (const Party *const *)floor_get(txn)->queue->pdata, count);
+    g_auto(Walk) walk = walk_start(txn);
+    Estimate *estimates = POOL_NEW(walk.pool, Estimate, count);
+    for (guint i = 0; i < count; i++)
+        estimates[i] = walk_to(&walk, FLOOR_PARTY(walk.floor, i), i);
+    return estimates;
 }
 
 Estimate estimate_party(Txn *txn, const Party *party)
 {
-    const Floor *floor = floor_get(txn);
-    guint ahead = floor_place(floor, party);
-    const Party **parties = POOL_NEW(txn_pool(txn), const Party *, ahead + 1);
-    for (guint i = 0; i < ahead; i++)
-        parties[i] = FLOOR_PARTY(floor, i);
-    parties[ahead] = party;
-    return play(txn, parties, ahead + 1)[ahead];
+    g_auto(Walk) walk = walk_start(txn);
+    return walk_to(&walk, party, floor_place(walk.floor, party));
 }
 
 Estimate estimate_newcomer(Txn *txn, int64_t size, const char *wish)

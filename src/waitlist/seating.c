@@ -2,13 +2,20 @@
 
 #include "base/text.h"
 
-#include <float.h>
 #include <string.h>
+
+enum { WISH_BUCKETS = 64, WORK_OF_CHOICE = 8, WORK_OF_WISH = 32 };
+
+/* The tables that are in service and meet a wish, smallest first, and the choices among them. */
+typedef struct {
+    Choice all;
+    const Choice *by_size[PARTY_MAX_SIZE + 1];
+} Usable;
 
 typedef struct Known {
     struct Known *next;
     const char *wish;
-    Choice choice;
+    Usable *usable;
 } Known;
 
 struct Seating {
@@ -16,13 +23,31 @@ struct Seating {
     Pool *pool;
     guint *by_capacity;
     guint *scratch;
-    Known *known[PARTY_MAX_SIZE + 1];
+    guint64 *heap;
+    Usable *unwished;
+    Known *known[WISH_BUCKETS];
+    size_t work;
 };
 
 static int compare_capacities(const void *a, const void *b, void *floor)
 {
     return (int)(FLOOR_TABLE((const Floor *)floor, *(const guint *)a)->capacity -
                  FLOOR_TABLE((const Floor *)floor, *(const guint *)b)->capacity);
+}
+
+/* `met` is NULL for no wish. */
+static Usable *usable_new(const Seating *seating, const bool *met)
+{
+    guint total = seating->floor->tables->len, count = 0;
+    guint *tables = POOL_NEW(seating->pool, guint, total);
+    for (guint i = 0; i < total; i++) {
+        guint table = seating->by_capacity[i];
+        if (FLOOR_TABLE(seating->floor, table)->state != DINING_BLOCKED && (!met || met[table]))
+            tables[count++] = table;
+    }
+    Usable *usable = POOL_NEW(seating->pool, Usable, 1);
+    usable->all = (Choice){.tables = tables, .count = count};
+    return usable;
 }
 
 Seating *seating_new(const Floor *floor, Pool *pool)
@@ -33,10 +58,12 @@ Seating *seating_new(const Floor *floor, Pool *pool)
     seating->pool = pool;
     seating->by_capacity = POOL_NEW(pool, guint, count);
     seating->scratch = POOL_NEW(pool, guint, count);
+    seating->heap = POOL_NEW(pool, guint64, count);
     for (guint i = 0; i < count; i++)
         seating->by_capacity[i] = i;
     g_qsort_with_data(seating->by_capacity, (gint)count, sizeof(guint), compare_capacities,
                       (void *)floor);
+    seating->unwished = usable_new(seating, NULL);
     return seating;
 }
 
@@ -51,20 +78,29 @@ static bool meets(const DiningTable *table, const char *wish)
     return false;
 }
 
-/* The tables that are in service and meet the wish, smallest first. */
-static Choice usable(const Seating *seating, const char *wish)
+static bool are_alike(const DiningTable *a, const DiningTable *b)
 {
-    guint total = seating->floor->tables->len, count = 0;
-    bool *met = POOL_NEW(seating->pool, bool, total), binds = false;
-    for (guint i = 0; wish && i < total; i++)
-        binds |= met[i] = meets(FLOOR_TABLE(seating->floor, i), wish);
-    guint *tables = POOL_NEW(seating->pool, guint, total);
-    for (guint i = 0; i < total; i++) {
-        guint table = seating->by_capacity[i];
-        if (FLOOR_TABLE(seating->floor, table)->state != DINING_BLOCKED && (met[table] || !binds))
-            tables[count++] = table;
+    return g_strcmp0(a->section, b->section) == 0 && g_strcmp0(a->features, b->features) == 0;
+}
+
+static Usable *usable_for(Seating *seating, const char *wish)
+{
+    Known **first = &seating->known[g_str_hash(wish) % WISH_BUCKETS];
+    for (const Known *known = *first; known; known = known->next)
+        if (g_str_equal(known->wish, wish))
+            return known->usable;
+    const Floor *floor = seating->floor;
+    g_autofree bool *met = g_new(bool, floor->tables->len);
+    bool binds = false;
+    for (guint i = 0; i < floor->tables->len; i++) {
+        const DiningTable *table = FLOOR_TABLE(floor, i);
+        met[i] = i && are_alike(table, FLOOR_TABLE(floor, i - 1)) ? met[i - 1] : meets(table, wish);
+        binds |= met[i];
     }
-    return (Choice){.tables = tables, .count = count};
+    seating->work += (size_t)floor->tables->len * WORK_OF_WISH;
+    Known known = {*first, wish, binds ? usable_new(seating, met) : seating->unwished};
+    *first = pool_copy(seating->pool, &known, sizeof known);
+    return known.usable;
 }
 
 static Choice singles(const Seating *seating, Choice all, int64_t size, bool minds_min_size)
@@ -106,34 +142,64 @@ static Choice groups(const Seating *seating, Choice all, int64_t size)
 
 const Choice *seating_choice(Seating *seating, int64_t size, const char *wish)
 {
-    Known **first = &seating->known[CLAMP(size, 0, PARTY_MAX_SIZE)];
-    for (const Known *known = *first; known; known = known->next)
-        if (g_strcmp0(known->wish, wish) == 0)
-            return &known->choice;
-    Choice all = usable(seating, wish), choice = singles(seating, all, size, true);
+    Usable *usable = wish ? usable_for(seating, wish) : seating->unwished;
+    const Choice **known = &usable->by_size[CLAMP(size, 0, PARTY_MAX_SIZE)];
+    if (*known)
+        return *known;
+    Choice choice = singles(seating, usable->all, size, true);
     if (!choice.count)
-        choice = singles(seating, all, size, false);
+        choice = singles(seating, usable->all, size, false);
     if (!choice.count)
-        choice = groups(seating, all, size);
-    *first = pool_copy(seating->pool, &(Known){*first, wish, choice}, sizeof(Known));
-    return &(*first)->choice;
+        choice = groups(seating, usable->all, size);
+    seating->work += (size_t)usable->all.count * WORK_OF_CHOICE;
+    return *known = pool_copy(seating->pool, &choice, sizeof choice);
+}
+
+size_t seating_work(const Seating *seating)
+{
+    return seating->work;
+}
+
+/* Orders by time and then by `tie`, without a branch: the bits of floats from 0 up rise with them.
+ */
+static guint64 sort_key(float time, guint tie)
+{
+    guint32 bits;
+    memcpy(&bits, &time, sizeof bits);
+    return (guint64)bits << 32 | tie;
+}
+
+static void sift_down(guint64 *heap, guint count, guint at)
+{
+    guint64 key = heap[at];
+    for (guint child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && heap[child + 1] < heap[child];
+        if (key < heap[child])
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = key;
 }
 
 /* Takes a group's tables as they come free, the larger of equals first, until they suffice, and
  * then lets go of those that it can do without. The last one taken stays last. */
-static guint gather(const Floor *floor, const guint *group, guint count, int64_t size,
+static guint gather(const Seating *seating, const guint *group, guint count, int64_t size,
                     const float *free_at, guint *picked)
 {
-    for (guint i = 0; i < count; i++) {
-        guint at = i;
-        for (; at > 0 && free_at[picked[at - 1]] >= free_at[group[i]]; at--)
-            picked[at] = picked[at - 1];
-        picked[at] = group[i];
-    }
+    const Floor *floor = seating->floor;
+    guint64 *heap = seating->heap;
+    for (guint i = 0; i < count; i++)
+        heap[i] = sort_key(free_at[group[i]], ~i);
+    for (guint i = count / 2; i > 0; i--)
+        sift_down(heap, count, i - 1);
     guint taken = 0, kept = 0;
     int64_t spare = -size;
-    while (spare < 0)
+    while (spare < 0) {
+        picked[taken] = group[~(guint)heap[0]];
         spare += FLOOR_TABLE(floor, picked[taken++])->capacity;
+        heap[0] = heap[--count];
+        sift_down(heap, count, 0);
+    }
     for (guint i = 0; i < taken; i++)
         if (FLOOR_TABLE(floor, picked[i])->capacity <= spare)
             spare -= FLOOR_TABLE(floor, picked[i])->capacity;
@@ -148,8 +214,8 @@ static guint pick_joined(const Seating *seating, const Choice *choice, int64_t s
     guint best = 0;
     for (guint group = 0, start = 0; group < choice->group_count;
          start = choice->group_ends[group++]) {
-        guint count = gather(seating->floor, choice->tables + start,
-                             choice->group_ends[group] - start, size, free_at, seating->scratch);
+        guint count = gather(seating, choice->tables + start, choice->group_ends[group] - start,
+                             size, free_at, seating->scratch);
         if (best && free_at[seating->scratch[count - 1]] >= free_at[picked[best - 1]])
             continue;
         memcpy(picked, seating->scratch, count * sizeof *picked);
@@ -163,65 +229,11 @@ guint seating_pick(const Seating *seating, const Choice *choice, int64_t size, c
 {
     if (choice->joined)
         return pick_joined(seating, choice, size, free_at, picked);
-    guint best = choice->tables[0];
-    float earliest = free_at[best];
-    for (guint i = 1; i < choice->count; i++) {
-        guint table = choice->tables[i];
-        best = free_at[table] < earliest ? table : best;
-        earliest = MIN(earliest, free_at[table]);
+    guint64 best = UINT64_MAX;
+    for (guint i = 0; i < choice->count; i++) {
+        guint64 key = sort_key(free_at[choice->tables[i]], i);
+        best = MIN(best, key);
     }
-    picked[0] = best;
+    picked[0] = choice->tables[(guint)best];
     return 1;
-}
-
-/* 0 for a table that can be offered. The others are expected in the order in which they turned. */
-static float turn_of(const DiningTable *table, Time now)
-{
-    if (table->state == DINING_FREE)
-        return id_is_none(table->party) ? 0 : FLT_MAX;
-    Time age = CLAMP(now - table->since, 0, DAYS(1));
-    return table->state == DINING_CLEANING ? 1 : (float)(DAYS(2) - age) / 1000;
-}
-
-List seating_offers(Txn *txn)
-{
-    const Floor *floor = floor_get(txn);
-    Pool *pool = txn_pool(txn);
-    float *free_at = POOL_NEW(pool, float, floor->tables->len);
-    guint *picked = POOL_NEW(pool, guint, floor->tables->len), open = 0;
-    for (guint i = 0; i < floor->tables->len; i++)
-        open += (free_at[i] = turn_of(FLOOR_TABLE(floor, i), txn_now(txn))) == 0;
-    Seating *seating = open ? seating_new(floor, pool) : NULL;
-    List offers = {POOL_NEW(pool, const void *, open), 0};
-    for (guint i = 0; open && i < floor->queue->len; i++) {
-        const Party *party = FLOOR_PARTY(floor, i);
-        if (party->table_names)
-            continue;
-        const Choice *choice = seating_choice(seating, party->size, party->wish);
-        guint count =
-            choice->count ? seating_pick(seating, choice, party->size, free_at, picked) : 0;
-        if (!count || free_at[picked[0]] != 0)
-            continue;
-        Offer offer = {.party = party, .tables.items = POOL_NEW(pool, const void *, count)};
-        for (guint at = 0; at < count; at++) {
-            if (free_at[picked[at]] == 0)
-                offer.tables.items[offer.tables.count++] = FLOOR_TABLE(floor, picked[at]);
-            free_at[picked[at]] = FLT_MAX;
-        }
-        offer.ready = offer.tables.count == count;
-        open -= (guint)offer.tables.count;
-        offers.items[offers.count++] = pool_copy(pool, &offer, sizeof offer);
-    }
-    return offers;
-}
-
-List seating_suggestion(Txn *txn, const Party *party)
-{
-    List offers = seating_offers(txn);
-    for (size_t i = 0; i < offers.count; i++) {
-        const Offer *offer = offers.items[i];
-        if (offer->ready && id_equal(offer->party->row.id, party->row.id))
-            return offer->tables;
-    }
-    return (List){0};
 }

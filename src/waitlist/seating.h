@@ -23,8 +23,12 @@ Seating *seating_new(const Floor *floor, Pool *pool);
 /* Leaves out blocked tables. A wish binds only if some table of the site meets it. */
 const Choice *seating_choice(Seating *seating, int64_t size, const char *wish);
 
-/* Given when each table is free, in any unit, writes the places of those that the party takes, in
- * the order in which they come free, and returns how many. The choice must not be empty. */
+/* What the choices so far have cost to work out, in looks at a table. */
+size_t seating_work(const Seating *seating);
+
+/* Given when each table is free, from 0 in any unit, writes the places of those that the party
+ * takes, in the order in which they come free, and returns how many. The choice must not be empty.
+ */
 guint seating_pick(const Seating *seating, const Choice *choice, int64_t size, const float *free_at,
                    guint *picked);
 
