@@ -7,10 +7,13 @@
 
 /* Standard deviations of the log of a stay, as believed before there is any history: of a site from
  * its settings, of one size from its site, of one evening from others, and of one party. */
-static const double site_spread = 0.3, size_spread = 0.12, night_spread = 0.07, party_spread = 0.3;
+static const double site_spread = 0.3, size_spread = 0.08, night_spread = 0.07, party_spread = 0.3;
 
 /* How much history weighs as much as what is believed without it. */
-static const double prior_stays = 15, prior_pages = 3, prior_wait_minutes = 150;
+static const double prior_stays = 15, prior_pages = 3, prior_wait_minutes = 100;
+
+/* Until seen otherwise, parties walk away this many times as fast in each band as in the last. */
+static const double impatience = 2;
 
 static const double logistic_scale = 0.5513; /* over the standard deviation: sqrt(3) / pi */
 
@@ -114,13 +117,13 @@ static double blend(double total, double weight, double prior, double prior_weig
     return (MAX(total, 0) + prior * prior_weight) / (MAX(weight, 0) + prior_weight);
 }
 
-/* Nobody is expected to walk away until some have. Each band leans on the one before. */
+/* Nobody is expected to walk away until some have. */
 static void fit_leaving(const Habits *habits, Guests *guests)
 {
     double rate = 0;
     for (int band = 0; band < HABIT_BANDS; band++) {
         const Sums *waits = &habits->waits[band];
-        rate = blend(waits->total, waits->squares, rate, prior_wait_minutes);
+        rate = blend(waits->total, waits->squares, rate * impatience, prior_wait_minutes);
         guests->leaving[band] = (float)rate;
     }
 }

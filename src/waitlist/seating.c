@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { WISH_BUCKETS = 64, WORK_OF_CHOICE = 8, WORK_OF_WISH = 32 };
+enum { WISH_BUCKETS = 64, WORK_OF_CHOICE = 8, WORK_OF_WISH = 200 };
 
 /* The tables that are in service and meet a wish, smallest first, and the choices among them. */
 typedef struct {
@@ -94,10 +94,11 @@ static Usable *usable_for(Seating *seating, const char *wish)
     bool binds = false;
     for (guint i = 0; i < floor->tables->len; i++) {
         const DiningTable *table = FLOOR_TABLE(floor, i);
-        met[i] = i && are_alike(table, FLOOR_TABLE(floor, i - 1)) ? met[i - 1] : meets(table, wish);
+        bool repeats = i && are_alike(table, FLOOR_TABLE(floor, i - 1));
+        met[i] = repeats ? met[i - 1] : meets(table, wish);
+        seating->work += repeats ? WORK_OF_CHOICE : WORK_OF_WISH;
         binds |= met[i];
     }
-    seating->work += (size_t)floor->tables->len * WORK_OF_WISH;
     Known known = {*first, wish, binds ? usable_new(seating, met) : seating->unwished};
     *first = pool_copy(seating->pool, &known, sizeof known);
     return known.usable;
