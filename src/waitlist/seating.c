@@ -230,11 +230,13 @@ guint seating_pick(const Seating *seating, const Choice *choice, int64_t size, c
 {
     if (choice->joined)
         return pick_joined(seating, choice, size, free_at, picked);
-    guint64 best = UINT64_MAX;
-    for (guint i = 0; i < choice->count; i++) {
-        guint64 key = sort_key(free_at[choice->tables[i]], i);
-        best = MIN(best, key);
+    guint best = choice->tables[0];
+    float earliest = free_at[best];
+    for (guint i = 1; i < choice->count; i++) {
+        guint table = choice->tables[i];
+        best = free_at[table] < earliest ? table : best;
+        earliest = MIN(earliest, free_at[table]);
     }
-    picked[0] = choice->tables[(guint)best];
+    picked[0] = best;
     return 1;
 }
