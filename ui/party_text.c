@@ -77,7 +77,11 @@ Remark party_text_page(App *app, const Standing *standing)
 
 const char *party_text_timer(App *app, const Party *party)
 {
-    if (!party->due_at)
+    /* The timer of a page that failed runs out with no effect. */
+    const Message *page = outbox_get(app->txn, party->message);
+    bool is_idle =
+        party->state == PARTY_PAGED && !outbox_was_sent(page) && !outbox_is_on_its_way(page);
+    if (!party->due_at || is_idle)
         return NULL;
     int64_t seconds = (party->due_at - txn_now(app->txn) + 999) / SECONDS(1);
     if (seconds <= 0)

@@ -1,5 +1,5 @@
 /* The host stand in a real terminal, against the real server. */
-#include "tests/support/scene.h"
+#include "tests/support/diner.h"
 #include "tests/support/window.h"
 
 typedef struct {
@@ -214,6 +214,41 @@ static void of_two_stands_that_seat_one_party_the_loser_sees_who_won(void **stat
     EXPECT_STORED(bistro, "Kim", "table_names", "A1");
 }
 
+static void a_page_shows_how_it_fared_and_counts_down(void **state)
+{
+    Diner *diner = *state;
+    Till stand = venue_enrol(diner->venue, "Stand", "host", 0);
+    diner_join(diner, "Kim", "'phone':'+358401234567'");
+    g_autoptr(Window) window =
+        window_open(diner->venue, 80, 24, "", venue_text(diner->venue, "--data %s", stand.folder));
+    window_expect(window, "1 waiting");
+    press(window, "p", "sent  again in");
+    fake_twilio_call_back(diner->twilio, diner->venue, 1, "delivered", NULL);
+    window_expect(window, "delivered  again in");
+    press(window, "p", "sent  no-show in");
+    fake_twilio_call_back(diner->twilio, diner->venue, 2, "undelivered", "30006");
+    window_expect(window, "failed: CALL ALOUD");
+    window_expect_gone(window, "no-show in");
+    press(window, "Enter", "The number is not");
+    fake_twilio_text_in(diner->venue, "SM1", "+358401234567", "1");
+    window_expect(window, "; coming");
+}
+
+static void a_large_floor_scrolls_by_taps_and_follows_the_cursor(void **state)
+{
+    Bistro *bistro = *state;
+    for (int i = 0; i < 48; i++)
+        add(bistro, "/tables",
+            venue_text(bistro->venue, "'name':'%c%d','capacity':2,'x':%d,'y':%d", 'A' + i / 6,
+                       i % 6 + 1, i % 6, i / 6));
+    Window *window = open_stand(bistro);
+    tap(window, "▼", "H1─");
+    tap(window, "▶", "H6─");
+    tap(window, "H6─", "Table H6");
+    press(window, "2", "table H6");
+    press(window, "Tab Up Up Up Up Up Up Up", "A6─");
+}
+
 static void a_site_without_tables_is_a_plain_list_that_scrolls(void **state)
 {
     Bistro *bistro = *state;
@@ -296,6 +331,8 @@ int main(void)
         TEST(a_table_that_is_kept_is_taken_only_after_asking),
         TEST(offline_work_is_pending_until_the_server_has_it),
         TEST(of_two_stands_that_seat_one_party_the_loser_sees_who_won),
+        DINER(a_page_shows_how_it_fared_and_counts_down),
+        TEST(a_large_floor_scrolls_by_taps_and_follows_the_cursor),
         TEST(a_site_without_tables_is_a_plain_list_that_scrolls),
         TEST(a_refused_form_comes_back_as_it_was_typed),
         TEST(an_export_never_overwrites_a_file),
