@@ -103,9 +103,22 @@ static void go_offline(Client *client, int64_t status, const char *cause)
     stop_awaiting(client);
 }
 
+/* Erasing cannot be undone, so it goes by our own clock only when the server's cannot be had. */
+static void forget_when_due(Client *client)
+{
+    Store *store = client->replica->store;
+    if (ABS(store_now(store) - client->forgot_at) < forget_interval)
+        return;
+    Txn *txn = replica_begin(client->replica, DB_WRITE);
+    replica_forget(txn);
+    if (txn_has_changes(txn) ? store_commit(store, NULL) : store_end(store, NULL))
+        client->forgot_at = store_now(store);
+}
+
 void client_no_reply(Client *client, const char *cause)
 {
     go_offline(client, 0, cause);
+    forget_when_due(client);
 }
 
 /* A commit can report failure and yet have gone through, and then the mutation will be sent. */
@@ -197,20 +210,8 @@ static ClientRequest request_pull(Client *client)
                            wait};
 }
 
-static void forget_when_due(Client *client)
-{
-    Store *store = client->replica->store;
-    if (ABS(store_now(store) - client->forgot_at) < forget_interval)
-        return;
-    Txn *txn = replica_begin(client->replica, DB_WRITE);
-    replica_forget(txn);
-    if (txn_has_changes(txn) ? store_commit(store, NULL) : store_end(store, NULL))
-        client->forgot_at = store_now(store);
-}
-
 ClientRequest client_request(Client *client, Lane lane)
 {
-    forget_when_due(client);
     return lane == LANE_PUSH ? request_push(client) : request_pull(client);
 }
 
@@ -295,6 +296,7 @@ static bool take_page(Client *client, const char *body, GError **error)
     bool drained = queue_is_empty(txn);
     if (!settle(client, DB_WRITE))
         return true;
+    forget_when_due(client);
     client->link = MAX(client->link, LINK_CATCHING_UP);
     client->level = !client->overtaken && drained && !do_chores(client);
     return true;
@@ -309,4 +311,6 @@ void client_reply(Client *client, Lane lane, Verdict reply)
     else if (!(lane == LANE_PUSH ? take_verdicts : take_page)(client, reply.body, &error))
         go_offline(client, 0,
                    pool_printf(pool, "The server's answer cannot be read. %s", error->message));
+    if (client->link == LINK_OFFLINE)
+        forget_when_due(client);
 }

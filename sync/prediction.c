@@ -62,15 +62,34 @@ Verdict prediction_run(Txn *txn, const Entry *entry, Pool *pool)
     return verdict;
 }
 
+/* NULL when the prediction made the row. */
+static Row *read_image(Txn *txn, const Table *table, const Prediction *prediction)
+{
+    if (!table || !prediction->image)
+        return NULL;
+    return json_read_text(table->shape, prediction->image, JSON_LENIENT, txn_pool(txn), NULL);
+}
+
+bool prediction_has_personal(Txn *txn)
+{
+    List predictions = txn_list(txn, (Scan){.index = &all_predictions});
+    for (size_t i = 0; i < predictions.count; i++) {
+        const Prediction *prediction = predictions.items[i];
+        const Table *table = registry_pulled_table(prediction->table_name);
+        const Row *image = read_image(txn, table, prediction);
+        if (image && shape_has_personal(table->shape, image))
+            return true;
+    }
+    return false;
+}
+
 void prediction_undo_all(Txn *txn, GArray *vanished)
 {
     List predictions = txn_list(txn, (Scan){.index = &all_predictions});
     for (size_t i = 0; i < predictions.count; i++) {
         const Prediction *prediction = predictions.items[i];
         const Table *table = registry_pulled_table(prediction->table_name);
-        Row *image = table && prediction->image ? json_read_text(table->shape, prediction->image,
-                                                                 JSON_LENIENT, txn_pool(txn), NULL)
-                                                : NULL;
+        Row *image = read_image(txn, table, prediction);
         if (image)
             txn_overwrite(txn, table, image);
         else if (table && txn_erase(txn, table, prediction->target))

@@ -12,6 +12,9 @@ Verdict prediction_run(Txn *txn, const Entry *entry, Pool *pool);
 /* Whether the row shows work that the server has not confirmed. */
 bool prediction_touches(Txn *txn, const Table *table, Id row);
 
+/* Whether an image holds a PERSONAL field. */
+bool prediction_has_personal(Txn *txn);
+
 /* Puts back every image. Adds a Pulled to `vanished` for each row that had none. */
 void prediction_undo_all(Txn *txn, GArray *vanished);
 

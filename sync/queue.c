@@ -176,6 +176,18 @@ void queue_resend_lost(Txn *txn, int64_t horizon)
     }
 }
 
+void queue_backdate(Txn *txn, Time now)
+{
+    List entries = queue_open_entries(txn);
+    for (size_t i = 0; i < entries.count; i++) {
+        if (((const Entry *)entries.items[i])->made_at <= now)
+            continue;
+        Entry *entry = txn_edit(txn, &queue_table, entries.items[i]);
+        entry->made_at = now;
+        txn_put(txn, &queue_table, entry);
+    }
+}
+
 void queue_forget_old(Txn *txn)
 {
     List old = txn_list(txn, (Scan){.index = &done, .until = txn->now - kept_for, .limit = 1000});

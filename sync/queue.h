@@ -54,6 +54,9 @@ void queue_reopen(Txn *txn);
  * include, the server has lost, so that is sent again. */
 void queue_resend_lost(Txn *txn, int64_t horizon);
 
+/* Brings open entries that claim a later `made_at` back to the server's time. */
+void queue_backdate(Txn *txn, Time now);
+
 void queue_forget_old(Txn *txn);
 
 /* Takes the PERSONAL fields out of what was made before this time. */

@@ -84,7 +84,10 @@ static bool rebase(Txn *txn, const Staged *staged)
 
 bool replica_apply(Txn *txn, const Staged *staged, const PullPage *last)
 {
-    bool has_strays = (staged->rows->len || staged->reset) && rebase(txn, staged);
+    bool ran_ahead = replica_state(txn)->queued_at > last->now;
+    if (ran_ahead)
+        queue_backdate(txn, last->now);
+    bool has_strays = (staged->rows->len || staged->reset || ran_ahead) && rebase(txn, staged);
     queue_resend_lost(txn, staged->horizon);
     queue_forget_old(txn);
     ReplicaState *state = txn_edit(txn, &state_table, replica_state(txn));
@@ -103,8 +106,7 @@ void replica_forget(Txn *txn)
         return;
     Time before = txn->now - DAYS(site->phone_days);
     queue_forget_personal(txn, before);
-    /* Images hold numbers too, and a pull replaces them. */
-    bool predicts = !queue_is_empty(txn) && replica_state(txn)->synced_at < before;
+    bool predicts = prediction_has_personal(txn);
     g_autoptr(GArray) vanished = g_array_new(FALSE, FALSE, sizeof(Pulled));
     if (predicts)
         prediction_undo_all(txn, vanished);

@@ -43,6 +43,20 @@ static void find_place(const Floor *floor, DiningTable *table)
     } while (other_at(floor, table));
 }
 
+/* Its party follows a new name, and one that was paged may no longer fit. */
+static void update_party(Txn *txn, const DiningTable *table, bool has_shrunk)
+{
+    const Party *old = txn_get(txn, &party_table, table->party);
+    if (!old)
+        return;
+    List tables = floor_tables_of(txn, old->row.id);
+    Party *party = txn_edit(txn, &party_table, old);
+    party->table_names = floor_names(txn, tables);
+    txn_put(txn, &party_table, party);
+    if (has_shrunk && floor_capacity(tables) < party->size)
+        paging_displace(txn, party->row.id);
+}
+
 static const void *check_and_put(Txn *txn, DiningTable *table)
 {
     const Floor *floor = floor_get(txn);
@@ -52,9 +66,7 @@ static const void *check_and_put(Txn *txn, DiningTable *table)
                           in_the_way->name, table->x, table->y);
     if (table->min_size > table->capacity)
         return txn_refuse(txn, &reason_invalid, "\"min_size\" must not be above \"capacity\".");
-    txn_put(txn, &dining_table, table);
-    paging_offer_later(txn);
-    return txn_get(txn, &dining_table, table->row.id);
+    return txn_put(txn, &dining_table, table);
 }
 
 static const void *create(Txn *txn, const void *given)
@@ -74,7 +86,10 @@ static const void *create(Txn *txn, const void *given)
         return NULL;
     if (args->x == INT_NONE)
         find_place(floor, table);
-    return check_and_put(txn, table);
+    if (!check_and_put(txn, table))
+        return NULL;
+    paging_offer_later(txn);
+    return txn_get(txn, &dining_table, table->row.id);
 }
 
 const MutationType dining_create = {
@@ -95,7 +110,11 @@ static const void *change(Txn *txn, const void *args)
         return NULL;
     DiningTable *table = txn_edit(txn, &dining_table, old);
     shape_patch(&change_shape, table, args);
-    return check_and_put(txn, table);
+    if (!check_and_put(txn, table))
+        return NULL;
+    update_party(txn, table, table->capacity < old->capacity);
+    paging_offer_later(txn);
+    return txn_get(txn, &dining_table, table->row.id);
 }
 
 const MutationType dining_change = {

@@ -25,6 +25,18 @@ static bool is_overtaken(const DiningTable *table, const TurnArgs *args, DiningS
     return !id_equal(occupant(table), args->party) && !awaits_freeing;
 }
 
+/* Changes nothing, and refuses unless what the host wanted has come about anyway. */
+static const void *give_way(Txn *txn, const DiningTable *table, const TurnArgs *args,
+                            DiningState wanted)
+{
+    const Party *seen = txn_get(txn, &party_table, args->party);
+    if (seen && !seen->ended_at)
+        return step_refuse_party(txn, seen);
+    bool is_overruled =
+        table->state == DINING_BLOCKED || (args->was == DINING_FREE && table->state != wanted);
+    return is_overruled ? step_refuse_table(txn, table) : table;
+}
+
 static const void *turn(Txn *txn, const TurnArgs *args, DiningState wanted)
 {
     const DiningTable *table = step_need_table(txn, args->table);
@@ -32,10 +44,8 @@ static const void *turn(Txn *txn, const TurnArgs *args, DiningState wanted)
         return NULL;
     if (wanted == DINING_BLOCKED && table->state == DINING_OCCUPIED)
         return step_refuse_table(txn, table);
-    if (wanted != DINING_BLOCKED && is_overtaken(table, args, wanted)) {
-        const Party *seen = txn_get(txn, &party_table, args->party);
-        return seen && !seen->ended_at ? step_refuse_party(txn, seen) : table;
-    }
+    if (wanted != DINING_BLOCKED && is_overtaken(table, args, wanted))
+        return give_way(txn, table, args, wanted);
     const Party *party = txn_get(txn, &party_table, occupant(table));
     if (party) {
         List tables = floor_tables_of(txn, party->row.id);

@@ -7,7 +7,7 @@
 #include "waitlist/step.h"
 #include "waitlist/texts.h"
 
-static const Time grace = MINUTES(1), message_check = SECONDS(2), stand_check = MINUTES(1);
+static const Time grace = MINUTES(1), message_check = SECONDS(2), roll_call = MINUTES(1);
 
 /* The guest gets the full time from when the latest page really went out. */
 static Time next_due(Txn *txn, const Party *party, Time sent_at)
@@ -118,10 +118,11 @@ void paging_displace(Txn *txn, Id id)
     Actor actor = *txn_actor(txn);
     if (!party->automatic && !id_equal(party->stepped_by, actor.id) &&
         txn_get(txn, &terminal_table, party->stepped_by))
-        inbox_tell(txn, party->stepped_by,
-                   "Paging %s was overruled: table %s was taken by %s. The party is waiting again.",
-                   party->name, lost,
-                   actor.is_terminal ? terminal_name(txn, actor.id) : "a call to the API");
+        inbox_tell(
+            txn, party->stepped_by,
+            "Paging %s was overruled: the party lost table %s through %s, and is waiting again.",
+            party->name, lost,
+            actor.is_terminal ? terminal_name(txn, actor.id) : "a call to the API");
     paging_withdraw(txn, party);
 }
 
@@ -149,18 +150,24 @@ static void act(Txn *txn, const Party *old)
     paging_offer(txn);
 }
 
+Time paging_roll_called_at(const Party *party)
+{
+    return party->wake_at > party->due_at ? party->wake_at - roll_call : 0;
+}
+
 static void run_timer(Txn *txn, const Party *party)
 {
     Time now = txn_now(txn);
     if (!party->due_at || party->due_at > now)
         return;
     Time due = party->state == PARTY_PAGED ? due_by_message(txn, party) : party->due_at;
+    bool is_calling = party->wake_at > now && due == party->due_at;
     if (!due || due > now)
         set_timer(txn, party, due, due);
-    else if (!stand_missing(txn, due))
+    else if (!stand_missing(txn, is_calling ? paging_roll_called_at(party) : now))
         act(txn, party);
-    else if (party->wake_at <= now || due != party->due_at)
-        set_timer(txn, party, due, now + stand_check);
+    else if (!is_calling)
+        set_timer(txn, party, due, now + roll_call);
 }
 
 void paging_run_timers(Txn *txn)

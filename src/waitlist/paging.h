@@ -24,6 +24,9 @@ void paging_withdraw(Txn *txn, const Party *old);
  * Does nothing unless the party is paged. */
 void paging_displace(Txn *txn, Id party);
 
+/* When the party's timer last asked the stands to check in, or 0 if it is not waiting for them. */
+Time paging_roll_called_at(const Party *party);
+
 /* Acts on every timer that is due. */
 void paging_run_timers(Txn *txn);
 

@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
     Id party;
     Step step; /* that is to be undone; STEP_ANY for whichever was last */
+    Id by;     /* whose step it must be, or none; a terminal fills in what it saw */
 } UndoArgs;
 
 typedef enum { REPLY_COMING, REPLY_LEAVING } GuestReply;

@@ -1,4 +1,5 @@
 /* The steps that change a party's details or its place. */
+#include "waitlist/habit.h"
 #include "waitlist/night.h"
 #include "waitlist/paging.h"
 #include "waitlist/standing.h"
@@ -24,6 +25,10 @@ static const void *edit(Txn *txn, const void *args)
         party->message = ID_NONE;
         party->pages = MIN(party->pages, 1);
         party->due_at = party->wake_at = 0;
+    }
+    if (old->ended_at && party->size != old->size) {
+        habit_unlearn(txn, old);
+        habit_learn(txn, party);
     }
     txn_put(txn, &party_table, party);
     night_watch(txn, party);

@@ -8,7 +8,8 @@
 #include "waitlist/step.h"
 
 static const Field undo_fields[] = {STEP_PARTY(UndoArgs),
-                                    FIELD(UndoArgs, step, ENUM, .names = party_step_names)};
+                                    FIELD(UndoArgs, step, ENUM, .names = party_step_names),
+                                    FIELD(UndoArgs, by, ID)};
 static const Shape undo_shape = SHAPE(UndoArgs, undo_fields);
 
 static void cancel(Txn *txn, const Party *old)
@@ -26,8 +27,7 @@ static void unseat(Txn *txn, const Party *old)
         txn_put(txn, &party_table, step_restore(txn, old));
         return;
     }
-    Party *party = step_take(txn, old, STEP_PAGE, PARTY_PAGED);
-    party->seated_at = 0;
+    Party *party = step_requeue(txn, old, STEP_PAGE, PARTY_PAGED);
     paging_start_timer(txn, party);
     txn_put(txn, &party_table, party);
 }
@@ -76,20 +76,25 @@ static const void *undo(Txn *txn, const void *given)
 {
     const UndoArgs *args = given;
     const Party *party = txn_need(txn, &party_table, args->party);
+    if (party && !party->automatic && !id_is_none(args->by) &&
+        !id_equal(args->by, party->stepped_by))
+        return step_refuse_party(txn, party);
     if (!party || !take_back(txn, party, args->step ? args->step : party->step))
         return NULL;
     paging_offer_later(txn);
     return standing_of(txn, party);
 }
 
-/* The step that the host saw, and not whichever is last by the time it arrives. */
+/* The step that the host saw, and not another host's that is last by the time it arrives. */
 static bool prepare(Txn *txn, const void *given, bool online G_GNUC_UNUSED)
 {
     const UndoArgs *args = given;
     const Party *party = txn_get(txn, &party_table, args->party);
-    if (args->step || !party)
+    if (!party || !id_is_none(args->by))
         return false;
-    txn_then(txn, &party_undo, &(UndoArgs){args->party, party->step});
+    txn_then(txn, &party_undo,
+             &(UndoArgs){args->party, args->step ? args->step : party->step,
+                         party->automatic ? ID_NONE : party->stepped_by});
     return true;
 }
 

@@ -29,7 +29,7 @@ static const Field party_fields[] = {
     FIELD(Party, automatic, BOOL),
 
     PARTY_PHONE(Party),
-    FIELD(Party, said, TEXT),
+    FIELD(Party, said, TEXT, PERSONAL),
 
     FIELD(Party, rank, INT),
     FIELD(Party, message, ID),

@@ -64,9 +64,8 @@ void stand_chores(Txn *txn)
     const Floor *floor = floor_get(txn);
     Time seen = seen_at(txn, txn_actor(txn)->id);
     for (guint i = 0; i < floor->queue->len; i++) {
-        const Party *party = FLOOR_PARTY(floor, i);
-        bool is_held = party->wake_at > party->due_at;
-        if (is_held && seen < party->due_at) {
+        Time called = paging_roll_called_at(FLOOR_PARTY(floor, i));
+        if (seen < called && called <= txn_now(txn)) {
             txn_then(txn, &stand_check_in, "");
             return;
         }

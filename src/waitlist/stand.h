@@ -1,7 +1,8 @@
 /* Host stands, and whether timers may act.
  *
- * A stand that is cut off may have seated anyone. So a timer acts only after every enrolled stand
- * has checked in since it fell due, which a stand does once its queue is empty. */
+ * A stand that is cut off may have seated anyone. So a timer that is due calls the roll, afresh
+ * each minute, and acts only when every enrolled stand has checked in since. A stand does that once
+ * its queue is empty. */
 #pragma once
 
 #include "site/terminal.h"

@@ -73,8 +73,10 @@ void step_turn_table(Txn *txn, const DiningTable *old, DiningState state, Id par
     DiningTable *table = txn_edit(txn, &dining_table, old);
     const Party *leaving =
         old->state == DINING_OCCUPIED ? txn_get(txn, &party_table, old->party) : NULL;
-    if (leaving && leaving->ended_at)
+    if (leaving && leaving->ended_at && leaving->state == PARTY_SEATED)
         table->last_party = old->party;
+    else if (id_equal(party, old->last_party))
+        table->last_party = ID_NONE;
     if (state != old->state) {
         table->since = txn_made_at(txn);
         table->changed_by = txn_actor(txn)->id;
@@ -112,15 +114,32 @@ const Party *step_end(Txn *txn, Party *party)
     return party;
 }
 
-Party *step_restore(Txn *txn, const Party *old)
+/* Its old rank, or one just ahead of a party that has taken that since. */
+static int64_t rank_on_return(Txn *txn, const Party *old)
+{
+    const Floor *floor = floor_get(txn);
+    guint place = floor_place(floor, &(Party){.rank = old->rank});
+    bool is_taken = place < floor->queue->len && FLOOR_PARTY(floor, place)->rank == old->rank;
+    return is_taken && !party_is_queued(old) ? step_rank_before(txn, place) : old->rank;
+}
+
+Party *step_requeue(Txn *txn, const Party *old, Step step, PartyState state)
 {
     if (old->ended_at)
         habit_unlearn(txn, old);
-    Party *party = step_take(txn, old, STEP_RESTORE, PARTY_WAITING);
-    party->paged_at = party->seated_at = party->pages = 0;
+    Party *party = step_take(txn, old, step, state);
+    party->rank = rank_on_return(txn, old);
+    party->seated_at = 0;
+    night_watch(txn, party);
+    return party;
+}
+
+Party *step_restore(Txn *txn, const Party *old)
+{
+    Party *party = step_requeue(txn, old, STEP_RESTORE, PARTY_WAITING);
+    party->paged_at = party->pages = 0;
     party->coming = false;
     party->table_names = NULL;
-    night_watch(txn, party);
     return party;
 }
 

@@ -16,7 +16,8 @@ const void *step_refuse_table(Txn *txn, const DiningTable *table);
 /* Puts a copy from step_take() as having ended, frees its tables and drops its message. */
 const Party *step_end(Txn *txn, Party *party);
 
-/* A party that is back in the list as if it had never been paged, to put. */
+/* A party that is back at its place in the queue, to put; the second as if it was never paged. */
+Party *step_requeue(Txn *txn, const Party *old, Step step, PartyState state);
 Party *step_restore(Txn *txn, const Party *old);
 
 void step_turn_table(Txn *txn, const DiningTable *old, DiningState state, Id party);

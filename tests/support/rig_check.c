@@ -2,6 +2,7 @@
 
 #include "sync/receipt.h"
 #include "sync/registry.h"
+#include "tests/support/rig_check_floor.h"
 #include "tickets/seatmap.h"
 #include "tickets/show.h"
 
@@ -56,7 +57,7 @@ const char *rig_check_server(void)
 {
     Txn *txn = rig_begin(ACTOR_OWNER);
     List shows = all_rows(txn, &show_table);
-    const char *wrong = NULL;
+    const char *wrong = rig_check_floor(txn);
     for (size_t i = 0; i < shows.count && !wrong; i++)
         wrong = check_show(txn, shows.items[i]);
     rig_end(rig.server);

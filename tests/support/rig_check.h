@@ -4,7 +4,7 @@
 #include "tests/support/rig_till.h"
 
 /* No seat has two valid tickets, no show is oversold, and the counts that the server gives agree
- * with its rows. */
+ * with its rows. Tables and parties agree, and the queue has no rank twice. */
 const char *rig_check_server(void);
 
 /* A level till has exactly the server's rows that it may see, and the same seat maps. */
