@@ -181,4 +181,5 @@ static const Check checks[] = {
     {0},
 };
 
-const Part courier_part = {.open = open_part, .moves = moves, .heal = heal, .checks = checks};
+const Part courier_part = {
+    .venue = VENUE_RESTAURANT, .open = open_part, .moves = moves, .heal = heal, .checks = checks};

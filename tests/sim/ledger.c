@@ -58,6 +58,12 @@ static void sql_inbox_item(sqlite3_context *call, int count G_GNUC_UNUSED, sqlit
     sqlite3_result_blob(call, &id, sizeof id, SQLITE_TRANSIENT);
 }
 
+static void sql_now(sqlite3_context *call, int count G_GNUC_UNUSED,
+                    sqlite3_value **values G_GNUC_UNUSED)
+{
+    sqlite3_result_int64(call, rig.now);
+}
+
 static void finalize(void *statement)
 {
     sqlite3_finalize(statement);
@@ -71,6 +77,7 @@ void ledger_open(const char *server_path)
     int pure = SQLITE_UTF8 | SQLITE_DETERMINISTIC;
     sqlite3_create_function(book, "id", 1, pure, NULL, sql_id, NULL, NULL);
     sqlite3_create_function(book, "inbox_item", 2, pure, NULL, sql_inbox_item, NULL, NULL);
+    sqlite3_create_function(book, "now", 0, SQLITE_UTF8, NULL, sql_now, NULL, NULL);
     g_autofree char *path = g_uri_escape_string(server_path, "/", FALSE);
     execute(pool_printf(rig.pool, "ATTACH 'file:%s?mode=ro' AS server", path));
     execute("PRAGMA temp_store = MEMORY;"

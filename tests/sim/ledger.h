@@ -5,11 +5,17 @@
  *   decided(work, name, terminal, accepted, status, body)   the server's receipts, after healing
  *
  * `work` is a till's mutation id or an API caller's key, and `terminal` is NULL for the API. In
- * SQL, id(text) gives an id as tables hold it, and inbox_item(terminal, work) the id of its item.
+ * SQL, id(text) gives an id as tables hold it, inbox_item(terminal, work) the id of its item, and
+ * now() the time by the clock of the node that ran last.
  */
 #pragma once
 
 #include "tests/support/rig_till.h"
+
+/* In SQL, the rows of a table that were written last. */
+#define LATEST(table, count)                                                                       \
+    "(SELECT * FROM " table " WHERE site = '" RIG_SITE "' ORDER BY version DESC, id DESC"          \
+    " LIMIT " #count ")"
 
 void ledger_open(const char *server_path);
 void ledger_close(void);

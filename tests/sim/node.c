@@ -33,6 +33,8 @@ bool node_leave(Node *node)
             ledger_tell(g_array_index(heard, Answer, i));
         g_array_set_size(heard, 0);
     }
+    if (!node->till)
+        sim_watch();
     if (died)
         node_restart(node, NULL);
     return !died;

@@ -6,10 +6,14 @@
 
 #include <stdio.h>
 
-enum { STEPS = 3000, STEPS_PER_CHECK = 250, MAX_HEALING_ROUNDS = 3000 };
+enum { STEPS = 3000, STEPS_PER_CHECK = 250, MAX_HEALING_ROUNDS = 3000, SEEDS_PER_RESTAURANT = 4 };
 
-static const Part *const parts[] = {&network_part, &machines_part, &callers_part,
-                                    &inbox_part,   &tickets_part,  NULL};
+static const Part *const all_parts[] = {&network_part, &machines_part, &callers_part,
+                                        &inbox_part,   &tickets_part,  &waitlist_part,
+                                        &paging_part,  &courier_part};
+
+/* Those of this run, ending in NULL. */
+static const Part *parts[G_N_ELEMENTS(all_parts) + 1];
 
 Sim sim;
 
@@ -29,15 +33,27 @@ void sim_trace(const char *format, ...)
     printf("%4d %s\n", sim.step, line);
 }
 
+static void choose_parts(VenueKind venue)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(all_parts); i++)
+        if (all_parts[i]->venue == VENUE_ANY || all_parts[i]->venue == venue)
+            parts[count++] = all_parts[i];
+    parts[count] = NULL;
+}
+
 static void open_world(guint32 seed, bool tracing)
 {
     static const size_t page_rows[] = {3, 10, 40, PULL_PAGE_ROWS};
+    VenueKind venue = seed % SEEDS_PER_RESTAURANT ? VENUE_CINEMA : VENUE_RESTAURANT;
+    Role role = venue == VENUE_CINEMA ? ROLE_BOX_OFFICE : ROLE_HOST;
+    choose_parts(venue);
     rig_open(seed);
     sim = (Sim){.now = rig.now, .tracing = tracing, .till_count = 2 + sim_roll(SIM_MAX_TILLS - 1)};
     node_open(&sim.server, "the server", NULL);
     for (int i = 0; i < sim.till_count; i++)
         node_open(&sim.tills[i], pool_printf(rig.pool, "till %d", i + 1),
-                  rig_enrol(i == 2 ? ROLE_MANAGER : ROLE_BOX_OFFICE));
+                  rig_enrol(i == 2 ? ROLE_MANAGER : role));
     rig.page_rows = page_rows[sim_roll(G_N_ELEMENTS(page_rows))];
     ledger_open(rig.path);
     for (const Part *const *part = parts; *part; part++)
@@ -61,16 +77,33 @@ static GPtrArray *deal_moves(void)
     return deck;
 }
 
-static const char *run_checks(bool healed)
+typedef enum { AFTER_A_WRITE, NOW_AND_THEN, AFTER_HEALING } Moment;
+
+static const char *run_checks(Moment moment)
 {
     for (const Part *const *part = parts; *part; part++)
         for (const Check *check = (*part)->checks; check && check->claim; check++) {
-            bool due = (healed || check->throughout) && !(check->calm && sim.disturbed);
+            Moment first = check->always       ? AFTER_A_WRITE
+                           : check->throughout ? NOW_AND_THEN
+                                               : AFTER_HEALING;
+            bool due = moment >= first && !(check->calm && sim.disturbed);
             const char *row = due ? ledger_row("%s", check->sql) : NULL;
             if (row)
                 return pool_printf(rig.pool, "\"%s\" fails for %s", check->claim, row);
         }
     return NULL;
+}
+
+void sim_watch(void)
+{
+    int64_t version = ledger_number("SELECT version FROM heads");
+    if (version == sim.watched || sim.wrong)
+        return;
+    sim.watched = version;
+    for (const Part *const *part = parts; *part; part++)
+        if ((*part)->watch)
+            (*part)->watch();
+    sim.wrong = run_checks(AFTER_A_WRITE);
 }
 
 static const char *make_moves(void)
@@ -86,7 +119,7 @@ static const char *make_moves(void)
         sim_trace("%s (%s)", move->name, till->name);
         move->make(till);
         if (!sim.wrong && sim.step % STEPS_PER_CHECK == 0)
-            sim.wrong = run_checks(false);
+            sim.wrong = run_checks(NOW_AND_THEN);
     }
     return sim.wrong;
 }
@@ -109,7 +142,7 @@ static const char *heal(void)
         }
         quiet = level && before == ledger_number("SELECT version FROM heads") ? quiet + 1 : 0;
     }
-    return NULL;
+    return sim.wrong;
 }
 
 static const char *check_replicas(void)
@@ -130,7 +163,7 @@ Outcome sim_run(guint32 seed, bool tracing)
     const char *wrong = make_moves();
     wrong = wrong ? wrong : heal();
     ledger_close_books();
-    wrong = wrong ? wrong : run_checks(true);
+    wrong = wrong ? wrong : run_checks(AFTER_HEALING);
     wrong = wrong ? wrong : check_replicas();
     Outcome outcome = {.mutations = ledger_number("SELECT count(*) FROM decided"),
                        .digest = ledger_digest()};

@@ -17,22 +17,29 @@ typedef struct {
 typedef struct {
     const char *claim, *sql;
     bool throughout; /* holds at every step, and not only after healing */
-    bool calm;       /* holds only until a rough move is made */
+    bool always; /* the same, and soon mended, so it is checked after each of the server's steps */
+    bool calm;   /* holds only until a rough move is made */
 } Check;
+
+typedef enum { VENUE_ANY, VENUE_CINEMA, VENUE_RESTAURANT } VenueKind;
 
 /* A domain, or a kind of trouble. Each array ends in a zeroed item; any member may be NULL. */
 typedef struct {
+    VenueKind venue; /* of the seeds that have it */
     void (*open)(void);
     const Move *moves;
-    void (*heal)(void); /* ends its trouble and finishes what it has under way */
+    void (*watch)(void); /* runs after each step in which the server wrote */
+    void (*heal)(void);  /* ends its trouble and finishes what it has under way */
     const Check *checks;
 } Part;
 
-extern const Part network_part, machines_part, callers_part, inbox_part, tickets_part;
+extern const Part network_part, machines_part, callers_part, inbox_part, tickets_part,
+    waitlist_part, paging_part, courier_part;
 
 typedef struct {
     Time now; /* the true time, which no node knows */
     int step;
+    int64_t watched;   /* the site's version at the last sim_watch() */
     const char *wrong; /* a move that sees a promise broken says so here, which ends the run */
     bool tracing, disturbed;
     Node server, tills[SIM_MAX_TILLS];
@@ -43,6 +50,9 @@ extern Sim sim;
 
 /* From 0 to sides - 1. */
 int sim_roll(int sides);
+
+/* To be called after each of the server's steps. */
+void sim_watch(void);
 
 G_GNUC_PRINTF(1, 2) void sim_trace(const char *format, ...);
 

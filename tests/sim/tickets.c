@@ -54,10 +54,6 @@ static const char *wish(Node *till)
     return pool_printf(rig.pool, "'show':'%s','seats':[%d%s]", show->id, seat, next);
 }
 
-#define LATEST(table, count)                                                                       \
-    "(SELECT * FROM " table " WHERE site = '" RIG_SITE "' ORDER BY version DESC, id DESC"          \
-    " LIMIT " #count ")"
-
 static const char *recent_order(void)
 {
     return ledger_draw("SELECT id FROM " LATEST("orders", 12));
@@ -241,4 +237,5 @@ static const Check checks[] = {
     {0},
 };
 
-const Part tickets_part = {.open = open_shows, .moves = moves, .checks = checks};
+const Part tickets_part = {
+    .venue = VENUE_CINEMA, .open = open_shows, .moves = moves, .checks = checks};
