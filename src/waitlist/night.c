@@ -1,6 +1,7 @@
 #include "waitlist/night.h"
 
 #include "site/site.h"
+#include "waitlist/paging.h"
 #include "waitlist/settings.h"
 #include "waitlist/step.h"
 
@@ -101,6 +102,7 @@ void night_sweep_if_due(Txn *txn)
     Time expiry = expire(txn, txn_made_at(txn)), erasure = forget(txn, site);
     Time next = MIN(expiry, erasure);
     settings_set_sweep_at(txn, next == TIME_MAX ? 0 : next);
+    paging_offer_later(txn);
 }
 
 static const void *sweep(Txn *txn, const void *args)

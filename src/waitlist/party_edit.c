@@ -68,6 +68,8 @@ static const void *place(Txn *txn, const void *given)
         return old ? step_refuse_party(txn, old) : NULL;
     const Floor *floor = floor_get(txn);
     guint from = floor_place(floor, old), last = floor->queue->len - 1;
+    if (from == floor->queue->len)
+        return NULL; /* the store has failed */
     guint to = args->position == INT_NONE ? MAX(from, 1) - 1 : MIN((guint)args->position - 1, last);
     if (to == from)
         return standing_of(txn, old);

@@ -108,9 +108,10 @@ static const void *join(Txn *txn, const void *given)
     night_watch(txn, party);
     if (party->walk_in) {
         txn_put(txn, &party_table, party);
-        return claim_names_any(&args->at)
-                   ? party_seat.action.run(txn, &(SeatArgs){args->at, party->row.id})
-                   : standing_of(txn, party);
+        if (claim_names_any(&args->at))
+            return party_seat.action.run(txn, &(SeatArgs){args->at, party->row.id});
+        paging_offer_later(txn);
+        return standing_of(txn, party);
     }
     Estimate estimate = estimate_party(txn, party);
     quote(party, args, estimate);
