@@ -1,4 +1,5 @@
 /* The steps that change a party's details or its place. */
+#include "waitlist/habit.h"
 #include "waitlist/night.h"
 #include "waitlist/paging.h"
 #include "waitlist/standing.h"
@@ -24,6 +25,10 @@ static const void *edit(Txn *txn, const void *args)
         party->message = ID_NONE;
         party->pages = MIN(party->pages, 1);
         party->due_at = party->wake_at = 0;
+    }
+    if (old->ended_at && party->size != old->size) {
+        habit_unlearn(txn, old);
+        habit_learn(txn, party);
     }
     txn_put(txn, &party_table, party);
     night_watch(txn, party);
@@ -63,6 +68,8 @@ static const void *place(Txn *txn, const void *given)
         return old ? step_refuse_party(txn, old) : NULL;
     const Floor *floor = floor_get(txn);
     guint from = floor_place(floor, old), last = floor->queue->len - 1;
+    if (from == floor->queue->len)
+        return NULL; /* the store has failed */
     guint to = args->position == INT_NONE ? MAX(from, 1) - 1 : MIN((guint)args->position - 1, last);
     if (to == from)
         return standing_of(txn, old);
