@@ -1,5 +1,6 @@
 # make          builds build/usher and build/usherd
-# make demo     sells seats against a server of its own; HALL=FILE adds your seat plan
+# make demo     runs a till and a host stand against a server of their own;
+#               SCENE=restaurant starts at the stand, and HALL=FILE adds your seat plan
 # make test     runs every test          make lint     checks format, layers and warnings
 # make bench    measures beside the baseline on PostgreSQL
 # make sim      checks the promises under faults; takes SEED=N, MUTATIONS=N and TRACE=1
@@ -44,7 +45,7 @@ TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c tests/e2e/*.c))
 ON_POSTGRES := $(BUILD)/tests/tools/on_postgres
 # Whatever has a rig or a venue runs on both stores, but for the screens, which never see one.
 POSTGRES_ONLY := $(BUILD)/tests/e2e/nodes
-POSTGRES_TESTS := $(filter-out %/screens,$(patsubst %.c,$(BUILD)/%, \
+POSTGRES_TESTS := $(filter-out %screens,$(patsubst %.c,$(BUILD)/%, \
     $(shell grep -lE 'support/(rig|scene|diner)' tests/unit/*.c tests/e2e/*.c)))
 SIM := $(BUILD)/tests/sim/main
 TESTS += $(SIM)
@@ -95,7 +96,7 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(LIBRARY)
 	    $(call libs,$(SERVER_LIBS) $(TERMINAL_LIBS) cmocka) $(PHONE_LIBS) -o $@
 
 demo: $(PROGRAMS)
-	@$(BUILD)/usher demo $(if $(HALL),--hall "$(HALL)")
+	@$(BUILD)/usher demo $(SCENE) $(if $(HALL),--hall "$(HALL)")
 
 test: test-sqlite test-postgres
 
