@@ -22,7 +22,7 @@ void paging_withdraw(Txn *txn, const Party *old);
 
 /* After a table that was kept for a party has gone: finds it another, or else withdraws its page.
  * Does nothing unless the party is paged. */
-void paging_displace(Txn *txn, Id party);
+void paging_displace(Txn *txn, Id id);
 
 /* When the party's timer last asked the stands to check in, or 0 if it is not waiting for them. */
 Time paging_roll_called_at(const Party *party);

@@ -30,7 +30,7 @@ const DiningTable *step_need_table(Txn *txn, Id id);
 int64_t step_rank_before(Txn *txn, guint place);
 
 /* "Seating Kim", for the inbox. */
-const char *step_describe(Txn *txn, const char *doing, Id party);
+const char *step_describe(Txn *txn, const char *doing, Id id);
 
 /* Defines a queued step whose arguments are of `Type`, with a member `party`. */
 #define STEP_MUTATION(symbol, Type, doing, ...)                                                    \

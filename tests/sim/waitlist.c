@@ -17,7 +17,7 @@ static void open_floor(void)
         "'capacity':4,'min_size':2",   "'capacity':6,'section':'outside'"};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         rig_call(&dining_create, "{'name':'%zu',%s}", i + 1, tables[i]);
-    int repage = 5 + sim_roll(30);
+    int repage = 2 + sim_roll(12);
     rig_call(&settings_change, "{'repage_seconds':%d,'no_show_seconds':%d}", repage, 2 * repage);
 }
 

@@ -67,6 +67,13 @@ const char *rig_send_texts(void)
     return sentence(words, true);
 }
 
+Habits rig_habits(void)
+{
+    Habits habits = habit_read(rig_begin(ACTOR_OWNER));
+    rig_end(rig.server);
+    return habits;
+}
+
 static Answer ask(RigTill *stand, const MutationType *type, const char *members)
 {
     return stand ? rig_do(stand, type, "{%s}", members) : rig_call(type, "{%s}", members);

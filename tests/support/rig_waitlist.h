@@ -5,6 +5,7 @@
 #include "tests/support/rig_outbox.h"
 #include "tests/support/rig_test.h"
 #include "waitlist/dining.h"
+#include "waitlist/habit.h"
 #include "waitlist/party.h"
 #include "waitlist/settings.h"
 #include "waitlist/standing.h"
@@ -30,6 +31,7 @@ int rig_setup_texts(void **state);
 const char *rig_queue(RigTill *stand);
 const char *rig_floor(void);
 const char *rig_send_texts(void);
+Habits rig_habits(void);
 
 /* These must be accepted. `more` is further JSON members, each after a comma. A party has
  * RIG_PHONE, and the text on its joining is sent. */

@@ -1,6 +1,5 @@
 /* The turn of the business day, and the night's report. */
 #include "tests/support/rig_waitlist.h"
-#include "waitlist/habit.h"
 #include "waitlist/report.h"
 
 static Answer report_of(const char *date)
@@ -17,26 +16,19 @@ static const char *join_quoted(const char *name, int size, int minutes)
                     "id");
 }
 
-static double usual_stay(void)
-{
-    double stay = habit_read(rig_begin(ACTOR_OWNER)).stay_log[2];
-    rig_end(rig.server);
-    return stay;
-}
-
 static void leftovers_expire_when_the_day_turns_and_touch_no_average(void **state G_GNUC_UNUSED)
 {
     rig_jump_to("2027-03-01T23:00:00+02:00");
     rig_taken_table("1", 2);
     assert_accepted(rig_step(NULL, &party_page, rig_join(NULL, "Ann", 2)));
     rig_join(NULL, "Bob", 2);
-    double before = usual_stay();
     rig_pass(HOURS(5) - SECONDS(1));
     assert_queue("Ann@ Bob");
     rig_pass(SECONDS(1));
     assert_queue("");
     assert_floor("1=free");
-    assert_true(usual_stay() == before);
+    Habits habits = rig_habits();
+    assert_memory_equal(&habits, &(Habits){0}, sizeof habits);
     Answer report = report_of("2027-03-01");
     assert_field(report, "expired", "2");
     assert_field(report, "walk_aways", "0");

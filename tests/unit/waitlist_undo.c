@@ -1,6 +1,5 @@
 /* Taking back a slip of the finger. */
 #include "tests/support/rig_waitlist.h"
-#include "waitlist/habit.h"
 
 #include <math.h>
 
@@ -9,20 +8,23 @@ static Answer undo(const char *party)
     return rig_step(NULL, &party_undo, party);
 }
 
-static Habits habits(void)
+static bool sums_are(const Sums *present, const Sums *expected, size_t count)
 {
-    Habits read = habit_read(rig_begin(ACTOR_OWNER));
-    rig_end(rig.server);
-    return read;
+    double distance = 0;
+    for (size_t i = 0; i < count; i++)
+        distance += fabs(present[i].weight - expected[i].weight) +
+                    fabs(present[i].total - expected[i].total) +
+                    fabs(present[i].squares - expected[i].squares);
+    return distance < 0.01;
 }
 
 static bool habits_are(Habits expected)
 {
-    Habits present = habits();
-    for (int size = 1; size <= HABIT_SIZES; size++)
-        if (fabs(present.stay_log[size] - expected.stay_log[size]) > 0.002)
-            return false;
-    return true;
+    Habits present = rig_habits();
+    return sums_are(present.stays, expected.stays, HABIT_SIZES) &&
+           sums_are(present.waits, expected.waits, HABIT_BANDS) &&
+           sums_are(&present.arrivals, &expected.arrivals, 1) &&
+           sums_are(&present.no_shows, &expected.no_shows, 1);
 }
 
 static void an_undone_join_sends_no_text(void **state G_GNUC_UNUSED)
@@ -38,10 +40,14 @@ static void a_party_that_left_or_did_not_show_gets_its_place_back(void **state G
     rig_join(NULL, "Ann", 2);
     const char *bob = rig_join(NULL, "Bob", 2);
     rig_join(NULL, "Cy", 2);
+    rig.now += MINUTES(20);
+    Habits before = rig_habits();
     assert_accepted(rig_step(NULL, &party_leave, bob));
+    assert_false(habits_are(before));
     assert_field(undo(bob), "position", "2");
     assert_accepted(rig_step(NULL, &party_no_show, bob));
     assert_field(undo(bob), "position", "2");
+    assert_true(habits_are(before));
     assert_refused(undo(bob), "wrong_state");
 }
 
@@ -90,8 +96,8 @@ static void an_undone_finish_takes_the_table_back_and_unlearns_the_stay(void **s
 {
     const char *table = rig_table("1", 4, ""), *sam = rig_walk_in(NULL, "Sam", 2, table);
     rig_join(NULL, "Ann", 2);
-    Habits before = habits();
     rig.now += MINUTES(25);
+    Habits before = rig_habits();
     assert_accepted(rig_turn(NULL, &dining_free, table));
     assert_false(habits_are(before));
     assert_accepted(undo(sam));
