@@ -220,6 +220,7 @@ static bool migrate(Sqlite *self, GError **error)
         g_string_printf(sql, "BEGIN IMMEDIATE; %s; PRAGMA user_version = %d; COMMIT",
                         migrations[had], (int)had + 1);
         g_string_replace(sql, "/* clustered */", "WITHOUT ROWID", 0);
+        g_string_replace(sql, "/* covering", "", 0);
         done = execute(self, sql->str, error);
     }
     return done;
@@ -229,7 +230,7 @@ static bool migrate(Sqlite *self, GError **error)
  * rare so that each copies a busy page once for many commits. */
 static const char writer_settings[] =
     "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -8000;"
-    "PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864";
+    "PRAGMA wal_autocheckpoint = 1000; PRAGMA journal_size_limit = 67108864";
 
 static bool open_writer(Sqlite *self, const char *path, GError **error)
 {

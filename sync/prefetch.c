@@ -74,7 +74,7 @@ static void list_for_all(Batch *batch, const Index *index)
     g_hash_table_iter_init(&txns, batch->txns);
     for (void *site, *value; g_hash_table_iter_next(&txns, &site, &value);) {
         Txn *txn = value;
-        if (txn_has_edited(txn, index->table))
+        if (txn_has_edited(txn, table_behind(index)))
             continue;
         if (!txn->lists)
             txn->lists = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
@@ -99,7 +99,7 @@ const GPtrArray *prefetch_list(Txn *txn, const Scan *scan)
 
 static gboolean is_of_table(void *index, void *rows G_GNUC_UNUSED, void *table)
 {
-    return ((const Index *)index)->table == table;
+    return table_behind(index) == table;
 }
 
 void prefetch_forget(Txn *txn, const Table *table)

@@ -53,12 +53,13 @@ static const Row *copy_row(Txn *txn, const Table *table, const Row *row)
     Row *copy = shape_copy(table->shape, row, txn_pool(txn));
     copy->site =
         g_str_equal(row->site, txn->site) ? txn->site : pool_text(txn_pool(txn), row->site);
+    copy->version = table->sketch_of ? ROW_SKETCH : row->version;
     return copy;
 }
 
 const Row *txn_keep(Txn *txn, const Table *table, const Row *row)
 {
-    if (!g_str_equal(row->site, txn->site))
+    if (table->sketch_of || !g_str_equal(row->site, txn->site))
         return copy_row(txn, table, row);
     Cached *cached = find_or_add(txn, table, row->id);
     if (!cached->row)
@@ -145,7 +146,7 @@ void txn_flush(Txn *const *txns, size_t count)
 void txn_scan(Txn *txn, Scan scan, RowVisitor *visit, void *context)
 {
     Batch *batch = txn->batch;
-    flush(&txn, 1, scan.index->table);
+    flush(&txn, 1, table_behind(scan.index));
     if (!batch->error)
         batch->db->driver->scan(batch->db, txn->site, &scan, visit, context, &batch->error);
 }
@@ -184,6 +185,7 @@ static void set_row(Txn *txn, Cached *cached, const Row *row)
 
 static Row *stamp(const Txn *txn, Row *row)
 {
+    g_assert(row->version != ROW_SKETCH);
     row->site = txn->site;
     row->version = txn->head.row.version + 1;
     return row;

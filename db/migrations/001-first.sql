@@ -1,6 +1,7 @@
 -- Every table starts with site, version and id. Times are UTC milliseconds, money is in minor
 -- units, truth is 0 or 1, and a list of seats is a JSON array. A table marked "clustered" has
--- small rows, which a store may keep inside the index of its key.
+-- small rows, which a store may keep inside the index of its key. It may add the columns marked
+-- "covering" to an index, so that scans need not visit the rows.
 
 -- Sync
 
@@ -195,7 +196,9 @@ CREATE TABLE parties (
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX parties_changes ON parties (site, version, id);
-CREATE INDEX parties_live ON parties (site, rank, id) WHERE ended_at IS NULL;
+CREATE INDEX parties_live ON parties (site, rank, id /* covering
+    , version, size, wish, state, joined_at, paged_at, coming, seated_at, table_names, ended_at -- */
+) WHERE ended_at IS NULL;
 CREATE INDEX parties_ended ON parties (site, joined_at, id) WHERE ended_at IS NOT NULL;
 CREATE INDEX parties_with_phone ON parties (site, joined_at, id)
     WHERE ended_at IS NOT NULL AND coalesce(phone, said) IS NOT NULL;

@@ -24,3 +24,8 @@ int table_compare(Place a, Place b)
         return a.order < b.order ? -1 : 1;
     return memcmp(&a.id, &b.id, sizeof a.id);
 }
+
+const Table *table_behind(const Index *index)
+{
+    return index->table->sketch_of ? index->table->sketch_of : index->table;
+}

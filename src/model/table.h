@@ -11,6 +11,8 @@ typedef struct {
     int64_t version;
 } Row;
 
+enum { ROW_SKETCH = -1 };
+
 /* The first field of every row's shape. */
 #define ROW_ID                                                                                     \
     {                                                                                              \
@@ -33,6 +35,10 @@ struct Table {
     const char *name;
     const char *noun; /* one row, in a message */
     const Shape *shape;
+
+    /* For a sketch: some of that table's columns, which are quicker to scan. Its rows have the
+     * version ROW_SKETCH, and cannot be put. */
+    const Table *sketch_of;
     Id (*only_id)(const char *site); /* for a table with one row for each site, or NULL */
 
     /* What terminals pull: rows of these roles, by version. If the index has a `match`, its key is
@@ -60,6 +66,9 @@ typedef struct {
     int64_t until; /* the highest `order` wanted; 0 for no bound */
     size_t limit;  /* 0 for none */
 } Scan;
+
+/* The table whose rows an index has, even if it gives only sketches of them. */
+const Table *table_behind(const Index *index);
 
 /* Where a row stands in an index, and the place that follows all rows of one `order`. */
 Place table_place(const Index *index, const void *row);

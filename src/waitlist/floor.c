@@ -1,5 +1,22 @@
 #include "waitlist/floor.h"
 
+static const Field sketch_fields[] = {
+    ROW_ID,
+    FIELD(Party, rank, INT),
+    FIELD(Party, size, INT),
+    FIELD(Party, wish, TEXT),
+    FIELD(Party, state, ENUM, .names = party_state_names),
+    FIELD(Party, joined_at, TIME),
+    FIELD(Party, paged_at, TIME),
+    FIELD(Party, coming, BOOL),
+    FIELD(Party, seated_at, TIME),
+    FIELD(Party, table_names, TEXT),
+};
+static const Shape sketch_shape = SHAPE(Party, sketch_fields);
+static const Table sketch_table = {
+    .name = "parties", .shape = &sketch_shape, .sketch_of = &party_table};
+static const Index live_sketches = {.table = &sketch_table, PARTIES_LIVE};
+
 static Place place_of(const Table *table, const Row *row)
 {
     return (Place){table == &party_table ? ((const Party *)row)->rank : 0, row->id};
@@ -64,7 +81,7 @@ static void *build(Txn *txn, Id key G_GNUC_UNUSED)
     Floor *floor = g_new(Floor, 1);
     *floor = (Floor){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
     load(txn, floor, &all_dining_tables);
-    load(txn, floor, &parties_live);
+    load(txn, floor, &live_sketches);
     return floor;
 }
 
@@ -132,7 +149,17 @@ int64_t floor_capacity(List tables)
 
 List floor_live_parties(Txn *txn)
 {
-    GPtrArray *parties = g_ptr_array_copy(floor_get(txn)->queue, NULL, NULL);
-    g_ptr_array_extend(parties, floor_get(txn)->seated, NULL, NULL);
-    return shape_list(parties, txn_pool(txn));
+    return txn_list(txn, (Scan){.index = &parties_live});
+}
+
+const Party *floor_whole(Txn *txn, const Party *sketch)
+{
+    const Party *party = txn_get(txn, &party_table, sketch->row.id);
+    if (party)
+        return party;
+    /* The store has failed, so whatever the rule does next is thrown away. */
+    Party *stand_in = txn_edit(txn, &party_table, sketch);
+    stand_in->row.version = 0;
+    stand_in->name = "";
+    return stand_in;
 }

@@ -1,5 +1,5 @@
 /* A site's tables and live parties. It follows the Txn's edits, so an edit moves the arrays' items.
- */
+ * Its parties may be sketches, with only the fields that seating and the estimate need. */
 #pragma once
 
 #include "waitlist/rows.h"
@@ -27,5 +27,7 @@ const char *floor_names(Txn *txn, List tables);
 
 int64_t floor_capacity(List tables);
 
-/* The queue and then the seated, in a list that edits leave alone. */
+const Party *floor_whole(Txn *txn, const Party *sketch);
+
+/* Whole rows by rank, the seated among them, in a list that edits leave alone. */
 List floor_live_parties(Txn *txn);

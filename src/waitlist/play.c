@@ -3,9 +3,22 @@
 /* In looks at a table, of which a microsecond has about a thousand. */
 enum { MOST_WORK = 300000, WORK_OF_PICK = 12, WORK_OF_JOINING = 8 };
 
-static void first_free(Txn *txn, const Luck *luck, const DiningTable *table, float *free_in)
+/* The parties that have tables, by id. */
+static GHashTable *find_holders(const Floor *floor)
 {
-    const Party *party = id_is_none(table->party) ? NULL : txn_get(txn, &party_table, table->party);
+    GHashTable *holders = g_hash_table_new(id_hash, id_equal_at);
+    for (guint i = 0; i < floor->seated->len; i++)
+        g_hash_table_add(holders, floor->seated->pdata[i]);
+    for (guint i = 0; i < floor->queue->len; i++)
+        if (FLOOR_PARTY(floor, i)->table_names)
+            g_hash_table_add(holders, floor->queue->pdata[i]);
+    return holders;
+}
+
+static void first_free(GHashTable *holders, const Luck *luck, const DiningTable *table,
+                       float *free_in)
+{
+    const Party *party = g_hash_table_lookup(holders, &table->party);
     if (party) {
         (party_is_queued(party) ? luck_turn : luck_seated)(luck, party, free_in);
         return;
@@ -28,9 +41,10 @@ Play *play_new(Txn *txn)
     float *times = POOL_NEW(pool, float, (size_t)tables *PLAYS);
     for (size_t i = 0; i < PLAYS; i++)
         play->free_in[i] = times + i * tables;
+    g_autoptr(GHashTable) holders = find_holders(floor);
     for (guint table = 0; table < tables; table++) {
         float free_in[PLAYS];
-        first_free(txn, &play->luck, FLOOR_TABLE(floor, table), free_in);
+        first_free(holders, &play->luck, FLOOR_TABLE(floor, table), free_in);
         for (int i = 0; i < PLAYS; i++)
             play->free_in[i][table] = free_in[i];
     }

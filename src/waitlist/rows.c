@@ -48,8 +48,7 @@ const Table party_table = {
     .changes = TABLE_CHANGES(party_table, "parties"),
 };
 
-const Index parties_live = {
-    .table = &party_table, .name = "parties_live", .where = "ended_at IS NULL", .order = "rank"};
+const Index parties_live = {.table = &party_table, PARTIES_LIVE};
 const Index parties_ended = {.table = &party_table,
                              .name = "parties_ended",
                              .where = "ended_at IS NOT NULL",

@@ -106,6 +106,8 @@ extern const Shape party_outline_shape;
 extern const Shape party_shape, dining_shape;
 extern const Table party_table, dining_table;
 
+#define PARTIES_LIVE .name = "parties_live", .where = "ended_at IS NULL", .order = "rank"
+
 /* Live ones by rank; ended ones by when they joined; all sites' by `wake_at`. */
 extern const Index parties_live, parties_ended, parties_with_phone, parties_due;
 extern const Index all_dining_tables;

@@ -31,7 +31,8 @@ List seating_offers(Txn *txn)
             choice->count ? seating_pick(seating, choice, party->size, free_at, picked) : 0;
         if (!count || free_at[picked[0]] != 0)
             continue;
-        Offer offer = {.party = party, .tables.items = POOL_NEW(pool, const void *, count)};
+        Offer offer = {.party = floor_whole(txn, party),
+                       .tables.items = POOL_NEW(pool, const void *, count)};
         for (guint at = 0; at < count; at++) {
             if (free_at[picked[at]] == 0)
                 offer.tables.items[offer.tables.count++] = FLOOR_TABLE(floor, picked[at]);

@@ -61,10 +61,10 @@ void stand_chores(Txn *txn)
 {
     if (txn_actor(txn)->role != ROLE_HOST)
         return;
-    const Floor *floor = floor_get(txn);
+    List live = floor_live_parties(txn);
     Time seen = seen_at(txn, txn_actor(txn)->id);
-    for (guint i = 0; i < floor->queue->len; i++) {
-        Time called = paging_roll_called_at(FLOOR_PARTY(floor, i));
+    for (size_t i = 0; i < live.count; i++) {
+        Time called = paging_roll_called_at(live.items[i]);
         if (seen < called && called <= txn_now(txn)) {
             txn_then(txn, &stand_check_in, "");
             return;

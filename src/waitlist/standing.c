@@ -91,8 +91,11 @@ List standing_of_queue(Txn *txn)
     const Estimate *estimates = estimate_queue(txn, floor->queue->len);
     Time closing = closing_time(txn);
     List queue = {POOL_NEW(txn_pool(txn), const void *, floor->queue->len), floor->queue->len};
+    /* One scan brings them all into the Txn. */
+    floor_live_parties(txn);
     for (guint i = 0; i < queue.count; i++)
-        queue.items[i] = make_queued(txn, FLOOR_PARTY(floor, i), i, estimates[i], closing);
+        queue.items[i] =
+            make_queued(txn, floor_whole(txn, FLOOR_PARTY(floor, i)), i, estimates[i], closing);
     return queue;
 }
 

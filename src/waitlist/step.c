@@ -151,7 +151,7 @@ int64_t step_rank_before(Txn *txn, guint place)
     while (first > 0 && FLOOR_PARTY(floor, first - 1)->rank >= rank - (place - first))
         first--;
     for (guint i = first; i < place; i++) {
-        Party *party = txn_edit(txn, &party_table, FLOOR_PARTY(floor, i));
+        Party *party = txn_edit(txn, &party_table, floor_whole(txn, FLOOR_PARTY(floor, i)));
         party->rank = rank - (place - i);
         txn_put(txn, &party_table, party);
     }

@@ -160,7 +160,7 @@ static void hear_pages(const Evening *evening)
     Txn *txn = rig_begin(ACTOR_OWNER);
     const Floor *floor = floor_get(txn);
     for (guint i = 0; i < floor->queue->len; i++) {
-        const Party *party = FLOOR_PARTY(floor, i);
+        const Party *party = floor_whole(txn, FLOOR_PARTY(floor, i));
         Guest *guest = &evening->guests[g_ascii_strtoull(party->name, NULL, 10)];
         if (party->state != PARTY_PAGED || guest->stage != WAITING)
             continue;

@@ -31,7 +31,7 @@ const char *rig_queue(RigTill *stand)
     const Floor *floor = floor_get(txn);
     g_autoptr(GPtrArray) words = g_ptr_array_new();
     for (guint i = 0; i < floor->queue->len; i++) {
-        const Party *party = FLOOR_PARTY(floor, i);
+        const Party *party = floor_whole(txn, FLOOR_PARTY(floor, i));
         add_word(words, party->name, party->state == PARTY_PAGED ? "@" : "",
                  rig_or(party->table_names, ""));
     }
