@@ -226,8 +226,8 @@ static bool migrate(Sqlite *self, GError **error)
     return done;
 }
 
-/* A larger cache is slower, since a commit that has split a page walks all of it. Checkpoints are
- * rare so that each copies a busy page once for many commits. */
+/* A larger cache is slower, since a commit that has split a page walks all of it. A checkpoint holds
+ * up every write, so they stay small. */
 static const char writer_settings[] =
     "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -8000;"
     "PRAGMA wal_autocheckpoint = 1000; PRAGMA journal_size_limit = 67108864";
