@@ -1,5 +1,6 @@
 #include "sync/registry.h"
 
+#include "auction/rows.h"
 #include "site/site.h"
 #include "sync/receipt.h"
 #include "tickets/rows.h"
@@ -7,7 +8,7 @@
 
 #include <string.h>
 
-static const Domain *const domains[] = {&site_domain, &tickets_domain, &waitlist_domain, NULL};
+static const Domain *const domains[] = {&site_domain, &tickets_domain, &waitlist_domain, &auction_domain, NULL};
 
 typedef struct {
     GPtrArray *mutations, *queries, *pulled_tables;

@@ -127,6 +127,16 @@ void txn_refused_seats(Txn *txn, Seats seats)
     txn->refusal.seats = seats;
 }
 
+void txn_refused_with(Txn *txn, const Shape *shape, const void *value)
+{
+    txn->refusal.more = json_text(shape, value, txn->actor.role, txn_pool(txn));
+}
+
+void txn_keep_edits(Txn *txn)
+{
+    g_array_set_size(txn->changes, 0);
+}
+
 void txn_then(Txn *txn, const MutationType *type, const void *args)
 {
     Follower follower = {type, shape_copy(type->action.args, args, txn_pool(txn))};

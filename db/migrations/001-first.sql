@@ -72,7 +72,7 @@ CREATE INDEX terminals_changes ON terminals (site, version, id);
 
 CREATE TABLE tokens (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
-    name text NOT NULL, role text NOT NULL, kind text NOT NULL, terminal uuid,
+    name text NOT NULL, role text NOT NULL, kind text NOT NULL, terminal uuid, bidder uuid,
     expires_at bigint, revoked smallint NOT NULL,
     PRIMARY KEY (site, id)
 ) /* clustered */;
@@ -218,3 +218,50 @@ CREATE TABLE stands (
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX stands_changes ON stands (site, version, id);
+
+-- Auctions
+
+CREATE TABLE counters (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    last_lot bigint NOT NULL, last_paddle bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+
+CREATE TABLE bidders (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    paddle bigint NOT NULL, name text NOT NULL, retired smallint NOT NULL, contact text,
+    token uuid, notice uuid,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX bidders_changes ON bidders (site, version, id);
+CREATE INDEX bidders_by_paddle ON bidders (site, paddle, id);
+
+CREATE TABLE lots (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    number bigint NOT NULL, title text NOT NULL, description text,
+    starting_price bigint NOT NULL, ends_at bigint NOT NULL, bidding text NOT NULL,
+    increments text NOT NULL, soft_close_seconds bigint NOT NULL,
+    soft_close_cap_seconds bigint NOT NULL, latest_end bigint NOT NULL, seller uuid,
+    state text NOT NULL, outcome text, closed_at bigint, price bigint NOT NULL,
+    minimum bigint NOT NULL, bid_count bigint NOT NULL, last_bid_at bigint, leader uuid,
+    leader_paddle bigint, winner uuid, winner_paddle bigint, below_reserve smallint NOT NULL,
+    reserve bigint, leader_maximum bigint, runner_up_maximum bigint, last_bid bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX lots_changes ON lots (site, version, id);
+CREATE INDEX lots_by_number ON lots (site, number, id);
+CREATE INDEX lots_open ON lots (site, ends_at, id) WHERE state = 'open';
+CREATE INDEX lots_closed ON lots (site, closed_at, id) WHERE state = 'closed';
+CREATE INDEX lots_due ON lots (ends_at, id, site) WHERE state = 'open';
+CREATE INDEX lots_by_leader ON lots (site, leader, number, id) WHERE leader IS NOT NULL;
+CREATE INDEX lots_by_seller ON lots (site, seller, number, id) WHERE seller IS NOT NULL;
+
+CREATE TABLE bids (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    lot uuid NOT NULL, number bigint NOT NULL, bidder uuid NOT NULL, paddle bigint NOT NULL,
+    amount bigint NOT NULL, at bigint NOT NULL, state text NOT NULL, price bigint,
+    took_lead smallint NOT NULL, entered_by uuid, void_reason text, voided_by uuid,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX bids_changes ON bids (site, version, id);
+CREATE INDEX bids_by_lot ON bids (site, lot, number, id);

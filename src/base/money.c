@@ -32,13 +32,20 @@ Money money_times(Money price, int64_t count)
     return product;
 }
 
-MoneyText money_text(Money amount, const char *currency)
+MoneyText money_plain(Money amount, const char *currency)
 {
     MoneyText out;
     int places = decimals(currency);
     Money unit = major_unit(places), size = ABS(amount);
-    g_snprintf(out.text, sizeof out.text, "%s%" PRId64 "%s%.*" PRId64 " %s", amount < 0 ? "-" : "",
-               size / unit, places ? "." : "", places, size % unit, currency);
+    g_snprintf(out.text, sizeof out.text, "%s%" PRId64 "%s%.*" PRId64, amount < 0 ? "-" : "",
+               size / unit, places ? "." : "", places, size % unit);
+    return out;
+}
+
+MoneyText money_text(Money amount, const char *currency)
+{
+    MoneyText out;
+    g_snprintf(out.text, sizeof out.text, "%s %s", money_plain(amount, currency).text, currency);
     return out;
 }
 

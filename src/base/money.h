@@ -20,5 +20,8 @@ typedef struct {
 /* "12.50 EUR", "900 JPY". The currency is an ISO 4217 code. */
 MoneyText money_text(Money amount, const char *currency);
 
+/* "12.50", for a spreadsheet or a column of prices. */
+MoneyText money_plain(Money amount, const char *currency);
+
 /* Reads "20", "20.5" or "20,50" as typed at a till. */
 bool money_parse(const char *text, const char *currency, Money *amount);

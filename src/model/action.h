@@ -41,6 +41,9 @@ struct MutationType {
      * Returns true when the last of them stands in for the mutation. May be NULL. */
     bool (*prepare)(Txn *txn, const void *args, bool online);
 
+    /* Runs on a terminal in place of the rule, where even a guess would mislead. May be NULL. */
+    const void *(*predict)(Txn *txn, const void *args);
+
     /* The work in plain words for the inbox, such as "The sale of 2 tickets for Hamlet". */
     const char *(*describe)(Txn *txn, const void *args);
 };

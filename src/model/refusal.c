@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "model/json.h"
 
+#include <string.h>
+
 static const Field refusal_fields[] = {
     FIELD(Refusal, status, INT),  FIELD(Refusal, code, TEXT, .required = true),
     FIELD(Refusal, title, TEXT),  FIELD(Refusal, detail, TEXT, .required = true),
@@ -28,7 +30,10 @@ Refusal refusal_for(const Reason *reason, const char *detail)
 
 Verdict verdict_of_refusal(const Refusal *refusal, Pool *pool)
 {
-    return (Verdict){refusal->status, json_text(&refusal_shape, refusal, ROLE_OWNER, pool)};
+    const char *body = json_text(&refusal_shape, refusal, ROLE_OWNER, pool);
+    if (refusal->more)
+        body = pool_printf(pool, "%.*s,%s", (int)strlen(body) - 1, body, refusal->more + 1);
+    return (Verdict){refusal->status, body};
 }
 
 Verdict verdict_refuse(Pool *pool, const Reason *reason, const char *format, ...)

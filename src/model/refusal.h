@@ -14,6 +14,7 @@ typedef struct {
     const char *code, *title;
     const char *detail; /* a sentence for a person */
     Seats seats;        /* those that it is about */
+    const char *more;   /* a JSON object whose members are added, or NULL */
 } Refusal;
 
 extern const Shape refusal_shape;

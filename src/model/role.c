@@ -1,7 +1,6 @@
 #include "model/role.h"
 
-const char *const role_names[] = {"box-office", "host",    "auction", "door",
-                                  "kiosk",      "manager", NULL};
+const char *const role_names[] = {ROLE_NAMES, NULL};
 
 bool role_in(Role role, RoleSet roles)
 {
@@ -10,5 +9,7 @@ bool role_in(Role role, RoleSet roles)
 
 const char *role_name(Role role)
 {
-    return role == ROLE_OWNER ? "owner" : role == ROLE_INVITED ? "invited" : role_names[role];
+    static const char *const others[] = {
+        [ROLE_INVITED] = "invited", [ROLE_BIDDER] = "bidder", [ROLE_OWNER] = "owner"};
+    return role <= ROLE_MANAGER ? role_names[role] : others[role];
 }

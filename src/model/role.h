@@ -11,11 +11,13 @@ typedef enum {
     ROLE_KIOSK,
     ROLE_MANAGER,
     ROLE_INVITED, /* holds an enrolment link and nothing more */
+    ROLE_BIDDER,  /* acts only as that bidder */
     ROLE_OWNER,   /* also the server itself */
     ROLE_ARCHIVE, /* nobody: the reader of what is kept longer than a phone number may be */
 } Role;
 
 /* The roles that can be given out, up to ROLE_MANAGER. */
+#define ROLE_NAMES "box-office", "host", "auction", "door", "kiosk", "manager"
 extern const char *const role_names[];
 
 typedef unsigned RoleSet;
@@ -25,13 +27,15 @@ typedef unsigned RoleSet;
 #define ROLES_MANAGERS (ROLES_OWNER | ROLE_SET(ROLE_MANAGER))
 #define ROLES_SELLERS (ROLES_MANAGERS | ROLE_SET(ROLE_BOX_OFFICE))
 #define ROLES_HOSTS (ROLES_MANAGERS | ROLE_SET(ROLE_HOST))
+#define ROLES_DESK (ROLES_MANAGERS | ROLE_SET(ROLE_AUCTION))
+#define ROLES_PUBLIC (ROLE_SET(ROLE_KIOSK) | ROLE_SET(ROLE_BIDDER))
 #define ROLES_ENROLLED (ROLES_OWNER | (ROLE_SET(ROLE_INVITED) - 1))
 
 bool role_in(Role role, RoleSet roles);
 const char *role_name(Role role);
 
 typedef struct {
-    Id id; /* the terminal or the API token; none for the owner */
+    Id id; /* the terminal, the API token or the bidder; none for the owner */
     Role role;
     bool is_terminal;
 } Actor;

@@ -58,6 +58,13 @@ G_GNUC_PRINTF(3, 4) const void *txn_refuse(Txn *txn, const Reason *reason, const
 /* Adds the seats that the refusal is about. */
 void txn_refused_seats(Txn *txn, Seats seats);
 
+/* Adds the fields of a struct to the refusal. */
+void txn_refused_with(Txn *txn, const Shape *shape, const void *value);
+
+/* Lets the edits so far stand even if the rule goes on to refuse, as for a bid that loses but
+ * moves the price. */
+void txn_keep_edits(Txn *txn);
+
 /* Asks for a mutation of its own after this one, whether or not this one is refused. From a rule,
  * the server runs it as the owner; from `prepare`, the terminal queues it. The arguments are
  * copied. */

@@ -111,6 +111,20 @@ static bool add_query(const Call *call, json_t *args, GError **error)
                                     "The query must be name=value pairs in percent-encoded UTF-8.");
 }
 
+static bool take_key(Call *call, json_t *args, GError **error)
+{
+    static const char name[] = "idempotency_key";
+    const json_t *given = json_object_get(args, name);
+    const char *key = pool_text(call->pool, json_string_value(given));
+    if (given && !key && !json_is_null(given))
+        return error_set(error, ERROR_INPUT, "\"%s\" must be text.", name);
+    if (key && call->idempotency_key && !g_str_equal(key, call->idempotency_key))
+        return error_set(error, ERROR_INPUT, "\"%s\" differs from Idempotency-Key.", name);
+    call->idempotency_key = key ? key : call->idempotency_key;
+    json_object_del(args, name);
+    return true;
+}
+
 static const void *read_args(Call *call, GError **error)
 {
     const Route *route = &call->route;
@@ -128,6 +142,8 @@ static const void *read_args(Call *call, GError **error)
         call->verdict = verdict_refuse(call->pool, &reason_malformed, "%s", malformed->message);
         return NULL;
     }
+    if (route->mutation && !take_key(call, args, error))
+        return NULL;
     if (call->query && !add_query(call, args, error))
         return NULL;
     if (route->parameter && !add_arg(args, route->parameter, json_string(route->value), error))

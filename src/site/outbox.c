@@ -1,5 +1,6 @@
 #include "site/outbox.h"
 
+#include "model/json.h"
 #include "site/site.h"
 
 #define SECRET .hidden_from = (ROLES_ENROLLED & ~ROLES_OWNER)
@@ -7,8 +8,10 @@
 /* How long past its time a message may stay in doubt. It is longer than any lease. */
 static const Time doubt_patience = MINUTES(1);
 
+static const Time events_fresh_for = DAYS(3);
+
 const char *const consent_names[] = {"", "stopped", "started", NULL};
-static const char *const channel_names[] = {"sms", "pager", NULL};
+static const char *const channel_names[] = {"sms", "pager", "events", NULL};
 const char *const message_state_names[] = {"queued", "sending", "sent", "delivered",
                                            "failed", "dropped", NULL};
 
@@ -86,6 +89,23 @@ Id outbox_post(Txn *txn, const Letter *letter)
         .forget_at = forget_at,
     };
     return outbox_put(txn, message)->row.id;
+}
+
+void outbox_announce(Txn *txn, const char *topic, Id subject, const Shape *shape, const void *value)
+{
+    if (!has_channel(txn, CHANNEL_EVENTS))
+        return;
+    Message *message = TXN_NEW(txn, Message);
+    *message = (Message){
+        .row.id = txn_new_id(txn),
+        .channel = CHANNEL_EVENTS,
+        .topic = topic,
+        .subject = subject,
+        .body = json_text(shape, value, ROLE_OWNER, txn_pool(txn)),
+        .stale_at = txn_now(txn) + events_fresh_for,
+        .due_at = txn_now(txn),
+    };
+    outbox_put(txn, message);
 }
 
 const Message *outbox_get(Txn *txn, Id id)

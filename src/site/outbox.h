@@ -4,9 +4,9 @@
 
 #include "model/action.h"
 
-typedef enum { CHANNEL_SMS, CHANNEL_PAGER } Channel;
+typedef enum { CHANNEL_SMS, CHANNEL_PAGER, CHANNEL_EVENTS } Channel;
 
-enum { CHANNEL_COUNT = CHANNEL_PAGER + 1 };
+enum { CHANNEL_COUNT = CHANNEL_EVENTS + 1 };
 
 #define CHANNEL_SET(channel) (1U << (channel))
 
@@ -64,6 +64,7 @@ typedef struct {
     const char *body;
     const MutationType *reply_to; /* takes ReplyArgs; may be NULL */
     Time stale_at;
+    bool can_wait; /* behind messages that someone is standing by for */
 } Letter;
 
 /* What a recipient wrote back. */
@@ -79,6 +80,9 @@ bool outbox_reaches(const Txn *txn, const char *phone, const char *pager);
 
 /* The new message's id, or none when there is no way to send it. */
 Id outbox_post(Txn *txn, const Letter *letter);
+
+/* Posts a struct as JSON to the operator's webhook, if there is one. */
+void outbox_announce(Txn *txn, const char *topic, Id subject, const Shape *shape, const void *value);
 
 /* Makes sure that no new attempt is made to send it. The id may be none. */
 void outbox_drop(Txn *txn, Id id);

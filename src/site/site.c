@@ -64,6 +64,12 @@ const char *site_zone(Txn *txn)
     return site ? site->timezone : "UTC";
 }
 
+const char *site_currency(Txn *txn)
+{
+    const Site *site = site_get(txn);
+    return site ? site->currency : "XXX";
+}
+
 Time site_day_start(const Site *site, Time time, int days_later)
 {
     g_autoptr(GDateTime) local = clock_in_zone(time, site->timezone);
@@ -151,7 +157,7 @@ static const void *get(Txn *txn, const void *args G_GNUC_UNUSED)
 const Action site_query = {.name = "site",
                            .method = "GET",
                            .route = "",
-                           .roles = ROLES_ENROLLED,
+                           .roles = ROLES_ENROLLED | ROLES_PUBLIC,
                            .args = &shape_empty,
                            .result = &public_shape,
                            .run = get};

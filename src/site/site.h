@@ -21,8 +21,9 @@ extern const Domain site_domain;
 /* The Txn's site, or NULL when there is no such site. */
 const Site *site_get(Txn *txn);
 
-/* The name of its time zone. Never NULL. */
+/* The name of its time zone, and its currency. Never NULL. */
 const char *site_zone(Txn *txn);
+const char *site_currency(Txn *txn);
 
 /* When the business day that holds `time` began, or the one so many days from it. */
 Time site_day_start(const Site *site, Time time, int days_later);

@@ -3,18 +3,21 @@
 #include "model/page.h"
 #include "site/terminal.h"
 
-static const char *const kind_names[] = {"api", "link", "terminal", NULL};
+static const char *const kind_names[] = {"api", "link", "terminal", "bidder", NULL};
 
-#define GIVEN_FIELDS                                                                               \
+static const char *const holder_names[] = {ROLE_NAMES, "invited", "bidder", NULL};
+
+#define GIVEN_FIELDS(roles) \
     FIELD(Token, name, TEXT, .required = true, .min = 1, .max = 200),                              \
-        FIELD(Token, role, ENUM, .names = role_names, .required = true),                           \
+        FIELD(Token, role, ENUM, .names = roles, .required = true),                           \
         FIELD(Token, expires_at, TIME)
 
 static const Field token_fields[] = {
     ROW_ID,
-    GIVEN_FIELDS,
+    GIVEN_FIELDS(holder_names),
     FIELD(Token, kind, ENUM, .names = kind_names),
     FIELD(Token, terminal, ID),
+    FIELD(Token, bidder, ID),
     FIELD(Token, revoked, BOOL),
 };
 static const Shape token_shape = SHAPE(Token, token_fields);
@@ -37,23 +40,22 @@ const Actor *token_actor(Txn *txn, Id hash)
     if (!token)
         return txn_refuse(txn, &reason_unauthorized, "The token is not known.");
     const char *noun = token->kind == TOKEN_LINK ? "enrolment link" : "token";
-    const Terminal *terminal =
-        token->kind == TOKEN_API ? NULL : txn_get(txn, &terminal_table, token->terminal);
-    if (token->revoked ||
-        (token->kind != TOKEN_API && (!terminal || terminal->state == TERMINAL_REVOKED)))
+    bool has_terminal = !id_is_none(token->terminal);
+    const Terminal *terminal = has_terminal ? txn_get(txn, &terminal_table, token->terminal) : NULL;
+    if (token->revoked || (has_terminal && (!terminal || terminal->state == TERMINAL_REVOKED)))
         return txn_refuse(txn, &reason_unauthorized, "The %s has been revoked.", noun);
     if (token->expires_at && txn_now(txn) >= token->expires_at)
         return txn_refuse(txn, &reason_unauthorized, "The %s has expired; ask for a new one.",
                           noun);
 
     Actor *actor = TXN_NEW(txn, Actor);
-    actor->id = terminal ? token->terminal : hash;
+    actor->id = terminal ? token->terminal : token->kind == TOKEN_BIDDER ? token->bidder : hash;
     actor->role = token->kind == TOKEN_LINK ? ROLE_INVITED : token->role;
     actor->is_terminal = token->kind == TOKEN_TERMINAL;
     return actor;
 }
 
-static const Field create_fields[] = {GIVEN_FIELDS};
+static const Field create_fields[] = {GIVEN_FIELDS(role_names)};
 static const Shape create_shape = SHAPE(Token, create_fields);
 
 static const void *create(Txn *txn, const void *args)
@@ -73,14 +75,20 @@ const MutationType token_create = {
     .reveals = REVEALS_TOKEN,
 };
 
-static const void *withdraw(Txn *txn, const void *args)
+const Token *token_withdraw(Txn *txn, Id id)
 {
-    const Token *old = txn_need(txn, &token_table, ((const ById *)args)->id);
+    const Token *old = id_is_none(id) ? NULL : txn_get(txn, &token_table, id);
     if (!old)
         return NULL;
     Token *token = txn_edit(txn, &token_table, old);
     token->revoked = true;
     return txn_put(txn, &token_table, token);
+}
+
+static const void *withdraw(Txn *txn, const void *args)
+{
+    Id id = ((const ById *)args)->id;
+    return txn_need(txn, &token_table, id) ? token_withdraw(txn, id) : NULL;
 }
 
 const MutationType token_revoke = {

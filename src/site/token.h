@@ -3,14 +3,14 @@
 
 #include "model/action.h"
 
-typedef enum { TOKEN_API, TOKEN_LINK, TOKEN_TERMINAL } TokenKind;
+typedef enum { TOKEN_API, TOKEN_LINK, TOKEN_TERMINAL, TOKEN_BIDDER } TokenKind;
 
 typedef struct {
     Row row;
     const char *name;
     Role role;
     TokenKind kind;
-    Id terminal;
+    Id terminal, bidder;
     Time expires_at;
     bool revoked;
 } Token;
@@ -22,6 +22,9 @@ extern const Action tokens_query;
 /* Stores the token that the running mutation reveals, with the other fields of `token`. NULL after
  * refusing, when another mutation with the same id has revealed it. */
 const Token *token_issue(Txn *txn, Token token);
+
+/* The id may be none. */
+const Token *token_withdraw(Txn *txn, Id id);
 
 /* Who holds the token with this hash, or NULL after refusing. */
 const Actor *token_actor(Txn *txn, Id hash);

@@ -1,0 +1,92 @@
+#include "auction/notices.h"
+
+#include "auction/lot.h"
+#include "site/outbox.h"
+#include "site/site.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const Time fresh_for = DAYS(1);
+
+/* Without a provider nobody is looked up. */
+static const Bidder *recipient(Txn *txn, Id id)
+{
+    const Bidder *bidder =
+        txn_channels(txn) && !id_is_none(id) ? txn_get(txn, &bidder_table, id) : NULL;
+    return bidder && bidder->contact ? bidder : NULL;
+}
+
+static Id tell(Txn *txn, const Bidder *bidder, const Lot *lot, Letter letter)
+{
+    const Site *site = site_get(txn);
+    bool is_phone = !strchr(bidder->contact, '@');
+    letter.subject = lot->row.id;
+    letter.phone = is_phone ? bidder->contact : NULL;
+    letter.pager = is_phone ? NULL : bidder->contact;
+    letter.body = pool_printf(txn_pool(txn), "%s, lot %" PRId64 " (%s): %s", site ? site->name : "",
+                              lot->number, lot->title, letter.body);
+    letter.stale_at = letter.stale_at ? letter.stale_at : txn_now(txn) + fresh_for;
+    letter.can_wait = true;
+    return outbox_post(txn, &letter);
+}
+
+static void take_back_notice(Txn *txn, const Bidder *bidder, const Lot *lot)
+{
+    const Message *notice = bidder ? outbox_get(txn, bidder->notice) : NULL;
+    if (notice && id_equal(notice->subject, lot->row.id))
+        outbox_drop(txn, notice->row.id);
+}
+
+void notices_lead_changed(Txn *txn, const Lot *before, const Lot *after)
+{
+    if (id_equal(before->leader, after->leader))
+        return;
+    take_back_notice(txn, recipient(txn, after->leader), after);
+    const Bidder *old = recipient(txn, before->leader);
+    if (!old)
+        return;
+    bool was_void = after->bid_count < before->bid_count;
+    const char *body = pool_printf(txn_pool(txn), "%s The price is now %s.",
+                                   was_void ? "your bid was voided, so you no longer lead."
+                                            : "you have been outbid.",
+                                   lot_money(txn, after->price));
+    Bidder *bidder = txn_edit(txn, &bidder_table, old);
+    bidder->notice = tell(txn, old, after,
+                          (Letter){.topic = was_void ? "auction.voided" : "auction.outbid",
+                                   .body = body,
+                                   .stale_at = MIN(after->ends_at, txn_now(txn) + fresh_for)});
+    if (!id_is_none(bidder->notice))
+        txn_put(txn, &bidder_table, bidder);
+}
+
+static const char *words_for_leader(Txn *txn, const Lot *lot)
+{
+    if (lot->outcome == LOT_SOLD)
+        return pool_printf(txn_pool(txn), "you have won it for %s.", lot_money(txn, lot->price));
+    return lot->outcome == LOT_WITHDRAWN ? "it has been withdrawn, and your bid no longer stands."
+                                         : "yours was the top bid, but the reserve was not met.";
+}
+
+static const char *words_for_seller(Txn *txn, const Lot *lot)
+{
+    if (lot->outcome == LOT_SOLD)
+        return pool_printf(txn_pool(txn), "your lot has sold for %s.", lot_money(txn, lot->price));
+    return lot->outcome == LOT_WITHDRAWN ? "your lot has been withdrawn." : "your lot did not sell.";
+}
+
+void notices_closed(Txn *txn, const Lot *lot)
+{
+    static const char *const for_leader[] = {[LOT_SOLD] = "auction.won",
+                                             [LOT_UNSOLD] = "auction.unsold",
+                                             [LOT_WITHDRAWN] = "auction.withdrawn"};
+    const Bidder *leader = recipient(txn, lot->leader), *seller = recipient(txn, lot->seller);
+    const char *topic = for_leader[lot->outcome];
+    if (leader)
+        tell(txn, leader, lot, (Letter){.topic = topic, .body = words_for_leader(txn, lot)});
+    if (seller)
+        tell(txn, seller, lot,
+             (Letter){.topic = lot->outcome == LOT_SOLD ? "auction.sold" : topic,
+                      .body = words_for_seller(txn, lot)});
+    outbox_announce(txn, "auction.closed", lot->row.id, &lot_outline_shape, lot);
+}

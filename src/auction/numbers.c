@@ -1,0 +1,86 @@
+#include "auction/numbers.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    Row row;
+    int64_t last_lot, last_paddle; /* the highest so far */
+} Counters;
+
+static const Field counter_fields[] = {ROW_ID, FIELD(Counters, last_lot, INT),
+                                       FIELD(Counters, last_paddle, INT)};
+static const Shape counter_shape = SHAPE(Counters, counter_fields);
+
+static Id counters_id(const char *site G_GNUC_UNUSED)
+{
+    return ID_NONE;
+}
+
+const Table counter_table = {.name = "counters", .shape = &counter_shape, .only_id = counters_id};
+
+static List having(Txn *txn, const Index *index, int64_t number)
+{
+    if (number < 1)
+        return (List){0};
+    return txn_list(txn,
+                    (Scan){.index = index, .after = table_place_after(number - 1), .until = number});
+}
+
+const Lot *numbers_find_lot(Txn *txn, int64_t number)
+{
+    List lots = having(txn, &lots_by_number, number);
+    const Lot *found = NULL;
+    for (size_t i = 0; i < lots.count; i++) {
+        const Lot *lot = lots.items[i];
+        if (lot->state == LOT_OPEN)
+            return lot;
+        found = found && found->closed_at > lot->closed_at ? found : lot;
+    }
+    return found;
+}
+
+const Bidder *numbers_find_bidder(Txn *txn, int64_t paddle)
+{
+    List bidders = having(txn, &bidders_by_paddle, paddle);
+    for (size_t i = 0; i < bidders.count; i++)
+        if (!((const Bidder *)bidders.items[i])->retired)
+            return bidders.items[i];
+    return NULL;
+}
+
+static Counters *edit_counters(Txn *txn)
+{
+    const Counters *old = txn_get(txn, &counter_table, ID_NONE);
+    return txn_edit(txn, &counter_table, old ? old : &(Counters){0});
+}
+
+/* False when the number is not above all so far, and so must be looked up. */
+static bool is_new(Txn *txn, Counters *counters, int64_t *last, int64_t *number)
+{
+    if (*number == INT_NONE)
+        *number = MIN(*last + 1, AUCTION_MAX_NUMBER);
+    if (*number <= *last)
+        return false;
+    *last = *number;
+    return txn_put(txn, &counter_table, counters);
+}
+
+bool numbers_claim_lot(Txn *txn, int64_t *number)
+{
+    Counters *counters = edit_counters(txn);
+    const Lot *other =
+        is_new(txn, counters, &counters->last_lot, number) ? NULL : numbers_find_lot(txn, *number);
+    return !other || other->state != LOT_OPEN ||
+           txn_refuse(txn, &reason_exists, "Lot %" PRId64 " is open already: %s.", *number,
+                      other->title);
+}
+
+bool numbers_claim_paddle(Txn *txn, int64_t *paddle)
+{
+    Counters *counters = edit_counters(txn);
+    const Bidder *other = is_new(txn, counters, &counters->last_paddle, paddle)
+                              ? NULL
+                              : numbers_find_bidder(txn, *paddle);
+    return !other || txn_refuse(txn, &reason_exists, "Paddle %" PRId64 " belongs to %s.", *paddle,
+                                other->name);
+}

@@ -1,0 +1,20 @@
+/* What each bidder owes and is owed, and the results of a sale. */
+#pragma once
+
+#include "auction/rows.h"
+
+typedef struct {
+    Id id;      /* the bidder; the results take none */
+    Time since; /* leaves out lots that closed before it; may be 0 */
+} StatementArgs;
+
+typedef struct {
+    Bidder bidder;
+    const char *currency;
+    List won, leading, selling; /* of Lot, by number; `selling` has the open and the closed */
+    Money total;                /* of the lots that it won */
+    Money proceeds;             /* of the lots that it sold */
+} Statement;
+
+/* All take StatementArgs. The last two are CSV with a line for each lot, in major units. */
+extern const Action statement_query, statement_csv_query, results_csv_query;
