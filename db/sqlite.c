@@ -1,12 +1,12 @@
 /* The SQLite driver.
  *
- * SQLite before 3.51.3 can corrupt a WAL when two connections write and checkpoint at once. A
- * checkpoint runs inside COMMIT or close, so writers hold a file lock across both, and readers are
- * opened read-only, which never checkpoints. */
+ * Writers hold a file lock across a commit, and across close, which may checkpoint. Readers are
+ * opened read-only, which never checkpoints. sqlite_checkpoint.h says why. */
 #include "base/error.h"
 #include "db/db.h"
 #include "db/migrations.h"
 #include "db/sql.h"
+#include "db/sqlite_checkpoint.h"
 #include "db/sqlite_row.h"
 
 #include <errno.h>
@@ -21,8 +21,9 @@ enum { SLOT_GET = DB_REPLACE + 1, SLOT_CLEAR, SLOTS };
 typedef struct {
     Db db;
     sqlite3 *handle;
-    int lock;               /* a writer's lock file, or -1 */
-    GHashTable *statements; /* a Table or an Index -> sqlite3_stmt *[SLOTS] */
+    int lock;                   /* a writer's lock file, or -1 */
+    Checkpointer *checkpointer; /* a writer's */
+    GHashTable *statements;     /* a Table or an Index -> sqlite3_stmt *[SLOTS] */
     sqlite3_stmt *begin[2], *commit, *rollback;
     Pool *scratch;
 } Sqlite;
@@ -108,7 +109,9 @@ static bool begin(Db *db, DbAccess access, GError **error)
 static bool commit(Db *db, GError **error)
 {
     Sqlite *self = (Sqlite *)db;
+    checkpointer_before_commit(self->checkpointer);
     bool done = step(self, self->commit, error);
+    checkpointer_after_commit(self->checkpointer);
     rollback(db);
     return done;
 }
@@ -180,6 +183,7 @@ static void close_store(Db *db)
         sqlite3_finalize(statement);
     if (self->lock >= 0)
         take_lock(self, NULL);
+    g_clear_pointer(&self->checkpointer, checkpointer_free);
     sqlite3_close(self->handle);
     if (self->lock >= 0)
         close(self->lock);
@@ -226,11 +230,10 @@ static bool migrate(Sqlite *self, GError **error)
     return done;
 }
 
-/* A larger cache is slower, since a commit that has split a page walks all of it. A checkpoint holds
- * up every write, so they stay small. */
+/* A larger cache is slower, since a commit that has split a page walks all of it. */
 static const char writer_settings[] =
     "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -8000;"
-    "PRAGMA wal_autocheckpoint = 1000; PRAGMA journal_size_limit = 67108864";
+    "PRAGMA journal_size_limit = 67108864";
 
 static bool open_writer(Sqlite *self, const char *path, GError **error)
 {
@@ -238,8 +241,9 @@ static bool open_writer(Sqlite *self, const char *path, GError **error)
     self->lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (self->lock < 0)
         return error_set(error, ERROR_STORE, "cannot open %s: %s", lock_path, g_strerror(errno));
-    bool done =
-        take_lock(self, error) && execute(self, writer_settings, error) && migrate(self, error);
+    self->checkpointer = checkpointer_new(self->handle, error);
+    bool done = self->checkpointer && take_lock(self, error) &&
+                execute(self, writer_settings, error) && migrate(self, error);
     rollback(&self->db);
     return done;
 }

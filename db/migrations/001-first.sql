@@ -1,7 +1,8 @@
 -- Every table starts with site, version and id. Times are UTC milliseconds, money is in minor
 -- units, truth is 0 or 1, and a list of seats is a JSON array. A table marked "clustered" has
 -- small rows, which a store may keep inside the index of its key. It may add the columns marked
--- "covering" to an index, so that scans need not visit the rows.
+-- "covering" to an index, so that scans need not visit the rows. A key that starts with the id
+-- keeps all sites' new rows on one page, but cannot list a site's rows quickly.
 
 -- Sync
 
@@ -21,7 +22,7 @@ CREATE TABLE receipts (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     actor uuid, mutation uuid NOT NULL, name text NOT NULL, digest uuid NOT NULL,
     at bigint NOT NULL, pushed smallint NOT NULL, status bigint NOT NULL, body text NOT NULL,
-    PRIMARY KEY (site, id)
+    PRIMARY KEY (id, site)
 );
 CREATE INDEX receipts_changes ON receipts (site, actor, version, id) WHERE pushed = 1;
 
@@ -193,8 +194,8 @@ CREATE TABLE parties (
     table_names text, ended_at bigint, step text NOT NULL, stepped_at bigint NOT NULL,
     stepped_by uuid, automatic smallint NOT NULL, phone text, said text, rank bigint NOT NULL,
     message uuid, wake_at bigint,
-    PRIMARY KEY (site, id)
-) /* clustered */;
+    PRIMARY KEY (id, site)
+);
 CREATE INDEX parties_changes ON parties (site, version, id);
 CREATE INDEX parties_live ON parties (site, rank, id /* covering
     , version, size, wish, state, joined_at, paged_at, coming, seated_at, table_names, ended_at -- */
