@@ -37,8 +37,10 @@ int main(int argc, char **argv)
            cluster ? "PostgreSQL" : "SQLite", (int)sites, (int)sites * WAITING);
     Load load = restaurants_joins(sites);
     load.connections = CONNECTIONS;
-    load.seconds = SECONDS;
     load.per_second = PER_SECOND;
+    load.seconds = 1;
+    report("the first second", venue, load);
+    load.seconds = SECONDS;
     report("at a set rate", venue, load);
     load.per_second = 0;
     report("as fast as it goes", venue, load);
