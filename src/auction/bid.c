@@ -24,7 +24,8 @@ const Shape placed_shape = SHAPE(Placed, placed_fields, .base = &bid_shape);
 static bool is_allowed(Txn *txn, const Lot *lot, const Bidder *bidder, Money amount)
 {
     if (id_equal(lot->seller, bidder->row.id))
-        return txn_refuse(txn, &own_lot, "%s is selling lot %" PRId64 ".", bidder->name, lot->number);
+        return txn_refuse(txn, &own_lot, "%s is selling lot %" PRId64 ".", bidder->name,
+                          lot->number);
     Money least = price_least(lot, bidder->row.id);
     if (amount >= least)
         return true;

@@ -19,9 +19,9 @@ typedef struct {
     const char *reason;
 } VoidArgs;
 
-/* Queued. A terminal predicts only a BID_PENDING row, and leaves the lot alone. The server judges it
- * by its own clock on arrival. A bid that does not lead is refused, even one that is recorded because
- * it met a higher maximum. */
+/* Queued. A terminal predicts only a BID_PENDING row, and leaves the lot alone. The server judges
+ * it by its own clock on arrival. A bid that does not lead is refused, even one that is recorded
+ * because it met a higher maximum. */
 extern const MutationType lot_bid;
 extern const Shape placed_shape;
 

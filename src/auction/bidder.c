@@ -46,8 +46,10 @@ static const void *give_token(Txn *txn, const Bidder *old)
 {
     if (!old)
         return NULL;
-    const Token *token = token_issue(
-        txn, (Token){.name = old->name, .role = ROLE_BIDDER, .kind = TOKEN_BIDDER, .bidder = old->row.id});
+    const Token *token = token_issue(txn, (Token){.name = old->name,
+                                                  .role = ROLE_BIDDER,
+                                                  .kind = TOKEN_BIDDER,
+                                                  .bidder = old->row.id});
     if (!token)
         return NULL;
     token_withdraw(txn, old->token);

@@ -19,7 +19,10 @@ enum { DEFAULT_CAP_SECONDS = 1800 };
 static const Field create_fields[] = {ROW_ID, LOT_TERMS(true), PRIVATE_TERMS};
 static const Shape create_shape = SHAPE(Lot, create_fields);
 
-#define LOT_ID {.name = "id", .kind = FIELD_ID, .required = true, .names_row_of = &lot_table}
+#define LOT_ID                                                                                     \
+    {                                                                                              \
+        .name = "id", .kind = FIELD_ID, .required = true, .names_row_of = &lot_table               \
+    }
 
 static const Field change_fields[] = {LOT_ID, LOT_TERMS(false), PRIVATE_TERMS};
 static const Shape change_shape = SHAPE(Lot, change_fields);
@@ -93,7 +96,8 @@ static const Lot *check_and_put(Txn *txn, Lot *lot, const Lot *given)
         return txn_refuse(txn, &reason_invalid, "\"ends_at\" must be in the future.");
     if (lot->reserve == 0)
         lot->reserve = INT_NONE;
-    lot->latest_end = lot->ends_at + SECONDS(lot->soft_close_seconds ? lot->soft_close_cap_seconds : 0);
+    lot->latest_end =
+        lot->ends_at + SECONDS(lot->soft_close_seconds ? lot->soft_close_cap_seconds : 0);
     price_reset(lot);
     return txn_put(txn, &lot_table, lot);
 }

@@ -72,7 +72,8 @@ static const char *words_for_seller(Txn *txn, const Lot *lot)
 {
     if (lot->outcome == LOT_SOLD)
         return pool_printf(txn_pool(txn), "your lot has sold for %s.", lot_money(txn, lot->price));
-    return lot->outcome == LOT_WITHDRAWN ? "your lot has been withdrawn." : "your lot did not sell.";
+    return lot->outcome == LOT_WITHDRAWN ? "your lot has been withdrawn."
+                                         : "your lot did not sell.";
 }
 
 void notices_closed(Txn *txn, const Lot *lot)

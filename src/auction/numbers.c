@@ -22,8 +22,8 @@ static List having(Txn *txn, const Index *index, int64_t number)
 {
     if (number < 1)
         return (List){0};
-    return txn_list(txn,
-                    (Scan){.index = index, .after = table_place_after(number - 1), .until = number});
+    return txn_list(
+        txn, (Scan){.index = index, .after = table_place_after(number - 1), .until = number});
 }
 
 const Lot *numbers_find_lot(Txn *txn, int64_t number)

@@ -171,7 +171,8 @@ static int compare_numbers(const void *a, const void *b)
 static const void *results(Txn *txn, const void *args)
 {
     Place since = {.order = ((const StatementArgs *)args)->since};
-    List closed = txn_list(txn, (Scan){.index = &lots_closed, .after = since, .limit = MAX_RESULTS + 1});
+    List closed =
+        txn_list(txn, (Scan){.index = &lots_closed, .after = since, .limit = MAX_RESULTS + 1});
     List open = txn_list(txn, (Scan){.index = &lots_open, .limit = MAX_RESULTS + 1});
     if (closed.count + open.count > MAX_RESULTS)
         return txn_refuse(txn, &reason_too_large,

@@ -82,7 +82,8 @@ bool outbox_reaches(const Txn *txn, const char *phone, const char *pager);
 Id outbox_post(Txn *txn, const Letter *letter);
 
 /* Posts a struct as JSON to the operator's webhook, if there is one. */
-void outbox_announce(Txn *txn, const char *topic, Id subject, const Shape *shape, const void *value);
+void outbox_announce(Txn *txn, const char *topic, Id subject, const Shape *shape,
+                     const void *value);
 
 /* Makes sure that no new attempt is made to send it. The id may be none. */
 void outbox_drop(Txn *txn, Id id);

@@ -7,10 +7,9 @@ static const char *const kind_names[] = {"api", "link", "terminal", "bidder", NU
 
 static const char *const holder_names[] = {ROLE_NAMES, "invited", "bidder", NULL};
 
-#define GIVEN_FIELDS(roles) \
+#define GIVEN_FIELDS(roles)                                                                        \
     FIELD(Token, name, TEXT, .required = true, .min = 1, .max = 200),                              \
-        FIELD(Token, role, ENUM, .names = roles, .required = true),                           \
-        FIELD(Token, expires_at, TIME)
+        FIELD(Token, role, ENUM, .names = roles, .required = true), FIELD(Token, expires_at, TIME)
 
 static const Field token_fields[] = {
     ROW_ID,
