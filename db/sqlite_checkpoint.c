@@ -10,7 +10,7 @@
 
 /* In pages of the log: when copying starts, how many the writer will copy itself, and past which it
  * does so however many are left. */
-enum { START_AT = 4000, LAST_FEW = 200, LONGEST_LOG = 30000 };
+enum { START_AT = 1000, LAST_FEW = 200, LONGEST_LOG = 30000 };
 
 struct Checkpointer {
     sqlite3 *writer, *own;
