@@ -7,12 +7,12 @@
 
 ColumnType column_type(const Field *field)
 {
-    static const ColumnType types[FIELD_LIST] = {
+    static const ColumnType types[] = {
         [FIELD_INT] = COLUMN_NUMBER, [FIELD_TIME] = COLUMN_NUMBER, [FIELD_BOOL] = COLUMN_TRUTH,
         [FIELD_ID] = COLUMN_ID,      [FIELD_BYTES] = COLUMN_BYTES, [FIELD_TEXT] = COLUMN_TEXT,
         [FIELD_ENUM] = COLUMN_TEXT,  [FIELD_SEATS] = COLUMN_TEXT,  [FIELD_JSON] = COLUMN_TEXT,
+        [FIELD_LIST] = COLUMN_TEXT,
     };
-    g_assert(field->kind != FIELD_LIST);
     return types[field->kind];
 }
 
@@ -20,10 +20,13 @@ static const char *text_of(const Field *field, const Row *row, Pool *pool)
 {
     if (field->kind == FIELD_ENUM)
         return field->names[FIELD_AT(int, row, field)];
-    if (field->kind != FIELD_SEATS)
+    if (field->kind != FIELD_SEATS && field->kind != FIELD_LIST)
         return FIELD_AT(const char *, row, field);
     GString *text = g_string_new(NULL);
-    json_write_seats(text, FIELD_AT(Seats, row, field));
+    if (field->kind == FIELD_SEATS)
+        json_write_seats(text, FIELD_AT(Seats, row, field));
+    else
+        json_write_list(text, field->shape, FIELD_AT(List, row, field), ROLE_OWNER);
     return pool_adopt(pool, g_string_free(text, FALSE));
 }
 
@@ -63,6 +66,8 @@ static bool read_text(const char *text, const Field *field, Row *row, Pool *pool
 {
     if (field->kind == FIELD_SEATS)
         return read_seats(text, &FIELD_AT(Seats, row, field), pool);
+    if (field->kind == FIELD_LIST)
+        return json_read_list(field, text, row, pool);
     if (field->kind == FIELD_ENUM)
         return (FIELD_AT(int, row, field) = shape_enum_value(field, text)) >= 0;
     FIELD_AT(const char *, row, field) = text;

@@ -123,7 +123,8 @@ static void meet_change(App *app)
     if (basket->asked.count && seatmap_open(app->txn, wish.show, &house)) {
         bool keeps_hold = app_is_online(app) && !id_is_none(basket->order) && !wish.seats.count;
         if (keeps_hold || !till_serves(app->txn, house, &wish, app_is_online(app))) {
-            basket->request = app_request(app, &order_hold, &(HoldArgs){wish, basket->order});
+            basket->request =
+                app_request(app, &order_hold, &(HoldArgs){.wish = wish, .replaces = basket->order});
             basket->state = BASKET_HOLDING;
             return;
         }
@@ -147,8 +148,11 @@ static void advance(App *app)
     basket->state = BASKET_PAYING;
     basket->request =
         id_is_none(basket->order)
-            ? app_request(app, &order_sell, &(SellArgs){wish_of(&basket->granted), TENDER_CASH})
-            : app_request(app, &order_pay, &(PayArgs){basket->order, TENDER_CASH});
+            ? app_request(
+                  app, &order_sell,
+                  &(SellArgs){.wish = wish_of(&basket->granted), .paying.tender = TENDER_CASH})
+            : app_request(app, &order_pay,
+                          &(PayArgs){.order = basket->order, .paying.tender = TENDER_CASH});
 }
 
 void basket_toggle(App *app, Id show, int32_t seat)

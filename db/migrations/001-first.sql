@@ -87,6 +87,15 @@ CREATE TABLE inbox (
 CREATE INDEX inbox_changes ON inbox (site, version, id);
 CREATE INDEX inbox_open ON inbox (site, at, id) WHERE settled_at IS NULL;
 
+-- Staff
+
+CREATE TABLE staff (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    name text NOT NULL, supervisor smallint NOT NULL, retired smallint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX staff_changes ON staff (site, version, id);
+
 -- The outbox
 
 CREATE TABLE messages (
@@ -111,7 +120,8 @@ CREATE INDEX messages_by_address ON messages (address, attempted_at, id, site)
 
 CREATE TABLE halls (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
-    name text NOT NULL, seat_count bigint NOT NULL,
+    name text NOT NULL, seat_count bigint NOT NULL, standing bigint NOT NULL,
+    wheelchair text NOT NULL, companion text NOT NULL, house text NOT NULL,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX halls_changes ON halls (site, version, id);
@@ -123,10 +133,19 @@ CREATE TABLE plans (
 );
 CREATE INDEX plans_changes ON plans (site, version, id);
 
+CREATE TABLE price_lists (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    name text NOT NULL, prices text NOT NULL, fee bigint NOT NULL, tax_rate bigint NOT NULL,
+    tax text NOT NULL, is_default smallint NOT NULL,
+    PRIMARY KEY (site, id)
+);
+CREATE INDEX price_lists_changes ON price_lists (site, version, id);
+
 CREATE TABLE shows (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     title text NOT NULL, starts_at bigint NOT NULL, price bigint NOT NULL, hall uuid,
-    capacity bigint NOT NULL, hold_seconds bigint NOT NULL, sold bigint NOT NULL,
+    capacity bigint NOT NULL, hold_seconds bigint NOT NULL, sold bigint NOT NULL, price_list uuid,
+    production uuid, cancelled_at bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX shows_changes ON shows (site, version, id);
@@ -136,6 +155,7 @@ CREATE TABLE orders (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     show uuid NOT NULL, state text NOT NULL, seats text NOT NULL, quantity bigint NOT NULL,
     total bigint NOT NULL, tender text, seller uuid, expires_at bigint, sold_at bigint,
+    lines text NOT NULL, name text, contact text,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX orders_changes ON orders (site, version, id);
@@ -144,14 +164,34 @@ CREATE INDEX orders_held ON orders (expires_at, id, site, show) WHERE state = 'h
 CREATE TABLE tickets (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     order_id uuid NOT NULL, show uuid NOT NULL, seat bigint, state text NOT NULL,
-    price bigint NOT NULL, code text NOT NULL, signature bytea,
+    type text NOT NULL, category text, price bigint NOT NULL, tax bigint NOT NULL,
+    fee bigint NOT NULL, code text NOT NULL, signature bytea, code_key bigint NOT NULL,
+    issue bigint NOT NULL, sold_at bigint NOT NULL, sold_by uuid, refunded_at bigint,
+    refunded_by uuid, ending text, admitted_at bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX tickets_changes ON tickets (site, version, id);
 CREATE INDEX tickets_by_order ON tickets (site, order_id, id);
+CREATE INDEX tickets_by_code ON tickets (site, code_key, id);
 -- The second guard against selling a seat twice, behind the rules.
 CREATE UNIQUE INDEX tickets_seated ON tickets (site, show, seat)
     WHERE state = 'valid' AND seat IS NOT NULL;
+
+CREATE TABLE payments (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    order_id uuid NOT NULL, tender text NOT NULL, amount bigint NOT NULL, reference text,
+    at bigint NOT NULL, terminal uuid, staff uuid, shift uuid,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX payments_changes ON payments (site, version, id);
+CREATE INDEX payments_by_order ON payments (site, order_id, id);
+
+CREATE TABLE drawers (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    shift uuid,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX drawers_changes ON drawers (site, version, id);
 
 CREATE TABLE allotments (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
@@ -162,6 +202,18 @@ CREATE TABLE allotments (
 CREATE INDEX allotments_changes ON allotments (site, version, id);
 CREATE INDEX allotments_by_show ON allotments (site, show, id);
 CREATE INDEX allotments_open ON allotments (site, id) WHERE state = 'open';
+
+-- The catalogue
+
+
+-- Cards
+
+
+-- The door
+
+
+-- Takings
+
 
 -- Waitlists
 

@@ -13,6 +13,7 @@ const char *json_text(const Shape *shape, const void *value, Role role, Pool *po
 
 void json_write_text(GString *out, const char *text);
 void json_write_seats(GString *out, Seats seats);
+void json_write_list(GString *out, const Shape *shape, List list, Role role);
 
 /* Adds a text member to the object that `out` ends with. */
 void json_add_text(GString *out, const char *name, const char *text);
@@ -30,3 +31,6 @@ void *json_read(const Shape *shape, json_t *object, JsonReading reading, Pool *p
                 GError **error);
 void *json_read_text(const Shape *shape, const char *text, JsonReading reading, Pool *pool,
                      GError **error);
+
+/* Reads what json_write_list() wrote into a struct's list, which must be empty. */
+bool json_read_list(const Field *field, const char *text, void *value, Pool *pool);

@@ -196,3 +196,11 @@ void *json_read_text(const Shape *shape, const char *text, JsonReading reading, 
     g_autoptr(json_t) object = json_parse(text, strlen(text), error);
     return object ? json_read(shape, object, reading, pool, error) : NULL;
 }
+
+bool json_read_list(const Field *field, const char *text, void *value, Pool *pool)
+{
+    if (g_str_equal(text, "[]"))
+        return true;
+    g_autoptr(json_t) json = json_loads(text, 0, NULL);
+    return read_list(&(Member){field, json, value, JSON_LENIENT, pool, NULL});
+}

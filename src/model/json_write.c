@@ -48,7 +48,7 @@ void json_write_seats(GString *out, Seats seats)
     g_string_append_c(out, ']');
 }
 
-static void write_list(GString *out, const Shape *shape, List list, Role role)
+void json_write_list(GString *out, const Shape *shape, List list, Role role)
 {
     g_string_append_c(out, '[');
     for (size_t i = 0; i < list.count; i++) {
@@ -98,7 +98,7 @@ static void write_value(GString *out, const Field *field, const void *value, Rol
         g_string_append(out, FIELD_AT(char *, value, field));
         break;
     case FIELD_LIST:
-        write_list(out, field->shape, FIELD_AT(List, value, field), role);
+        json_write_list(out, field->shape, FIELD_AT(List, value, field), role);
         break;
     }
 }

@@ -26,6 +26,7 @@ typedef unsigned RoleSet;
 #define ROLES_OWNER ROLE_SET(ROLE_OWNER)
 #define ROLES_MANAGERS (ROLES_OWNER | ROLE_SET(ROLE_MANAGER))
 #define ROLES_SELLERS (ROLES_MANAGERS | ROLE_SET(ROLE_BOX_OFFICE))
+#define ROLES_USHERS (ROLES_SELLERS | ROLE_SET(ROLE_DOOR))
 #define ROLES_HOSTS (ROLES_MANAGERS | ROLE_SET(ROLE_HOST))
 #define ROLES_DESK (ROLES_MANAGERS | ROLE_SET(ROLE_AUCTION))
 #define ROLES_PUBLIC (ROLE_SET(ROLE_KIOSK) | ROLE_SET(ROLE_BIDDER))
@@ -38,6 +39,7 @@ typedef struct {
     Id id; /* the terminal, the API token or the bidder; none for the owner */
     Role role;
     bool is_terminal;
+    Id staff, approver; /* who is signed in at the terminal, and who allowed this step; or none */
 } Actor;
 
 #define ACTOR_OWNER ((Actor){.role = ROLE_OWNER})

@@ -27,7 +27,7 @@ typedef enum {
     FIELD_SEATS, /* Seats */
     FIELD_BYTES, /* Bytes */
     FIELD_JSON,  /* const char * that holds JSON, sent as that value */
-    FIELD_LIST,  /* List of structs of `shape`, or of texts when there is none; never a column */
+    FIELD_LIST,  /* List of structs of `shape`, or of texts when there is none */
 } FieldKind;
 
 /* A FIELD_INT that is null. */

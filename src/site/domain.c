@@ -1,12 +1,13 @@
 #include "site/inbox.h"
 #include "site/outbox.h"
 #include "site/site.h"
+#include "site/staff.h"
 #include "site/terminal.h"
 #include "site/token.h"
 
 const Domain site_domain = {
     .tables = (const Table *const[]){&site_table, &terminal_table, &token_table, &inbox_table,
-                                     &message_table, NULL},
+                                     &message_table, &staff_table, NULL},
     .mutations =
         (const MutationType *const[]){&site_create, &site_change, &terminal_create, &terminal_enrol,
                                       &terminal_revoke, &token_create, &token_revoke, &inbox_settle,

@@ -20,7 +20,8 @@ typedef struct {
 static bool sell(Story *story, int64_t quantity)
 {
     g_autoptr(Pool) pool = pool_new();
-    SellArgs args = {.wish = {.show = story->show, .quantity = quantity}};
+    SellArgs args = {.wish = {.show = story->show, .quantity = quantity},
+                     .paying.tender = TENDER_CASH};
     const char *answer = errand_run(story->till, &order_sell, &args, pool, story->error);
     const Sale *sale =
         answer ? json_read_text(&sale_shape, answer, JSON_LENIENT, pool, story->error) : NULL;

@@ -2,15 +2,20 @@
 
 #include "model/page.h"
 
-static const Field hall_fields[] = {ROW_ID, FIELD(Hall, name, TEXT, .required = true),
-                                    FIELD(Hall, seat_count, INT)};
+static const Field hall_fields[] = {ROW_ID,
+                                    FIELD(Hall, name, TEXT, .required = true),
+                                    FIELD(Hall, seat_count, INT),
+                                    FIELD(Hall, standing, INT),
+                                    FIELD(Hall, wheelchair, SEATS),
+                                    FIELD(Hall, companion, SEATS),
+                                    FIELD(Hall, house, SEATS)};
 static const Shape hall_shape = SHAPE(Hall, hall_fields);
 
 const Table hall_table = {
     .name = "halls",
     .noun = "hall",
     .shape = &hall_shape,
-    .pulled_by = ROLES_SELLERS,
+    .pulled_by = ROLES_USHERS,
     .changes = TABLE_CHANGES(hall_table, "halls"),
 };
 
@@ -28,7 +33,7 @@ const Table hall_plan_table = {
     .name = "plans",
     .noun = "hall",
     .shape = &plan_shape,
-    .pulled_by = ROLES_SELLERS,
+    .pulled_by = ROLES_USHERS,
     .changes = TABLE_CHANGES(hall_plan_table, "plans"),
 };
 
@@ -54,12 +59,26 @@ const Plan *hall_plan(Txn *txn, Id hall)
 const char *hall_seat_names(Txn *txn, Id hall, Seats seats)
 {
     const Plan *plan = hall_plan(txn, hall);
-    return plan ? pool_adopt(txn_pool(txn), plan_describe(plan, seats.at, seats.count)) : "seats";
+    if (!plan)
+        return "seats";
+    int32_t *numbered = POOL_NEW(txn_pool(txn), int32_t, seats.count);
+    size_t count = 0;
+    for (size_t i = 0; i < seats.count; i++)
+        if ((size_t)seats.at[i] < plan->seat_count)
+            numbered[count++] = seats.at[i];
+    size_t standing = seats.count - count;
+    if (standing == 1 && !count)
+        return HALL_STANDING;
+    const char *names = pool_adopt(txn_pool(txn), plan_describe(plan, numbered, count));
+    return standing ? pool_printf(txn_pool(txn), "%s%s%zu standing", count ? names : "",
+                                  count ? ", " : "", standing)
+                    : names;
 }
 
 typedef struct {
     Id id;
     const char *name, *plan;
+    int64_t standing;
     List warnings;
 } CreateArgs;
 
@@ -67,6 +86,7 @@ static const Field create_fields[] = {
     FIELD(CreateArgs, id, ID),
     FIELD(CreateArgs, name, TEXT, .required = true, .min = 1, .max = 200),
     FIELD(CreateArgs, plan, TEXT, .required = true, .max = INT32_MAX),
+    FIELD(CreateArgs, standing, INT, .max = PLAN_MAX_SEATS),
     FIELD(CreateArgs, warnings, LIST, .max = 1000),
 };
 static const Shape create_shape = SHAPE(CreateArgs, create_fields);
@@ -87,8 +107,10 @@ static const void *create(Txn *txn, const void *given)
     if (!plan)
         return txn_refuse(txn, &reason_invalid, "%s", error->message);
     Created *created = TXN_NEW(txn, Created);
-    *created =
-        (Created){{.name = args->name, .seat_count = (int64_t)plan->seat_count}, args->warnings};
+    *created = (Created){{.name = args->name,
+                          .seat_count = (int64_t)plan->seat_count,
+                          .standing = MAX(args->standing, 0)},
+                         args->warnings};
     if (!txn_claim_id(txn, &hall_table, args->id, &created->hall.row.id))
         return NULL;
     StoredPlan *row = TXN_NEW(txn, StoredPlan);

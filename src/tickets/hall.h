@@ -7,8 +7,16 @@
 typedef struct {
     Row row;
     const char *name;
-    int64_t seat_count;
+    int64_t seat_count; /* in its plan */
+
+    /* A show's standing places are the seats that follow those of the plan, and have no labels. */
+    int64_t standing;
+
+    /* Best available leaves these alone, and a house seat needs a supervisor. */
+    Seats wheelchair, companion, house;
 } Hall;
+
+#define HALL_STANDING "Standing" /* the label and the category of a standing place */
 
 extern const Table hall_table, hall_plan_table;
 extern const MutationType hall_create;

@@ -1,14 +1,13 @@
 #include "tickets/order.h"
 
+#include "base/text.h"
 #include "tickets/stock.h"
 #include "tickets/till.h"
 
-static const Reason hold_expired = {409, "hold_expired", "The hold has run out"};
+const Reason reason_hold_expired = {409, "hold_expired", "The hold has run out"};
 static const Reason wrong_state = {409, "wrong_state", "The order is not in a state for this"};
 
-const char *const tender_names[] = {"cash", NULL};
-
-static const void *refuse_state(Txn *txn, const Order *order)
+const void *order_refuse_state(Txn *txn, const Order *order)
 {
     const Field *state = shape_field(&order_shape, "state");
     return txn_refuse(txn, &wrong_state, "The order is %s.", state->names[order->state]);
@@ -23,7 +22,14 @@ const Order *order_end_hold(Txn *txn, const Order *old, OrderState state)
     return txn_put(txn, &order_table, order);
 }
 
-static const Order *take(Txn *txn, const Wish *wish)
+void order_set_buyer(Txn *txn G_GNUC_UNUSED, Order *order, Buyer buyer)
+{
+    order->name = buyer.name ? text_or_null(buyer.name) : order->name;
+    order->contact = buyer.contact ? text_or_null(buyer.contact) : order->contact;
+}
+
+/* Not stored yet. */
+static Order *draw_up(Txn *txn, const Wish *wish, Terms terms, Buyer buyer)
 {
     House house;
     Order *order = TXN_NEW(txn, Order);
@@ -33,12 +39,37 @@ static const Order *take(Txn *txn, const Wish *wish)
         return NULL;
     order->show = wish->show;
     order->quantity = wish_count(wish);
-    order->total = money_times(house.show->price, order->quantity);
+    if (!price_order(txn, house.show, terms, order))
+        return NULL;
+    order_set_buyer(txn, order, buyer);
     order->seller = txn_actor(txn)->id;
     order->expires_at = txn_now(txn) + SECONDS(house.show->hold_seconds);
+    return order;
+}
+
+static const Order *put_hold(Txn *txn, Order *order)
+{
+    House house;
+    if (!order || !seatmap_open(txn, order->show, &house))
+        return NULL;
     txn_put(txn, &order_table, order);
     stock_recall_if_low(txn, house);
     return order;
+}
+
+const Order *order_take(Txn *txn, const Wish *wish, Terms terms, Buyer buyer)
+{
+    return put_hold(txn, draw_up(txn, wish, terms, buyer));
+}
+
+static bool reserve(Txn *txn, Order *order, Time until)
+{
+    if (!order->name)
+        return txn_refuse(txn, &reason_invalid, "A reservation needs a \"name\".");
+    if (until <= txn_now(txn))
+        return txn_refuse(txn, &reason_invalid, "\"until\" must be in the future.");
+    order->expires_at = until;
+    return true;
 }
 
 static const void *hold(Txn *txn, const void *given)
@@ -50,8 +81,10 @@ static const void *hold(Txn *txn, const void *given)
             return NULL;
         order_end_hold(txn, old, ORDER_RELEASED);
     }
-    const Order *order = take(txn, &args->wish);
-    return order ? ticket_sale(txn, order, (List){0}) : NULL;
+    Order *order = draw_up(txn, &args->wish, args->terms, args->buyer);
+    if (!order || (args->until && !reserve(txn, order, args->until)) || !put_hold(txn, order))
+        return NULL;
+    return ticket_stored_sale(txn, order);
 }
 
 static bool prepare_hold(Txn *txn, const void *args, bool online)
@@ -61,7 +94,8 @@ static bool prepare_hold(Txn *txn, const void *args, bool online)
     return false;
 }
 
-static const Field hold_fields[] = {FIELD(HoldArgs, replaces, ID)};
+static const Field hold_fields[] = {FIELD(HoldArgs, replaces, ID), TERMS_FIELDS(HoldArgs),
+                                    BUYER_FIELDS(HoldArgs), FIELD(HoldArgs, until, TIME)};
 static const Shape hold_shape = SHAPE(HoldArgs, hold_fields, .base = &wish_shape);
 
 const MutationType order_hold = {
@@ -92,8 +126,12 @@ static bool has_room(House house, const Order *order)
 }
 
 /* The time alone is not enough: after the clock is set back, a lapsed hold looks live again. */
-static bool is_live(Txn *txn, House house, const Order *order)
+bool order_is_live(Txn *txn, const Order *order)
 {
+    House house;
+    if (order->state != ORDER_HELD || !seatmap_open(txn, order->show, &house) ||
+        house.show->cancelled_at)
+        return false;
     for (size_t i = 0; i < order->seats.count; i++) {
         const SeatClaims *seat = &house.map->seats[order->seats.at[i]];
         if (seat->allotment || !id_is_none(seat->ticket) || !seat->hold ||
@@ -103,38 +141,48 @@ static bool is_live(Txn *txn, House house, const Order *order)
     return txn_now(txn) < order->expires_at && (order->seats.count || has_room(house, order));
 }
 
-static const void *issue(Txn *txn, const Order *held, Tender tender)
+const Sale *order_complete(Txn *txn, const Order *held, List shares)
 {
-    House house;
-    if (!seatmap_need(txn, held->show, &house))
-        return NULL;
     if (held->state != ORDER_HELD && held->state != ORDER_EXPIRED)
-        return refuse_state(txn, held);
-    if (held->state == ORDER_EXPIRED || !is_live(txn, house, held)) {
+        return order_refuse_state(txn, held);
+    if (!order_is_live(txn, held)) {
         txn_then(txn, &order_expire, &(ById){held->row.id});
-        return txn_refuse(txn, &hold_expired,
+        return txn_refuse(txn, &reason_hold_expired,
                           "The hold ran out before payment; choose the seats again.");
     }
+    if (!payment_check(txn, shares, held->total))
+        return NULL;
 
     Order *order = txn_edit(txn, &order_table, held);
     order->state = ORDER_SOLD;
-    order->tender = tender_names[tender];
+    order->tender = payment_tender_name(shares);
     order->seller = txn_actor(txn)->id;
     order->sold_at = txn_now(txn);
     order->expires_at = 0;
     txn_put(txn, &order_table, order);
-    List tickets = ticket_make_all(txn, order, order->total / order->quantity);
+    List tickets = ticket_make_all(txn, order);
     for (size_t i = 0; i < tickets.count; i++)
         txn_put(txn, &ticket_table, (void *)tickets.items[i]);
     ticket_count_sold(txn, order->show, order->quantity);
-    return ticket_sale(txn, order, tickets);
+    return ticket_sale(txn, order, tickets, payment_record_all(txn, order, shares));
+}
+
+static const void *pay_with(Txn *txn, const Order *order, Paying paying)
+{
+    List shares;
+    return order && payment_shares(txn, paying, order->total, &shares)
+               ? order_complete(txn, order, shares)
+               : NULL;
 }
 
 static const void *pay(Txn *txn, const void *given)
 {
     const PayArgs *args = given;
-    const Order *order = txn_need(txn, &order_table, args->order);
-    return order ? issue(txn, order, args->tender) : NULL;
+    const Order *held = txn_need(txn, &order_table, args->order);
+    Order *order = held ? txn_edit(txn, &order_table, held) : NULL;
+    if (order)
+        order_set_buyer(txn, order, args->buyer);
+    return pay_with(txn, order, args->paying);
 }
 
 static const char *describe_pay(Txn *txn, const void *args)
@@ -145,7 +193,8 @@ static const char *describe_pay(Txn *txn, const void *args)
 
 static const Field pay_fields[] = {
     FIELD(PayArgs, order, ID, .required = true, .names_row_of = &order_table),
-    FIELD(PayArgs, tender, ENUM, .names = tender_names, .required = true),
+    PAYING_FIELDS(PayArgs),
+    BUYER_FIELDS(PayArgs),
 };
 static const Shape pay_shape = SHAPE(PayArgs, pay_fields);
 
@@ -163,18 +212,17 @@ const MutationType order_pay = {
 static const void *sell(Txn *txn, const void *given)
 {
     const SellArgs *args = given;
-    const Order *order = take(txn, &args->wish);
-    return order ? issue(txn, order, args->tender) : NULL;
+    return pay_with(txn, order_take(txn, &args->wish, args->terms, args->buyer), args->paying);
 }
 
 static const char *describe_sell(Txn *txn, const void *args)
 {
     const Wish *wish = args;
-    return ticket_describe_sale(txn, wish->show, MAX(wish_count(wish), 0));
+    return ticket_describe_sale(txn, wish->show, wish_count(wish));
 }
 
-static const Field sell_fields[] = {
-    FIELD(SellArgs, tender, ENUM, .names = tender_names, .required = true)};
+static const Field sell_fields[] = {PAYING_FIELDS(SellArgs), TERMS_FIELDS(SellArgs),
+                                    BUYER_FIELDS(SellArgs)};
 static const Shape sell_shape = SHAPE(SellArgs, sell_fields, .base = &wish_shape);
 
 const MutationType order_sell = {
@@ -195,24 +243,19 @@ static const Field by_order_fields[] = {{.name = "order",
                                          .offset = offsetof(ById, id),
                                          .required = true,
                                          .names_row_of = &order_table}};
-static const Shape by_order_shape = SHAPE(ById, by_order_fields);
+const Shape order_id_shape = SHAPE(ById, by_order_fields);
 
 static const Order *named_order(Txn *txn, const void *args)
 {
     return txn_need(txn, &order_table, ((const ById *)args)->id);
 }
 
-static List tickets_of(Txn *txn, const Order *order)
-{
-    return txn_list(txn, (Scan){.index = &tickets_of_order, .key = order->row.id});
-}
-
 static const void *release(Txn *txn, const void *args)
 {
     const Order *order = named_order(txn, args);
     if (order && order->sold_at)
-        return refuse_state(txn, order);
-    return order ? ticket_sale(txn, order_end_hold(txn, order, ORDER_RELEASED), (List){0}) : NULL;
+        return order_refuse_state(txn, order);
+    return order ? ticket_stored_sale(txn, order_end_hold(txn, order, ORDER_RELEASED)) : NULL;
 }
 
 const MutationType order_release = {
@@ -220,47 +263,11 @@ const MutationType order_release = {
                .method = "POST",
                .route = "/orders/{order}/release",
                .roles = ROLES_SELLERS,
-               .args = &by_order_shape,
+               .args = &order_id_shape,
                .result = &sale_shape,
                .run = release},
     .offline = CLASS_QUEUED,
     .unreported = true,
-};
-
-static const void *refund(Txn *txn, const void *args)
-{
-    const Order *sold = named_order(txn, args);
-    if (!sold || sold->state != ORDER_SOLD)
-        return sold ? refuse_state(txn, sold) : NULL;
-    List tickets = tickets_of(txn, sold);
-    int64_t freed = 0;
-    for (size_t i = 0; i < tickets.count; i++) {
-        Ticket *ticket = txn_edit(txn, &ticket_table, tickets.items[i]);
-        freed += ticket->state == TICKET_VALID;
-        ticket->state = TICKET_REFUNDED;
-        tickets.items[i] = txn_put(txn, &ticket_table, ticket);
-    }
-    ticket_count_sold(txn, sold->show, -freed);
-    Order *order = txn_edit(txn, &order_table, sold);
-    order->state = ORDER_REFUNDED;
-    return ticket_sale(txn, txn_put(txn, &order_table, order), tickets);
-}
-
-static const char *describe_refund(Txn *txn, const void *args)
-{
-    return pool_printf(txn_pool(txn), "The refund of order %s",
-                       id_text(((const ById *)args)->id).text);
-}
-
-const MutationType order_refund = {
-    .action = {.name = "order.refund",
-               .method = "POST",
-               .route = "/orders/{order}/refund",
-               .roles = ROLES_SELLERS,
-               .args = &by_order_shape,
-               .result = &sale_shape,
-               .run = refund},
-    .describe = describe_refund,
 };
 
 static const void *expire(Txn *txn, const void *args)
@@ -272,7 +279,7 @@ static const void *expire(Txn *txn, const void *args)
 
 const MutationType order_expire = {
     .action = {
-        .name = "order.expire", .args = &by_order_shape, .result = &order_shape, .run = expire}};
+        .name = "order.expire", .args = &order_id_shape, .result = &shape_empty, .run = expire}};
 
 static const void *get(Txn *txn, const void *args)
 {
@@ -282,13 +289,13 @@ static const void *get(Txn *txn, const void *args)
     Order order = *stored;
     if (order.state == ORDER_HELD && order.expires_at <= txn_now(txn))
         order.state = ORDER_EXPIRED;
-    return ticket_sale(txn, &order, tickets_of(txn, &order));
+    return ticket_stored_sale(txn, &order);
 }
 
 const Action order_query = {.name = "order",
                             .method = "GET",
                             .route = "/orders/{order}",
                             .roles = ROLES_SELLERS,
-                            .args = &by_order_shape,
+                            .args = &order_id_shape,
                             .result = &sale_shape,
                             .run = get};

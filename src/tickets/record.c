@@ -9,8 +9,8 @@
 
 static const Field sold_fields[] = {
     {.name = "id", .kind = FIELD_ID, .offset = offsetof(Row, id), .names_row_of = &ticket_table},
-    FIELD(Ticket, seat, INT, .max = PLAN_MAX_SEATS),
-    FIELD(Ticket, price, INT, .required = true, .max = MONEY_MAX_PRICE),
+    FIELD(Ticket, seat, INT, .max = 2L * PLAN_MAX_SEATS),
+    CHARGE_FIELDS(Ticket),
     FIELD(Ticket, code, TEXT, .required = true, .min = 8, .max = 64),
     FIELD(Ticket, signature, BYTES, .required = true, .min = SECRET_SIGNATURE_SIZE,
           .max = SECRET_SIGNATURE_SIZE),
@@ -20,7 +20,8 @@ static const Shape sold_shape = SHAPE(Ticket, sold_fields);
 static const Field record_fields[] = {
     FIELD(RecordArgs, id, ID, .required = true, .names_row_of = &order_table),
     FIELD(RecordArgs, show, ID, .required = true),
-    FIELD(RecordArgs, tender, ENUM, .names = tender_names, .required = true),
+    FIELD(RecordArgs, payments, LIST, .shape = &share_shape, .max = PAYMENT_MAX_SHARES),
+    BUYER_FIELDS(RecordArgs),
     FIELD(RecordArgs, sold_at, TIME, .required = true),
     FIELD(RecordArgs, tickets, LIST, .shape = &sold_shape, .required = true, .min = 1,
           .max = ORDER_MAX_SEATS),
@@ -97,7 +98,11 @@ static bool put_tickets(Txn *txn, House house, Order *order, List tickets)
         ticket->state = fits ? TICKET_VALID : TICKET_CLASH;
         ticket->order_id = order->row.id;
         ticket->show = order->show;
-        order->total = money_add(order->total, ticket->price);
+        order->total = money_add(order->total, ticket->charge.price);
+        ticket->issue = 1;
+        ticket->sold_at = order->sold_at;
+        ticket->sold_by = ticket_clerk(txn);
+        ticket_set_code(txn, ticket, ticket->code);
         tickets.items[i] = txn_put(txn, &ticket_table, ticket);
     }
     ticket_count_sold(txn, order->show, valid);
@@ -114,17 +119,20 @@ static const void *record(Txn *txn, const void *given)
     *order = (Order){.show = args->show,
                      .state = ORDER_SOLD,
                      .quantity = (int64_t)args->tickets.count,
-                     .tender = tender_names[args->tender],
+                     .tender = payment_tender_name(args->payments),
                      .seller = txn_actor(txn)->id,
                      .sold_at = args->sold_at};
     List tickets = args->tickets;
     tickets.items = pool_copy(txn_pool(txn), tickets.items, tickets.count * sizeof *tickets.items);
     if (!seatmap_need(txn, args->show, &house) ||
         !txn_claim_id(txn, &order_table, args->id, &order->row.id) ||
-        !put_tickets(txn, house, order, tickets))
+        !put_tickets(txn, house, order, tickets) ||
+        !payment_check(txn, args->payments, order->total))
         return NULL;
+    order_set_buyer(txn, order, args->buyer);
     allotment_close_spent(txn, house.map);
-    return ticket_sale(txn, txn_put(txn, &order_table, order), tickets);
+    return ticket_sale(txn, txn_put(txn, &order_table, order), tickets,
+                       payment_record_all(txn, order, args->payments));
 }
 
 static const char *describe(Txn *txn, const void *given)

@@ -6,7 +6,8 @@
 
 typedef struct {
     Id id, show;
-    Tender tender;
+    List payments; /* of Share */
+    Buyer buyer;
     Time sold_at;
     List tickets; /* of Ticket */
 } RecordArgs;

@@ -9,16 +9,22 @@ static const Field show_fields[] = {
     FIELD(Show, capacity, INT),
     FIELD(Show, hold_seconds, INT),
     FIELD(Show, sold, INT),
+    FIELD(Show, price_list, ID),
+    FIELD(Show, production, ID),
+    FIELD(Show, cancelled_at, TIME),
 };
 const Shape show_shape = SHAPE(Show, show_fields);
 const Table show_table = {
     .name = "shows",
     .noun = "show",
     .shape = &show_shape,
-    .pulled_by = ROLES_SELLERS,
+    .pulled_by = ROLES_USHERS,
     .changes = TABLE_CHANGES(show_table, "shows"),
 };
 const Index shows_by_start = {.table = &show_table, .name = "shows_by_start", .order = "starts_at"};
+
+static const Field line_fields[] = {CHARGE_FIELDS(OrderLine), FIELD(OrderLine, count, INT)};
+static const Shape line_shape = SHAPE(OrderLine, line_fields);
 
 static const char *const order_states[] = {"held", "sold", "released", "expired", "refunded", NULL};
 static const Field order_fields[] = {
@@ -32,7 +38,15 @@ static const Field order_fields[] = {
     FIELD(Order, seller, ID),
     FIELD(Order, expires_at, TIME),
     FIELD(Order, sold_at, TIME),
+    FIELD(Order, lines, LIST, .shape = &line_shape),
+    FIELD(Order, name, TEXT),
+
+    FIELD(Order, contact, TEXT),
 };
+enum { FIELDS_PAST_OUTLINE = 1 };
+const Shape order_outline_shape = {.size = sizeof(Order),
+                                   .fields = order_fields,
+                                   .count = G_N_ELEMENTS(order_fields) - FIELDS_PAST_OUTLINE};
 const Shape order_shape = SHAPE(Order, order_fields);
 const Table order_table = {
     .name = "orders",
@@ -49,26 +63,37 @@ const Index orders_held = {ORDERS_HELD, .all_sites = true};
 const Index orders_held_of_show = {ORDERS_HELD, .match = "show"};
 
 static const char *const ticket_states[] = {"valid", "clash", "refunded", NULL};
+static const char *const ending_names[] = {"", "refund", "void", "exchange", "cancelled", NULL};
 static const Field ticket_fields[] = {
     ROW_ID,
     FIELD(Ticket, order_id, ID),
     FIELD(Ticket, show, ID),
     FIELD(Ticket, seat, INT),
     FIELD(Ticket, state, ENUM, .names = ticket_states),
-    FIELD(Ticket, price, INT),
+    CHARGE_FIELDS(Ticket),
     FIELD(Ticket, code, TEXT, .required = true),
     FIELD(Ticket, signature, BYTES),
+    FIELD(Ticket, code_key, INT),
+    FIELD(Ticket, issue, INT),
+    FIELD(Ticket, sold_at, TIME),
+    FIELD(Ticket, sold_by, ID),
+    FIELD(Ticket, refunded_at, TIME),
+    FIELD(Ticket, refunded_by, ID),
+    FIELD(Ticket, ending, ENUM, .names = ending_names),
+    FIELD(Ticket, admitted_at, TIME),
 };
 const Shape ticket_shape = SHAPE(Ticket, ticket_fields);
 const Table ticket_table = {
     .name = "tickets",
     .noun = "ticket",
     .shape = &ticket_shape,
-    .pulled_by = ROLES_SELLERS,
+    .pulled_by = ROLES_USHERS,
     .changes = TABLE_CHANGES(ticket_table, "tickets"),
 };
 const Index tickets_of_order = {
     .table = &ticket_table, .name = "tickets_by_order", .match = "order_id"};
+const Index tickets_by_code = {
+    .table = &ticket_table, .name = "tickets_by_code", .order = "code_key"};
 const Index tickets_seated_of_show = {
     .table = &ticket_table,
     .name = "tickets_seated",

@@ -14,9 +14,25 @@ typedef struct {
     Money price;
     Id hall; /* none for general admission */
     int64_t capacity, hold_seconds;
-    int64_t sold; /* valid tickets */
+    int64_t sold;  /* valid tickets */
+    Id price_list; /* without one, every ticket but a comp costs `price` */
+    Id production;
+    Time cancelled_at;
 } Show;
 
+/* What one ticket costs. `price` is all that the guest pays, with the tax and the fee in it. */
+typedef struct {
+    const char *type, *category; /* the category is NULL unless a price list went by it */
+    Money price, tax, fee;
+} Charge;
+
+/* So many of an order's tickets in a row. */
+typedef struct {
+    Charge charge;
+    int64_t count;
+} OrderLine;
+
+/* "Refunded" is for an order with no ticket left. */
 typedef enum { ORDER_HELD, ORDER_SOLD, ORDER_RELEASED, ORDER_EXPIRED, ORDER_REFUNDED } OrderState;
 
 /* An order's seats never change. One that is "held" has lapsed once now >= expires_at. */
@@ -27,21 +43,32 @@ typedef struct {
     Seats seats;
     int64_t quantity;
     Money total;
-    const char *tender;
+    const char *tender; /* its name, or "split" */
     Id seller;
     Time expires_at, sold_at;
+    List
+        lines; /* of OrderLine, in the order of its seats; empty when all are plain adult tickets */
+    const char *name, *contact;
 } Order;
 
 typedef enum { TICKET_VALID, TICKET_CLASH, TICKET_REFUNDED } TicketState;
+
+/* Why a ticket is "refunded". */
+typedef enum { ENDING_NONE, ENDING_REFUND, ENDING_VOID, ENDING_EXCHANGE, ENDING_CANCELLED } Ending;
 
 typedef struct {
     Row row;
     Id order_id, show;
     int64_t seat; /* INT_NONE for general admission */
     TicketState state;
-    Money price;
+    Charge charge;
     const char *code;
-    Bytes signature; /* by the till that sold it from its allotment */
+    int64_t code_key; /* see ticket_find() */
+    int64_t issue;    /* from 1; each reprint raises it and changes the code */
+    Bytes signature;  /* by the till that sold it from its allotment */
+    Time sold_at, refunded_at, admitted_at;
+    Id sold_by, refunded_by; /* the member of staff, or else the terminal or token */
+    Ending ending;
 } Ticket;
 
 typedef enum {
@@ -63,13 +90,27 @@ typedef struct {
     bool recalled;  /* the server has asked for it back */
 } Allotment;
 
+#define CHARGE_FIELD(Type, member, KIND, ...)                                                      \
+    {                                                                                              \
+        .name = #member, .kind = FIELD_##KIND, .offset = offsetof(Type, charge.member),            \
+        __VA_ARGS__                                                                                \
+    }
+#define CHARGE_FIELDS(Type)                                                                        \
+    CHARGE_FIELD(Type, type, TEXT, .required = true, .min = 1, .max = 40),                         \
+        CHARGE_FIELD(Type, category, TEXT, .max = 200),                                            \
+        CHARGE_FIELD(Type, price, INT, .required = true, .max = 4 * MONEY_MAX_PRICE),              \
+        CHARGE_FIELD(Type, tax, INT, .required = true, .max = 2 * MONEY_MAX_PRICE),                \
+        CHARGE_FIELD(Type, fee, INT, .required = true, .max = MONEY_MAX_PRICE)
+
+/* An order without its contact, as a receipt may keep it. */
+extern const Shape order_outline_shape;
 extern const Shape show_shape, order_shape, ticket_shape, allotment_shape;
 extern const Table show_table, order_table, ticket_table, allotment_table;
 
 extern const Index shows_by_start;
 extern const Index orders_held;         /* of all sites, by expiry */
 extern const Index orders_held_of_show; /* by expiry */
-extern const Index tickets_of_order, tickets_seated_of_show;
+extern const Index tickets_of_order, tickets_seated_of_show, tickets_by_code;
 extern const Index allotments_of_show, allotments_open;
 
 extern const Domain tickets_domain;

@@ -3,6 +3,7 @@
 #include "model/page.h"
 #include "site/site.h"
 #include "tickets/hall.h"
+#include "tickets/price.h"
 #include "tickets/seatmap.h"
 
 List show_list(Txn *txn, Time from, size_t limit)
@@ -27,6 +28,7 @@ static const Field create_fields[] = {
     FIELD(Show, starts_at, TIME, .required = true),
     FIELD(Show, price, INT, .required = true, .max = MONEY_MAX_PRICE),
     FIELD(Show, hall, ID),
+    FIELD(Show, price_list, ID),
     FIELD(Show, capacity, INT, .min = 1, .max = 10000000),
     FIELD(Show, hold_seconds, INT, .min = 1, .max = DAYS(1) / 1000, .fallback = MINUTES(8) / 1000),
 };
@@ -41,8 +43,12 @@ static const void *create(Txn *txn, const void *args)
         const Hall *hall = txn_need(txn, &hall_table, show->hall);
         if (!hall)
             return NULL;
-        show->capacity = hall->seat_count;
+        show->capacity = hall->seat_count + hall->standing;
     }
+    if (id_is_none(show->price_list))
+        show->price_list = price_default_list(txn);
+    else if (!txn_need(txn, &price_list_table, show->price_list))
+        return NULL;
     return txn_claim_id(txn, &show_table, show->row.id, &show->row.id)
                ? txn_put(txn, &show_table, show)
                : NULL;

@@ -5,6 +5,7 @@
 #include "tickets/best.h"
 #include "tickets/hall.h"
 #include "tickets/show.h"
+#include "tickets/wish.h"
 
 enum {
     BLOCK_SEATS = 6,
@@ -81,7 +82,8 @@ static void choose_blocks(Txn *txn, House house, int64_t wanted, GPtrArray *bloc
         g_ptr_array_add(blocks, txn_edit(txn, &allotment_table, &model));
     if (!plan)
         return;
-    g_autofree Time *free_at = g_memdup2(house.map->free_at, plan->seat_count * sizeof(Time));
+    g_autofree Time *free_at = g_memdup2(wish_ordinary(txn, house, house.map->free_at),
+                                         house.map->seat_count * sizeof(Time));
     txn_scan(txn, (Scan){.index = &allotments_of_show, .key = model.show}, rule_out_recalled,
              free_at);
     for (; wanted > 0; wanted -= model.quantity) {
@@ -108,7 +110,8 @@ static List due_blocks(Txn *txn)
                 : (List){0};
     for (size_t i = 0; i < shows.count; i++) {
         House house;
-        int64_t wanted = seatmap_open(txn, ((const Row *)shows.items[i])->id, &house)
+        int64_t wanted = seatmap_open(txn, ((const Row *)shows.items[i])->id, &house) &&
+                                 !house.show->cancelled_at
                              ? shortfall(txn, site, house)
                              : 0;
         if (wanted)

@@ -2,43 +2,97 @@
 
 #include "base/text.h"
 #include "tickets/hall.h"
+#include "tickets/payment.h"
+#include "tickets/price.h"
 #include "tickets/show.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { CODE_LENGTH = 16 };
+enum { CODE_LENGTH = 16, KEY_LETTERS = 10 };
 
 static const Field labelled_fields[] = {FIELD(LabelledTicket, label, TEXT)};
 static const Shape labelled_shape = SHAPE(LabelledTicket, labelled_fields, .base = &ticket_shape);
 
-static const Field sale_fields[] = {FIELD(Sale, tickets, LIST, .shape = &labelled_shape)};
-const Shape sale_shape = SHAPE(Sale, sale_fields, .base = &order_shape);
+static const Field sale_fields[] = {FIELD(Sale, tickets, LIST, .shape = &labelled_shape),
+                                    FIELD(Sale, payments, LIST, .shape = &payment_shape)};
+const Shape sale_shape = SHAPE(Sale, sale_fields, .base = &order_outline_shape);
 
-/* 80 bits, in letters that are not mistaken for one another when read aloud or typed. */
-static const char *make_code(Txn *txn, Id ticket)
+/* Not mistaken for one another when read aloud or typed. */
+static const char letters[] = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+
+/* Above 0, and exact as a JSON number. */
+static int64_t key_of(const char *code)
 {
-    static const char letters[] = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-    Key secret = secret_derive(txn_key(txn), "ticket", ticket);
+    int64_t key = 0;
+    for (size_t i = 0; i < KEY_LETTERS && code[i]; i++)
+        key = key * 32 + (int64_t)strcspn(letters, (char[]){code[i], 0}) % 32;
+    return key + 1;
+}
+
+/* 80 bits. */
+static const char *make_code(Txn *txn, const Ticket *ticket)
+{
+    Key secret = secret_derive(txn_key(txn), "ticket",
+                               id_derive(ID_NONE, ticket->row.id, (uint32_t)ticket->issue));
     char *code = POOL_NEW(txn_pool(txn), char, CODE_LENGTH + 1);
     for (size_t i = 0; i < CODE_LENGTH; i++)
         code[i] = letters[secret.bytes[i] % 32];
     return code;
 }
 
-List ticket_make_all(Txn *txn, const Order *order, Money price)
+void ticket_set_code(Txn *txn, Ticket *ticket, const char *code_or_null)
 {
-    List tickets = {POOL_NEW(txn_pool(txn), const void *, (size_t)order->quantity),
-                    (size_t)order->quantity};
-    for (size_t i = 0; i < tickets.count; i++) {
-        Ticket *ticket = TXN_NEW(txn, Ticket);
-        *ticket = (Ticket){.row.id = txn_new_id(txn),
-                           .order_id = order->row.id,
-                           .show = order->show,
-                           .seat = order->seats.count ? order->seats.at[i] : INT_NONE,
-                           .price = price};
-        ticket->code = make_code(txn, ticket->row.id);
-        tickets.items[i] = ticket;
+    ticket->code = code_or_null ? code_or_null : make_code(txn, ticket);
+    ticket->code_key = key_of(ticket->code);
+}
+
+const Ticket *ticket_find(Txn *txn, const char *typed)
+{
+    g_autoptr(GString) code = g_string_new(NULL);
+    for (const char *at = typed; *at; at++) {
+        char letter = g_ascii_toupper(*at);
+        if (letter != ' ' && letter != '-')
+            g_string_append_c(code, letter == 'O'                    ? '0'
+                                    : letter == 'I' || letter == 'L' ? '1'
+                                                                     : letter);
+    }
+    int64_t key = key_of(code->str);
+    List alike = txn_list(
+        txn, (Scan){.index = &tickets_by_code, .after = table_place_after(key - 1), .until = key});
+    for (size_t i = 0; i < alike.count; i++)
+        if (g_str_equal(((const Ticket *)alike.items[i])->code, code->str))
+            return alike.items[i];
+    return NULL;
+}
+
+Id ticket_clerk(const Txn *txn)
+{
+    const Actor *actor = txn_actor(txn);
+    return id_is_none(actor->staff) ? actor->id : actor->staff;
+}
+
+List ticket_make_all(Txn *txn, const Order *order)
+{
+    List lines = price_lines_of(txn, order);
+    List tickets = {POOL_NEW(txn_pool(txn), const void *, (size_t)order->quantity), 0};
+    for (size_t i = 0; i < lines.count; i++) {
+        const OrderLine *line = lines.items[i];
+        for (int64_t made = 0; made < line->count; made++) {
+            Ticket *ticket = TXN_NEW(txn, Ticket);
+            *ticket =
+                (Ticket){.row.id = txn_new_id(txn),
+                         .order_id = order->row.id,
+                         .show = order->show,
+                         .seat = order->seats.count ? order->seats.at[tickets.count] : INT_NONE,
+                         .charge = line->charge,
+                         .issue = 1,
+                         .sold_at = order->sold_at,
+                         .sold_by = ticket_clerk(txn)};
+            ticket_set_code(txn, ticket, NULL);
+            tickets.items[tickets.count++] = ticket;
+        }
     }
     return tickets;
 }
@@ -67,10 +121,11 @@ static int by_seat(const void *a, const void *b)
                                         : 1;
 }
 
-const Sale *ticket_sale(Txn *txn, const Order *order, List tickets)
+const Sale *ticket_sale(Txn *txn, const Order *order, List tickets, List payments)
 {
     Sale *sale = TXN_NEW(txn, Sale);
     sale->order = *order;
+    sale->payments = payments;
     const Show *show = tickets.count ? txn_get(txn, &show_table, order->show) : NULL;
     if (!show)
         return sale;
@@ -86,6 +141,15 @@ const Sale *ticket_sale(Txn *txn, const Order *order, List tickets)
     }
     qsort(sale->tickets.items, tickets.count, sizeof *tickets.items, by_seat);
     return sale;
+}
+
+const Sale *ticket_stored_sale(Txn *txn, const Order *order)
+{
+    if (!order->sold_at)
+        return ticket_sale(txn, order, (List){0}, (List){0});
+    return ticket_sale(txn, order,
+                       txn_list(txn, (Scan){.index = &tickets_of_order, .key = order->row.id}),
+                       payment_list(txn, order->row.id));
 }
 
 const char *ticket_describe_sale(Txn *txn, Id show, int64_t count)

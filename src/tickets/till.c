@@ -1,15 +1,13 @@
 #include "tickets/till.h"
 
 #include "tickets/allotment.h"
-#include "tickets/best.h"
-#include "tickets/hall.h"
 #include "tickets/record.h"
 
 #include <inttypes.h>
 
 static bool lacks_open_seats(Txn *txn, House house, const Wish *wish)
 {
-    return seatmap_counts(house, txn_now(txn)).available < wish->quantity;
+    return seatmap_counts(house, txn_now(txn)).available < wish_count(wish);
 }
 
 bool till_serves(Txn *txn, House house, const Wish *wish, bool online)
@@ -17,9 +15,9 @@ bool till_serves(Txn *txn, House house, const Wish *wish, bool online)
     if (!online)
         return true;
     if (wish->seats.count)
-        return !wish_seats_outside(txn, house, wish, 1U << SEAT_OURS).count;
+        return wish->standing <= 0 && !wish_seats_outside(txn, house, wish, 1U << SEAT_OURS).count;
     return lacks_open_seats(txn, house, wish) &&
-           seatmap_stock(house.map, txn_actor(txn)->id) >= wish->quantity;
+           seatmap_stock(house.map, txn_actor(txn)->id) >= wish_count(wish);
 }
 
 static bool grant_seats(Txn *txn, House house, const Wish *wish)
@@ -37,11 +35,13 @@ static bool grant_seats(Txn *txn, House house, const Wish *wish)
 bool till_grant(Txn *txn, House house, const Wish *wish, Seats *seats)
 {
     *seats = wish->seats;
-    if (wish->seats.count)
-        return grant_seats(txn, house, wish);
+    if (!grant_seats(txn, house, wish))
+        return false;
+    if ((int64_t)wish->seats.count == wish_count(wish))
+        return true;
     Id till = txn_actor(txn)->id;
     int64_t stock = seatmap_stock(house.map, till);
-    if (stock < wish->quantity)
+    if (stock < wish_count(wish))
         return txn_refuse(txn, &reason_offline,
                           "The server cannot be reached, and this till has %" PRId64
                           " of its own left for the show.",
@@ -49,14 +49,13 @@ bool till_grant(Txn *txn, House house, const Wish *wish, Seats *seats)
     if (!house.map->seat_count)
         return true;
 
-    const Plan *plan = hall_plan(txn, house.show->hall);
     g_autofree Time *free_at = g_new(Time, house.map->seat_count);
     for (size_t i = 0; i < house.map->seat_count; i++)
         free_at[i] = seatmap_state(house.map, (int32_t)i, 0, till) == SEAT_OURS ? 0 : TIME_MAX;
-    int32_t *best = POOL_NEW(txn_pool(txn), int32_t, (size_t)wish->quantity);
-    *seats = (Seats){best, (size_t)wish->quantity};
-    return (plan && best_pick(plan, free_at, 0, seats->count, best)) ||
-           txn_refuse(txn, &reason_not_found, "The hall's plan cannot be read.");
+    return wish_pick(txn, house, wish, free_at, 0, seats) ||
+           txn_refuse(
+               txn, &reason_offline,
+               "The server cannot be reached, and this till's own places are not of that kind.");
 }
 
 static void make_way(Txn *txn, House house, const Wish *wish)
@@ -64,7 +63,7 @@ static void make_way(Txn *txn, House house, const Wish *wish)
     Seats ours = wish_seats_outside(txn, house, wish, ~(1U << SEAT_OURS));
     SeatCounts counts = seatmap_counts(house, txn_now(txn));
     bool needs_all = !wish->seats.count && lacks_open_seats(txn, house, wish) &&
-                     counts.available + counts.allotted >= wish->quantity;
+                     counts.available + counts.allotted >= wish_count(wish);
     for (GList *at = house.map->allotments.head; at; at = at->next) {
         const Claim *claim = at->data;
         bool needed = needs_all && id_equal(claim->terminal, txn_actor(txn)->id);
@@ -93,17 +92,21 @@ bool till_prepare_sale(Txn *txn, const void *given, bool online)
         make_way(txn, house, wish);
         return false;
     }
-    Order order = {.show = wish->show, .quantity = wish_count(wish)};
+    Order order = {.show = wish->show, .quantity = wish_count(wish), .sold_at = txn_made_at(txn)};
+    List shares;
     if (!txn_claim_id(txn, &order_table, wish->id, &order.row.id) ||
-        !till_grant(txn, house, wish, &order.seats))
+        !till_grant(txn, house, wish, &order.seats) ||
+        !price_order(txn, house.show, args->terms, &order) ||
+        !payment_shares(txn, args->paying, order.total, &shares))
         return false;
 
     RecordArgs *fact = TXN_NEW(txn, RecordArgs);
     *fact = (RecordArgs){.id = order.row.id,
                          .show = order.show,
-                         .tender = args->tender,
-                         .sold_at = txn_now(txn),
-                         .tickets = ticket_make_all(txn, &order, house.show->price)};
+                         .payments = shares,
+                         .buyer = args->buyer,
+                         .sold_at = order.sold_at,
+                         .tickets = ticket_make_all(txn, &order)};
     for (size_t i = 0; i < fact->tickets.count; i++) {
         Ticket *ticket = (Ticket *)fact->tickets.items[i];
         ticket->signature =

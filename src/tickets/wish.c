@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 const Reason reason_seats_gone = {409, "seats_gone", "Some of the seats are gone"};
+const Reason reason_show_cancelled = {409, "show_cancelled", "The show has been cancelled"};
 static const Reason sold_out = {409, "not_enough_seats", "Not enough seats are left"};
 
 static const Field wish_fields[] = {
@@ -16,6 +17,7 @@ static const Field wish_fields[] = {
     FIELD(Wish, show, ID, .required = true, .names_row_of = &show_table),
     FIELD(Wish, seats, SEATS, .min = 1, .max = ORDER_MAX_SEATS),
     FIELD(Wish, quantity, INT, .min = 1, .max = ORDER_MAX_SEATS),
+    FIELD(Wish, standing, INT, .max = ORDER_MAX_SEATS),
 };
 const Shape wish_shape = SHAPE(Wish, wish_fields);
 
@@ -28,8 +30,16 @@ static int compare_seats(const void *a, const void *b)
 bool wish_check(Txn *txn, House house, const Wish *wish)
 {
     size_t count = wish->seats.count;
-    if ((count == 0) == (wish->quantity == INT_NONE))
+    if (house.show->cancelled_at)
+        return txn_refuse(txn, &reason_show_cancelled, "The show has been cancelled.");
+    if ((count && wish->quantity != INT_NONE) || !wish_count(wish))
         return txn_refuse(txn, &reason_invalid, "Give either \"seats\" or \"quantity\".");
+    if (wish_count(wish) > ORDER_MAX_SEATS)
+        return txn_refuse(txn, &reason_invalid, "An order has up to %d places.", ORDER_MAX_SEATS);
+    const Plan *plan =
+        wish->standing > 0 && house.map->seat_count ? hall_plan(txn, house.show->hall) : NULL;
+    if (wish->standing > 0 && (!plan || plan->seat_count == house.map->seat_count))
+        return txn_refuse(txn, &reason_invalid, "This show has no standing room beside its seats.");
     if (count == 0)
         return true;
     if (!house.map->seat_count)
@@ -49,7 +59,7 @@ bool wish_check(Txn *txn, House house, const Wish *wish)
 
 int64_t wish_count(const Wish *wish)
 {
-    return wish->seats.count ? (int64_t)wish->seats.count : wish->quantity;
+    return (int64_t)wish->seats.count + MAX(wish->quantity, 0) + MAX(wish->standing, 0);
 }
 
 Seats wish_seats_outside(Txn *txn, House house, const Wish *wish, unsigned accepted)
@@ -84,17 +94,62 @@ static bool grant_seats(Txn *txn, House house, const Wish *wish)
     return false;
 }
 
-static bool grant_quantity(Txn *txn, House house, int64_t quantity, Seats *seats)
+const Time *wish_ordinary(Txn *txn, House house, const Time *free_at)
+{
+    const Hall *hall = txn_get(txn, &hall_table, house.show->hall);
+    if (!hall || hall->wheelchair.count + hall->companion.count + hall->house.count == 0)
+        return free_at;
+    Time *ordinary = pool_copy(txn_pool(txn), free_at, house.map->seat_count * sizeof *free_at);
+    const Seats kinds[] = {hall->wheelchair, hall->companion, hall->house};
+    for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++)
+        for (size_t i = 0; i < kinds[kind].count; i++)
+            ordinary[kinds[kind].at[i]] = TIME_MAX;
+    return ordinary;
+}
+
+static bool is_among(Seats seats, int32_t seat)
+{
+    for (size_t i = 0; i < seats.count; i++)
+        if (seats.at[i] == seat)
+            return true;
+    return false;
+}
+
+bool wish_pick(Txn *txn, House house, const Wish *wish, const Time *free_at, Time now, Seats *seats)
+{
+    size_t wanted = (size_t)wish_count(wish), count = wish->seats.count;
+    *seats = wish->seats;
+    if (count == wanted || !house.map->seat_count)
+        return true;
+    const Plan *plan = hall_plan(txn, house.show->hall);
+    int32_t *picked = POOL_NEW(txn_pool(txn), int32_t, wanted);
+    for (size_t i = 0; i < count; i++)
+        picked[i] = wish->seats.at[i];
+    count += (size_t)MAX(wish->quantity, 0);
+    if (!plan || (wish->quantity > 0 &&
+                  !best_pick(plan, wish_ordinary(txn, house, free_at), now, count, picked)))
+        return false;
+    for (size_t seat = plan->seat_count; seat < house.map->seat_count && count < wanted; seat++)
+        if (free_at[seat] <= now && !is_among(wish->seats, (int32_t)seat))
+            picked[count++] = (int32_t)seat;
+    *seats = (Seats){picked, count};
+    return count == wanted;
+}
+
+static bool grant_rest(Txn *txn, House house, const Wish *wish, Seats *seats)
 {
     SeatCounts counts = seatmap_counts(house, txn_now(txn));
-    if (counts.available >= quantity && !house.map->seat_count)
+    int64_t quantity = wish_count(wish);
+    if (counts.available >= quantity &&
+        wish_pick(txn, house, wish, house.map->free_at, txn_now(txn), seats))
         return true;
     if (counts.available >= quantity) {
-        const Plan *plan = hall_plan(txn, house.show->hall);
-        int32_t *best = POOL_NEW(txn_pool(txn), int32_t, (size_t)quantity);
-        *seats = (Seats){best, (size_t)quantity};
-        if (plan && best_pick(plan, house.map->free_at, txn_now(txn), seats->count, best))
-            return true;
+        stock_recall_all(txn, house);
+        return txn_refuse(txn, &sold_out,
+                          wish->standing > 0
+                              ? "Too few standing places or seats are left."
+                              : "Too few ordinary seats are left. The rest are standing, "
+                                "wheelchair, companion or house places, which must be asked for.");
     }
     if (counts.allotted && counts.available + counts.allotted >= quantity) {
         stock_recall_all(txn, house);
@@ -115,6 +170,6 @@ bool wish_grant(Txn *txn, House house, const Wish *wish, Seats *seats)
     *seats = wish->seats;
     if (!wish_check(txn, house, wish))
         return false;
-    return wish->seats.count ? grant_seats(txn, house, wish)
-                             : grant_quantity(txn, house, wish->quantity, seats);
+    return grant_seats(txn, house, wish) &&
+           ((int64_t)wish->seats.count == wish_count(wish) || grant_rest(txn, house, wish, seats));
 }

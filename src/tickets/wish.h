@@ -1,4 +1,4 @@
-/* What a buyer or a manager asks for: certain seats, or a quantity. */
+/* What a buyer or a manager asks for: certain seats or a quantity, and standing places. */
 #pragma once
 
 #include "tickets/seatmap.h"
@@ -8,11 +8,12 @@ typedef struct {
     Id id; /* for the new row; may be none */
     Id show;
     Seats seats;
-    int64_t quantity; /* INT_NONE when seats are given */
+    int64_t quantity; /* INT_NONE when seats, or only standing places, are given */
+    int64_t standing; /* besides those; 0 or INT_NONE for none */
 } Wish;
 
 extern const Shape wish_shape;
-extern const Reason reason_seats_gone;
+extern const Reason reason_seats_gone, reason_show_cancelled;
 
 /* Refuses a wish that no state of the show could meet, such as one with a seat twice. */
 bool wish_check(Txn *txn, House house, const Wish *wish);
@@ -24,6 +25,15 @@ Seats wish_seats_outside(Txn *txn, House house, const Wish *wish, unsigned accep
 
 /* Refuses because of these seats, naming them. */
 void wish_refuse_seats(Txn *txn, House house, const Reason *reason, Seats seats, const char *why);
+
+/* The wish's own seats, and for the rest of it the best of those with free_at[seat] <= now. False
+ * when there are too few. */
+bool wish_pick(Txn *txn, House house, const Wish *wish, const Time *free_at, Time now,
+               Seats *seats);
+
+/* A copy of `free_at` that rules out the seats which best available leaves alone, in the Txn's
+ * pool; or `free_at` itself if the hall has none. */
+const Time *wish_ordinary(Txn *txn, House house, const Time *free_at);
 
 /* Meets a wish from the open seats, all or none. `seats` is left empty for general admission. If
  * what is missing is in tills' stock, it asks for that back while refusing. */

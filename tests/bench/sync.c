@@ -37,7 +37,7 @@ static void sell_offline(Till till, const char *show, const int32_t *seats)
     g_autoptr(Identity) identity = identity_load(till.folder, &error);
     g_autoptr(Session) session = identity ? session_open(identity, 1, NULL, NULL, &error) : NULL;
     g_assert_no_error(error);
-    SellArgs sale = {.wish.quantity = INT_NONE, .tender = TENDER_CASH};
+    SellArgs sale = {.wish.quantity = INT_NONE, .paying.tender = TENDER_CASH};
     id_parse(show, &sale.wish.show);
     for (size_t i = 0; i < QUEUED_SALES; i++) {
         g_autoptr(Pool) pool = pool_new();

@@ -4,7 +4,7 @@
 #include "tests/sim/ledger.h"
 #include "tests/sim/sim.h"
 #include "tickets/allotment.h"
-#include "tickets/order.h"
+#include "tickets/refund.h"
 #include "tickets/show.h"
 
 enum { SHOWS_ON_SALE = 3 };

@@ -5,7 +5,7 @@
 #include "site/site.h"
 #include "tests/support/rig_check.h"
 #include "tickets/allotment.h"
-#include "tickets/order.h"
+#include "tickets/refund.h"
 #include "tickets/show.h"
 
 #include <setjmp.h>

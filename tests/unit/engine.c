@@ -82,7 +82,7 @@ static const void *sell_without_looking(Txn *txn, const void *args)
     Order order = {
         .row.id = txn_new_id(txn), .show = wish->show, .seats = wish->seats, .quantity = 1};
     ticket_count_sold(txn, wish->show, 1);
-    return txn_put(txn, &ticket_table, (void *)ticket_make_all(txn, &order, 0).items[0]);
+    return txn_put(txn, &ticket_table, (void *)ticket_make_all(txn, &order).items[0]);
 }
 
 static void the_unique_index_stops_a_rule_that_would_sell_a_seat_twice(void **state G_GNUC_UNUSED)

@@ -1,0 +1,156 @@
+#include "tickets/price.h"
+
+#include "base/text.h"
+#include "site/staff.h"
+#include "tickets/hall.h"
+
+enum { WHOLE_RATE = 100000 };
+
+static const PriceList *list_of(Txn *txn, const Show *show)
+{
+    static const PriceList none = {.tax = TAX_INCLUDED};
+    const PriceList *list =
+        id_is_none(show->price_list) ? NULL : txn_get(txn, &price_list_table, show->price_list);
+    return list ? list : &none;
+}
+
+List price_types(Txn *txn, const Show *show)
+{
+    const PriceList *list = list_of(txn, show);
+    GPtrArray *types = g_ptr_array_new();
+    g_ptr_array_add(types, PRICE_ADULT);
+    for (size_t i = 0; i < list->prices.count; i++) {
+        const char *type = ((const Price *)list->prices.items[i])->type;
+        if (!g_ptr_array_find_with_equal_func(types, type, g_str_equal, NULL))
+            g_ptr_array_add(types, (void *)type);
+    }
+    g_ptr_array_add(types, PRICE_COMP);
+    return shape_list(types, txn_pool(txn));
+}
+
+/* The category's own price comes before one for all. */
+static const Price *find_price(const PriceList *list, const char *category, const char *type)
+{
+    const Price *found = NULL;
+    for (size_t i = 0; i < list->prices.count; i++) {
+        const Price *price = list->prices.items[i];
+        if (!text_same(price->type, type))
+            continue;
+        if (price->category && category && text_same(price->category, category))
+            return price;
+        found = price->category ? found : price;
+    }
+    return found;
+}
+
+/* Tax is rounded half up on each ticket, so that a refund of any tickets is exact. */
+static Charge add_up(const PriceList *list, Charge charge)
+{
+    charge.fee = charge.price ? list->fee : 0;
+    charge.price += charge.fee;
+    int64_t base = WHOLE_RATE + (list->tax == TAX_INCLUDED ? list->tax_rate : 0);
+    charge.tax = (charge.price * list->tax_rate + base / 2) / base;
+    charge.price += list->tax == TAX_ADDED ? charge.tax : 0;
+    return charge;
+}
+
+typedef struct {
+    const Show *show;
+    const PriceList *list;
+    Money discount;
+} Pricing;
+
+static bool charge_for(Txn *txn, Pricing pricing, const char *category, const char *type,
+                       Charge *charge)
+{
+    const Price *price = find_price(pricing.list, category, type);
+    *charge = (Charge){.type = PRICE_ADULT, .category = category, .price = pricing.show->price};
+    if (price)
+        *charge = (Charge){.type = price->type, .category = category, .price = price->price};
+    else if (text_same(type, PRICE_COMP))
+        *charge = (Charge){.type = PRICE_COMP, .category = category};
+    else if (!text_same(type, PRICE_ADULT))
+        return txn_refuse(txn, &reason_invalid, "This show has no \"%.40s\" price%s%s.", type,
+                          category ? " in " : "", category ? category : "");
+    charge->price = MAX(charge->price - pricing.discount, 0);
+    *charge = add_up(pricing.list, *charge);
+    return true;
+}
+
+static const char *category_of(Txn *txn, const Plan *plan, int32_t seat)
+{
+    if ((size_t)seat >= plan->seat_count)
+        return HALL_STANDING;
+    return pool_text(txn_pool(txn), text_or_null(plan->categories[plan->seats[seat].category]));
+}
+
+static bool add_lines(Txn *txn, Pricing pricing, List types, Order *order, GPtrArray *lines)
+{
+    const Plan *plan = order->seats.count && pricing.list->prices.count
+                           ? hall_plan(txn, pricing.show->hall)
+                           : NULL;
+    OrderLine *line = NULL;
+    for (size_t i = 0; i < (size_t)order->quantity; i++) {
+        const char *category = plan ? category_of(txn, plan, order->seats.at[i]) : NULL;
+        const char *type = i < types.count ? types.items[i] : PRICE_ADULT;
+        if (!line || !g_str_equal(line->charge.type, type) ||
+            g_strcmp0(line->charge.category, category) != 0) {
+            g_ptr_array_add(lines, line = TXN_NEW(txn, OrderLine));
+            if (!charge_for(txn, pricing, category, type, &line->charge))
+                return false;
+        }
+        line->count++;
+        order->total = money_add(order->total, line->charge.price);
+    }
+    return true;
+}
+
+bool price_quote(Txn *txn, const Show *show, Terms terms, Order *order)
+{
+    if (terms.types.count > (size_t)order->quantity)
+        return txn_refuse(txn, &reason_invalid, "There are more \"types\" than tickets.");
+    Pricing pricing = {show, list_of(txn, show), MAX(terms.discount, 0)};
+    bool is_plain = id_is_none(show->price_list) && !terms.types.count && !pricing.discount;
+    order->total = is_plain ? money_times(show->price, order->quantity) : 0;
+    order->lines = (List){0};
+    if (is_plain)
+        return true;
+    GPtrArray *lines = g_ptr_array_new();
+    bool priced = add_lines(txn, pricing, terms.types, order, lines);
+    order->lines = shape_list(lines, txn_pool(txn));
+    return priced;
+}
+
+static bool has_house_seat(Txn *txn, const Show *show, Seats seats)
+{
+    const Hall *hall = seats.count ? txn_get(txn, &hall_table, show->hall) : NULL;
+    for (size_t i = 0; hall && i < hall->house.count; i++)
+        for (size_t at = 0; at < seats.count; at++)
+            if (seats.at[at] == hall->house.at[i])
+                return true;
+    return false;
+}
+
+bool price_order(Txn *txn, const Show *show, Terms terms, Order *order)
+{
+    if (!price_quote(txn, show, terms, order))
+        return false;
+    for (size_t i = 0; i < order->lines.count; i++)
+        if (g_str_equal(((const OrderLine *)order->lines.items[i])->charge.type, PRICE_COMP))
+            return staff_need_supervisor(txn, "A comp");
+    if (terms.discount > 0)
+        return staff_need_supervisor(txn, "A discount");
+    return !txn_actor(txn)->is_terminal || !has_house_seat(txn, show, order->seats) ||
+           staff_need_supervisor(txn, "A house seat");
+}
+
+List price_lines_of(Txn *txn, const Order *order)
+{
+    if (order->lines.count)
+        return order->lines;
+    OrderLine line = {{.type = PRICE_ADULT, .price = order->total / order->quantity},
+                      order->quantity};
+    List lines = {POOL_NEW(txn_pool(txn), const void *, 1), 1};
+    lines.items[0] = pool_copy(txn_pool(txn), &line, sizeof line);
+    return lines;
+}
