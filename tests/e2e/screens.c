@@ -314,6 +314,7 @@ static void the_demo_cuts_the_link_and_changes_scene_with_one_key_each(void **st
     window_expect(window, "ONLINE");
     window_keys(window, "2 c Enter");
     window_expect(window, "the server has confirmed it");
+    window_expect(window, "ONLINE   queue 0");
     window_keys(window, "x");
     window_expect(window, "OFFLINE");
     window_keys(window, "3 c Enter");
