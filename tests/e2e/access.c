@@ -64,7 +64,9 @@ static void each_role_does_its_own_work_only(void **state)
         assert_exit(scene_sell(venue, till, show, "'quantity':1"), roles[i].sells ? 0 : 1, "");
         Reply pull = VENUE_CALL(venue, .path = "/pull", .body = "{}",
                                 .token = scene_terminal_token(venue, till));
-        assert_int_equal(strstr(pull.text, "\"code\"") != NULL, roles[i].sells);
+        assert_int_equal(strstr(pull.text, "\"code\"") != NULL,
+                         roles[i].sells || g_str_equal(roles[i].role, "door"));
+        assert_int_equal(strstr(pull.text, "\"orders\"") != NULL, roles[i].sells);
     }
     assert_int_equal(scene_count(venue, show, "sold"), 4);
 }

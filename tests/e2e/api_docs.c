@@ -1,11 +1,20 @@
-/* docs/api.md and the router must list the same routes. Runs from the top of the source tree. */
+/* The manual and the router must list the same routes. Runs from the top of the source tree. */
 #include "server/route.h"
 #include "sync/registry.h"
 #include "tests/support/scene.h"
 
 static int read_reference(void **state)
 {
-    return g_file_get_contents("docs/api.md", (char **)state, NULL, NULL) ? 0 : -1;
+    g_autoptr(GDir) pages = g_dir_open("docs", 0, NULL);
+    GString *manual = g_string_new(NULL);
+    for (const char *name; pages && (name = g_dir_read_name(pages));) {
+        g_autofree char *path = g_build_filename("docs", name, NULL), *text = NULL;
+        /* That page has the providers' callbacks, whose paths stand for many. */
+        if (!g_str_equal(name, "messages.md") && g_file_get_contents(path, &text, NULL, NULL))
+            g_string_append(manual, text);
+    }
+    *state = g_string_free(manual, FALSE);
+    return pages ? 0 : -1;
 }
 
 static int free_reference(void **state)
@@ -21,7 +30,7 @@ static void assert_documented(const char *reference, const Action *action)
     g_autofree char *row = g_strdup_printf("\n| `%s %s` |", action->method,
                                            *action->route ? action->route : "/v1/sites/SITE");
     if (!strstr(reference, row))
-        fail_msg("docs/api.md has no row that starts with %s", row + 1);
+        fail_msg("docs/ has no row that starts with %s", row + 1);
 }
 
 static void every_registered_route_is_documented(void **state)
@@ -46,7 +55,7 @@ static void every_documented_route_is_served(void **state)
             g_str_has_prefix(path, "/v1") ? path : pool_printf(pool, "/v1/sites/kino%s", path);
         Route route;
         if (route_find(method, whole, pool, &route).status)
-            fail_msg("docs/api.md lists %s %s, which is not served", method, path);
+            fail_msg("docs/ lists %s %s, which is not served", method, path);
     } while (g_match_info_next(match, NULL));
 }
 
