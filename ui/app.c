@@ -64,6 +64,11 @@ bool app_is_online(const App *app)
     return app->link == LINK_ONLINE;
 }
 
+const char *app_until_copied(App *app, void *self G_GNUC_UNUSED)
+{
+    return app->status.synced_at ? NULL : "The first copy from the server has not come yet.";
+}
+
 const char *app_money(const App *app, Money amount)
 {
     return pool_text(txn_pool(app->txn), money_text(amount, app->site->currency).text);

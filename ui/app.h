@@ -85,6 +85,9 @@ bool app_open_house(App *app, Id show, House *house);
 
 bool app_is_online(const App *app);
 
+/* For a binding that is unavailable before the first copy. */
+const char *app_until_copied(App *app, void *self);
+
 /* Formats a text that lasts for the turn. */
 #define APP_TEXT(app, ...) pool_printf(txn_pool((app)->txn), __VA_ARGS__)
 

@@ -136,6 +136,8 @@ bool app_run(AppSetup setup, GError **error)
         shows_screen_open(&app);
     else if (role_in(setup.replica->actor.role, ROLES_HOSTS))
         stand_screen_open(&app);
+    else if (role_in(setup.replica->actor.role, ROLES_DESK))
+        desk_screen_open(&app);
     else
         inbox_screen_open(&app);
     run(&app);

@@ -166,6 +166,17 @@ void canvas_box(Canvas *canvas, Rect area, Style style, const char *title)
         canvas_printf(canvas, area.x + 2, area.y, area.width - 4, STYLE_STRONG, " %s ", title);
 }
 
+void canvas_bar(Canvas *canvas, Rect room, int eighths)
+{
+    static const char *const tops[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇"};
+    int whole = eighths / 8, y = room.y + room.height - whole;
+    canvas_fill(canvas, (Rect){room.x, y, room.width, whole}, STYLE_EDGE_CYAN,
+                canvas_sign(canvas, "█", "#"));
+    if (eighths % 8)
+        canvas_fill(canvas, (Rect){room.x, y - 1, room.width, 1}, STYLE_EDGE_CYAN,
+                    canvas_sign(canvas, tops[eighths % 8], "_"));
+}
+
 char *canvas_to_text(const Canvas *canvas)
 {
     GString *out = g_string_new(NULL);

@@ -48,6 +48,9 @@ void canvas_restyle(Canvas *canvas, Rect area, Style style);
 /* Clears the area and draws a frame round its edge. The title may be NULL. */
 void canvas_box(Canvas *canvas, Rect area, Style style, const char *title);
 
+/* A bar of a chart, so many eighths of a line high, that stands on the foot of the room. */
+void canvas_bar(Canvas *canvas, Rect room, int eighths);
+
 /* The lines of the canvas without styles or trailing spaces. The caller frees the text. */
 char *canvas_to_text(const Canvas *canvas);
 

@@ -13,6 +13,20 @@ int frame_text_right(Canvas *canvas, int right, int y, Style style, const char *
     return right - width;
 }
 
+void frame_text_centre(Canvas *canvas, Rect row, Style style, const char *text)
+{
+    int margin = MAX(0, row.width - canvas_text_width(text)) / 2;
+    canvas_text(canvas, row.x + margin, row.y, row.width, style, text);
+}
+
+void frame_row(Canvas *canvas, Rect row, bool chosen)
+{
+    if (!chosen)
+        return;
+    canvas_restyle(canvas, row, STYLE_SELECTED);
+    canvas_text(canvas, row.x, row.y, 1, STYLE_SELECTED, canvas_sign(canvas, "▸", ">"));
+}
+
 Rect frame_dialog(Canvas *canvas, Rect area, int width, int height, const char *title)
 {
     Rect box = {.width = MIN(width + 6, area.width), .height = MIN(height + 2, area.height)};
@@ -76,17 +90,15 @@ static void draw_key_bar(App *app, Canvas *canvas, int y)
     }
 }
 
-static const char *data_age(const App *app)
+const char *frame_age(const App *app)
 {
     Pool *pool = txn_pool(app->txn);
     Time age = MAX(0, txn_now(app->txn) - app->status.synced_at);
-    if (!app->status.synced_at)
-        return "no data yet";
     if (age < MINUTES(2))
-        return pool_printf(pool, "data %" PRId64 " s old", age / SECONDS(1));
+        return pool_printf(pool, "%" PRId64 " s old", age / SECONDS(1));
     if (age < HOURS(2))
-        return pool_printf(pool, "data %" PRId64 " min old", age / MINUTES(1));
-    return pool_printf(pool, "data %" PRId64 " h old", age / HOURS(1));
+        return pool_printf(pool, "%" PRId64 " min old", age / MINUTES(1));
+    return pool_printf(pool, "%" PRId64 " h old", age / HOURS(1));
 }
 
 static void draw_status(App *app, Canvas *canvas, int y)
@@ -106,8 +118,9 @@ static void draw_status(App *app, Canvas *canvas, int y)
     bool waiting = app->status.queued && !app_is_online(app);
     x += canvas_printf(canvas, x, y, width, waiting ? STYLE_WARNING : STYLE_PLAIN,
                        "  queue %" PRId64, app->status.queued);
-    x += canvas_printf(canvas, x, y, width, app_is_online(app) ? STYLE_DIM : STYLE_WARNING,
-                       "  %s  ", data_age(app));
+    x += canvas_printf(
+        canvas, x, y, width, app_is_online(app) ? STYLE_DIM : STYLE_WARNING, "  %s  ",
+        app->status.synced_at ? APP_TEXT(app, "data %s", frame_age(app)) : "no data yet");
 
     const char *inbox = pool_printf(txn_pool(app->txn),
                                     app->status.inbox ? " i Inbox: %" PRId64 " to settle "
@@ -143,6 +156,11 @@ void frame_draw(App *app, Canvas *canvas)
             g_strdup_printf("The window is too small: it is %dx%d, and Usher needs %dx%d.",
                             canvas->width, canvas->height, MIN_WIDTH, MIN_HEIGHT);
         canvas_paragraph(canvas, (Rect){0, 0, canvas->width, canvas->height}, STYLE_WARNING, text);
+        return;
+    }
+    Layer top = app_top(app);
+    if (top.screen->is_bare) {
+        top.screen->draw(app, top.self, canvas, (Rect){0, 0, canvas->width, canvas->height});
         return;
     }
     guint first = app->layers->len - 1;

@@ -9,6 +9,14 @@ void frame_draw(App *app, Canvas *canvas);
 /* Writes text that ends at column `right`, and returns where it starts. */
 int frame_text_right(Canvas *canvas, int right, int y, Style style, const char *text);
 
+void frame_text_centre(Canvas *canvas, Rect row, Style style, const char *text);
+
+/* Marks a row of a list that has been drawn, if it is the chosen one. */
+void frame_row(Canvas *canvas, Rect row, bool chosen);
+
+/* Of the replica, such as "12 s old". */
+const char *frame_age(const App *app);
+
 /* Draws a dialog's box in the middle of the area, which fades, and returns its inside. */
 Rect frame_dialog(Canvas *canvas, Rect area, int width, int height, const char *title);
 

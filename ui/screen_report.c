@@ -1,14 +1,13 @@
 /* The report of a night, and its export. */
+#include "ui/export.h"
 #include "ui/frame.h"
 #include "ui/screens.h"
 #include "ui/tile.h"
 #include "waitlist/report.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 
-enum { CARD_HEIGHT = 6, CHART_LABEL_WIDTH = 10, WIDEST_BAR = 10, MOST_COPIES = 1000 };
+enum { CARD_HEIGHT = 6, CHART_LABEL_WIDTH = 10, WIDEST_BAR = 10 };
 
 typedef struct {
     int day; /* 0 for this one, -1 for the one before */
@@ -82,17 +81,6 @@ static void draw_cards(App *app, Canvas *canvas, Rect row, const Report *report)
     }
 }
 
-static void draw_bar(Canvas *canvas, Rect room, int eighths)
-{
-    static const char *const tops[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇"};
-    int whole = eighths / 8, y = room.y + room.height - whole;
-    canvas_fill(canvas, (Rect){room.x, y, room.width, whole}, STYLE_EDGE_CYAN,
-                canvas_sign(canvas, "█", "#"));
-    if (eighths % 8)
-        canvas_fill(canvas, (Rect){room.x, y - 1, room.width, 1}, STYLE_EDGE_CYAN,
-                    canvas_sign(canvas, tops[eighths % 8], "_"));
-}
-
 static void draw_chart(App *app, Canvas *canvas, Rect area, List hours)
 {
     static const char *const labels[] = {"hour", "covers", "mean wait"};
@@ -109,45 +97,17 @@ static void draw_chart(App *app, Canvas *canvas, Rect area, List hours)
         const char *texts[] = {figure(app, hour->hour, width > 5 ? ":00" : ""),
                                figure(app, hour->covers, ""),
                                figure(app, hour->mean_wait_minutes, width > 4 ? "m" : "")};
-        draw_bar(canvas, bar, (int)(hour->covers * height * 8 / most));
+        canvas_bar(canvas, bar, (int)(hour->covers * height * 8 / most));
         for (int line = 0; line < (int)G_N_ELEMENTS(texts); line++)
             canvas_text(canvas, bar.x + MAX(0, bar.width - canvas_text_width(texts[line])) / 2,
                         base + line, width, line == 1 ? STYLE_STRONG : STYLE_PLAIN, texts[line]);
     }
 }
 
-/* Makes a file in the working folder under a name that no file has. NULL leaves the cause in errno.
- */
-static FILE *create_file(App *app, const char *date, const char **path)
-{
-    g_autofree char *folder = g_get_current_dir();
-    g_autofree char *shown = g_filename_display_name(folder);
-    for (int copy = 1; copy <= MOST_COPIES; copy++) {
-        const char *name = APP_TEXT(app, "%s-%s%s.csv", txn_site(app->txn), date,
-                                    copy > 1 ? APP_TEXT(app, "-%d", copy) : "");
-        *path = APP_TEXT(app, "%s/%s", shown, name);
-        FILE *file = fopen(name, "wxe");
-        if (file || errno != EEXIST)
-            return file;
-    }
-    return NULL;
-}
-
 static void export(App *app, void *self, Press press G_GNUC_UNUSED)
 {
-    const char *date = day_text(app, self, "%F"), *path;
-    Verdict csv =
-        txn_run(app->txn, &report_csv_query, 200, &(ReportArgs){date}, txn_pool(app->txn));
-    if (!verdict_is_accepted(csv)) {
-        app_notice(app, STYLE_BAD, "%s", verdict_refusal(csv, txn_pool(app->txn))->detail);
-        return;
-    }
-    FILE *file = create_file(app, date, &path);
-    bool written = file && fputs(csv.body, file) >= 0;
-    if (file && fclose(file) == 0 && written)
-        app_notice(app, STYLE_GOOD, "Saved as %s", path);
-    else
-        app_notice(app, STYLE_BAD, "Cannot write %s: %s", path, g_strerror(errno));
+    const char *date = day_text(app, self, "%F");
+    export_csv(app, &report_csv_query, &(ReportArgs){date}, date);
 }
 
 static void turn_day(App *app G_GNUC_UNUSED, void *state, Press press)

@@ -253,6 +253,18 @@ static void open_stand(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UN
     stand_screen_open(app);
 }
 
+static const char *unless_clerk(App *app, void *self G_GNUC_UNUSED)
+{
+    return role_in(txn_actor(app->txn)->role, ROLES_DESK)
+               ? NULL
+               : "The auction desk needs an auction terminal or a manager's.";
+}
+
+static void open_desk(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
+{
+    desk_screen_open(app);
+}
+
 static void close_shows(App *app G_GNUC_UNUSED, void *self)
 {
     g_hash_table_unref(((Shows *)self)->matches);
@@ -292,6 +304,12 @@ static const Binding bindings[] = {
      .help = "Open the waitlist and the floor",
      .run = open_stand,
      .unavailable = unless_host},
+    {.keys = {'a'},
+     .label = "a",
+     .name = "Auction",
+     .help = "Open the auction desk",
+     .run = open_desk,
+     .unavailable = unless_clerk},
     {.keys = {0}},
 };
 

@@ -110,11 +110,6 @@ static void open_other(App *app, void *self, Press press)
                                   find_next, self, NULL});
 }
 
-static const char *until_copied(App *app, void *self G_GNUC_UNUSED)
-{
-    return app->status.synced_at ? NULL : "The first copy from the server has not come yet.";
-}
-
 static const char *when_nothing_done(App *app G_GNUC_UNUSED, void *self)
 {
     return deeds_can_undo(&((Host *)self)->deeds)
@@ -130,7 +125,7 @@ static void undo(App *app, void *self, Press press G_GNUC_UNUSED)
 #define OPENS(key, text, what)                                                                     \
     {                                                                                              \
         .keys = {(gunichar)(key)[0]}, .label = key, .tile = text, .help = what, .run = open_other, \
-        .unavailable = until_copied                                                                \
+        .unavailable = app_until_copied                                                            \
     }
 
 static const Binding bindings[] = {

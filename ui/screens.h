@@ -6,6 +6,7 @@
 void shows_screen_open(App *app);
 void seats_screen_open(App *app, Id id);
 void stand_screen_open(App *app);
+void desk_screen_open(App *app);
 void report_screen_open(App *app);
 void settings_screen_open(App *app);
 void inbox_screen_open(App *app);

@@ -26,13 +26,26 @@ const void *selection_aim(Selection *selection, List rows, Id tapped)
     return found && id_equal(found->id, tapped) ? found : NULL;
 }
 
+bool selection_goes_up(Press press)
+{
+    gunichar key = press.key;
+    return key == PRESS_UP || key == PRESS_WHEEL_UP || key == PRESS_PAGE_UP || key == PRESS_HOME;
+}
+
+bool selection_would_leave(const Selection *selection, List rows, Press press)
+{
+    if (press.key == PRESS_PAGE_UP || press.key == PRESS_PAGE_DOWN)
+        return true;
+    return selection_goes_up(press) ? selection->index == 0 : selection->index + 1 >= rows.count;
+}
+
 void selection_move(Selection *selection, List rows, Press press)
 {
     gunichar key = press.key;
     size_t step = key == PRESS_HOME || key == PRESS_END            ? rows.count
                   : key == PRESS_PAGE_UP || key == PRESS_PAGE_DOWN ? selection->shown
                                                                    : 1;
-    bool up = key == PRESS_UP || key == PRESS_WHEEL_UP || key == PRESS_PAGE_UP || key == PRESS_HOME;
+    bool up = selection_goes_up(press);
     selection_find(selection, rows);
     selection_choose(selection, rows,
                      up ? selection->index - MIN(step, selection->index) : selection->index + step);

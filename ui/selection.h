@@ -20,6 +20,11 @@ const void *selection_aim(Selection *selection, List rows, Id tapped);
 
 void selection_choose(Selection *selection, List rows, size_t index);
 
+bool selection_goes_up(Press press);
+
+/* Whether the press leads off the rows, where they are one page of a longer list. */
+bool selection_would_leave(const Selection *selection, List rows, Press press);
+
 /* Follows the arrows, the page keys, Home, End and the wheel. */
 void selection_move(Selection *selection, List rows, Press press);
 

@@ -1,5 +1,7 @@
 #include "ui/tile.h"
 
+#include "ui/frame.h"
+
 enum { ROOMY_WIDTH = 110, ROOMY_HEIGHT = 30 };
 
 int tile_height(Rect screen)
@@ -11,10 +13,9 @@ void tile_draw(App *app, Canvas *canvas, Rect area, Style style, const char *tex
 {
     Style edge = theme_look(style)->edge;
     Rect face = {area.x, area.y + area.height - 2, area.width - 1, 1};
-    int margin = MAX(0, face.width - canvas_text_width(text)) / 2;
     canvas_fill(canvas, area, STYLE_PLAIN, " ");
     canvas_fill(canvas, face, style, " ");
-    canvas_text(canvas, face.x + margin, face.y, face.width, style, text);
+    frame_text_centre(canvas, face, style, text);
     if (face.y > area.y)
         canvas_fill(canvas, (Rect){face.x, face.y - 1, face.width, 1}, edge ? edge : style,
                     canvas_sign(canvas, edge ? "▄" : "┄", " "));

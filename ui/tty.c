@@ -16,6 +16,7 @@
 #define MOUSE_OFF "\033[?1006l\033[?1000l"
 
 enum { ESCAPE = 27, ESCAPE_DELAY_MS = 25, SEQUENCE_MAX = 32 };
+enum { KEYPAD = 0x4000 }; /* plus a character, as a key code of ncurses */
 enum { MOUSE_LEFT = 0, MOUSE_MODIFIERS = 4 | 8 | 16, MOUSE_WHEEL_UP = 64, MOUSE_WHEEL_DOWN = 65 };
 
 typedef struct {
@@ -82,12 +83,24 @@ static void switch_mouse(const char *sequence)
     fflush(stdout);
 }
 
+/* In application mode the number pad sends "ESC O" and its character plus 64. Terminal descriptions
+ * leave those out, or name them by their place on the pad. */
+static void define_keypad(void)
+{
+    for (const char *key = "\r*+,-./0123456789"; *key; key++) {
+        char sequence[] = {ESCAPE, 'O', (char)(*key + 64), '\0'};
+        define_key(sequence, 0);
+        define_key(sequence, *key == '\r' ? KEY_ENTER : KEYPAD + *key);
+    }
+}
+
 static void start_input(void)
 {
     raw();
     noecho();
     nonl();
     keypad(stdscr, TRUE);
+    define_keypad();
     nodelay(stdscr, TRUE);
     set_escdelay(ESCAPE_DELAY_MS);
     /* Otherwise a held key would put off drawing. */
@@ -238,7 +251,8 @@ bool tty_read(Press *press)
         if (kind == ERR)
             return false;
         if (kind == KEY_CODE_YES)
-            *press = (Press){.key = bound_key(function_keys, code, 0)};
+            *press =
+                (Press){.key = bound_key(function_keys, code, code > KEYPAD ? code - KEYPAD : 0)};
         else if (code == ESCAPE)
             *press = read_escape();
         else

@@ -1,11 +1,12 @@
 /* usher demo: a real server and real terminals in a folder that is thrown away afterwards. */
 #pragma once
 
+#include "terminal/demo_auction.h"
 #include "terminal/demo_cable.h"
 #include "terminal/demo_restaurant.h"
 #include "terminal/demo_venue.h"
 
-enum { DEMO_SCENES = 2 };
+enum { DEMO_SCENES = 3 };
 
 typedef struct {
     Pool *pool;
@@ -17,6 +18,7 @@ typedef struct {
     Identity *terminals[DEMO_SCENES]; /* NULL until the scene is entered */
     DemoVenue venue;
     DemoRestaurant restaurant;
+    DemoAuction auction;
 } Demo;
 
 typedef struct {
@@ -26,8 +28,10 @@ typedef struct {
     /* Makes its site, and gives the terminal to work at. */
     Identity *(*open)(Demo *demo, GError **error);
 
-    /* Something happens elsewhere. A thread calls it every few seconds. */
+    /* Something happens elsewhere. A thread calls it so many times, with a pause before each. */
     void (*stir)(Demo *demo);
+    int stirs;
+    Time pause;
 
     /* Without a screen: works, cuts the cable, works on and joins it again, telling of each step.
      */
@@ -44,3 +48,4 @@ bool demo_play_live(Demo *demo, size_t scene, GError **error);
 
 bool demo_tell_theatre(Demo *demo, const Identity *till, GError **error);
 bool demo_tell_restaurant(Demo *demo, const Identity *stand, GError **error);
+bool demo_tell_auction(Demo *demo, const Identity *desk, GError **error);

@@ -2,8 +2,6 @@
 #include "terminal/screens.h"
 #include "terminal/signals.h"
 
-enum { STIR_PAUSE_MICROSECONDS = 7 * G_USEC_PER_SEC, MOST_STIRS = 60 };
-
 typedef struct {
     Demo *demo;
     const DemoScene *scene;
@@ -31,9 +29,10 @@ static void go_on(App *app, void *self, Press press G_GNUC_UNUSED)
 static void *stir(void *context)
 {
     Live *live = context;
+    guint64 microseconds = (guint64)live->scene->pause * 1000;
     signals_block_all();
     for (int count = 0;
-         count < MOST_STIRS && !g_async_queue_timeout_pop(live->stop, STIR_PAUSE_MICROSECONDS);
+         count < live->scene->stirs && !g_async_queue_timeout_pop(live->stop, microseconds);
          count++)
         live->scene->stir(live->demo);
     return NULL;

@@ -45,6 +45,18 @@ static void stir_restaurant(Demo *demo)
     demo_restaurant_stir(&demo->restaurant);
 }
 
+static Identity *open_auction(Demo *demo, GError **error)
+{
+    if (!demo_auction_open(&demo->auction, &demo->server, demo->pool, error))
+        return NULL;
+    return enrol(demo, "gala", "Desk 1", ROLE_AUCTION, cable_port(demo->cable), error);
+}
+
+static void stir_auction(Demo *demo)
+{
+    demo_auction_stir(&demo->auction);
+}
+
 const DemoScene demo_scenes[DEMO_SCENES] = {
     {.name = "theatre",
      .title = "Theatre",
@@ -52,13 +64,25 @@ const DemoScene demo_scenes[DEMO_SCENES] = {
                  "the link. Other windows are selling too. > goes on to the restaurant.",
      .open = open_theatre,
      .stir = stir_theatre,
+     .stirs = 60,
+     .pause = SECONDS(7),
      .tell = demo_tell_theatre},
     {.name = "restaurant",
      .title = "Restaurant",
      .greeting = "Try it: tap Seat, a party or a table. The demo sends no texts, so call aloud.",
      .open = open_restaurant,
      .stir = stir_restaurant,
+     .stirs = 60,
+     .pause = SECONDS(7),
      .tell = demo_tell_restaurant},
+    {.name = "auction",
+     .title = "Auction",
+     .greeting = "Try it: 7 Enter 101 Enter Enter bids the least on lot 7. Rivals are bidding.",
+     .open = open_auction,
+     .stir = stir_auction,
+     .stirs = 2400,
+     .pause = 1500,
+     .tell = demo_tell_auction},
 };
 
 const Identity *demo_enter(Demo *demo, size_t scene, GError **error)

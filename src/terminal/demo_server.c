@@ -83,6 +83,17 @@ const char *demo_server_post(DemoServer *server, const char *path, json_t *body,
     return demo_server_send(server, (HttpsPost){.path = path, .body = text}, member, pool, error);
 }
 
+json_t *demo_server_ask_as(DemoServer *server, const char *token, HttpsPost post)
+{
+    g_autofree char *path = g_strconcat("/v1/sites", post.path, NULL);
+    const char *own = server->link.token;
+    post.path = path;
+    server->link.token = token;
+    https_post(server->https, post, NULL);
+    server->link.token = own;
+    return json_parse(server->https->reply->str, server->https->reply->len, NULL);
+}
+
 bool demo_server_add_site(DemoServer *server, const char *slug, const char *name, Pool *pool,
                           GError **error)
 {

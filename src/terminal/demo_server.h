@@ -24,6 +24,9 @@ const char *demo_server_post(DemoServer *server, const char *path, json_t *body,
 const char *demo_server_send(DemoServer *server, HttpsPost post, const char *member, Pool *pool,
                              GError **error);
 
+/* Posts with another's token, and returns the answer even if it is a refusal; NULL for none. */
+json_t *demo_server_ask_as(DemoServer *server, const char *token, HttpsPost post);
+
 /* In this machine's zone, with a business day that began six hours ago. */
 bool demo_server_add_site(DemoServer *server, const char *slug, const char *name, Pool *pool,
                           GError **error);

@@ -1,0 +1,52 @@
+/* What the auction desk's screens and dialogs share, and how to open each. */
+#pragma once
+
+#include "ui/desk_entry.h"
+#include "ui/pages.h"
+
+/* Gets the body of an answer that says yes. */
+typedef void Accepted(App *app, const char *body);
+
+typedef struct {
+    Pages lots;
+    GArray *seen; /* the lots as the board drew them last */
+    BidEntry entry;
+    Tape tape;
+
+    /* The one request that waits for the server, or 0; and its form, which opens again if it is
+     * refused. */
+    unsigned awaited;
+    Accepted *accepted;
+    void *draft;
+} Desk;
+
+enum { PRESS_ROW = PRESS_ENTRY + ENTRY_STEPS };
+
+/* Asks for a mutation that needs the server. */
+void desk_ask(App *app, Desk *desk, const MutationType *type, const void *args, Accepted *accepted);
+void desk_hear(App *app, void *desk, unsigned request, Answer answer);
+
+/* Why desk_ask() cannot be used now, or NULL. */
+const char *desk_why_not_ask(App *app, const Desk *desk);
+
+/* Reads the body of an answer, for the turn. All zero if it cannot be read. */
+const void *desk_read(App *app, const Shape *shape, const char *body);
+
+void desk_board_draw(App *app, Desk *desk, Canvas *canvas, Rect area, const Binding *bindings);
+
+/* The lot's price, leader and end, over a plot of its prices. */
+void desk_card_draw(App *app, const Lot *lot, Canvas *canvas, Rect area, const char *title);
+
+void desk_lot_open(App *app, Desk *desk, const Lot *lot);
+void desk_bidders_open(App *app, Desk *desk);
+void desk_statement_open(App *app, const Bidder *bidder);
+
+/* Follows the lot, or with none whichever ends soonest. */
+void desk_display_open(App *app, Id lot);
+
+/* With NULL these list a lot, register a bidder and postpone all lots. */
+void desk_lot_form_open(App *app, Desk *desk, const Lot *lot);
+void desk_bidder_form_open(App *app, Desk *desk, const Bidder *bidder);
+void desk_postpone_form_open(App *app, Desk *desk, const Lot *lot);
+
+Accepted desk_show_token;

@@ -1,0 +1,41 @@
+/* Postponing lots together. */
+#include "auction/lot.h"
+#include "base/text.h"
+#include "ui/desk_form.h"
+#include "ui/desk_text.h"
+
+#include <inttypes.h>
+
+enum { DELAY, FROM, TO, COUNT };
+
+static const DeskBlank blanks[COUNT] = {
+    {"Minutes", "How much later they end. With no range, all running lots move.", .is_wide = true},
+    {"From lot", "Empty starts at the first.", .is_wide = false},
+    {"To lot", "Empty goes on to the last.", .is_wide = false},
+};
+
+static void tell(App *app, const char *body)
+{
+    int64_t count = ((const Postponed *)desk_read(app, &postponed_shape, body))->postponed;
+    app_notice(app, count ? STYLE_GOOD : STYLE_WARNING, "Postponed %" PRId64 " lot%s.", count,
+               text_plural(count));
+}
+
+static void send_postponement(App *app, DeskForm *form)
+{
+    desk_form_require(app, form, DELAY);
+    PostponeArgs args = {.minutes = desk_form_number(form, DELAY, INT_NONE),
+                         .from = desk_form_number(form, FROM, INT_NONE),
+                         .to = desk_form_number(form, TO, INT_NONE)};
+    if (!form->wrong)
+        desk_ask(app, form->desk, &lot_postpone, &args, tell);
+}
+
+static const DeskFormType form_type = {blanks, COUNT, send_postponement};
+
+void desk_postpone_form_open(App *app, Desk *desk, const Lot *lot)
+{
+    const char *number = lot ? desk_text_number(app, lot->number) : NULL;
+    const char *texts[COUNT] = {[FROM] = number, [TO] = number};
+    desk_form_open(app, desk_form_new(&form_type, "Postpone lots", desk, ID_NONE, texts));
+}

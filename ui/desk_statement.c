@@ -1,0 +1,141 @@
+/* What a bidder has won, leads and sells. */
+#include "auction/statement.h"
+#include "ui/desk.h"
+#include "ui/desk_text.h"
+#include "ui/export.h"
+#include "ui/frame.h"
+#include "ui/tile.h"
+
+#include <inttypes.h>
+
+/* A statement may be long, so a stream of bids does not have it worked out for every redraw. */
+static const Time fresh_for = SECONDS(1);
+
+enum { WIDEST = 100, TITLE_COLUMN = 22, PRICE_WIDTH = 14, END_WIDTH = 11, FOOT_LINES = 4 };
+
+typedef struct {
+    Id bidder;
+    Pool *pool;
+    const Statement *statement; /* or NULL */
+    List lots;                  /* the won, the led, then the sold */
+    int64_t version;
+    Time made_at;
+    Selection selection;
+} Account;
+
+static void work_out(App *app, Account *self)
+{
+    pool_clear(self->pool);
+    const Statement *made = statement_query.run(app->txn, &(StatementArgs){.id = self->bidder});
+    self->statement = made = made ? shape_copy(statement_query.result, made, self->pool) : NULL;
+    self->version = replica_version(app->txn);
+    self->made_at = txn_now(app->txn);
+    GPtrArray *lots = g_ptr_array_new();
+    for (int part = 0; made && part < 3; part++) {
+        List list = (List[]){made->won, made->leading, made->selling}[part];
+        for (size_t i = 0; i < list.count; i++)
+            g_ptr_array_add(lots, (void *)list.items[i]);
+    }
+    self->lots = shape_list(lots, self->pool);
+}
+
+static void export(App *app, void *state, Press press G_GNUC_UNUSED)
+{
+    const Account *self = state;
+    if (self->statement)
+        export_csv(app, &statement_csv_query, &(StatementArgs){.id = self->bidder},
+                   APP_TEXT(app, "paddle-%" PRId64, self->statement->bidder.paddle));
+}
+
+static void move(App *app G_GNUC_UNUSED, void *state, Press press)
+{
+    Account *self = state;
+    selection_move(&self->selection, self->lots, press);
+}
+
+static const Binding bindings[] = {
+    {.keys = {'e'},
+     .label = "e",
+     .tile = "Export CSV",
+     .help = "Save a line for each lot, in the working folder",
+     .run = export},
+    SELECTION_BINDINGS(move, "a lot"),
+    TILE_BACK,
+    {.keys = {0}},
+};
+
+static void draw_lot(App *app, const Account *self, Canvas *canvas, Rect row, size_t index)
+{
+    const Lot *lot = self->lots.items[index];
+    size_t won = self->statement->won.count, led = won + self->statement->leading.count;
+    Phrase end = desk_text_end(app, lot);
+    int right = row.width - 2;
+    canvas_text(canvas, 2, row.y, TITLE_COLUMN, index < won ? STYLE_GOOD : STYLE_DIM,
+                index < won   ? "won"
+                : index < led ? "leading"
+                              : "selling");
+    frame_text_right(canvas, TITLE_COLUMN - 2, row.y, STYLE_ACCENT,
+                     desk_text_number(app, lot->number));
+    canvas_text(canvas, TITLE_COLUMN, row.y, right - PRICE_WIDTH - END_WIDTH - TITLE_COLUMN,
+                STYLE_PLAIN, lot->title);
+    frame_text_right(canvas, right - PRICE_WIDTH, row.y, end.style, end.text);
+    frame_text_right(canvas, right, row.y, lot->outcome == LOT_SOLD ? STYLE_STRONG : STYLE_DIM,
+                     desk_text_amount(app, lot->price));
+    frame_row(canvas, row,
+              index == self->selection.index && self->lots.count > self->selection.shown);
+}
+
+static void draw_sum(App *app, Canvas *canvas, Rect row, Style style, const char *label, Money sum)
+{
+    canvas_text(canvas, TITLE_COLUMN, row.y, row.width, style, label);
+    frame_text_right(canvas, row.width - 2, row.y, style, app_money(app, sum));
+}
+
+static void draw(App *app, void *state, Canvas *canvas, Rect area)
+{
+    Account *self = state;
+    if (self->version != replica_version(app->txn) &&
+        ABS(txn_now(app->txn) - self->made_at) >= fresh_for)
+        work_out(app, self);
+    area = tile_bar(app, canvas, area, bindings, self);
+    const Statement *made = self->statement;
+    if (!made)
+        return;
+    Rect row = {0, area.y + 1, MIN(area.width, WIDEST), 1};
+    const char *offline = desk_text_offline(app);
+    if (offline)
+        canvas_text(canvas, 2, area.y, row.width, STYLE_BADGE_BAD, offline);
+    int end = frame_text_right(canvas, row.width - 2, row.y, STYLE_ACCENT,
+                               APP_TEXT(app, "Paddle %" PRId64, made->bidder.paddle));
+    canvas_text(canvas, 2, row.y, end - 3, STYLE_STRONG, made->bidder.name);
+    selection_reveal(&self->selection, self->lots, (size_t)(area.height - 3 - FOOT_LINES));
+    row.y += 2;
+    size_t top = self->selection.top, last = MIN(self->lots.count, top + self->selection.shown);
+    for (size_t i = top; i < last; i++, row.y++)
+        draw_lot(app, self, canvas, row, i);
+    if (!self->lots.count)
+        canvas_text(canvas, 2, row.y++, row.width, STYLE_DIM, "Nothing won, led or offered.");
+    canvas_fill(canvas, (Rect){2, row.y++, row.width - 4, 1}, STYLE_DIM,
+                canvas_sign(canvas, "─", "-"));
+    draw_sum(app, canvas, row, STYLE_ACCENT, "To pay for lots won", made->total);
+    row.y++;
+    if (made->selling.count)
+        draw_sum(app, canvas, row, STYLE_STRONG, "Proceeds of lots sold", made->proceeds);
+}
+
+static void close_statement(App *app G_GNUC_UNUSED, void *self)
+{
+    pool_free(((Account *)self)->pool);
+}
+
+static const Screen screen = {.title = "Statement",
+                              .bindings = bindings,
+                              .advice = "Only lots that have closed count in the sums.",
+                              .draw = draw,
+                              .close = close_statement};
+
+void desk_statement_open(App *app, const Bidder *bidder)
+{
+    app_open(app, &screen,
+             g_memdup2(&(Account){.bidder = bidder->row.id, .pool = pool_new()}, sizeof(Account)));
+}
