@@ -51,11 +51,14 @@ static void open_lot(App *app, void *state, Press press)
 {
     Desk *self = state;
     bool chooses = press.key == PRESS_ROW && !id_equal(app->tapped, self->lots.selection.id);
-    const Lot *lot = pages_aim(app, &self->lots);
+    bool is_typed = press.key != PRESS_ROW && self->entry.lines[ENTRY_LOT].text[0];
+    const Lot *lot = is_typed ? desk_entry_lot(app, &self->entry) : pages_aim(app, &self->lots);
     if (!lot)
         return;
     self->entry.offered_lot = lot->row.id;
-    if (!chooses)
+    if (chooses)
+        desk_entry_start(app, &self->entry, NULL);
+    else
         desk_lot_open(app, self, lot);
 }
 
@@ -118,7 +121,7 @@ static const Binding bindings[] = {
     {.keys = {'0'},
      .through = '9',
      .label = "0-9 Enter",
-     .help = "Bid: lot, paddle, amount; Enter alone takes what is offered",
+     .help = "Bid: lot, paddle, amount; Enter alone takes the offer",
      .run = enter},
     {.keys = {PRESS_ENTER, PRESS_BACKSPACE, '.', ','}, .run = enter},
     {.keys = {PRESS_ENTRY}, .through = PRESS_ENTRY + ENTRY_AMOUNT, .run = enter},

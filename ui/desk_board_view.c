@@ -5,7 +5,14 @@
 
 static const Time highlighted_for = SECONDS(3);
 
-enum { END_WIDTH = 11, BIDS_WIDTH = 7, NARROW_TAPE = 4, WIDE = 120, SIDE_WIDTH = 42 };
+enum {
+    END_WIDTH = 11,
+    BIDS_WIDTH = 7,
+    ROOMY_ROW = 96,
+    NARROW_TAPE = 4,
+    WIDE = 120,
+    SIDE_WIDTH = 42
+};
 
 typedef struct {
     Id id;
@@ -17,6 +24,7 @@ typedef struct {
 
 typedef struct {
     Phrase number, title, note, price, leader, bids, end;
+    bool is_short; /* of its reserve */
 } Columns;
 
 /* The widths that fit the longest number and price in sight. */
@@ -52,11 +60,12 @@ static Columns columns_of(App *app, const Canvas *canvas, const Lot *lot, Seen s
     Columns columns = {
         .number = {desk_text_number(app, lot->number), STYLE_ACCENT},
         .title = {lot->title, lot->state == LOT_OPEN ? STYLE_PLAIN : STYLE_DIM},
-        .note = {desk_text_terms(app, lot), STYLE_DIM},
+        .note = {desk_text_terms(lot), STYLE_DIM},
         .price = {desk_text_amount(app, lot->price), lot->bid_count ? style : STYLE_DIM},
         .leader = desk_text_leader(app, lot),
         .bids = {desk_text_number(app, lot->bid_count), STYLE_DIM},
         .end = desk_text_end(app, lot),
+        .is_short = lot->below_reserve && lot->bid_count,
     };
     if (has_queued_bid(app, lot))
         columns.note = (Phrase){"not placed yet", STYLE_WARNING};
@@ -76,7 +85,7 @@ static void draw_right(Canvas *canvas, int right, int y, Phrase phrase)
     frame_text_right(canvas, right, y, phrase.style, phrase.text);
 }
 
-/* A note that is only dim gives way to the title. */
+/* A narrow row has room only for a note that warns. */
 static void draw_columns(Canvas *canvas, Rect row, Widths widths, Columns columns)
 {
     int right = row.width - 1, left = 4 + widths.number, leader_width = row.width / 5;
@@ -86,10 +95,10 @@ static void draw_columns(Canvas *canvas, Rect row, Widths widths, Columns column
     right -= BIDS_WIDTH + leader_width - 1;
     canvas_text(canvas, right, row.y, leader_width - 1, columns.leader.style, columns.leader.text);
     draw_right(canvas, right -= 2, row.y, columns.price);
+    canvas_text(canvas, right, row.y, columns.is_short, STYLE_WARNING, "*");
     right -= widths.price + 3;
     int note = canvas_text_width(columns.note.text);
-    if (columns.note.style != STYLE_DIM ||
-        left + canvas_text_width(columns.title.text) + note < right) {
+    if (note && (columns.note.style != STYLE_DIM || row.width >= ROOMY_ROW)) {
         draw_right(canvas, right, row.y, columns.note);
         right -= note + 1;
     }
@@ -104,7 +113,8 @@ static const char *why_empty(const App *app, const Desk *desk)
                                           : "No lot has closed yet. Tab shows the open ones.";
 }
 
-static void draw_lots(App *app, Desk *desk, Canvas *canvas, Rect area)
+/* Says whether a lot in sight is short of its reserve. */
+static bool draw_lots(App *app, Desk *desk, Canvas *canvas, Rect area)
 {
     desk->lots.selection.shown = (size_t)area.height - 1;
     List lots = pages_rows(app, &desk->lots);
@@ -123,13 +133,17 @@ static void draw_lots(App *app, Desk *desk, Canvas *canvas, Rect area)
                            {app->site->currency, STYLE_DIM},
                            {lists_open ? "Leader" : "Winner", STYLE_DIM},
                            {"Bids", STYLE_DIM},
-                           {lists_open ? "Ends in" : "Result", STYLE_DIM}});
+                           {lists_open ? "Ends in" : "Result", STYLE_DIM},
+                           false});
     GArray *seen = g_array_new(FALSE, FALSE, sizeof(Seen));
+    bool any_short = false;
     for (size_t i = 0; i < lots.count; i++) {
         Seen now = compare(app, desk->seen, lots.items[i]);
         g_array_append_val(seen, now);
         row.y++;
-        draw_columns(canvas, row, widths, columns_of(app, canvas, lots.items[i], now));
+        Columns columns = columns_of(app, canvas, lots.items[i], now);
+        any_short |= columns.is_short;
+        draw_columns(canvas, row, widths, columns);
         frame_row(canvas, row, i == desk->lots.selection.index);
         app_button_for(app, row, PRESS_ROW, now.id);
     }
@@ -137,16 +151,19 @@ static void draw_lots(App *app, Desk *desk, Canvas *canvas, Rect area)
     desk->seen = seen;
     if (!lots.count)
         canvas_text(canvas, 2, area.y + 2, area.width - 2, STYLE_PLAIN, why_empty(app, desk));
+    return any_short;
 }
 
 /* The line between the board and the bid also says when the board is stale. */
-static void draw_rule(App *app, const Desk *desk, Canvas *canvas, Rect row)
+static void draw_rule(App *app, const Desk *desk, Canvas *canvas, Rect row, bool any_short)
 {
     const char *offline = desk_text_offline(app);
     canvas_fill(canvas, row, offline ? STYLE_BADGE_BAD : STYLE_DIM,
                 offline ? " " : canvas_sign(canvas, "─", "-"));
     if (offline)
         canvas_text(canvas, 2, row.y, row.width - 2, STYLE_BADGE_BAD, offline);
+    else if (any_short)
+        canvas_text(canvas, 2, row.y, row.width - 2, STYLE_DIM, " * reserve not met ");
     pages_draw_buttons(app, &desk->lots, canvas, row.width, row.y);
 }
 
@@ -160,8 +177,8 @@ void desk_board_draw(App *app, Desk *desk, Canvas *canvas, Rect area, const Bind
     int height = has_pad ? ENTRY_PAD_HEIGHT : ENTRY_HEIGHT + NARROW_TAPE;
     Rect panel = {1, area.y + area.height - height, area.width - 2, height};
     Rect lots = {0, area.y, area.width - (is_wide ? SIDE_WIDTH : 0), area.height - height - 1};
-    draw_lots(app, desk, canvas, lots);
-    draw_rule(app, desk, canvas, (Rect){0, panel.y - 1, area.width, 1});
+    bool any_short = draw_lots(app, desk, canvas, lots);
+    draw_rule(app, desk, canvas, (Rect){0, panel.y - 1, area.width, 1}, any_short);
 
     const Lot *offered = txn_get(app->txn, &lot_table, desk->entry.offered_lot);
     if (!offered || offered->state == LOT_CLOSED)

@@ -51,7 +51,9 @@ void desk_card_draw(App *app, const Lot *lot, Canvas *canvas, Rect area, const c
         canvas, right, row.y, STYLE_DIM,
         APP_TEXT(app, "%" PRId64 " bid%s", lot->bid_count, text_plural(lot->bid_count)));
     canvas_text(canvas, row.x, row.y++, left - row.x - 1, leader.style, leader.text);
-    canvas_text(canvas, row.x, row.y++, row.width, STYLE_DIM, desk_text_terms(app, lot));
+    if (lot->below_reserve && lot->bid_count)
+        frame_text_right(canvas, right, row.y, STYLE_WARNING, "reserve not met");
+    canvas_text(canvas, row.x, row.y++, row.width, STYLE_DIM, desk_text_terms(lot));
     int height = MIN(bottom - row.y - (area.height >= TALL), HIGHEST_PLOT);
     if (lot->last_bid && height > 0)
         draw_plot(app, lot, canvas, (Rect){row.x, bottom - height, row.width, height});

@@ -107,7 +107,7 @@ static void check(App *app, Slip *slip)
         decide(slip, FATE_REFUSED, refusal_of(app, slip));
     else if (bid->state != BID_PENDING)
         decide(slip, bid->took_lead ? FATE_PLACED : FATE_OUTBID,
-               APP_TEXT(app, bid->took_lead ? "Took the lead at %s." : "Another leads, at %s.",
+               APP_TEXT(app, bid->took_lead ? "In the lead at %s." : "Another leads, at %s.",
                         desk_text_amount(app, bid->price)));
 }
 

@@ -79,12 +79,11 @@ Phrase desk_text_leader(App *app, const Lot *lot)
     return (Phrase){desk_text_bidder(app, lot->leader, lot->leader_paddle), STYLE_PLAIN};
 }
 
-const char *desk_text_terms(App *app, const Lot *lot)
+const char *desk_text_terms(const Lot *lot)
 {
-    const char *terms = APP_TEXT(app, "%s%s%s", lot->bidding == BIDDING_PROXY ? ", proxy" : "",
-                                 lot->soft_close_seconds ? ", soft close" : "",
-                                 lot->below_reserve && lot->bid_count ? ", reserve not met" : "");
-    return terms[0] ? terms + 2 : terms;
+    if (lot->bidding == BIDDING_PROXY)
+        return lot->soft_close_seconds ? "proxy, soft close" : "proxy";
+    return lot->soft_close_seconds ? "soft close" : "";
 }
 
 const char *desk_text_offline(App *app)

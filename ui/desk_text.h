@@ -32,7 +32,7 @@ Phrase desk_text_end(App *app, const Lot *lot);
 Phrase desk_text_leader(App *app, const Lot *lot);
 
 /* Such as "proxy, soft close"; "" for a lot with no options. */
-const char *desk_text_terms(App *app, const Lot *lot);
+const char *desk_text_terms(const Lot *lot);
 
 /* That the prices may be stale, and by how much; NULL while online. */
 const char *desk_text_offline(App *app);

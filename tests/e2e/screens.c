@@ -327,6 +327,8 @@ static void the_demo_cuts_the_link_and_changes_scene_with_one_key_each(void **st
     window_expect(window, "CALL ALOUD");
     window_click(window, "Seat 3", 0);
     window_expect(window, "Seated Okafor");
+    window_press(window, ">", "Weekend in Lisbon");
+    window_expect(window, "SOLD");
     window_keys(window, "C-c");
     window_expect(window, "ended with 0");
 }
@@ -344,6 +346,9 @@ static void without_a_terminal_the_demo_plays_by_itself(void **state)
     assert_true(g_regex_match_simple(
         "restaurant.*aloud.*link is cut.*pending.*link is back.*Adeyemi.*changes: 0", run->out,
         G_REGEX_DOTALL, 0));
+    assert_true(g_regex_match_simple(
+        "gala.*not placed yet.*a rival bids.*paddle 101 leads.*Inbox: .*lot 8 was refused",
+        run->out, G_REGEX_DOTALL, 0));
     assert_int_equal(VENUE_RUN(foyer->venue, "usher", "demo", "circus")->status, 2);
 
     run = VENUE_RUN(foyer->venue, "usher", "demo", "--hall",

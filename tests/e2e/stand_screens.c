@@ -2,11 +2,14 @@
 #include "tests/support/diner.h"
 #include "tests/support/window.h"
 
+#include <sqlite3.h>
+
 typedef struct {
     Venue *venue;
     Relay *relay;
     Window *windows[2];
     size_t opened;
+    const char *folder; /* of the stand that was opened last */
 } Bistro;
 
 static int set_up(void **state)
@@ -53,6 +56,7 @@ static Window *open_as(Bistro *bistro, const char *role, const char *environment
         window_open(venue, 80, 24, venue_text(venue, "-C %s %s", venue->folder, environment),
                     venue_text(venue, "--data %s", stand.folder));
     bistro->windows[bistro->opened++] = window;
+    bistro->folder = stand.folder;
     window_expect(window, "ONLINE");
     return window;
 }
@@ -77,22 +81,10 @@ static const char *stored(Bistro *bistro, const char *name, const char *member)
 #define EXPECT_STORED(bistro, name, member, value)                                                 \
     VENUE_WAIT(g_str_equal(stored(bistro, name, member), value))
 
-static void tap(Window *window, const char *target, const char *outcome)
-{
-    window_click(window, target, 0);
-    window_expect(window, outcome);
-}
-
 static void tap_letters(Window *window, const char *text)
 {
     for (; *text; text++)
         window_click(window, (char[]){' ', ' ', *text, ' ', ' ', '\0'}, 2);
-}
-
-static void press(Window *window, const char *keys, const char *outcome)
-{
-    window_keys(window, keys);
-    window_expect(window, outcome);
 }
 
 static void a_service_can_be_worked_by_taps_alone(void **state)
@@ -100,45 +92,45 @@ static void a_service_can_be_worked_by_taps_alone(void **state)
     Bistro *bistro = *state;
     add_tables(bistro);
     Window *window = open_stand(bistro);
-    tap(window, "T1─", "Seat a walk-in of");
-    tap(window, "3      4       5", "Seated a walk-in of 3: table T1");
+    window_tap(window, "T1─", "Seat a walk-in of");
+    window_tap(window, "3      4       5", "Seated a walk-in of 3: table T1");
 
-    tap(window, "Add party", "Quote  under 5 min");
+    window_tap(window, "Add party", "Quote  under 5 min");
     tap_letters(window, "Kim");
-    tap(window, "3      4      5      6      7      8     less", "[3]");
-    tap(window, "outside", "[outside]");
+    window_tap(window, "3      4      5      6      7      8     less", "[3]");
+    window_tap(window, "outside", "[outside]");
     window_expect_gone(window, "under 5 min");
-    tap(window, "Phone", "Phone  ▏");
+    window_tap(window, "Phone", "Phone  ▏");
     tap_letters(window, "+1555");
-    tap(window, "Enter Save  ", "Added Kim: number 1");
+    window_tap(window, "Enter Save  ", "Added Kim: number 1");
     EXPECT_STORED(bistro, "Kim", "phone", "+1555");
 
-    tap(window, "Walk-in", "Done: clean");
-    tap(window, "Done: clean", "cleanup");
-    tap(window, "cleanup", "Free it");
-    tap(window, "Free it", "kept");
+    window_tap(window, "Walk-in", "Done: clean");
+    window_tap(window, "Done: clean", "cleanup");
+    window_tap(window, "cleanup", "Free it");
+    window_tap(window, "Free it", "kept");
     window_expect(window, "CALL ALOUD");
-    tap(window, "CALL ALOUD", "Kim, party of 3");
-    tap(window, "No-show", "0 waiting");
-    tap(window, "Tonight", "no-show at");
-    tap(window, "no-show at", "Came late");
-    tap(window, "Came late", "1 off the list");
-    tap(window, " Esc Back\n", "1 waiting");
-    tap(window, "Seat T1", "Seated Kim: table T1");
+    window_tap(window, "CALL ALOUD", "Kim, party of 3");
+    window_tap(window, "No-show", "0 waiting");
+    window_tap(window, "Tonight", "no-show at");
+    window_tap(window, "no-show at", "Came late");
+    window_tap(window, "Came late", "1 off the list");
+    window_tap(window, " Esc Back\n", "1 waiting");
+    window_tap(window, "Seat T1", "Seated Kim: table T1");
 
-    tap(window, "T1─", "m Move");
-    tap(window, "m Move", "tap a table");
-    tap(window, "A3─", "Moved Kim: table A3");
+    window_tap(window, "T1─", "m Move");
+    window_tap(window, "m Move", "tap a table");
+    window_tap(window, "A3─", "Moved Kim: table A3");
     EXPECT_STORED(bistro, "Kim", "table_names", "A3");
-    tap(window, "u Undo", "Undone");
+    window_tap(window, "u Undo", "Undone");
     EXPECT_STORED(bistro, "Kim", "table_names", "T1");
 
-    tap(window, "Settings", "Pad the quotes");
-    tap(window, "Pad 5 min more", "    5 min     ");
-    tap(window, "page at once", "ask me to confirm");
-    tap(window, " Esc Back\n", "pad +5  confirm");
-    tap(window, "Report", "covers         6");
-    tap(window, "Export CSV", "Saved as");
+    window_tap(window, "Settings", "Pad the quotes");
+    window_tap(window, "Pad 5 min more", "    5 min     ");
+    window_tap(window, "page at once", "ask me to confirm");
+    window_tap(window, " Esc Back\n", "pad +5  confirm");
+    window_tap(window, "Report", "covers         6");
+    window_tap(window, "Export CSV", "Saved as");
 }
 
 static void keys_alone_add_edit_reorder_join_tables_and_undo(void **state)
@@ -147,21 +139,21 @@ static void keys_alone_add_edit_reorder_join_tables_and_undo(void **state)
     add_tables(bistro);
     add(bistro, "/waitlist", "'name':'Silva','size':2");
     Window *window = open_stand(bistro);
-    press(window, "a Rossi Tab Tab 3 0", "no table can take this party");
-    press(window, "BSpace BSpace 7 Enter", "Added Rossi: number 2");
-    press(window, "+", "1 Rossi ×7");
-    press(window, "e Up Up cake Enter", "Changed Rossi");
+    window_press(window, "a Rossi Tab Tab 3 0", "no table can take this party");
+    window_press(window, "BSpace BSpace 7 Enter", "Added Rossi: number 2");
+    window_press(window, "+", "1 Rossi ×7");
+    window_press(window, "e Up Up cake Enter", "Changed Rossi");
     EXPECT_STORED(bistro, "Rossi", "notes", "cake");
-    press(window, "u u", "2 Rossi");
+    window_press(window, "u u", "2 Rossi");
     EXPECT_STORED(bistro, "Rossi", "notes", "");
-    press(window, "s Enter", "4 seats so far");
-    press(window, "Right Enter", "Seated Rossi: table A2+A3");
-    press(window, "l", "0 waiting");
-    press(window, "u", "1 Silva");
-    press(window, "Tab Down b", "Table T1 is blocked");
-    press(window, "u", "Undone");
-    press(window, "4", "Seated a walk-in of 4: table T1");
-    press(window, "u", "Undone");
+    window_press(window, "s Enter", "4 seats so far");
+    window_press(window, "Right Enter", "Seated Rossi: table A2+A3");
+    window_press(window, "l", "0 waiting");
+    window_press(window, "u", "1 Silva");
+    window_press(window, "Tab Down b", "Table T1 is blocked");
+    window_press(window, "u", "Undone");
+    window_press(window, "4", "Seated a walk-in of 4: table T1");
+    window_press(window, "u", "Undone");
     EXPECT_STORED(bistro, "Walk-in", "step", "cancel");
 }
 
@@ -172,9 +164,9 @@ static void a_table_that_is_kept_is_taken_only_after_asking(void **state)
     add(bistro, "/waitlist", "'name':'Silva','size':2");
     Window *window = open_stand(bistro);
     window_expect(window, "→Silva");
-    press(window, "p", "kept");
-    press(window, "Tab 2", "Table A1 is kept for Silva");
-    press(window, "y", "Seated a walk-in");
+    window_press(window, "p", "kept");
+    window_press(window, "Tab 2", "Table A1 is kept for Silva");
+    window_press(window, "y", "Seated a walk-in");
     EXPECT_STORED(bistro, "Silva", "state", "waiting");
 }
 
@@ -185,8 +177,8 @@ static void offline_work_is_pending_until_the_server_has_it(void **state)
     Window *window = open_stand(bistro);
     relay_set(bistro->relay, RELAY_REFUSE);
     window_expect(window, "OFFLINE");
-    press(window, "a Kim Tab 5550100 Enter", "Pending until the link is back");
-    press(window, "p", "CALL ALOUD  pending");
+    window_press(window, "a Kim Tab 5550100 Enter", "Pending until the link is back");
+    window_press(window, "p", "CALL ALOUD  pending");
     window_expect(window, "╰?");
     relay_set(bistro->relay, RELAY_PASS);
     window_expect(window, "ONLINE   queue 0");
@@ -202,14 +194,14 @@ static void of_two_stands_that_seat_one_party_the_loser_sees_who_won(void **stat
     add(bistro, "/waitlist", "'name':'Kim','size':2");
     Window *loser = open_stand(bistro), *winner = open_stand(bistro);
     relay_set(bistro->relay, RELAY_REFUSE);
-    press(loser, "s Right Enter", "Seated Kim: table A2");
-    press(winner, "Space", "Seated Kim: table A1");
+    window_press(loser, "s Right Enter", "Seated Kim: table A2");
+    window_press(winner, "Space", "Seated Kim: table A1");
     EXPECT_STORED(bistro, "Kim", "table_names", "A1");
     relay_set(bistro->relay, RELAY_PASS);
     window_expect(loser, "Got it");
     window_expect(loser, "Stand 2");
-    press(loser, "u", "nothing to undo");
-    tap(loser, "Got it", "Inbox 0");
+    window_press(loser, "u", "nothing to undo");
+    window_tap(loser, "Got it", "Inbox 0");
     window_expect(loser, "3 of 4 free");
     EXPECT_STORED(bistro, "Kim", "table_names", "A1");
 }
@@ -222,14 +214,14 @@ static void a_page_shows_how_it_fared_and_counts_down(void **state)
     g_autoptr(Window) window =
         window_open(diner->venue, 80, 24, "", venue_text(diner->venue, "--data %s", stand.folder));
     window_expect(window, "1 waiting");
-    press(window, "p", "sent  again in");
+    window_press(window, "p", "sent  again in");
     fake_twilio_call_back(diner->twilio, diner->venue, 1, "delivered", NULL);
     window_expect(window, "delivered  again in");
-    press(window, "p", "sent  no-show in");
+    window_press(window, "p", "sent  no-show in");
     fake_twilio_call_back(diner->twilio, diner->venue, 2, "undelivered", "30006");
     window_expect(window, "failed: CALL ALOUD");
     window_expect_gone(window, "no-show in");
-    press(window, "Enter", "The number is not");
+    window_press(window, "Enter", "The number is not");
     fake_twilio_text_in(diner->venue, "SM1", "+358401234567", "1");
     window_expect(window, "; coming");
 }
@@ -242,11 +234,11 @@ static void a_large_floor_scrolls_by_taps_and_follows_the_cursor(void **state)
             venue_text(bistro->venue, "'name':'%c%d','capacity':2,'x':%d,'y':%d", 'A' + i / 6,
                        i % 6 + 1, i % 6, i / 6));
     Window *window = open_stand(bistro);
-    tap(window, "▼", "H1─");
-    tap(window, "▶", "H6─");
-    tap(window, "H6─", "Table H6");
-    press(window, "2", "table H6");
-    press(window, "Tab Up Up Up Up Up Up Up", "A6─");
+    window_tap(window, "▼", "H1─");
+    window_tap(window, "▶", "H6─");
+    window_tap(window, "H6─", "Table H6");
+    window_press(window, "2", "table H6");
+    window_press(window, "Tab Up Up Up Up Up Up Up", "A6─");
 }
 
 static void a_site_without_tables_is_a_plain_list_that_scrolls(void **state)
@@ -255,10 +247,10 @@ static void a_site_without_tables_is_a_plain_list_that_scrolls(void **state)
     for (int i = 1; i <= 20; i++)
         add(bistro, "/waitlist", venue_text(bistro->venue, "'name':'Guest %c','size':2", 'A' + i));
     Window *window = open_as(bistro, "manager", "");
-    press(window, "h", "20 waiting");
-    tap(window, "13 more", "14 Guest O");
-    press(window, "/ r Enter", "▸17 Guest R");
-    press(window, "s", "Seated Guest R");
+    window_press(window, "h", "20 waiting");
+    window_tap(window, "13 more", "14 Guest O");
+    window_press(window, "/ r Enter", "▸17 Guest R");
+    window_press(window, "s", "Seated Guest R");
     EXPECT_STORED(bistro, "Guest R", "state", "seated");
 }
 
@@ -266,11 +258,11 @@ static void a_refused_form_comes_back_as_it_was_typed(void **state)
 {
     Window *window = open_stand(*state);
     g_autofree char *digits = g_strnfill(61, '5');
-    press(window, "a Kim Tab", "Phone  ▏");
+    window_press(window, "a Kim Tab", "Phone  ▏");
     window_type(window, digits);
-    press(window, "Enter", "\"phone\"");
+    window_press(window, "Enter", "\"phone\"");
     window_expect(window, "Name   Kim");
-    press(window, "BSpace Enter", "Added Kim");
+    window_press(window, "BSpace Enter", "Added Kim");
 }
 
 static void an_export_never_overwrites_a_file(void **state)
@@ -278,14 +270,14 @@ static void an_export_never_overwrites_a_file(void **state)
     Bistro *bistro = *state;
     add(bistro, "/waitlist", "'name':'Kim','size':2,'phone':'5550100'");
     Window *window = open_stand(bistro);
-    press(window, "r e", "Saved as");
-    press(window, "e", "-2.csv");
+    window_press(window, "r e", "Saved as");
+    window_press(window, "e", "-2.csv");
     const char *date = venue_string(VENUE_EXPECT(bistro->venue, 200, .path = "/night"), "date");
     const char *csv = venue_read(
         bistro->venue, venue_text(bistro->venue, "%s/bistro-%s.csv", bistro->venue->folder, date));
     assert_contains(csv, "Kim");
     assert_null(strstr(csv, "5550100"));
-    press(window, "Left", "No parties on this day");
+    window_press(window, "Left", "No parties on this day");
 }
 
 static void every_screen_can_do_with_ascii(void **state)
@@ -299,7 +291,7 @@ static void every_screen_can_do_with_ascii(void **state)
     Window *window = open_as(bistro, "host", "TERM=linux");
     for (size_t i = 0; i < G_N_ELEMENTS(visits); i++) {
         assert_true(g_str_is_ascii(window_text(window)));
-        press(window, visits[i][0], visits[i][1]);
+        window_press(window, visits[i][0], visits[i][1]);
         assert_true(g_str_is_ascii(window_text(window)));
         window_keys(window, "Escape");
         window_expect_gone(window, visits[i][1]);
@@ -317,8 +309,43 @@ static void a_hostile_name_stays_text_and_keeps_to_its_column(void **state)
     window_expect(window, "Seat A1   │ Main");
     window_keys(window, "a");
     window_type(window, "\342\200\256x\033[2Jy");
-    press(window, "Enter", "Added xy:");
-    press(window, "Up Space", "Seated %s%n東京$(id)<b>{name} and");
+    window_press(window, "Enter", "Added xy:");
+    window_press(window, "Up Space", "Seated %s%n東京$(id)<b>{name} and");
+}
+
+static void a_banner_names_the_stand_that_timers_wait_for(void **state)
+{
+    Bistro *bistro = *state;
+    add_tables(bistro);
+    VENUE_EXPECT(bistro->venue, 200, .method = "PATCH", .path = "/waitlist-settings",
+                 .body = "{\"repage_seconds\":1}");
+    Till away = venue_enrol(bistro->venue, "Terrace", "host", 0);
+    Window *window = open_stand(bistro);
+    add(bistro, "/waitlist", "'name':'Kim','size':2");
+    window_press(window, "Tab Tab", "Kim");
+    window_press(window, "p", "Timers wait for Terrace, which is out of reach.");
+    scene_sync(bistro->venue, away);
+    window_expect_gone(window, "Timers wait");
+}
+
+static void a_stand_that_is_offline_overnight_sweeps_its_own_list(void **state)
+{
+    Bistro *bistro = *state;
+    add(bistro, "/waitlist", "'name':'Kim','size':2");
+    Window *window = open_stand(bistro);
+    window_expect(window, "1 waiting");
+    relay_set(bistro->relay, RELAY_REFUSE);
+    window_expect(window, "OFFLINE");
+
+    sqlite3 *replica;
+    sqlite3_open(venue_text(bistro->venue, "%s/replica.db", bistro->folder), &replica);
+    sqlite3_busy_timeout(replica, VENUE_PATIENCE_SECONDS * 1000);
+    assert_int_equal(
+        sqlite3_exec(replica, "UPDATE replicas SET skew = 2 * 24 * 3600 * 1000", NULL, NULL, NULL),
+        SQLITE_OK);
+    sqlite3_close(replica);
+    window_expect(window, "0 waiting");
+    window_expect(window, "queue 1");
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
@@ -335,6 +362,8 @@ int main(void)
         TEST(a_large_floor_scrolls_by_taps_and_follows_the_cursor),
         TEST(a_site_without_tables_is_a_plain_list_that_scrolls),
         TEST(a_refused_form_comes_back_as_it_was_typed),
+        TEST(a_banner_names_the_stand_that_timers_wait_for),
+        TEST(a_stand_that_is_offline_overnight_sweeps_its_own_list),
         TEST(an_export_never_overwrites_a_file),
         TEST(every_screen_can_do_with_ascii),
         TEST(a_hostile_name_stays_text_and_keeps_to_its_column),

@@ -108,6 +108,18 @@ void window_click(Window *window, const char *text, int right)
                 venue_text(window->venue, "\033[<0;%1$d;%2$uM\033[<0;%1$d;%2$um", x, MAX(y, 1)));
 }
 
+void window_tap(Window *window, const char *target, const char *outcome)
+{
+    window_click(window, target, 0);
+    window_expect(window, outcome);
+}
+
+void window_press(Window *window, const char *keys, const char *outcome)
+{
+    window_keys(window, keys);
+    window_expect(window, outcome);
+}
+
 GPid window_pid(Window *window)
 {
     return (GPid)g_ascii_strtoll(

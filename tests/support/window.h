@@ -21,6 +21,10 @@ void window_resize(Window *window, int width, int height);
 /* Waits for the text, and clicks `right` columns into its last appearance. */
 void window_click(Window *window, const char *text, int right);
 
+/* A click or keys, and then a wait for the text that they should bring. */
+void window_tap(Window *window, const char *target, const char *outcome);
+void window_press(Window *window, const char *keys, const char *outcome);
+
 const char *window_text(Window *window);
 const char *window_text_with_styles(Window *window);
 
