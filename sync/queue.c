@@ -7,6 +7,9 @@
 
 enum { POSITION_BITS = 24, BATCH_MUTATIONS = PUSH_MAX_MUTATIONS / 2, BATCH_BYTES = 256 << 10 };
 
+/* Stands for the status of a refusal that was recorded all the same, such as a losing maximum. */
+enum { STATUS_RECORDED = 1 };
+
 static const Time kept_for = DAYS(7);
 
 /* By then a client that is alive has given up by itself. */
@@ -91,6 +94,11 @@ bool queue_was_accepted(const Entry *entry)
     return verdict_is_accepted((Verdict){.status = entry->status});
 }
 
+static bool took_effect(const Entry *entry)
+{
+    return queue_was_accepted(entry) || entry->status == STATUS_RECORDED;
+}
+
 List queue_next_push(Txn *txn, Id client, Pool *pool)
 {
     List entries = txn_list(txn, (Scan){.index = &unanswered, .limit = BATCH_MUTATIONS});
@@ -134,7 +142,9 @@ void queue_mark_answered(Txn *txn, const PushVerdict *verdict)
     if (!entry)
         return;
     entry->answered = true;
-    entry->status = verdict->status;
+    Verdict given = {verdict->status, verdict->body};
+    bool recorded = !verdict_is_accepted(given) && txn_was_recorded(given, txn_pool(txn));
+    entry->status = recorded ? STATUS_RECORDED : verdict->status;
     entry->at = txn->now;
     txn_put(txn, &queue_table, entry);
 }
@@ -157,7 +167,7 @@ void queue_reopen(Txn *txn)
     for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
         for (size_t i = 0; i < lists[list].count; i++) {
             Entry *entry = txn_edit(txn, &queue_table, lists[list].items[i]);
-            entry->included = entry->answered && !queue_was_accepted(entry);
+            entry->included = entry->answered && !took_effect(entry);
             txn_put(txn, &queue_table, entry);
         }
 }
@@ -171,7 +181,7 @@ void queue_resend_lost(Txn *txn, int64_t horizon)
             continue;
         /* An online mutation would be decided afresh, so it is only asked after. */
         entry->sender = ID_NONE;
-        entry->included = entry->answered = !queue_was_accepted(entry);
+        entry->included = entry->answered = !took_effect(entry);
         txn_put(txn, &queue_table, entry);
     }
 }

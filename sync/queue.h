@@ -47,7 +47,7 @@ void queue_mark_answered(Txn *txn, const PushVerdict *verdict);
 /* Gives up on the online mutations that the client is waiting for. */
 void queue_give_up(Txn *txn, Id client);
 
-/* Before a first copy: accepted work is open again until the copy is seen to include it. */
+/* Before a first copy: work that took effect is open again until the copy is seen to include it. */
 void queue_reopen(Txn *txn);
 
 /* After a whole pull that began when all before `horizon` had been answered: what it did not

@@ -54,6 +54,7 @@ struct Txn {
     Time now, made_at;
     uint32_t ids_made;
     Refusal refusal; /* has a status once the step is refused */
+    bool edits_kept; /* by txn_keep_edits() */
     GArray *changes, *followers;
 };
 
@@ -62,6 +63,9 @@ void txn_free(Txn *txn);
 
 void txn_start_step(Txn *txn, Actor actor, Id mutation, Time now);
 void txn_take_back_step(Txn *txn);
+
+/* Whether a refusal left edits behind, which it says with `"recorded": true`. */
+bool txn_was_recorded(Verdict refused, Pool *pool);
 
 /* Refuses unless the actor's role may use the action. */
 bool txn_may(Txn *txn, const Action *action);

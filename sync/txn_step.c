@@ -5,12 +5,15 @@
 #include "model/json.h"
 #include "site/site.h"
 
+#include <string.h>
+
 void txn_start_step(Txn *txn, Actor actor, Id mutation, Time now)
 {
     txn->actor = actor;
     txn->mutation = mutation;
     txn->now = txn->made_at = now;
     txn->ids_made = 0;
+    txn->edits_kept = false;
     txn->refusal = (Refusal){0};
     g_array_set_size(txn->changes, 0);
     g_array_set_size(txn->followers, 0);
@@ -31,6 +34,27 @@ static const char *result_text(Txn *txn, const Action *action, const void *resul
     return csv_text(action->result, *(const List *)result, site_zone(txn), pool);
 }
 
+typedef struct {
+    bool recorded;
+} Mark;
+
+static const Field mark_fields[] = {FIELD(Mark, recorded, BOOL)};
+static const Shape mark_shape = SHAPE(Mark, mark_fields);
+
+static Verdict mark_recorded(Verdict refused, Pool *pool)
+{
+    const char *mark = json_text(&mark_shape, &(Mark){true}, ROLE_OWNER, pool);
+    refused.body =
+        pool_printf(pool, "%.*s,%s", (int)strlen(refused.body) - 1, refused.body, mark + 1);
+    return refused;
+}
+
+bool txn_was_recorded(Verdict refused, Pool *pool)
+{
+    const Mark *mark = json_read_text(&mark_shape, refused.body, JSON_LENIENT, pool, NULL);
+    return mark && mark->recorded;
+}
+
 Verdict txn_run(Txn *txn, const Action *action, int accepted_status, const void *args, Pool *pool)
 {
     const void *result = txn_may(txn, action) ? action->run(txn, args) : NULL;
@@ -38,7 +62,8 @@ Verdict txn_run(Txn *txn, const Action *action, int accepted_status, const void 
         return (Verdict){accepted_status, result_text(txn, action, result, pool)};
     g_assert(txn->refusal.status || txn->batch->error);
     txn_take_back_step(txn);
-    return verdict_of_refusal(&txn->refusal, pool);
+    Verdict refused = verdict_of_refusal(&txn->refusal, pool);
+    return txn->edits_kept ? mark_recorded(refused, pool) : refused;
 }
 
 const char *txn_site(const Txn *txn)
@@ -134,6 +159,7 @@ void txn_refused_with(Txn *txn, const Shape *shape, const void *value)
 
 void txn_keep_edits(Txn *txn)
 {
+    txn->edits_kept = true;
     g_array_set_size(txn->changes, 0);
 }
 

@@ -9,7 +9,7 @@
 
 static const Reason too_low = {409, "bid_too_low", "The bid is too low"};
 static const Reason outbid = {409, "outbid", "Another bidder's maximum is as high or higher"};
-static const Reason own_lot = {403, "own_lot", "A seller cannot bid on their own lot"};
+static const Reason own_lot = {409, "own_lot", "A seller cannot bid on their own lot"};
 
 static const Field bid_args_fields[] = {
     FIELD(BidArgs, lot, ID, .required = true, .names_row_of = &lot_table),
@@ -23,13 +23,12 @@ const Shape placed_shape = SHAPE(Placed, placed_fields, .base = &bid_shape);
 
 static bool is_allowed(Txn *txn, const Lot *lot, const Bidder *bidder, Money amount)
 {
-    if (id_equal(lot->seller, bidder->row.id))
-        return txn_refuse(txn, &own_lot, "%s is selling lot %" PRId64 ".", bidder->name,
-                          lot->number);
     Money least = price_least(lot, bidder->row.id);
-    if (amount >= least)
+    if (id_equal(lot->seller, bidder->row.id))
+        txn_refuse(txn, &own_lot, "%s is selling lot %" PRId64 ".", bidder->name, lot->number);
+    else if (amount >= least)
         return true;
-    if (least != lot->minimum)
+    else if (least != lot->minimum)
         txn_refuse(txn, &too_low,
                    "Paddle %" PRId64 " leads lot %" PRId64 " already, with a maximum of %s.",
                    bidder->paddle, lot->number, lot_money(txn, lot->leader_maximum));

@@ -1,5 +1,6 @@
 /* A lot's history: reading it, and voiding a bid in it. */
 #include "auction/bid.h"
+#include "auction/bidder.h"
 #include "auction/lot.h"
 #include "auction/notices.h"
 #include "auction/price.h"
@@ -15,6 +16,18 @@ static void count_again(const Table *table G_GNUC_UNUSED, const void *bid, void 
 {
     if (((const Bid *)bid)->state == BID_PLACED)
         price_add(lot, bid);
+}
+
+/* Someone who did not lead may since have been retired, or have changed paddles. */
+static bool check_leader(Txn *txn, Lot *lot)
+{
+    const Bidder *leader = lot->bid_count ? txn_get(txn, &bidder_table, lot->leader) : NULL;
+    if (leader && leader->retired)
+        return txn_refuse(txn, &reason_retired,
+                          "%s would lead, but has been retired. Void their bids first.",
+                          leader->name);
+    lot->leader_paddle = leader ? leader->paddle : INT_NONE;
+    return true;
 }
 
 static const void *void_bid(Txn *txn, const void *given)
@@ -35,6 +48,8 @@ static const void *void_bid(Txn *txn, const void *given)
     Lot *lot = txn_edit(txn, &lot_table, old);
     price_reset(lot);
     txn_scan(txn, (Scan){.index = &bids_by_lot, .key = lot->row.id}, count_again, lot);
+    if (!check_leader(txn, lot))
+        return NULL;
     notices_lead_changed(txn, old, lot);
     return txn_put(txn, &lot_table, lot);
 }

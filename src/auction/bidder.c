@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-static const Reason retired = {409, "bidder_retired", "The bidder has been retired"};
+const Reason reason_retired = {409, "bidder_retired", "The bidder has been retired"};
 static const Reason busy = {409, "bidder_busy", "The bidder has an open lot"};
 
 const Bidder *bidder_meant(Txn *txn, Id id)
@@ -26,8 +26,8 @@ const Bidder *bidder_acting(Txn *txn, Id id)
 {
     const Bidder *bidder = bidder_meant(txn, id);
     if (bidder && bidder->retired)
-        return txn_refuse(txn, &retired, "%s no longer has paddle %" PRId64 ".", bidder->name,
-                          bidder->paddle);
+        return txn_refuse(txn, &reason_retired, "%s no longer has paddle %" PRId64 ".",
+                          bidder->name, bidder->paddle);
     return bidder;
 }
 

@@ -12,6 +12,7 @@ extern const MutationType bidder_create, bidder_change;
 extern const MutationType bidder_issue_token, bidder_retire;
 
 extern const Action bidder_query, bidders_query;
+extern const Reason reason_retired;
 
 /* Stores a new bidder with no token, or returns NULL after refusing. */
 const Bidder *bidder_register(Txn *txn, const Bidder *given);

@@ -96,8 +96,10 @@ static const Lot *check_and_put(Txn *txn, Lot *lot, const Lot *given)
         return txn_refuse(txn, &reason_invalid, "\"ends_at\" must be in the future.");
     if (lot->reserve == 0)
         lot->reserve = INT_NONE;
-    lot->latest_end =
-        lot->ends_at + SECONDS(lot->soft_close_seconds ? lot->soft_close_cap_seconds : 0);
+    if (given->ends_at || given->soft_close_seconds != INT_NONE ||
+        given->soft_close_cap_seconds != INT_NONE)
+        lot->latest_end =
+            lot->ends_at + SECONDS(lot->soft_close_seconds ? lot->soft_close_cap_seconds : 0);
     price_reset(lot);
     return txn_put(txn, &lot_table, lot);
 }

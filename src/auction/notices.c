@@ -38,26 +38,37 @@ static void take_back_notice(Txn *txn, const Bidder *bidder, const Lot *lot)
         outbox_drop(txn, notice->row.id);
 }
 
+/* It is stale once the lot has ended, or the bidder's standing on it has changed again. */
+static void tell_standing(Txn *txn, const Bidder *old, const Lot *lot, const char *topic,
+                          const char *words)
+{
+    if (!old)
+        return;
+    take_back_notice(txn, old, lot);
+    const char *body =
+        pool_printf(txn_pool(txn), "%s The price is now %s.", words, lot_money(txn, lot->price));
+    Bidder *bidder = txn_edit(txn, &bidder_table, old);
+    bidder->notice = tell(txn, old, lot,
+                          (Letter){.topic = topic,
+                                   .body = body,
+                                   .stale_at = MIN(lot->ends_at, txn_now(txn) + fresh_for)});
+    if (!id_is_none(bidder->notice))
+        txn_put(txn, &bidder_table, bidder);
+}
+
 void notices_lead_changed(Txn *txn, const Lot *before, const Lot *after)
 {
     if (id_equal(before->leader, after->leader))
         return;
-    take_back_notice(txn, recipient(txn, after->leader), after);
-    const Bidder *old = recipient(txn, before->leader);
-    if (!old)
+    const Bidder *old = recipient(txn, before->leader), *leader = recipient(txn, after->leader);
+    if (after->bid_count > before->bid_count) {
+        take_back_notice(txn, leader, after);
+        tell_standing(txn, old, after, "auction.outbid", "you have been outbid.");
         return;
-    bool was_void = after->bid_count < before->bid_count;
-    const char *body = pool_printf(txn_pool(txn), "%s The price is now %s.",
-                                   was_void ? "your bid was voided, so you no longer lead."
-                                            : "you have been outbid.",
-                                   lot_money(txn, after->price));
-    Bidder *bidder = txn_edit(txn, &bidder_table, old);
-    bidder->notice = tell(txn, old, after,
-                          (Letter){.topic = was_void ? "auction.voided" : "auction.outbid",
-                                   .body = body,
-                                   .stale_at = MIN(after->ends_at, txn_now(txn) + fresh_for)});
-    if (!id_is_none(bidder->notice))
-        txn_put(txn, &bidder_table, bidder);
+    }
+    tell_standing(txn, old, after, "auction.voided", "your bid was voided, so you no longer lead.");
+    tell_standing(txn, leader, after, "auction.leading",
+                  "another's bid was voided, so you now lead.");
 }
 
 static const char *words_for_leader(Txn *txn, const Lot *lot)

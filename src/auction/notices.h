@@ -4,7 +4,7 @@
 #include "auction/rows.h"
 
 /* Tells whoever led `before`, if they no longer do, and takes back an unsent notice to whoever now
- * does. */
+ * does. After a void it tells them too. */
 void notices_lead_changed(Txn *txn, const Lot *before, const Lot *after);
 
 void notices_closed(Txn *txn, const Lot *lot);

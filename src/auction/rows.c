@@ -53,7 +53,7 @@ static const Field lot_fields[] = {
     FIELD(Lot, reserve, INT, STAFF_ONLY),
     FIELD(Lot, leader_maximum, INT, STAFF_ONLY),
     FIELD(Lot, runner_up_maximum, INT, STAFF_ONLY),
-    FIELD(Lot, last_bid, INT, STAFF_ONLY),
+    FIELD(Lot, last_bid, INT),
 };
 enum { FIELDS_PAST_OUTLINE = 4 };
 const Shape lot_shape = SHAPE(Lot, lot_fields);

@@ -14,7 +14,7 @@ typedef struct {
     bool retired;
     const char *contact; /* a phone number, or an address for the pager's webhook */
     Id token;
-    Id notice; /* the latest message that said it was outbid */
+    Id notice; /* the latest message that said it had lost or regained a lead */
 } Bidder;
 
 /* The first of each enum stands for a value that was not given. */

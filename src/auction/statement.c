@@ -54,13 +54,13 @@ static const void *statement(Txn *txn, const void *given)
     const Bidder *bidder = bidder_meant(txn, args->id);
     if (!bidder)
         return NULL;
-    List led = lots_since(txn, &lots_by_leader, args->id, args->since);
+    List led = lots_since(txn, &lots_by_leader, bidder->row.id, args->since);
     Statement *made = TXN_NEW(txn, Statement);
     *made = (Statement){.bidder = *bidder,
                         .currency = site_currency(txn),
                         .won = with_outcome(txn, led, LOT_SOLD),
                         .leading = with_outcome(txn, led, LOT_UNDECIDED),
-                        .selling = lots_since(txn, &lots_by_seller, args->id, args->since)};
+                        .selling = lots_since(txn, &lots_by_seller, bidder->row.id, args->since)};
     made->total = sum(made->won);
     made->proceeds = sum(with_outcome(txn, made->selling, LOT_SOLD));
     return made;
