@@ -201,6 +201,16 @@ Answer rig_call(const MutationType *type, const char *json, ...)
     return rig_run(mutation);
 }
 
+Answer rig_call_as(Actor actor, const MutationType *type, const char *json, ...)
+{
+    va_list values;
+    va_start(values, json);
+    Mutation *mutation = new_mutation(type, json, values);
+    va_end(values);
+    mutation->actor = actor;
+    return rig_run(mutation);
+}
+
 Txn *rig_begin(Actor actor)
 {
     store_begin(rig.server, DB_READ);
@@ -230,6 +240,15 @@ Answer rig_query(const Action *query, const char *json, ...)
     const void *args = rig_read_args(query, json, values);
     va_end(values);
     return rig_query_in(rig.server, rig_begin(ACTOR_OWNER), query, args);
+}
+
+Answer rig_query_as(Actor actor, const Action *query, const char *json, ...)
+{
+    va_list values;
+    va_start(values, json);
+    const void *args = rig_read_args(query, json, values);
+    va_end(values);
+    return rig_query_in(rig.server, rig_begin(actor), query, args);
 }
 
 const Actor *rig_authenticate(const char *token)

@@ -51,6 +51,11 @@ Time rig_fire_deadlines(size_t limit);
 G_GNUC_PRINTF(2, 3) Answer rig_call(const MutationType *type, const char *json, ...);
 G_GNUC_PRINTF(2, 3) Answer rig_query(const Action *query, const char *json, ...);
 
+/* The same for another than the owner. */
+G_GNUC_PRINTF(3, 4)
+Answer rig_call_as(Actor actor, const MutationType *type, const char *json, ...);
+G_GNUC_PRINTF(3, 4) Answer rig_query_as(Actor actor, const Action *query, const char *json, ...);
+
 /* A mutation as the owner's REST request would make it, to change before it runs. */
 G_GNUC_PRINTF(2, 3) Mutation *rig_mutation(const MutationType *type, const char *json, ...);
 Answer rig_run(Mutation *mutation);

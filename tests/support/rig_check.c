@@ -3,6 +3,7 @@
 #include "sync/receipt.h"
 #include "sync/registry.h"
 #include "tests/support/rig_check_floor.h"
+#include "tests/support/rig_check_lots.h"
 #include "tickets/seatmap.h"
 #include "tickets/show.h"
 
@@ -58,13 +59,14 @@ const char *rig_check_server(void)
     Txn *txn = rig_begin(ACTOR_OWNER);
     List shows = all_rows(txn, &show_table);
     const char *wrong = rig_check_floor(txn);
+    wrong = wrong ? wrong : rig_check_lots(txn);
     for (size_t i = 0; i < shows.count && !wrong; i++)
         wrong = check_show(txn, shows.items[i]);
     rig_end(rig.server);
     return wrong;
 }
 
-static int compare_texts(const void *a, const void *b)
+int rig_compare_texts(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
@@ -91,7 +93,7 @@ static GPtrArray *describe(Txn *txn, bool filtered)
             }
         }
     }
-    g_ptr_array_sort(lines, compare_texts);
+    g_ptr_array_sort(lines, rig_compare_texts);
     g_ptr_array_add(lines, "nothing more");
     return lines;
 }

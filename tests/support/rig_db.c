@@ -17,6 +17,15 @@ static Db *real(Db *db)
     return ((Wrapper *)db)->real;
 }
 
+static bool lives(Db *db, GError **error)
+{
+    RigFaults *faults = ((Wrapper *)db)->faults;
+    if (faults->fatal_step == 1)
+        return error_set(error, ERROR_STORE, "the store is gone");
+    faults->fatal_step -= faults->fatal_step > 0;
+    return true;
+}
+
 static bool begin(Db *db, DbAccess access, GError **error)
 {
     bool began = real(db)->driver->begin(real(db), access, error);
@@ -32,6 +41,10 @@ static void rollback(Db *db)
 static bool commit(Db *db, GError **error)
 {
     RigFaults *faults = ((Wrapper *)db)->faults;
+    if (!lives(db, error)) {
+        rollback(db);
+        return false;
+    }
     if (faults->failing_commits) {
         faults->failing_commits--;
         rollback(db);
@@ -39,26 +52,30 @@ static bool commit(Db *db, GError **error)
     }
     bool done = real(db)->driver->commit(real(db), error);
     faults->commits += done;
-    return done;
+    if (!done || !faults->denied_commits)
+        return done;
+    faults->denied_commits--;
+    return error_set(error, ERROR_STORE, "the commit got no answer");
 }
 
 static bool get(Db *db, const char *site, const Table *table, Id id, RowVisitor *visit,
                 void *context, GError **error)
 {
-    return real(db)->driver->get(real(db), site, table, id, visit, context, error);
+    return lives(db, error) &&
+           real(db)->driver->get(real(db), site, table, id, visit, context, error);
 }
 
 static bool scan(Db *db, const char *site, const Scan *range, RowVisitor *visit, void *context,
                  GError **error)
 {
-    return real(db)->driver->scan(real(db), site, range, visit, context, error);
+    return lives(db, error) && real(db)->driver->scan(real(db), site, range, visit, context, error);
 }
 
 static bool change(Db *db, DbChange kind, const Table *table, const Row *row, GError **error)
 {
     if (!id_is_none(row->id) && id_equal(row->id, ((Wrapper *)db)->faults->unwritable))
         return error_set(error, ERROR_STORE, "the row cannot be written");
-    return real(db)->driver->change(real(db), kind, table, row, error);
+    return lives(db, error) && real(db)->driver->change(real(db), kind, table, row, error);
 }
 
 static bool clear(Db *db, const char *site, const Table *table, GError **error)
@@ -74,13 +91,15 @@ static bool lock(Db *db, const char *const *sites, size_t count, bool *locked, G
 static bool get_many(Db *db, const Table *table, const Row *keys, size_t count, RowVisitor *visit,
                      void *context, GError **error)
 {
-    return real(db)->driver->get_many(real(db), table, keys, count, visit, context, error);
+    return lives(db, error) &&
+           real(db)->driver->get_many(real(db), table, keys, count, visit, context, error);
 }
 
 static bool scan_sites(Db *db, const Index *index, const char *const *sites, size_t count,
                        RowVisitor *visit, void *context, GError **error)
 {
-    return real(db)->driver->scan_sites(real(db), index, sites, count, visit, context, error);
+    return lives(db, error) &&
+           real(db)->driver->scan_sites(real(db), index, sites, count, visit, context, error);
 }
 
 static void close_both(Db *db)

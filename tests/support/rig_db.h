@@ -9,6 +9,8 @@ enum { RIG_COMMIT_TRIES = 2 };
 typedef struct {
     Id unwritable;       /* writing a row with this id fails, unless it is none */
     int failing_commits; /* the next so many fail */
+    int denied_commits;  /* the next so many go through, and report failure */
+    int fatal_step;      /* counts down with each read, write and commit; from 1 on, all fail */
     int commits;         /* that went through */
 } RigFaults;
 

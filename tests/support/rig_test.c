@@ -6,13 +6,19 @@ int rig_setup(void **state G_GNUC_UNUSED)
     return 0;
 }
 
-int rig_teardown(void **state G_GNUC_UNUSED)
+int rig_check_afterwards(void **state G_GNUC_UNUSED)
 {
     const char *wrong = rig_check_server();
     if (wrong)
         print_error("afterwards, %s\n", wrong);
-    rig_close();
     return wrong ? -1 : 0;
+}
+
+int rig_teardown(void **state)
+{
+    int failed = rig_check_afterwards(state);
+    rig_close();
+    return failed;
 }
 
 const char *rig_outcome(Answer answer)

@@ -17,6 +17,7 @@
 /* A test on a fresh rig, after which rig_check_server() must hold. */
 #define RIG_TEST(test) cmocka_unit_test_setup_teardown(test, rig_setup, rig_teardown)
 int rig_setup(void **state);
+int rig_check_afterwards(void **state);
 int rig_teardown(void **state);
 
 #define assert_field(answer, path, text) assert_string_equal(rig_text(answer, path), text)
