@@ -60,19 +60,38 @@ static void ask_at_till(Node *node, const MutationType *type, const char *args)
     ledger_tell(shown ? answer : (Answer){.kind = ANSWER_UNKNOWN, .mutation = answer.mutation});
 }
 
+static void ask_api(Actor actor, const MutationType *type, const char *args)
+{
+    Mutation *call = rig_mutation(type, "%s", args);
+    call->actor = actor;
+    ledger_ask(call->receipt, NULL, type, args);
+    send_call(call);
+}
+
 void callers_ask(Node *till, const MutationType *type, const char *json, ...)
 {
     va_list values;
     va_start(values, json);
     g_autofree char *args = g_strdup_vprintf(json, values);
     va_end(values);
-    if (till) {
+    if (till)
         ask_at_till(till, type, args);
-        return;
-    }
-    Mutation *call = rig_mutation(type, "%s", args);
-    ledger_ask(call->receipt, NULL, type, args);
-    send_call(call);
+    else
+        ask_api(ACTOR_OWNER, type, args);
+}
+
+void callers_ask_as(Actor actor, const MutationType *type, const char *json, ...)
+{
+    va_list values;
+    va_start(values, json);
+    g_autofree char *args = g_strdup_vprintf(json, values);
+    va_end(values);
+    ask_api(actor, type, args);
+}
+
+void callers_serve(void)
+{
+    serve_waiting(true);
 }
 
 Node *callers_either(Node *till)
@@ -82,7 +101,7 @@ Node *callers_either(Node *till)
 
 static void serve(Node *till G_GNUC_UNUSED)
 {
-    serve_waiting(true);
+    callers_serve();
 }
 
 static void resend(Node *till G_GNUC_UNUSED)

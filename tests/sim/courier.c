@@ -149,9 +149,7 @@ static void heal(void)
     for (int i = 0; i < COURIERS; i++)
         g_clear_pointer(&world.riders[i].trip.call, call_free);
     sim.now += MINUTES(15);
-    node_enter(&sim.server);
-    rig_fire_deadlines(SIZE_MAX / 2);
-    node_leave(&sim.server);
+    machines_fire_deadlines(SIZE_MAX / 2);
 }
 
 /* Two texts of other parts may read the same, and so be taken for each other. */
@@ -181,5 +179,8 @@ static const Check checks[] = {
     {0},
 };
 
-const Part courier_part = {
-    .venue = VENUE_RESTAURANT, .open = open_part, .moves = moves, .heal = heal, .checks = checks};
+const Part courier_part = {.venues = VENUE_RESTAURANT | VENUE_SALE,
+                           .open = open_part,
+                           .moves = moves,
+                           .heal = heal,
+                           .checks = checks};

@@ -38,11 +38,16 @@ static void skew_clock(Node *till)
     sim_trace("  the clock of %s is off by %d ms", node->name, (int)node->skew);
 }
 
-static void fire_deadlines(Node *till G_GNUC_UNUSED)
+void machines_fire_deadlines(size_t limit)
 {
     node_enter(&sim.server);
-    rig_fire_deadlines(5);
+    rig_fire_deadlines(limit);
     node_leave(&sim.server);
+}
+
+static void fire_deadlines(Node *till G_GNUC_UNUSED)
+{
+    machines_fire_deadlines(5);
 }
 
 static void back_up(Node *node)

@@ -11,7 +11,7 @@
 
 #include <cmocka.h>
 
-enum { FIXED_SEEDS = 32 };
+enum { FIXED_SEEDS = 40 };
 
 static const char memory_folder[] = "/dev/shm";
 
@@ -49,9 +49,11 @@ static void the_promises_hold_for_the_fixed_seeds(void **state G_GNUC_UNUSED)
 static void a_seed_gives_the_same_run_whatever_ran_before(void **state G_GNUC_UNUSED)
 {
     Id cinema = run(1, false).digest, restaurant = run(4, false).digest;
+    Id sale = run(5, false).digest;
     assert_false(id_equal(cinema, restaurant));
     assert_true(id_equal(cinema, run(1, false).digest));
     assert_true(id_equal(restaurant, run(4, false).digest));
+    assert_true(id_equal(sale, run(5, false).digest));
 }
 
 static int run_fixed(void)

@@ -65,9 +65,7 @@ static void reply(Node *till G_GNUC_UNUSED)
 
 static void fire_timers(Node *till G_GNUC_UNUSED)
 {
-    node_enter(&sim.server);
-    rig_fire_deadlines(20);
-    node_leave(&sim.server);
+    machines_fire_deadlines(20);
 }
 
 static const Move moves[] = {
@@ -121,7 +119,7 @@ static const Check checks[] = {
     {0},
 };
 
-const Part paging_part = {.venue = VENUE_RESTAURANT,
+const Part paging_part = {.venues = VENUE_RESTAURANT,
                           .open = open_records,
                           .moves = moves,
                           .watch = watch,

@@ -6,11 +6,12 @@
 
 #include <stdio.h>
 
-enum { STEPS = 3000, STEPS_PER_CHECK = 250, MAX_HEALING_ROUNDS = 3000, SEEDS_PER_RESTAURANT = 4 };
+enum { STEPS = 3000, STEPS_PER_CHECK = 250, MAX_HEALING_ROUNDS = 3000 };
+enum { SEEDS_PER_RESTAURANT = 4, SEEDS_PER_SALE = 5 };
 
-static const Part *const all_parts[] = {&network_part, &machines_part, &callers_part,
-                                        &inbox_part,   &tickets_part,  &waitlist_part,
-                                        &paging_part,  &courier_part};
+static const Part *const all_parts[] = {
+    &network_part,  &machines_part, &callers_part, &inbox_part,   &tickets_part,
+    &waitlist_part, &paging_part,   &courier_part, &auction_part, &auction_checks_part};
 
 /* Those of this run, ending in NULL. */
 static const Part *parts[G_N_ELEMENTS(all_parts) + 1];
@@ -37,23 +38,32 @@ static void choose_parts(VenueKind venue)
 {
     size_t count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(all_parts); i++)
-        if (all_parts[i]->venue == VENUE_ANY || all_parts[i]->venue == venue)
+        if (!all_parts[i]->venues || all_parts[i]->venues & venue)
             parts[count++] = all_parts[i];
     parts[count] = NULL;
+}
+
+static VenueKind venue_of(guint32 seed)
+{
+    if (seed % SEEDS_PER_SALE == 0)
+        return VENUE_SALE;
+    return seed % SEEDS_PER_RESTAURANT ? VENUE_CINEMA : VENUE_RESTAURANT;
 }
 
 static void open_world(guint32 seed, bool tracing)
 {
     static const size_t page_rows[] = {3, 10, 40, PULL_PAGE_ROWS};
-    VenueKind venue = seed % SEEDS_PER_RESTAURANT ? VENUE_CINEMA : VENUE_RESTAURANT;
-    Role role = venue == VENUE_CINEMA ? ROLE_BOX_OFFICE : ROLE_HOST;
+    static const Role roles[] = {[VENUE_CINEMA] = ROLE_BOX_OFFICE,
+                                 [VENUE_RESTAURANT] = ROLE_HOST,
+                                 [VENUE_SALE] = ROLE_AUCTION};
+    VenueKind venue = venue_of(seed);
     choose_parts(venue);
     rig_open(seed);
     sim = (Sim){.now = rig.now, .tracing = tracing, .till_count = 2 + sim_roll(SIM_MAX_TILLS - 1)};
     node_open(&sim.server, "the server", NULL);
     for (int i = 0; i < sim.till_count; i++)
         node_open(&sim.tills[i], pool_printf(rig.pool, "till %d", i + 1),
-                  rig_enrol(i == 2 ? ROLE_MANAGER : role));
+                  rig_enrol(i == 2 ? ROLE_MANAGER : roles[venue]));
     rig.page_rows = page_rows[sim_roll(G_N_ELEMENTS(page_rows))];
     ledger_open(rig.path);
     for (const Part *const *part = parts; *part; part++)

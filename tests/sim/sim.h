@@ -21,11 +21,11 @@ typedef struct {
     bool calm;   /* holds only until a rough move is made */
 } Check;
 
-typedef enum { VENUE_ANY, VENUE_CINEMA, VENUE_RESTAURANT } VenueKind;
+typedef enum { VENUE_CINEMA = 1, VENUE_RESTAURANT = 2, VENUE_SALE = 4 } VenueKind;
 
 /* A domain, or a kind of trouble. Each array ends in a zeroed item; any member may be NULL. */
 typedef struct {
-    VenueKind venue; /* of the seeds that have it */
+    unsigned venues; /* of the seeds that have it, as bits; 0 for all */
     void (*open)(void);
     const Move *moves;
     void (*watch)(void); /* runs after each step in which the server wrote */
@@ -34,7 +34,7 @@ typedef struct {
 } Part;
 
 extern const Part network_part, machines_part, callers_part, inbox_part, tickets_part,
-    waitlist_part, paging_part, courier_part;
+    waitlist_part, paging_part, courier_part, auction_part, auction_checks_part;
 
 typedef struct {
     Time now; /* the true time, which no node knows */
@@ -50,6 +50,9 @@ extern Sim sim;
 
 /* From 0 to sides - 1. */
 int sim_roll(int sides);
+
+/* One run of the server's scheduler. */
+void machines_fire_deadlines(size_t limit);
 
 /* To be called after each of the server's steps. */
 void sim_watch(void);

@@ -238,4 +238,4 @@ static const Check checks[] = {
 };
 
 const Part tickets_part = {
-    .venue = VENUE_CINEMA, .open = open_shows, .moves = moves, .checks = checks};
+    .venues = VENUE_CINEMA, .open = open_shows, .moves = moves, .checks = checks};

@@ -240,4 +240,4 @@ static const Check checks[] = {
 };
 
 const Part waitlist_part = {
-    .venue = VENUE_RESTAURANT, .open = open_floor, .moves = moves, .checks = checks};
+    .venues = VENUE_RESTAURANT, .open = open_floor, .moves = moves, .checks = checks};
