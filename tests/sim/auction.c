@@ -3,10 +3,10 @@
 #include "auction/bidder.h"
 #include "auction/close.h"
 #include "auction/lot.h"
-#include "site/outbox.h"
 #include "tests/sim/callers.h"
 #include "tests/sim/ledger.h"
 #include "tests/sim/sim.h"
+#include "tests/support/rig_outbox.h"
 
 #include <inttypes.h>
 
@@ -146,6 +146,18 @@ static void run_closer(Node *till G_GNUC_UNUSED)
     machines_fire_deadlines(20);
 }
 
+/* As a node would that read the lot before another moved its end or closed it. */
+static void fire_old_timer(Node *till G_GNUC_UNUSED)
+{
+    const char *lot = ledger_draw("SELECT id FROM " LATEST("lots", 8));
+    ById args;
+    if (!lot || !id_parse(lot, &args.id))
+        return;
+    node_enter(&sim.server);
+    rig_outbox_run(&lot_close, &args);
+    node_leave(&sim.server);
+}
+
 static const Move moves[] = {
     {.name = "list a lot", .make = list, .weight = 30},
     {.name = "bid", .make = bid, .weight = 180},
@@ -154,8 +166,9 @@ static const Move moves[] = {
     {.name = "change terms", .make = change_terms, .weight = 6, .optional = true},
     {.name = "postpone", .make = postpone, .weight = 3, .optional = true},
     {.name = "withdraw", .make = withdraw, .weight = 2, .optional = true},
-    {.name = "change a paddle", .make = change_paddle, .weight = 6, .optional = true},
+    {.name = "change a paddle", .make = change_paddle, .weight = 20, .optional = true},
     {.name = "run the closer", .make = run_closer, .weight = 20},
+    {.name = "fire an old timer", .make = fire_old_timer, .weight = 10},
     {0},
 };
 

@@ -98,9 +98,10 @@ static const Check checks[] = {
             "     NULL) OR (outcome IS 'sold') != (winner NOT NULL)"
             " OR outcome != 'withdrawn' AND closed_at < ends_at"},
     {.claim = "a leader is shown under their own paddle",
-     .sql = "SELECT l.id, leader_paddle, paddle FROM lots l JOIN bidders b ON b.id = leader"
+     .sql = "SELECT l.id, leader_paddle, paddle FROM lots l"
+            " JOIN bidders b ON b.site = l.site AND b.id = leader"
             " WHERE state = 'open' AND leader_paddle != paddle",
-     .throughout = true},
+     .always = true},
     {.claim = "every lot that has ended is closed",
      .sql = "SELECT id FROM lots, last_closer WHERE state = 'open' AND ends_at <= at"},
     {.claim = "a close queues its notices and its event once",

@@ -50,12 +50,12 @@ static bool replay(const GPtrArray *records)
     const char *lot = NULL;
     int lots = 0, right = 0;
     for (guint i = 0; i < records->len; i++) {
-        char **cells = records->pdata[i],
-             **next = i + 1 < records->len ? records->pdata[i + 1] : NULL;
+        char **cells = records->pdata[i];
         lot = lot ? lot : rig_lot(money_in(cells[STARTING_PRICE]), PROXY);
         count(verdicts,
               rig_bid(lot, bidder_named(bidders, cells[BIDDER]), money_in(cells[MAXIMUM])));
-        if (next && g_str_equal(next[AUCTION], cells[AUCTION]))
+        if (i + 1 < records->len &&
+            g_str_equal(((char **)records->pdata[i + 1])[AUCTION], cells[AUCTION]))
             continue;
         lots++;
         right += closes_at_its_price(lot, cells);
