@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-static int decimals(const char *currency)
+int money_decimals(const char *currency)
 {
     if (strstr("BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF", currency))
         return 0;
@@ -35,7 +35,7 @@ Money money_times(Money price, int64_t count)
 MoneyText money_plain(Money amount, const char *currency)
 {
     MoneyText out;
-    int places = decimals(currency);
+    int places = money_decimals(currency);
     Money unit = major_unit(places), size = ABS(amount);
     g_snprintf(out.text, sizeof out.text, "%s%" PRId64 "%s%.*" PRId64, amount < 0 ? "-" : "",
                size / unit, places ? "." : "", places, size % unit);
@@ -52,7 +52,7 @@ MoneyText money_text(Money amount, const char *currency)
 bool money_parse(const char *text, const char *currency, Money *amount)
 {
     static const char digits[] = "0123456789";
-    size_t places = (size_t)decimals(currency), whole = strspn(text, digits);
+    size_t places = (size_t)money_decimals(currency), whole = strspn(text, digits);
     const char *fraction = text + whole + (text[whole] == '.' || text[whole] == ',');
     size_t given = strspn(fraction, digits);
     if (fraction[given] || whole + given == 0 || whole > 15 || given > places)

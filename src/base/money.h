@@ -13,6 +13,9 @@ typedef int64_t Money;
 Money money_add(Money a, Money b);
 Money money_times(Money price, int64_t count);
 
+/* 0, 2 or 3. */
+int money_decimals(const char *currency);
+
 typedef struct {
     char text[32];
 } MoneyText;

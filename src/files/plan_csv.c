@@ -127,7 +127,7 @@ bool plan_csv_read(PlanDraft *draft, const char *bytes, size_t size, GError **er
     g_autoptr(GHashTable) rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GRegex) mangled = g_regex_new(MANGLED_NUMBER, G_REGEX_CASELESS, 0, NULL);
     Import import = {.draft = draft, .mangled = mangled, .rows = rows};
-    if (!table_read(bytes, size, columns, COLUMN_COUNT, read_line, &import, error))
+    if (!table_read(bytes, size, columns, COLUMN_COUNT, read_line, &import, NULL, error))
         return false;
     if (!draft->plan.seat_count)
         return error_set(error, ERROR_INPUT, "there are no seats below the header");

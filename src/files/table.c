@@ -1,6 +1,7 @@
 #include "files/table.h"
 
 #include "base/error.h"
+#include "base/excerpt.h"
 
 #include <csv.h>
 #include <string.h>
@@ -8,7 +9,7 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define SEPARATORS ",;\t|"
 
-enum { MAX_HEADER_LINE = 100, MAX_CELLS = 16384, ABSENT = -1 };
+enum { MAX_HEADER_LINE = 100, MAX_CELLS = 16384 };
 
 /* One pass over the text with one separator. */
 typedef struct {
@@ -16,13 +17,15 @@ typedef struct {
     size_t column_count;
     TableVisit *visit;
     void *context;
-    GPtrArray *cells;   /* of the record being read */
-    GPtrArray *header;  /* NULL until it is found */
-    int *places;        /* for each column, its cell or ABSENT */
-    size_t line;        /* being read */
-    size_t record_line; /* where the record began, or 0 between records */
-    size_t most_known;  /* columns in the line that came nearest to being a header */
-    char *near_miss;    /* what that line lacks */
+    GPtrArray *cells;  /* of the record being read */
+    GPtrArray *header; /* NULL until it is found */
+    GArray *headings;
+    int *places;                     /* for each column, its cell or HEADING_ABSENT */
+    size_t line;                     /* being read */
+    size_t record_line;              /* where the record began, or 0 between records */
+    size_t most_known;               /* columns in the line that came nearest to being a header */
+    char *near_miss;                 /* what that line lacks */
+    bool saw_one_suffice, takes_one; /* a header with one known column */
     GError *error;
 } Reader;
 
@@ -71,63 +74,46 @@ static bool check_text(const char *bytes, size_t size, GError **error)
                      line);
 }
 
-static char *heading_key(const char *cell)
-{
-    g_autofree char *lower = g_utf8_strdown(cell, -1);
-    return table_tidy(g_strdelimit(lower, "_-.:", ' '));
-}
-
-/* The first cell from `from` on that is `name`, or ABSENT. */
-static int find_heading(const GPtrArray *keys, const char *name, int from)
-{
-    for (int i = from; i < (int)keys->len; i++)
-        if (g_str_equal(keys->pdata[i], name))
-            return i;
-    return ABSENT;
-}
-
-static int find_column(const GPtrArray *keys, const TableColumn *column)
-{
-    g_auto(GStrv) names = g_strsplit(column->names, "|", -1);
-    int place = ABSENT;
-    for (char **name = names; *name && place == ABSENT; name++)
-        place = find_heading(keys, *name, 0);
-    return place;
-}
-
 static char *missing_column(const TableColumn *column, size_t line)
 {
     return g_strdup_printf("line %zu: the header has no column \"%.*s\"", line,
                            (int)strcspn(column->names, "|"), column->names);
 }
 
-static void refuse_twin_columns(Reader *reader, const GPtrArray *keys)
+static void take_header(Reader *reader, GArray *headings)
 {
     for (size_t i = 0; i < reader->column_count && !reader->error; i++) {
         int place = reader->places[i];
-        if (place != ABSENT && find_heading(keys, keys->pdata[place], place + 1) != ABSENT)
-            error_set(&reader->error, ERROR_INPUT, "two columns are called \"%s\"",
-                      (char *)keys->pdata[place]);
+        if (place == HEADING_ABSENT || !heading_has_twin(headings, place))
+            continue;
+        g_autofree char *lower = g_utf8_strdown(reader->cells->pdata[place], -1);
+        g_autofree char *shown = excerpt_of(lower);
+        error_set(&reader->error, ERROR_INPUT, "two columns are called \"%s\"", shown);
     }
+    reader->headings = g_array_ref(headings);
+    reader->header = g_steal_pointer(&reader->cells);
+    reader->cells = g_ptr_array_new_with_free_func(g_free);
 }
 
 static void try_header(Reader *reader)
 {
-    g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < reader->cells->len; i++)
-        g_ptr_array_add(keys, heading_key(reader->cells->pdata[i]));
+    g_autoptr(GArray) headings = heading_read_all(reader->cells);
     const TableColumn *missing = NULL;
     size_t known = 0;
+    bool suffices = false;
     for (size_t i = 0; i < reader->column_count; i++) {
-        reader->places[i] = find_column(keys, &reader->columns[i]);
-        known += reader->places[i] != ABSENT;
-        if (reader->places[i] == ABSENT && reader->columns[i].required && !missing)
-            missing = &reader->columns[i];
+        const TableColumn *column = &reader->columns[i];
+        reader->places[i] = heading_find(headings, column);
+        if (reader->places[i] != HEADING_ABSENT) {
+            known++;
+            suffices |= column->suffices;
+        } else if (column->required && !missing) {
+            missing = column;
+        }
     }
-    if (!missing && known >= MIN(2, reader->column_count)) {
-        refuse_twin_columns(reader, keys);
-        reader->header = g_steal_pointer(&reader->cells);
-        reader->cells = g_ptr_array_new_with_free_func(g_free);
+    reader->saw_one_suffice |= suffices;
+    if (!missing && (known >= MIN(2, reader->column_count) || (suffices && reader->takes_one))) {
+        take_header(reader, headings);
     } else if (missing && known > reader->most_known) {
         reader->most_known = known;
         g_free(reader->near_miss);
@@ -142,6 +128,14 @@ static void drop_zero_fraction(char *cell)
     if (point > cell && (*point == '.' || *point == ',') &&
         (g_str_equal(point + 1, "0") || g_str_equal(point + 1, "00")))
         *point = '\0';
+}
+
+static void add_unit(char **cell, const char *unit)
+{
+    if (!unit || !g_ascii_isdigit(**cell) || !g_ascii_isdigit(strchr(*cell, '\0')[-1]))
+        return;
+    g_autofree char *bare = *cell;
+    *cell = g_strjoin(" ", bare, unit, NULL);
 }
 
 static bool repeats_header(const Reader *reader)
@@ -165,11 +159,14 @@ static void visit_record(Reader *reader)
     g_autofree const char **cells = g_new0(const char *, reader->column_count);
     for (size_t i = 0; i < reader->column_count; i++) {
         int place = reader->places[i];
-        if (place == ABSENT)
+        if (place == HEADING_ABSENT)
             continue;
         bool filled = place < (int)reader->cells->len;
         if (filled && reader->columns[i].numeric)
             drop_zero_fraction(reader->cells->pdata[place]);
+        if (filled && reader->columns[i].has_unit)
+            add_unit((char **)&reader->cells->pdata[place],
+                     g_array_index(reader->headings, Heading, place).unit);
         cells[i] = filled ? reader->cells->pdata[place] : "";
     }
     reader->visit(cells, reader->record_line, reader->context, &reader->error);
@@ -265,8 +262,20 @@ static bool report(const Reader *reader, GError **error)
                      names->str);
 }
 
+static void list_ignored(const Reader *reader, GPtrArray *ignored)
+{
+    for (guint place = 0; place < reader->header->len; place++) {
+        const char *heading = reader->header->pdata[place];
+        bool used = false;
+        for (size_t i = 0; i < reader->column_count; i++)
+            used |= reader->places[i] == (int)place;
+        if (!used && *heading)
+            g_ptr_array_add(ignored, g_strdup(heading));
+    }
+}
+
 bool table_read(const char *bytes, size_t size, const TableColumn *columns, size_t column_count,
-                TableVisit *visit, void *context, GError **error)
+                TableVisit *visit, void *context, GPtrArray *ignored, GError **error)
 {
     if (!check_text(bytes, size, error))
         return false;
@@ -278,8 +287,15 @@ bool table_read(const char *bytes, size_t size, const TableColumn *columns, size
         .cells = g_ptr_array_new_with_free_func(g_free),
         .places = g_new(int, column_count),
     };
-    read_with_any(&reader, bytes + table_mark_size(bytes, size), bytes + size);
+    const char *text = bytes + table_mark_size(bytes, size);
+    read_with_any(&reader, text, bytes + size);
+    reader.takes_one = !reader.header && reader.saw_one_suffice;
+    if (reader.takes_one)
+        read_with_any(&reader, text, bytes + size);
     bool done = report(&reader, error);
+    if (done && ignored)
+        list_ignored(&reader, ignored);
+    g_clear_pointer(&reader.headings, g_array_unref);
     g_clear_pointer(&reader.header, g_ptr_array_unref);
     g_clear_error(&reader.error);
     g_ptr_array_unref(reader.cells);

@@ -1,5 +1,7 @@
 #include "files/upload.h"
 
+#include "auction/import.h"
+#include "files/auction_csv.h"
 #include "files/plan_file.h"
 #include "tickets/hall.h"
 
@@ -23,5 +25,9 @@ static bool read_hall(const char *media_type, const char *bytes, size_t size, js
 
 UploadReader *upload_reader(const MutationType *type)
 {
+    if (type == &lot_import)
+        return auction_csv_read_lots;
+    if (type == &bidder_import)
+        return auction_csv_read_bidders;
     return type == &hall_create ? read_hall : NULL;
 }

@@ -80,11 +80,24 @@ bool shape_is_null(const Field *field, const void *value)
     }
 }
 
+static bool is_personal(const Field *field, const void *value)
+{
+    if (role_in(ROLE_ARCHIVE, field->hidden_from))
+        return !shape_is_null(field, value);
+    if (field->kind != FIELD_LIST || !field->shape)
+        return false;
+    List list = FIELD_AT(List, value, field);
+    for (size_t i = 0; i < list.count; i++)
+        if (shape_has_personal(field->shape, list.items[i]))
+            return true;
+    return false;
+}
+
 bool shape_has_personal(const Shape *shape, const void *value)
 {
     for (; shape; shape = shape->base)
         for (const Field *field = shape->fields; field != shape->fields + shape->count; field++)
-            if (role_in(ROLE_ARCHIVE, field->hidden_from) && !shape_is_null(field, value))
+            if (is_personal(field, value))
                 return true;
     return false;
 }

@@ -91,6 +91,9 @@ static bool add_arg(json_t *args, const char *name, json_t *value, GError **erro
 
 static json_t *query_value(const Field *field, const char *text)
 {
+    if (field && field->kind == FIELD_BOOL &&
+        (g_str_equal(text, "true") || g_str_equal(text, "false")))
+        return json_boolean(g_str_equal(text, "true"));
     gint64 number;
     bool is_number = field && field->kind == FIELD_INT &&
                      g_ascii_string_to_signed(text, 10, G_MININT64, G_MAXINT64, &number, NULL);

@@ -1,0 +1,205 @@
+#include "auction/import.h"
+
+#include "base/excerpt.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+
+enum { MAX_PREVIEW = 5, MAX_RANGES = 20 };
+
+/* A refusal is what takes a rule's edits back, so a dry run ends in one that is good news. */
+static const Reason dry_run = {200, "dry_run", "The file can be imported"};
+
+static const Field imported_fields[] = {FIELD(Imported, count, INT), FIELD(Imported, numbers, TEXT),
+                                        FIELD(Imported, preview, LIST),
+                                        FIELD(Imported, ignored_columns, LIST)};
+const Shape imported_shape = SHAPE(Imported, imported_fields);
+
+typedef struct {
+    int64_t line;
+    ImportLabel label;
+    const void *draft, *stored;
+} Item;
+
+typedef struct {
+    Txn *txn;
+    const ImportKind *kind;
+    const ImportArgs *args;
+    Item *items;                     /* in the file's order */
+    GHashTable *by_number, *by_name; /* the second has only those without a number */
+    const Item *clashing;            /* the first that is there already */
+    ImportLabel clash;
+} Import;
+
+bool import_refuse_cell(const ImportRow *row, const char *column, const char *cell,
+                        const char *words)
+{
+    g_autofree char *start = excerpt_of(cell);
+    return txn_refuse(row->txn, &reason_invalid, "line %" PRId64 ", column \"%s\": \"%s\" %s",
+                      row->line, column, start, words);
+}
+
+bool import_read_number(const ImportRow *row, const char *column, const char *cell, int64_t *number)
+{
+    return g_ascii_string_to_signed(cell + (*cell == '#'), 10, 0, G_MAXINT64, number, NULL) ||
+           import_refuse_cell(row, column, cell,
+                              "is not a whole number; lots and paddles have plain digits, to be "
+                              "typed on a number pad");
+}
+
+void import_add_text(const ImportRow *row, const char *column, const char *cell)
+{
+    if (cell)
+        json_object_set_new(row->members, column, json_string(cell));
+}
+
+bool import_add_number(const ImportRow *row, const char *column, const char *cell)
+{
+    int64_t number;
+    return !cell || (import_read_number(row, column, cell, &number) &&
+                     json_object_set_new(row->members, column, json_integer(number)) == 0);
+}
+
+static bool read_item(const Import *import, const void *cells, void *context, Item *item)
+{
+    g_autoptr(json_t) members = json_object();
+    g_autoptr(GError) error = NULL;
+    ImportRow row = {.txn = import->txn, .members = members};
+    if (!import->kind->read(&row, cells, context))
+        return false;
+    item->line = row.line;
+    item->draft = json_read(import->kind->create->action.args, members, JSON_CHECKED,
+                            txn_pool(row.txn), &error);
+    if (!item->draft)
+        return txn_refuse(row.txn, &reason_invalid, "line %" PRId64 ": %s", row.line,
+                          error->message);
+    item->label = import->kind->label(item->draft);
+    return true;
+}
+
+static bool index_item(const Import *import, Item *item)
+{
+    if (item->label.number == INT_NONE) {
+        char *name = pool_adopt(txn_pool(import->txn), g_utf8_casefold(item->label.name, -1));
+        if (!import->args->allow_repeats && !g_hash_table_contains(import->by_name, name))
+            g_hash_table_insert(import->by_name, name, item);
+        return true;
+    }
+    const Item *twin = g_hash_table_lookup(import->by_number, &item->label.number);
+    if (twin)
+        return txn_refuse(import->txn, &reason_invalid,
+                          "line %" PRId64 ": %s %" PRId64 " is on line %" PRId64 " too", item->line,
+                          import->kind->number_noun, item->label.number, twin->line);
+    return g_hash_table_insert(import->by_number, &item->label.number, item);
+}
+
+static void note_clash(Import *import, const Item *item, ImportLabel label)
+{
+    if (!item || (import->clashing && import->clashing <= item))
+        return;
+    import->clashing = item;
+    import->clash = label;
+    import->clash.name = pool_text(txn_pool(import->txn), label.name);
+}
+
+static void compare_present(const Table *table G_GNUC_UNUSED, const void *stored, void *context)
+{
+    Import *import = context;
+    ImportLabel label = import->kind->label(stored);
+    if (label.is_past)
+        return;
+    g_autofree char *name = g_utf8_casefold(label.name, -1);
+    note_clash(import, g_hash_table_lookup(import->by_number, &label.number), label);
+    note_clash(import, g_hash_table_lookup(import->by_name, name), label);
+}
+
+static bool check_all_are_new(Import *import)
+{
+    txn_scan(import->txn, (Scan){.index = import->kind->present}, compare_present, import);
+    const Item *item = import->clashing;
+    return !item ||
+           txn_refuse(import->txn, &reason_exists,
+                      "line %" PRId64 ": %s %" PRId64 ", %s, is there already%s", item->line,
+                      import->kind->number_noun, import->clash.number, import->clash.name,
+                      item->label.number == INT_NONE
+                          ? "; if this is another, give it a number or allow repeats"
+                          : "");
+}
+
+/* Those without a number come last, so that they take none that the file gives. */
+static int compare_items(const void *a, const void *b)
+{
+    const Item *first = *(Item *const *)a, *second = *(Item *const *)b;
+    uint64_t one = (uint64_t)first->label.number, other = (uint64_t)second->label.number;
+    return one == other ? (first > second) - (first < second) : (one > other) - (one < other);
+}
+
+/* Such as "1-40, 45". */
+static const char *ranges(Txn *txn, Item *const *sorted, size_t count)
+{
+    GString *out = g_string_new(NULL);
+    size_t start = 0;
+    for (size_t shown = 0, end; start < count && shown < MAX_RANGES; start = end + 1, shown++) {
+        end = start;
+        while (end + 1 < count && sorted[end + 1]->label.number == sorted[end]->label.number + 1)
+            end++;
+        g_string_append_printf(out, "%s%" PRId64, start ? ", " : "", sorted[start]->label.number);
+        if (end > start)
+            g_string_append_printf(out, "-%" PRId64, sorted[end]->label.number);
+    }
+    if (start < count)
+        g_string_append_printf(out, " and %zu more up to %" PRId64, count - start,
+                               sorted[count - 1]->label.number);
+    return pool_adopt(txn_pool(txn), g_string_free(out, FALSE));
+}
+
+static const Imported *store_all(const Import *import)
+{
+    Txn *txn = import->txn;
+    size_t count = import->args->rows.count;
+    Item **sorted = POOL_NEW(txn_pool(txn), Item *, count);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = &import->items[i];
+    qsort(sorted, count, sizeof(Item *), compare_items);
+    for (size_t i = 0; i < count; i++) {
+        sorted[i]->stored = import->kind->store(txn, sorted[i]->draft);
+        if (!sorted[i]->stored)
+            return NULL;
+        sorted[i]->label = import->kind->label(sorted[i]->stored);
+    }
+    List preview = {POOL_NEW(txn_pool(txn), const void *, MAX_PREVIEW), MIN(count, MAX_PREVIEW)};
+    for (size_t i = 0; i < preview.count; i++)
+        preview.items[i] = import->kind->describe(txn, import->items[i].stored);
+    Imported *imported = TXN_NEW(txn, Imported);
+    *imported = (Imported){(int64_t)count, ranges(txn, sorted, count), preview,
+                           import->args->ignored_columns};
+    return imported;
+}
+
+const void *import_run(Txn *txn, const ImportKind *kind, const ImportArgs *args, void *context)
+{
+    g_autoptr(GHashTable) by_number = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    Import import = {.txn = txn,
+                     .kind = kind,
+                     .args = args,
+                     .items = POOL_NEW(txn_pool(txn), Item, args->rows.count),
+                     .by_number = by_number,
+                     .by_name = by_name};
+    for (size_t i = 0; i < args->rows.count; i++)
+        if (!read_item(&import, args->rows.items[i], context, &import.items[i]) ||
+            !index_item(&import, &import.items[i]))
+            return NULL;
+    const Imported *imported = check_all_are_new(&import) ? store_all(&import) : NULL;
+    if (!imported || !args->dry_run)
+        return imported;
+    txn_refuse(txn, &dry_run, "This was a dry run, so nothing has changed.");
+    txn_refused_with(txn, &imported_shape, imported);
+    return NULL;
+}
+
+const char *import_describe(Txn *txn, const ImportArgs *args, const char *noun)
+{
+    return pool_printf(txn_pool(txn), "%s %zu %s%s", args->dry_run ? "A dry run of" : "Importing",
+                       args->rows.count, noun, text_plural((gint64)args->rows.count));
+}
