@@ -109,10 +109,11 @@ DecimalMark amount_mark(const char *text)
 /* Appends the digits of 1200, 1,200 or 1,20,000; false if they are grouped in another way. */
 static bool add_whole(GString *digits, const char *at, const char *end)
 {
+    char gap = at[strspn(at, DIGITS)];
     for (const char *start = at; at < end; at = g_utf8_next_char(at)) {
         size_t run = strspn(at, DIGITS);
         bool first = at == start, last = at + run == end;
-        if (last ? !first && run != 3 : run > 3 || run < (first ? 1 : 2))
+        if (last ? !first && run != 3 : at[run] != gap || run > 3 || run < (first ? 1 : 2))
             return false;
         g_string_append_len(digits, at, (gssize)run);
         at += run;
