@@ -293,7 +293,7 @@ bool table_read(const char *bytes, size_t size, const TableColumn *columns, size
     if (reader.takes_one)
         read_with_any(&reader, text, bytes + size);
     bool done = report(&reader, error);
-    if (done && ignored)
+    if (reader.header && ignored)
         list_ignored(&reader, ignored);
     g_clear_pointer(&reader.headings, g_array_unref);
     g_clear_pointer(&reader.header, g_ptr_array_unref);

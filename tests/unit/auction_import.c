@@ -37,10 +37,11 @@ static size_t lot_count(void)
 static void every_column_reaches_the_lot(void **state G_GNUC_UNUSED)
 {
     assert_accepted(import(&bidder_import, "{}", "paddle,name\n9,Ann Lee\n"));
-    Answer answer = import(&lot_import, "{'bidding':'straight','increments':'standard'}",
-                           "Spring gala\n\nLot #;Item;Details;Opening bid (€);End date;End time;"
-                           "Reserve;Bidding;Soft close (minutes);Seller;Donor\n;;;\n"
-                           "7.0;Vase;\"Blue\r\nglass\";1 200,50;13/3/2040;7:30 PM;2.000;Proxy;2;9;X");
+    Answer answer =
+        import(&lot_import, "{'bidding':'straight','increments':'standard'}",
+               "Spring gala\n\nLot #;Item;Details;Opening bid (€);End date;End time;"
+               "Reserve;Bidding;Soft close (minutes);Seller;Donor\n;;;\n"
+               "7.0;Vase;\"Blue\r\nglass\";1 200,50;13/3/2040;7:30 PM;2.000;Proxy;2;9;X");
     assert_field(answer, "ignored_columns", "[\"Donor\"]");
     assert_field(answer, "preview.0",
                  "Lot 7: Vase; from 1200.50 EUR; ends Tue 13 Mar 2040 19:30:00 EET; proxy; "
@@ -58,6 +59,13 @@ static void a_dry_run_tells_the_numbers_and_changes_nothing(void **state G_GNUC_
     assert_int_equal(lot_count(), 0);
     assert_field(import(&lot_import, GALA, csv), "preview", rig_text(dry, "preview"));
     assert_int_equal(lot_count(), 4);
+}
+
+static void a_dry_run_takes_back_rows_that_reached_the_store(void **state G_GNUC_UNUSED)
+{
+    assert_accepted(import(&bidder_import, "{}", "paddle,name\n9,Ann\n"));
+    assert_accepted(import(&bidder_import, "{'dry_run':true}", "paddle,name\n1,Bo\n2,Cy\n"));
+    assert_int_equal(rig_count(rig_query(&bidders_query, "{}"), "items"), 1);
 }
 
 static void a_bad_row_is_named_and_nothing_is_imported(void **state G_GNUC_UNUSED)
@@ -150,6 +158,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RIG_TEST(every_column_reaches_the_lot),
         RIG_TEST(a_dry_run_tells_the_numbers_and_changes_nothing),
+        RIG_TEST(a_dry_run_takes_back_rows_that_reached_the_store),
         RIG_TEST(a_bad_row_is_named_and_nothing_is_imported),
         RIG_TEST(the_whole_column_settles_day_and_month),
         RIG_TEST(the_same_file_twice_doubles_nothing),
