@@ -98,6 +98,14 @@ static void write_row(Txn *txn, DbChange change, const Table *table, const Row *
         batch->db->driver->change(batch->db, change, table, row, &batch->error);
 }
 
+/* A driver may read every column, even of a row to delete. */
+static const Row *blank_row(const Txn *txn, const Cached *cached)
+{
+    Row *row = pool_alloc(txn_pool(txn), 1, cached->table->shape->size);
+    *row = (Row){.id = cached->id, .site = txn->site};
+    return row;
+}
+
 static void flush_one(Txn *txn, const Table *only, DbChange wanted)
 {
     guint waiting = 0;
@@ -110,7 +118,7 @@ static void flush_one(Txn *txn, const Table *only, DbChange wanted)
         }
         if (cached->row || cached->stored)
             write_row(txn, change, cached->table,
-                      cached->row ? cached->row : &(Row){.id = cached->id, .site = txn->site});
+                      cached->row ? cached->row : blank_row(txn, cached));
         cached->stored = cached->row != NULL;
         cached->dirty = false;
     }
