@@ -24,7 +24,7 @@ enum { PRESS_ROW = PRESS_ENTRY + ENTRY_STEPS };
 
 /* Asks for a mutation that needs the server. */
 void desk_ask(App *app, Desk *desk, const MutationType *type, const void *args, Accepted *accepted);
-void desk_hear(App *app, void *desk, unsigned request, Answer answer);
+void desk_hear(App *app, void *state, unsigned request, Answer answer);
 
 /* Why desk_ask() cannot be used now, or NULL. */
 const char *desk_why_not_ask(App *app, const Desk *desk);
@@ -45,8 +45,8 @@ void desk_statement_open(App *app, const Bidder *bidder);
 void desk_display_open(App *app, Id lot);
 
 /* With NULL these list a lot, register a bidder and postpone all lots. */
-void desk_lot_form_open(App *app, Desk *desk, const Lot *lot);
-void desk_bidder_form_open(App *app, Desk *desk, const Bidder *bidder);
+void desk_lot_form_open(App *app, Desk *desk, const Lot *given);
+void desk_bidder_form_open(App *app, Desk *desk, const Bidder *given);
 void desk_postpone_form_open(App *app, Desk *desk, const Lot *lot);
 
 Accepted desk_show_token;

@@ -20,7 +20,7 @@ const char *desk_text_figure(App *app, Money amount);
 int64_t desk_text_read_number(const char *text);
 
 /* Such as "104 Okafor". */
-const char *desk_text_bidder(App *app, Id bidder, int64_t paddle);
+const char *desk_text_bidder(App *app, Id id, int64_t paddle);
 
 /* Whether it takes bids, by the server's clock. */
 bool desk_text_is_running(App *app, const Lot *lot);

@@ -130,7 +130,7 @@ static void offline_a_bid_is_not_placed_yet_and_the_close_does_not_wait_for_it(v
     Gala *gala = *state;
     add_lot(gala, HOURS(1), "'title':'Clock'");
     Window *window = open_desk(gala);
-    const char *quilt = add_lot(gala, SECONDS(2), "'title':'Quilt'");
+    const char *quilt = add_lot(gala, SECONDS(3), "'title':'Quilt'");
     add_bid(gala, quilt, gala->haddad, 11000);
     window_expect(window, "52 Haddad");
     relay_set(gala->relay, RELAY_REFUSE);

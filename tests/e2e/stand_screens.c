@@ -315,16 +315,18 @@ static void a_hostile_name_stays_text_and_keeps_to_its_column(void **state)
 
 static void a_banner_names_the_stand_that_timers_wait_for(void **state)
 {
-    Bistro *bistro = *state;
-    add_tables(bistro);
-    VENUE_EXPECT(bistro->venue, 200, .method = "PATCH", .path = "/waitlist-settings",
+    Diner *diner = *state;
+    Venue *venue = diner->venue;
+    VENUE_EXPECT(venue, 200, .method = "PATCH", .path = "/waitlist-settings",
                  .body = "{\"repage_seconds\":1}");
-    Till away = venue_enrol(bistro->venue, "Terrace", "host", 0);
-    Window *window = open_stand(bistro);
-    add(bistro, "/waitlist", "'name':'Kim','size':2");
-    window_press(window, "Tab Tab", "Kim");
+    Till stand = venue_enrol(venue, "Stand", "host", 0);
+    Till away = venue_enrol(venue, "Terrace", "host", 0);
+    diner_join(diner, "Kim", "'phone':'+358401234567'");
+    g_autoptr(Window) window =
+        window_open(venue, 80, 24, "", venue_text(venue, "--data %s", stand.folder));
+    window_expect(window, "1 waiting");
     window_press(window, "p", "Timers wait for Terrace, which is out of reach.");
-    scene_sync(bistro->venue, away);
+    VENUE_WAIT(VENUE_USHER(venue, away, "sync") && strstr(window_text(window), "no-show in"));
     window_expect_gone(window, "Timers wait");
 }
 
@@ -362,7 +364,7 @@ int main(void)
         TEST(a_large_floor_scrolls_by_taps_and_follows_the_cursor),
         TEST(a_site_without_tables_is_a_plain_list_that_scrolls),
         TEST(a_refused_form_comes_back_as_it_was_typed),
-        TEST(a_banner_names_the_stand_that_timers_wait_for),
+        DINER(a_banner_names_the_stand_that_timers_wait_for),
         TEST(a_stand_that_is_offline_overnight_sweeps_its_own_list),
         TEST(an_export_never_overwrites_a_file),
         TEST(every_screen_can_do_with_ascii),
