@@ -19,7 +19,7 @@ void engine_digest(Mutation *mutation)
     mutation->digest = id_of_text(ID_NONE, text->str);
 }
 
-static Verdict no_such_site(const Txn *txn, Pool *pool)
+Verdict engine_no_such_site(const Txn *txn, Pool *pool)
 {
     return verdict_refuse(pool, &reason_not_found, "There is no site \"%s\".", txn->site);
 }
@@ -103,7 +103,7 @@ static void run_one(Store *store, Mutation *mutation)
     if (mutation->made_at)
         txn->made_at = MIN(mutation->made_at, txn->now);
     if (!txn->head.row.version && !site_get(txn) && !(mutation->type && mutation->type->founds)) {
-        mutation->verdict = no_such_site(txn, mutation->pool);
+        mutation->verdict = engine_no_such_site(txn, mutation->pool);
         return;
     }
     bool has_receipt = !id_is_none(mutation->receipt);
@@ -157,6 +157,8 @@ static bool run_batch(Store *store, Mutation *const *mutations, size_t count, GE
         prefetch_expect(txn, &receipt_table, mutation->receipt);
         if (mutation->args)
             expect_rows(txn, mutation->type->action.args, mutation->args);
+        if (mutation->about)
+            expect_rows(txn, mutation->about_table->shape, mutation->about);
         g_ptr_array_add(runnable, mutation);
     }
     for (guint i = 0; i < runnable->len; i++)
@@ -191,11 +193,21 @@ void engine_run(Store *store, Mutation *const *mutations, size_t count)
     }
 }
 
+static Time next_due(Txn *txn, const Deadline *deadline, Place after)
+{
+    List next = txn_list(txn, (Scan){.index = deadline->index, .after = after, .limit = 1});
+    return next.count ? table_place(deadline->index, next.items[0]).order : TIME_MAX;
+}
+
 /* Adds the mutations for one deadline's rows that are due, and returns when it is next due. */
 static Time gather_due(Store *store, const Deadline *deadline, size_t limit, GPtrArray *due,
                        Pool *pool)
 {
     Txn *txn = store_txn(store, "");
+    const Table *table = deadline->index->table;
+    Time first = next_due(txn, deadline, (Place){0});
+    if (first > txn->now)
+        return first;
     List rows = txn_list(txn, (Scan){.index = deadline->index, .until = txn->now, .limit = limit});
     for (size_t i = 0; i < rows.count; i++) {
         const Row *row = rows.items[i];
@@ -206,16 +218,14 @@ static Time gather_due(Store *store, const Deadline *deadline, size_t limit, GPt
             .name = deadline->fire->action.name,
             .type = deadline->fire,
             .args = pool_copy(pool, &(ById){row->id}, sizeof(ById)),
+            .about_table = table,
+            .about = shape_copy(table->shape, row, pool),
             .id = store_new_id(store),
             .pool = pool,
         };
         g_ptr_array_add(due, mutation);
     }
-    if (rows.count == limit)
-        return txn->now;
-    List next = txn_list(
-        txn, (Scan){.index = deadline->index, .after = table_place_after(txn->now), .limit = 1});
-    return next.count ? table_place(deadline->index, next.items[0]).order : TIME_MAX;
+    return rows.count == limit ? txn->now : next_due(txn, deadline, table_place_after(txn->now));
 }
 
 Time engine_fire_deadlines(Store *store, size_t limit, GHashTable *sites)
@@ -235,7 +245,8 @@ Time engine_fire_deadlines(Store *store, size_t limit, GHashTable *sites)
         const Mutation *fired = due->pdata[i];
         failed |= fired->verdict.status && !verdict_is_accepted(fired->verdict);
         next = fired->verdict.status ? next : store_now(store);
-        g_hash_table_add(sites, g_strdup(fired->site));
+        if (verdict_is_accepted(fired->verdict))
+            g_hash_table_add(sites, g_strdup(fired->site));
     }
     return failed ? store_now(store) + SECONDS(1) : next;
 }
@@ -244,6 +255,6 @@ Verdict engine_query(Txn *txn, Actor actor, const Action *query, const void *arg
 {
     txn_start_step(txn, actor, ID_NONE, txn->now);
     if (txn->site[0] && !txn->head.row.version)
-        return no_such_site(txn, pool);
+        return engine_no_such_site(txn, pool);
     return txn_run(txn, query, 200, args, pool);
 }

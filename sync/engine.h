@@ -14,6 +14,9 @@ struct Mutation {
     const void *args;
     const char *unreadable; /* why a pushed one cannot be run, or NULL */
 
+    const Table *about_table; /* of `about` */
+    const void *about; /* a row, as lately read, whose named rows the rule may want; or NULL */
+
     Id id;
     Id receipt; /* the same for every repeat; none for the server's own, which leave no receipt */
     Id digest;
@@ -38,9 +41,11 @@ void engine_digest(Mutation *mutation);
  * a site that another node has locked are left with status 0, to be run again. */
 void engine_run(Store *store, Mutation *const *mutations, size_t count);
 
-/* Fires up to `limit` deadlines that have come, adding their sites to the set `sites`, and returns
- * when the next is due: now if there are more, TIME_MAX if there is none. */
+/* Fires up to `limit` deadlines that have come, adding the sites of those that ran to `sites`, and
+ * returns when the next is due: now if there are more, TIME_MAX if there is none. */
 Time engine_fire_deadlines(Store *store, size_t limit, GHashTable *sites);
+
+Verdict engine_no_such_site(const Txn *txn, Pool *pool);
 
 /* Runs a query in a batch that the caller has begun. */
 Verdict engine_query(Txn *txn, Actor actor, const Action *query, const void *args, Pool *pool);

@@ -95,14 +95,20 @@ CREATE TABLE messages (
     reply_to text, state text NOT NULL, trouble text, stale_at bigint NOT NULL, sent_at bigint,
     due_at bigint, forget_at bigint, tidy_at bigint, to_phone smallint NOT NULL, claim uuid,
     tries bigint, attempt uuid, attempted_at bigint, provider_id text, address uuid,
-    consent text, consent_at bigint,
+    consent text, consent_at bigint, can_wait smallint NOT NULL,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX messages_changes ON messages (site, version, id);
 CREATE INDEX messages_due_sms ON messages (due_at, id, site)
-    WHERE due_at IS NOT NULL AND channel = 'sms';
+    WHERE due_at IS NOT NULL AND channel = 'sms' AND can_wait = 0;
 CREATE INDEX messages_due_pager ON messages (due_at, id, site)
-    WHERE due_at IS NOT NULL AND channel = 'pager';
+    WHERE due_at IS NOT NULL AND channel = 'pager' AND can_wait = 0;
+CREATE INDEX messages_due_events ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'events' AND can_wait = 0;
+CREATE INDEX messages_later_sms ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'sms' AND can_wait = 1;
+CREATE INDEX messages_later_pager ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'pager' AND can_wait = 1;
 CREATE INDEX messages_untidy ON messages (tidy_at, id, site) WHERE tidy_at IS NOT NULL;
 CREATE INDEX messages_by_address ON messages (address, attempted_at, id, site)
     WHERE address IS NOT NULL;

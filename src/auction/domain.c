@@ -1,6 +1,7 @@
 #include "auction/bid.h"
 #include "auction/bidder.h"
 #include "auction/close.h"
+#include "auction/live.h"
 #include "auction/lot.h"
 #include "auction/numbers.h"
 #include "auction/statement.h"
@@ -17,4 +18,5 @@ const Domain auction_domain = {
         (const Action *const[]){&lot_query, &lots_query, &bids_query, &bidder_query, &bidders_query,
                                 &statement_query, &statement_csv_query, &results_csv_query, NULL},
     .deadlines = (const Deadline *const[]){&lot_ends, NULL},
+    .streams = (const Stream *const[]){&lot_stream, NULL},
 };

@@ -54,12 +54,23 @@ typedef struct {
     const MutationType *fire;
 } Deadline;
 
+/* Server-sent events that follow a pulled table's rows as they are committed. */
+typedef struct {
+    Action of_row, of_site; /* without `run` or `result`; the first takes a ById */
+    const Table *table;
+    const Shape *data;
+    Role staff_role; /* as which all staff see the data; the public sees it as a kiosk does */
+    const char *(*event_name)(const void *row);
+    bool (*is_over)(const void *row); /* it will not change again */
+} Stream;
+
 /* What a domain adds to Usher. Each array ends in NULL. */
 typedef struct {
     const Table *const *tables;
     const MutationType *const *mutations;
     const Action *const *queries;
     const Deadline *const *deadlines;
+    const Stream *const *streams; /* may be NULL */
 
     /* Runs on a terminal after each pull, and asks for its upkeep with txn_then(). May be NULL. */
     void (*chores)(Txn *txn);

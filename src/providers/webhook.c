@@ -71,3 +71,25 @@ const char *webhook_page(const Job *job, Pool *pool)
                      .stale_at = message->stale_at};
     return json_text(&page_shape, &page, ROLE_OWNER, pool);
 }
+
+typedef struct {
+    Id id, subject;
+    const char *site, *topic, *data;
+} EventBody;
+
+static const Field event_fields[] = {
+    FIELD(EventBody, id, ID),      FIELD(EventBody, site, TEXT), FIELD(EventBody, topic, TEXT),
+    FIELD(EventBody, subject, ID), FIELD(EventBody, data, JSON),
+};
+static const Shape event_shape = SHAPE(EventBody, event_fields);
+
+const char *webhook_event(const Job *job, Pool *pool)
+{
+    const Message *message = job->message;
+    EventBody event = {.id = message->row.id,
+                       .site = job->site,
+                       .topic = message->topic,
+                       .subject = message->subject,
+                       .data = message->body};
+    return json_text(&event_shape, &event, ROLE_OWNER, pool);
+}

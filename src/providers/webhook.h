@@ -18,3 +18,6 @@ const Provider *webhook_new(Webhook webhook, Pool *pool);
 
 /* The body for a pager: id, site, topic, subject, recipient, text and stale_at. */
 const char *webhook_page(const Job *job, Pool *pool);
+
+/* The body for an event: id, site, topic, subject and data. */
+const char *webhook_event(const Job *job, Pool *pool);

@@ -52,6 +52,28 @@ Mutation *call_set_own(Call *call, const char *site, const MutationType *type, c
     return add_mutation(call, type, pool_copy(call->pool, args, type->action.args->size));
 }
 
+Call *call_for_errand(const char *site, void (*run)(Txn *, Call *), void (*then)(Call *),
+                      void *sender)
+{
+    Call *call = call_new();
+    call->route.site = pool_text(call->pool, site);
+    call->errand = (Errand){.run = run, .then = then};
+    call->sender = sender;
+    return call;
+}
+
+static void read_news(Txn *txn, Call *call)
+{
+    news_read(txn, call->news, call->pool);
+}
+
+Call *call_for_news(const char *site, News wanted, void (*then)(Call *), void *sender)
+{
+    Call *call = call_for_errand(site, read_news, then, sender);
+    call->news = pool_copy(call->pool, &wanted, sizeof wanted);
+    return call;
+}
+
 Verdict call_verdict(const Call *call)
 {
     return call->verdict.status ? call->verdict

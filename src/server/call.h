@@ -3,17 +3,27 @@
 #pragma once
 
 #include "base/mailbox.h"
+#include "server/news.h"
 #include "server/route.h"
 #include "sync/engine.h"
 
 enum { CALL_MAX_JSON_BYTES = 1 << 20 };
 
+typedef struct Call Call;
+
+/* A read of the server's own. It has a verdict only if the store failed. */
 typedef struct {
+    void (*run)(Txn *txn, Call *call); /* on a reader */
+    void (*then)(Call *call);          /* on the loop, which frees the call afterwards */
+    void *work;                        /* in the call's pool */
+} Errand;
+
+struct Call {
     Pool *pool;
     struct evhttp_request *request; /* the loop's alone; NULL in a notice that a site has changed */
     Route route;
     const char *token; /* or a callback's signature */
-    const char *idempotency_key, *media_type, *query;
+    const char *idempotency_key, *media_type, *query, *last_event_id;
     const char *body;
     size_t size;
 
@@ -21,6 +31,7 @@ typedef struct {
     bool is_owner;
     const void *args;     /* of a query or a pull, once read */
     GPtrArray *mutations; /* of a mutation or a push, once read */
+    News *news;           /* of a stream, once read */
     Verdict verdict;      /* has a status once there is one */
 
     Time waits_until; /* for news, or for its site's lock */
@@ -28,12 +39,13 @@ typedef struct {
     /* For the server's own: where the writer hands it back in place of the loop, and to whom. */
     Mailbox *returns_to;
     void *sender;
+    Errand errand;
 
     /* A pull that found nothing may wait; see waiting.h. */
     bool idle;
     uint64_t sent_at_change;
     struct event *timer;
-} Call;
+};
 
 Call *call_new(void);
 void call_free(Call *call);
@@ -46,6 +58,11 @@ void call_read(Call *call);
 /* Makes one of the server's own mutations, without a receipt, all that the call has to run. The
  * site and the struct of arguments are copied, but not what that points to. */
 Mutation *call_set_own(Call *call, const char *site, const MutationType *type, const void *args);
+
+/* Calls to post to the readers. The loop may clear `sender` meanwhile, to disown one. */
+Call *call_for_errand(const char *site, void (*run)(Txn *, Call *), void (*then)(Call *),
+                      void *sender);
+Call *call_for_news(const char *site, News wanted, void (*then)(Call *), void *sender);
 
 /* The call's own verdict, or else that of its first mutation. */
 Verdict call_verdict(const Call *call);

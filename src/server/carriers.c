@@ -80,15 +80,14 @@ static bool read_webhook(GKeyFile *file, const char *group, Webhook webhook, Poo
 
 bool carriers_read(GKeyFile *file, Pool *pool, Carriers *carriers, GError **error)
 {
-    const char *timeout = settings_text(file, "messages", "timeout_seconds", pool);
-    gint64 seconds = DEFAULT_TIMEOUT_SECONDS;
-    if (timeout && !g_ascii_string_to_signed(timeout, 10, 1, MAX_TIMEOUT_SECONDS, &seconds, NULL))
-        return must(error, pool_printf(pool, "\"timeout_seconds\" must be from 1 to %d",
-                                       MAX_TIMEOUT_SECONDS));
-    *carriers = (Carriers){.timeout = SECONDS(seconds)};
-    if (!read_twilio(file, pool, carriers, error) ||
+    *carriers = (Carriers){.timeout = SECONDS(DEFAULT_TIMEOUT_SECONDS)};
+    if (!settings_seconds(file, "messages", "timeout_seconds", MAX_TIMEOUT_SECONDS,
+                          &carriers->timeout, error) ||
+        !read_twilio(file, pool, carriers, error) ||
         !read_webhook(file, "pager", (Webhook){.name = "The pager", .body = webhook_page}, pool,
-                      &carriers->providers[CHANNEL_PAGER], error))
+                      &carriers->providers[CHANNEL_PAGER], error) ||
+        !read_webhook(file, "webhook", (Webhook){.name = "The webhook", .body = webhook_event},
+                      pool, &carriers->providers[CHANNEL_EVENTS], error))
         return false;
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         carriers->channels |= carriers->providers[channel] ? CHANNEL_SET(channel) : 0;

@@ -9,6 +9,8 @@
 #include <sodium.h>
 #include <string.h>
 
+enum { DEFAULT_HEARTBEAT_SECONDS = 15, MAX_HEARTBEAT_SECONDS = 60 };
+
 static const char settings_file[] = SETTINGS_FILE, key_file[] = "server.key",
                   store_file[] = "usherd.db";
 
@@ -127,6 +129,7 @@ bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
         .store = setting(file, "store", pool),
         .certificate = path_setting(file, "certificate", folder, pool),
         .private_key = path_setting(file, "private_key", folder, pool),
+        .heartbeat = SECONDS(DEFAULT_HEARTBEAT_SECONDS),
     };
     const char *hash = setting(file, "owner_token_hash", pool);
     if (!config->listen || !hash || !id_parse(hash, &config->owner_token_hash))
@@ -139,6 +142,8 @@ bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
     if (!config->certificate != !config->private_key)
         return error_set(error, ERROR_INPUT, "%s: \"certificate\" and \"private_key\" go together",
                          settings_file);
-    return carriers_read(file, pool, &config->carriers, error) &&
+    return settings_seconds(file, "events", "heartbeat_seconds", MAX_HEARTBEAT_SECONDS,
+                            &config->heartbeat, error) &&
+           carriers_read(file, pool, &config->carriers, error) &&
            folder_read_key(folder, key_file, &config->key, error);
 }

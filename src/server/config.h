@@ -15,6 +15,7 @@ typedef struct {
     const char *store;                     /* a PostgreSQL URI, or NULL for SQLite in the folder */
     Key key;
     Id owner_token_hash;
+    Time heartbeat; /* of streams of events */
     Carriers carriers;
 } Config;
 

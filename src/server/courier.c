@@ -5,8 +5,11 @@
 
 #include <stdatomic.h>
 
-/* For each channel, so that a provider that hangs holds up only its own. */
+/* For each lane of each channel, so that a provider that hangs holds up only its own, and messages
+ * that can wait hold up none that cannot. */
 enum { MAX_FLIGHTS = 32 };
+
+typedef enum { LANE_NOW, LANE_LATER, LANE_COUNT } Lane;
 
 /* However busy the writer is, and also when no commit is heard of, it looks this often. */
 static const Time shortest_rest = 10, longest_rest = SECONDS(1);
@@ -14,6 +17,7 @@ static const Time shortest_rest = 10, longest_rest = SECONDS(1);
 typedef struct {
     Id message; /* first, as the key */
     Channel channel;
+    Lane lane;
     Trip trip;
     TripStep step; /* TRIP_OVER until it is claimed */
     Transfer transfer;
@@ -26,48 +30,50 @@ struct Courier {
     CURLM *multi;
     GThread *thread;
     GHashTable *flights; /* by message */
-    size_t flying[CHANNEL_COUNT];
+    size_t flying[CHANNEL_COUNT][LANE_COUNT];
     Time looked_at, looks_at; /* on the steady clock */
     atomic_bool woken, stopping;
 };
 
 static void land(Courier *courier, Flight *flight)
 {
-    courier->flying[flight->channel]--;
+    courier->flying[flight->channel][flight->lane]--;
     g_hash_table_remove(courier->flights, &flight->message);
     call_free(flight->trip.call);
     g_free(flight);
 }
 
-static Flight *launch(Courier *courier, const Message *due)
+static Flight *launch(Courier *courier, const Message *due, Lane lane)
 {
     const Carriers *carriers = &courier->config->carriers;
     Flight *flight = g_new(Flight, 1);
     *flight = (Flight){
         .message = due->row.id,
         .channel = due->channel,
+        .lane = lane,
         .trip =
             trip_plan(courier->store, due, carriers->providers[due->channel], carriers->timeout),
     };
     flight->trip.call->returns_to = courier->back;
     flight->trip.call->sender = flight;
-    courier->flying[due->channel]++;
+    courier->flying[due->channel][lane]++;
     g_hash_table_add(courier->flights, flight);
     return flight;
 }
 
-/* Returns how long it is until the channel's next message is due. */
-static Time launch_due(Courier *courier, Channel channel, GPtrArray *launched)
+/* Returns how long it is until the lane's next message is due. */
+static Time launch_due(Courier *courier, Channel channel, Lane lane, GPtrArray *launched)
 {
     Txn *txn = store_txn(courier->store, "");
-    List pending = delivery_pending(txn, channel, MAX_FLIGHTS + 1);
-    for (size_t i = 0; i < pending.count && courier->flying[channel] < MAX_FLIGHTS; i++) {
+    List pending = lane == LANE_NOW ? delivery_pending(txn, channel, MAX_FLIGHTS + 1)
+                                    : delivery_pending_later(txn, channel, MAX_FLIGHTS + 1);
+    for (size_t i = 0; i < pending.count && courier->flying[channel][lane] < MAX_FLIGHTS; i++) {
         const Message *message = pending.items[i];
         if (g_hash_table_contains(courier->flights, &message->row.id))
             continue;
         if (message->due_at > txn_now(txn))
             return message->due_at - txn_now(txn);
-        g_ptr_array_add(launched, launch(courier, message));
+        g_ptr_array_add(launched, launch(courier, message, lane));
     }
     return longest_rest;
 }
@@ -79,8 +85,9 @@ static void look(Courier *courier)
     courier->woken = false;
     store_begin(courier->store, DB_READ);
     for (Channel channel = 0; (int)channel < CHANNEL_COUNT; channel++)
-        if (courier->config->carriers.providers[channel]) {
-            Time its_rest = launch_due(courier, channel, launched);
+        for (Lane lane = 0; lane < LANE_COUNT && courier->config->carriers.providers[channel];
+             lane++) {
+            Time its_rest = launch_due(courier, channel, lane, launched);
             rest = MIN(rest, its_rest);
         }
     /* A read that failed may have missed an opt-out. */

@@ -75,6 +75,11 @@ void gate_guard(struct evhttp *http, struct evhttp_bound_socket *socket, SSL_CTX
     evhttp_set_bevcb(http, admit, tls);
 }
 
+size_t gate_max_connections(void)
+{
+    return gate.max_connections;
+}
+
 void gate_close(void)
 {
     gate.listener = NULL;

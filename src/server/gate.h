@@ -7,6 +7,8 @@
 
 void gate_guard(struct evhttp *http, struct evhttp_bound_socket *socket, SSL_CTX *tls);
 
+size_t gate_max_connections(void);
+
 /* Must come before the listening socket is closed. */
 void gate_close(void);
 

@@ -72,6 +72,8 @@ static Verdict read_request(Call *call, const Config *config)
     call->query = evhttp_uri_get_query(uri);
     call->media_type = header(request, "Content-Type");
     call->idempotency_key = header(request, "Idempotency-Key");
+    if (call->route.kind == ROUTE_STREAM)
+        call->last_event_id = header(request, "Last-Event-ID");
     return (Verdict){0};
 }
 
@@ -156,7 +158,8 @@ void http_answer(Call *call, const Origin *origin)
         evhttp_add_header(headers, "Retry-After", "1");
     if (verdict.status == reason_unauthorized.status)
         evhttp_add_header(headers, "WWW-Authenticate", "Bearer");
-    if (evhttp_request_get_command(request) != EVHTTP_REQ_HEAD) {
+    if (evhttp_request_get_command(request) != EVHTTP_REQ_HEAD &&
+        verdict.status != HTTP_NOCONTENT) {
         evbuffer_add(evhttp_request_get_output_buffer(request), verdict.body, strlen(verdict.body));
         evbuffer_add(evhttp_request_get_output_buffer(request), "\n", 1);
     }

@@ -8,7 +8,8 @@ static const struct timeval tick = {.tv_usec = 70000};
 
 struct StoreListener {
     Db *db;
-    Waiting *waiting;
+    void (*on_doubt)(void *context);
+    void *context;
     Mailbox *done;
     GThread *thread;
     struct event *timer;
@@ -44,14 +45,18 @@ static void check(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, vo
     StoreListener *listener = context;
     if (atomic_exchange(&listener->reconnected, false) ||
         clock_steady() - listener->heard_at > stale_after)
-        waiting_all_changed(listener->waiting);
+        listener->on_doubt(listener->context);
 }
 
-StoreListener *listener_start(Db *db, struct event_base *base, Waiting *waiting, Mailbox *done)
+StoreListener *listener_start(Db *db, struct event_base *base, Mailbox *done,
+                              void (*on_doubt)(void *context), void *context)
 {
     StoreListener *listener = g_new(StoreListener, 1);
-    *listener =
-        (StoreListener){.db = db, .waiting = waiting, .done = done, .heard_at = clock_steady()};
+    *listener = (StoreListener){.db = db,
+                                .on_doubt = on_doubt,
+                                .context = context,
+                                .done = done,
+                                .heard_at = clock_steady()};
     listener->timer = event_new(base, -1, EV_PERSIST, check, listener);
     event_add(listener->timer, &tick);
     listener->thread = g_thread_new("listener", listen_for_changes, listener);

@@ -6,6 +6,7 @@
 #include "server/gate.h"
 #include "server/http.h"
 #include "server/listener.h"
+#include "server/streams.h"
 #include "server/tls.h"
 #include "server/waiting.h"
 #include "server/writer.h"
@@ -37,6 +38,7 @@ typedef struct {
     Readers *readers;
     Courier *courier; /* NULL when there is no provider */
     Waiting *waiting;
+    Streams *streams;
     GPtrArray *for_writer; /* what this turn of the loop has read, to be sent as one */
     size_t open_calls;
 } Loop;
@@ -74,8 +76,16 @@ static void on_request(struct evhttp_request *request, void *context)
 static void note_change(Loop *loop, const char *site)
 {
     waiting_site_changed(loop->waiting, site);
+    streams_site_changed(loop->streams, site);
     if (loop->courier)
         courier_wake(loop->courier);
+}
+
+static void note_doubt(void *context)
+{
+    Loop *loop = context;
+    waiting_all_changed(loop->waiting);
+    streams_all_changed(loop->streams);
 }
 
 static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, void *context)
@@ -84,6 +94,11 @@ static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, 
     g_autoptr(GPtrArray) calls = mailbox_take(loop->done);
     for (guint i = 0; i < calls->len; i++) {
         Call *call = calls->pdata[i];
+        if (call->errand.then) {
+            call->errand.then(call);
+            call_free(call);
+            continue;
+        }
         if (writer_is_unread(call)) {
             /* Its token did not pass, and a reader knows how to say why. */
             waiting_dispatch(loop->waiting, call);
@@ -93,6 +108,8 @@ static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, 
             note_change(loop, call->route.site);
         if (!call->request) {
             call_free(call);
+        } else if (streams_keep(loop->streams, call)) {
+            loop->open_calls--;
         } else if (!waiting_keep(loop->waiting, call)) {
             http_answer(call, &loop->origin);
             loop->open_calls--;
@@ -109,6 +126,7 @@ static void on_signal(evutil_socket_t number G_GNUC_UNUSED, short what G_GNUC_UN
     gate_close();
     evhttp_del_accept_socket(loop->http, g_steal_pointer(&loop->socket));
     waiting_end(loop->waiting);
+    streams_end(loop->streams);
     exit_when_drained(loop);
 }
 
@@ -185,7 +203,7 @@ static bool run_with_listener(Loop *loop, GError **error)
     Db *db = config_open_store(config, DB_OPEN_LISTENER, error);
     if (!db)
         return false;
-    StoreListener *listener = listener_start(db, loop->base, loop->waiting, loop->done);
+    StoreListener *listener = listener_start(db, loop->base, loop->done, note_doubt, loop);
     bool served = run(loop, error);
     listener_stop(listener);
     return served;
@@ -216,8 +234,10 @@ static bool run_with_threads(Loop *loop, GError **error)
     bool served = false;
     if (loop->readers) {
         loop->waiting = waiting_new(loop->base, loop->readers);
+        loop->streams = streams_new(loop->base, loop->readers, config->heartbeat);
         served = run_with_courier(loop, error);
         readers_stop(loop->readers);
+        streams_free(loop->streams);
         waiting_free(loop->waiting);
     }
     writer_stop(loop->writer);

@@ -43,11 +43,33 @@ static void authenticate(Store *store, Call *call)
         call->verdict = verdict_of_refusal(&txn->refusal, call->pool);
 }
 
+/* 200 opens the stream. 204 tells a browser that has had all to stop connecting again. */
+static Verdict start_stream(Txn *txn, Call *call)
+{
+    const Stream *stream = call->route.stream;
+    bool is_of_row = call->route.action == &stream->of_row;
+    if (!txn->head.row.version)
+        return engine_no_such_site(txn, call->pool);
+    if (is_of_row && !txn_need(txn, stream->table, ((const ById *)call->args)->id))
+        return verdict_of_refusal(&txn->refusal, call->pool);
+    News *news = call->news = POOL_NEW(call->pool, News, 1);
+    *news = (News){.stream = stream,
+                   .row = is_of_row ? ((const ById *)call->args)->id : ID_NONE,
+                   .max_bytes = NEWS_RECORD_BYTES,
+                   .mark = news_parse_mark(call->last_event_id)};
+    news_read(txn, news, call->pool);
+    return (Verdict){news->is_over && !news->events.count ? 204 : 200, ""};
+}
+
 static void answer(Store *store, Call *call)
 {
     Txn *txn = store_txn(store, call->route.site);
     if (call->route.kind == ROUTE_QUERY) {
         call->verdict = engine_query(txn, call->actor, call->route.action, call->args, call->pool);
+        return;
+    }
+    if (call->route.kind == ROUTE_STREAM) {
+        call->verdict = start_stream(txn, call);
         return;
     }
     txn->actor = call->actor;
@@ -65,7 +87,8 @@ static void check_health(Store *store, Call *call)
 
 static void serve(Readers *readers, Call *call)
 {
-    bool writes = call->route.kind != ROUTE_QUERY && call->route.kind != ROUTE_PULL;
+    bool writes = call->route.kind != ROUTE_QUERY && call->route.kind != ROUTE_PULL &&
+                  call->route.kind != ROUTE_STREAM;
     g_autoptr(GError) error = NULL;
     Store *store = g_async_queue_pop(readers->stores);
     call->verdict = (Verdict){0};
@@ -93,11 +116,26 @@ static void serve(Readers *readers, Call *call)
     mailbox_post(call->verdict.status ? readers->done : readers->writer, call);
 }
 
+static void run_errand(Readers *readers, Call *call)
+{
+    g_autoptr(GError) error = NULL;
+    Store *store = g_async_queue_pop(readers->stores);
+    store_begin(store, DB_READ);
+    call->errand.run(store_txn(store, call->route.site), call);
+    if (!store_end(store, &error))
+        call->verdict = verdict_of_error(error, call->pool);
+    g_async_queue_push_front(readers->stores, store);
+    mailbox_post(readers->done, call);
+}
+
 static void *work(void *context)
 {
     Readers *readers = context;
     for (void *call; (call = g_async_queue_pop(readers->calls)) != readers;)
-        serve(readers, call);
+        if (((Call *)call)->errand.run)
+            run_errand(readers, call);
+        else
+            serve(readers, call);
     return NULL;
 }
 

@@ -1,4 +1,5 @@
-/* The threads that check tokens, read large bodies, and answer queries and pulls. */
+/* The threads that check tokens, read large bodies, answer queries and pulls, and read for streams.
+ */
 #pragma once
 
 #include "base/mailbox.h"

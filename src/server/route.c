@@ -52,6 +52,18 @@ static bool try_route(Search *search, RouteKind kind, const Action *action)
     return true;
 }
 
+static bool try_streams(Search *search)
+{
+    for (const Domain *const *domain = registry_domains(); *domain; domain++)
+        for (const Stream *const *stream = (*domain)->streams; stream && *stream; stream++)
+            if (try_route(search, ROUTE_STREAM, &(*stream)->of_row) ||
+                try_route(search, ROUTE_STREAM, &(*stream)->of_site)) {
+                search->route->stream = *stream;
+                return true;
+            }
+    return false;
+}
+
 static bool try_all(Search *search)
 {
     for (const MutationType *const *type = registry_mutations(); *type; type++)
@@ -62,7 +74,8 @@ static bool try_all(Search *search)
     for (const Action *const *query = registry_queries(); *query; query++)
         if (try_route(search, ROUTE_QUERY, *query))
             return true;
-    return try_route(search, ROUTE_PUSH, &push) || try_route(search, ROUTE_PULL, &pull);
+    return try_route(search, ROUTE_PUSH, &push) || try_route(search, ROUTE_PULL, &pull) ||
+           try_streams(search);
 }
 
 Verdict route_find(const char *method, const char *path, Pool *pool, Route *route)

@@ -8,6 +8,7 @@ typedef enum {
     ROUTE_MUTATION,
     ROUTE_PUSH,
     ROUTE_PULL,
+    ROUTE_STREAM,
     ROUTE_HEALTH,
     ROUTE_CALLBACK
 } RouteKind;
@@ -16,6 +17,7 @@ typedef struct {
     RouteKind kind;
     const Action *action;
     const MutationType *mutation;
+    const Stream *stream;
     const char *site; /* "" outside /v1/sites/SITE */
     const char *parameter,
         *value; /* the argument that the path gives, or NULL; a callback's path */

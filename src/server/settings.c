@@ -7,9 +7,11 @@ static const struct {
     const char *names[8];
 } known[] = {
     {"server", {"listen", "host", "certificate", "private_key", "store", "owner_token_hash"}},
+    {"events", {"heartbeat_seconds"}},
     {"messages", {"public_url", "timeout_seconds"}},
     {"twilio", {"account_sid", "auth_token", "from", "url"}},
     {"pager", {"url", "secret"}},
+    {"webhook", {"url", "secret"}},
 };
 
 static bool check_group(GKeyFile *file, const char *group, GError **error)
@@ -41,4 +43,17 @@ const char *settings_text(GKeyFile *file, const char *group, const char *name, P
 {
     char *value = pool_adopt(pool, g_key_file_get_string(file, group, name, NULL));
     return value && *g_strstrip(value) ? value : NULL;
+}
+
+bool settings_seconds(GKeyFile *file, const char *group, const char *name, int most, Time *time,
+                      GError **error)
+{
+    g_autoptr(Pool) pool = pool_new();
+    const char *text = settings_text(file, group, name, pool);
+    gint64 seconds = *time / SECONDS(1);
+    if (text && !g_ascii_string_to_signed(text, 10, 1, most, &seconds, NULL))
+        return error_set(error, ERROR_INPUT, SETTINGS_FILE ": \"%s\" must be from 1 to %d", name,
+                         most);
+    *time = SECONDS(seconds);
+    return true;
 }

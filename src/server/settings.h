@@ -1,6 +1,7 @@
 /* Reading usherd.conf. */
 #pragma once
 
+#include "base/clock.h"
 #include "base/pool.h"
 
 #include <stdbool.h>
@@ -12,3 +13,7 @@ bool settings_check_names(GKeyFile *file, GError **error);
 
 /* The value without spaces around it, in the pool; NULL when it is missing or empty. */
 const char *settings_text(GKeyFile *file, const char *group, const char *name, Pool *pool);
+
+/* Reads from 1 to `most` seconds. Leaves `time` as it is when the setting is missing. */
+bool settings_seconds(GKeyFile *file, const char *group, const char *name, int most, Time *time,
+                      GError **error);

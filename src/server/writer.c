@@ -6,10 +6,14 @@
 
 #include <poll.h>
 
-enum { BATCH_MUTATIONS = 2000 };
+/* Deadlines and calls take turns, so a call waits for at most one batch of them. */
+enum { BATCH_MUTATIONS = 2000, BATCH_DEADLINES = 500 };
 
 /* Rules compare deadlines with the time themselves, so these decide only when one is recorded. */
 static const Time longest_sleep = 500, shortest_sleep = 20;
+
+/* A commit may have set a deadline sooner than any that was known. */
+static const Time sleep_after_commit = 40;
 
 /* How long a call waits for a site that another node has locked. A stuck one loses it sooner. */
 static const Time lock_patience = SECONDS(5);
@@ -110,10 +114,11 @@ static void run_turn(Writer *writer)
 static Time fire_deadlines(Writer *writer)
 {
     g_autoptr(GHashTable) sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Time next = engine_fire_deadlines(writer->store, BATCH_MUTATIONS, sites);
+    Time next = engine_fire_deadlines(writer->store, BATCH_DEADLINES, sites);
     call_post_notices(sites, writer->done);
     Time pause = next - store_now(writer->store);
-    return CLAMP(pause, shortest_sleep, longest_sleep);
+    Time longest = g_hash_table_size(sites) ? sleep_after_commit : longest_sleep;
+    return pause <= 0 ? 0 : CLAMP(pause, shortest_sleep, longest);
 }
 
 static void *work(void *context)
@@ -130,6 +135,8 @@ static void *work(void *context)
         stopping |= g_ptr_array_remove(calls, &stop_letter);
         read_calls(writer->store, calls->pdata, calls->len);
         line_up(writer, calls->pdata, calls->len);
+        if (!turns_are_empty(writer->turns))
+            deadlines_at = MIN(deadlines_at, clock_steady() + sleep_after_commit);
         run_turn(writer);
     }
     return NULL;

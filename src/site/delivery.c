@@ -6,19 +6,33 @@ static const Time first_pause = 500;
 
 static const Reason not_due = {409, "not_due", "The message needs nothing now"};
 
-#define DUE_ON(channel)                                                                            \
+#define DUE_ON(prefix, channel, can_wait)                                                          \
     {                                                                                              \
-        .table = &message_table, .name = "messages_due_" channel,                                  \
-        .where = "due_at IS NOT NULL AND channel = '" channel "'", .order = "due_at",              \
-        .all_sites = true                                                                          \
+        .table = &message_table, .name = prefix channel,                                           \
+        .where = "due_at IS NOT NULL AND channel = '" channel "' AND can_wait = " #can_wait,       \
+        .order = "due_at", .all_sites = true                                                       \
     }
 
 static const Index due_messages[CHANNEL_COUNT] = {
-    [CHANNEL_SMS] = DUE_ON("sms"), [CHANNEL_PAGER] = DUE_ON("pager")};
+    [CHANNEL_SMS] = DUE_ON("messages_due_", "sms", 0),
+    [CHANNEL_PAGER] = DUE_ON("messages_due_", "pager", 0),
+    [CHANNEL_EVENTS] = DUE_ON("messages_due_", "events", 0),
+};
+
+static const Index later_messages[CHANNEL_COUNT] = {
+    [CHANNEL_SMS] = DUE_ON("messages_later_", "sms", 1),
+    [CHANNEL_PAGER] = DUE_ON("messages_later_", "pager", 1),
+};
 
 List delivery_pending(Txn *txn, Channel channel, size_t limit)
 {
     return txn_list(txn, (Scan){.index = &due_messages[channel], .limit = limit});
+}
+
+List delivery_pending_later(Txn *txn, Channel channel, size_t limit)
+{
+    const Index *index = &later_messages[channel];
+    return index->table ? txn_list(txn, (Scan){.index = index, .limit = limit}) : (List){0};
 }
 
 bool delivery_is_attempt(const Message *claimed)

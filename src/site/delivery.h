@@ -38,7 +38,9 @@ typedef struct {
 extern const MutationType message_claim;  /* ClaimArgs; gives the Message */
 extern const MutationType message_report; /* OutcomeArgs; may come late, twice and out of order */
 
-/* The messages of all sites on a channel that need a claim, now or later, soonest first. */
+/* The messages of all sites on a channel that need a claim, now or later, soonest first. Those
+ * that can wait are listed only by the second, so no number of them hides one that cannot. */
 List delivery_pending(Txn *txn, Channel channel, size_t limit);
+List delivery_pending_later(Txn *txn, Channel channel, size_t limit);
 
 bool delivery_is_attempt(const Message *claimed);

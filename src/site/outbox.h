@@ -39,7 +39,7 @@ typedef struct {
     Time due_at;    /* when a node should next work on it */
     Time forget_at; /* when all trace of the recipient goes */
     Time tidy_at;   /* when the scheduler next gives it up, or forgets */
-    bool to_phone;
+    bool to_phone, can_wait;
 
     /* See delivery.h. */
     Id claim, attempt; /* the last claim, and the last that was made to send it */
