@@ -1,0 +1,138 @@
+#include "tests/support/rostrum.h"
+
+#include "tests/support/fake_pager.h"
+
+#define LISTED_ID "00000000-0000-4000-8000-1%011zx"
+
+enum { CONNECTIONS = 256, MOST_SECONDS = 120 };
+
+void rostrum_configure(Venue *venue, const char *lines)
+{
+    const char *settings = venue_read(venue, venue_text(venue, "%s/usherd.conf", venue->data));
+    venue_stop(venue, SIGKILL);
+    venue_write(venue, "server/usherd.conf", venue_text(venue, "%s%s", settings, lines));
+    venue_start(venue);
+}
+
+const char *rostrum_settings(Venue *venue, FakeServer *pager, FakeServer *webhook)
+{
+    return venue_text(venue, "%s[webhook]\nurl=%s/events\nsecret=" FAKE_PAGER_SECRET "\n",
+                      fake_pager_settings(pager), webhook->url);
+}
+
+static const char *create(Venue *venue, const char *path, const char *body)
+{
+    return venue_string(VENUE_EXPECT(venue, 201, .path = path, .body = body), "id");
+}
+
+/* All but the closing brace. */
+static void write_terms(GString *body, Time ends_at, const char *members)
+{
+    char end[TIME_TEXT_SIZE];
+    clock_format(ends_at, end);
+    g_string_printf(body, "{'title':'Vase','starting_price':1,'ends_at':'%s'%s%s", end,
+                    members && *members ? "," : "", members ? members : "");
+    g_strdelimit(body->str, "'", '"');
+}
+
+const char *rostrum_lot(Venue *venue, Time ends_at, const char *members)
+{
+    g_autoptr(GString) body = g_string_new(NULL);
+    write_terms(body, ends_at, members);
+    return create(venue, "/auctions", g_string_append_c(body, '}')->str);
+}
+
+const char *rostrum_bidder(Venue *venue, const char *contact)
+{
+    return create(venue, "/bidders", scene_json(venue, "{'name':'Aino','contact':'%s'}", contact));
+}
+
+static void create_all(Venue *venue, size_t count, LoadWriter *write, const void *context)
+{
+    Load load = {.connections = MIN(CONNECTIONS, count / 100 + 1),
+                 .count = count,
+                 .seconds = MOST_SECONDS,
+                 .write = write,
+                 .context = context};
+    assert_int_equal(load_run(venue, load).created, count);
+}
+
+static void write_listing(const void *context, size_t n, GString *path, GString *body)
+{
+    const Catalogue *catalogue = context;
+    g_string_append(path, "/auctions");
+    write_terms(body, catalogue->ends_at ? catalogue->ends_at : clock_now() + catalogue->lasts,
+                catalogue->members);
+    g_string_append_printf(body, ",\"id\":\"" LISTED_ID "\"}", catalogue->first + n);
+}
+
+void rostrum_list(Venue *venue, Catalogue catalogue)
+{
+    create_all(venue, catalogue.count, write_listing, &catalogue);
+}
+
+const char *rostrum_listed(Venue *venue, size_t n)
+{
+    return venue_text(venue, LISTED_ID, n);
+}
+
+typedef struct {
+    size_t first;
+    const char *bidder;
+} Opening;
+
+static void write_opening_bid(const void *context, size_t n, GString *path, GString *body)
+{
+    const Opening *opening = context;
+    char lot[sizeof SCENE_NO_SUCH_ID];
+    g_snprintf(lot, sizeof lot, LISTED_ID, opening->first + n);
+    rostrum_write_raise(&(Raising){lot, opening->bidder}, 0, path, body);
+}
+
+void rostrum_bid_on_all(Venue *venue, Catalogue catalogue, const char *bidder)
+{
+    create_all(venue, catalogue.count, write_opening_bid, &(Opening){catalogue.first, bidder});
+}
+
+void rostrum_write_raise(const void *raising, size_t n, GString *path, GString *body)
+{
+    const Raising *self = raising;
+    g_string_append_printf(path, "/auctions/%s/bids", self->lot);
+    g_string_append_printf(body, "{\"bidder\":\"%s\",\"amount\":%zu}", self->bidder, n + 1);
+}
+
+Request rostrum_bid(Venue *venue, const char *lot, const char *bidder, int64_t amount)
+{
+    g_autoptr(GString) path = g_string_new(NULL);
+    g_autoptr(GString) body = g_string_new(NULL);
+    rostrum_write_raise(&(Raising){lot, bidder}, (size_t)amount - 1, path, body);
+    return (Request){.path = venue_text(venue, "%s", path->str),
+                     .body = venue_text(venue, "%s", body->str)};
+}
+
+Time rostrum_time(json_t *object, const char *name)
+{
+    Time time;
+    assert_true(clock_parse(venue_string(object, name), &time));
+    return time;
+}
+
+static bool find_page(FakeServer *pager, int *n)
+{
+    for (; *n < fake_server_taken(pager); ++*n)
+        if (g_str_equal(fake_server_text(pager, *n, "topic"), "party.paged"))
+            return true;
+    return false;
+}
+
+double rostrum_time_page(Venue *venue, FakeServer *pager)
+{
+    create(venue, "/tables", "{\"name\":\"1\",\"capacity\":2}");
+    int n = fake_server_taken(pager);
+    gint64 asked_at = g_get_monotonic_time();
+    const char *party =
+        create(venue, "/waitlist", "{\"name\":\"Aino\",\"size\":2,\"pager\":\"7\"}");
+    VENUE_CALL(venue, .path = venue_text(venue, "/waitlist/%s/page", party), .body = "{}");
+    VENUE_WAIT(find_page(pager, &n));
+    return (double)(fake_server_time(pager, n) - asked_at) / 1000;
+}
