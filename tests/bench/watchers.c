@@ -3,6 +3,7 @@
  * A sample is a bid and a watcher: the time from when the bid was sent, which is before it was
  * acknowledged, until the watcher has its price or a higher one. */
 #include "tests/support/cluster.h"
+#include "tests/support/onlooker.h"
 #include "tests/support/rostrum.h"
 
 #include <fcntl.h>
@@ -38,13 +39,29 @@ static void check(bool worked, const char *what)
         g_error("a watcher cannot %s", what);
 }
 
-static void connect_peer(Peer *peer, SSL_CTX *context, int port, const char *request, int epoll)
+/* Watchers resume one TLS session, since full handshakes would take longer than all the rest. */
+typedef struct {
+    int port;
+    const char *request;
+    SSL_SESSION *session;
+} Way;
+
+static SSL_SESSION *new_session(Venue *venue)
 {
-    int fd = relay_connect(port);
+    g_autoptr(Onlooker) onlooker = onlooker_new(venue, "/auctions", NULL, NULL);
+    SSL *tls;
+    BIO_get_ssl(onlooker->connection, &tls);
+    return SSL_SESSION_dup(SSL_get_session(tls));
+}
+
+static void connect_peer(Peer *peer, SSL_CTX *context, Way way, int epoll)
+{
+    int fd = relay_connect(way.port);
     struct epoll_event interest = {.events = EPOLLIN, .data.ptr = peer};
     *peer = (Peer){.tls = SSL_new(context)};
-    check(fd >= 0 && SSL_set_fd(peer->tls, fd) && SSL_connect(peer->tls) == 1 &&
-              SSL_write(peer->tls, request, (int)strlen(request)) > 0 &&
+    check(fd >= 0 && SSL_set_fd(peer->tls, fd) && SSL_set_session(peer->tls, way.session) &&
+              SSL_connect(peer->tls) == 1 &&
+              SSL_write(peer->tls, way.request, (int)strlen(way.request)) > 0 &&
               fcntl(fd, F_SETFL, O_NONBLOCK) == 0 &&
               epoll_ctl(epoll, EPOLL_CTL_ADD, fd, &interest) == 0,
           "connect");
@@ -90,7 +107,7 @@ static void await_price(Shared *shared, int epoll, int64_t price)
     }
 }
 
-static void watch(Shared *shared, int port, const char *request)
+static void watch(Shared *shared, Way way)
 {
     static Peer peers[WATCHERS];
     struct rlimit files;
@@ -99,11 +116,12 @@ static void watch(Shared *shared, int port, const char *request)
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
     SSL_CTX *context = SSL_CTX_new(TLS_client_method());
+    SSL_CTX_set1_groups_list(context, "X25519");
     SSL_CTX_set_read_ahead(context, 1);
     SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS);
     int epoll = epoll_create1(0);
     for (size_t i = 0; i < WATCHERS; i++)
-        connect_peer(&peers[i], context, port, request, epoll);
+        connect_peer(&peers[i], context, way, epoll);
     await_price(shared, epoll, 1);
     shared->events = 0;
     shared->is_watched = true;
@@ -143,11 +161,13 @@ int main(int argc, char **argv)
                    "GET /v1/sites/gala/auctions/%s/events HTTP/1.1\r\n"
                    "Host: localhost\r\nAuthorization: Bearer %s\r\n\r\n",
                    shared->raising.lot, venue_string(scene_token(venue, "kiosk"), "token"));
+    Way way = {venue->port, request, new_session(venue)};
     pid_t child = fork();
     if (!child) {
-        watch(shared, venue->port, request);
+        watch(shared, way);
         _exit(0);
     }
+    SSL_SESSION_free(way.session);
     int status;
     while (!shared->is_watched) {
         g_assert_cmpint(waitpid(child, &status, WNOHANG), ==, 0);

@@ -277,20 +277,24 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCENE(each_bid_is_an_event_and_a_refused_one_is_none),
-        SCENE(a_lots_stream_starts_with_its_state_unless_the_watcher_has_it),
-        SCENE(nobody_sees_a_reserve_or_maximum_and_the_public_only_paddles),
-        SCENE(a_stream_needs_a_role_and_something_to_watch),
         SCENE(an_idle_watcher_gets_the_close_and_so_does_one_that_comes_back_after_it),
         SCENE(a_sites_stream_starts_from_now_and_resumes_within_a_version),
         SCENE(a_restored_store_is_not_taken_for_level),
         SCENE(a_revoked_token_ends_its_stream_while_others_get_heartbeats),
-        SCENE(a_stalled_watcher_holds_up_no_bid_and_skips_to_the_close),
         SCENE(a_stalled_watcher_of_a_site_misses_no_lot),
+    };
+    const struct CMUnitTest whatever_the_store[] = {
+        SCENE(nobody_sees_a_reserve_or_maximum_and_the_public_only_paddles),
+        SCENE(a_stream_needs_a_role_and_something_to_watch),
+        SCENE(a_stalled_watcher_holds_up_no_bid_and_skips_to_the_close),
         SCENE(watchers_that_leave_or_stay_stalled_are_dropped),
+        SCENE(a_lots_stream_starts_with_its_state_unless_the_watcher_has_it),
     };
     const struct CMUnitTest on_nodes[] = {
         SCENE(a_watcher_follows_bids_at_another_node_and_resumes_there),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    return failed + (database_shared_cluster() ? cmocka_run_group_tests(on_nodes, NULL, NULL) : 0);
+    return failed + (database_shared_cluster()
+                         ? cmocka_run_group_tests(on_nodes, NULL, NULL)
+                         : cmocka_run_group_tests(whatever_the_store, NULL, NULL));
 }
