@@ -7,9 +7,16 @@
 
 #include <stdio.h>
 
-enum { ENDING = 10000, FEW_LOTS = 100000, MANY_LOTS = 1000000, BID_RATE = 1000, BID_SECONDS = 2 };
+enum {
+    IMPORT_ROWS = 10000,
+    ENDING = 10000,
+    SITE_LOTS = 100000,
+    SITES = 10,
+    BID_RATE = 1000,
+    BID_SECONDS = 2
+};
 
-static const Time time_to_list = SECONDS(4);
+static const Time time_to_list = SECONDS(6);
 
 static void print_memory(Venue *venue, int lots)
 {
@@ -17,6 +24,20 @@ static void print_memory(Venue *venue, int lots)
         venue_read(venue, venue_text(venue, "/proc/%d/status", venue->server->pid));
     printf("  the idle server with %d open lots: %.0f MB\n", lots,
            g_ascii_strtod(strstr(status, "VmRSS:") + strlen("VmRSS:"), NULL) * 1024 / 1e6);
+}
+
+/* Makes a site, and fills it. */
+static void add_site(Venue *venue, int n)
+{
+    venue_site(venue, venue_text(venue, "gala-%d", n));
+    char end[TIME_TEXT_SIZE];
+    clock_format(clock_now() + DAYS(1), end);
+    g_autoptr(GString) file = g_string_new("title,starting_price,ends_at\n");
+    for (int i = 0; i < IMPORT_ROWS; i++)
+        g_string_append_printf(file, "Vase,1,%s\n", end);
+    for (int lots = 0; lots < SITE_LOTS; lots += IMPORT_ROWS)
+        VENUE_EXPECT(venue, 201, .path = "/lot-imports?allow_repeats=true", .body = file->str,
+                     .media_type = "text/csv");
 }
 
 typedef struct {
@@ -37,19 +58,14 @@ static void *keep_bidding(void *context)
     return NULL;
 }
 
-/* Each lot has a seller and a bid. */
 static void close_many(Venue *venue, size_t first, const char *how)
 {
     Bidding bidding = {
         .venue = venue,
         .raising = {rostrum_lot(venue, clock_now() + DAYS(1), ""), rostrum_bidder(venue, "")}};
     Catalogue ending = {
-        .first = first,
-        .count = ENDING,
-        .ends_at = clock_now() + time_to_list,
-        .members = venue_text(venue, "'seller':'%s'", rostrum_bidder(venue, "seller@example.org"))};
+        .first = first, .count = ENDING, .ends_at = clock_now() + time_to_list, .has_people = true};
     rostrum_list(venue, ending);
-    rostrum_bid_on_all(venue, ending, rostrum_bidder(venue, "winner@example.org"));
     g_autoptr(Onlooker) onlooker = onlooker_new(venue, "/events", NULL, NULL);
     VENUE_WAIT(clock_now() > ending.ends_at - 500);
     GThread *thread = g_thread_new("bidding", keep_bidding, &bidding);
@@ -72,18 +88,16 @@ int main(int argc, char **argv)
     g_autoptr(FakeServer) webhook = fake_pager_new();
     g_autoptr(Cluster) cluster = on_postgres ? cluster_new(CLUSTER_BASELINE) : NULL;
     g_autoptr(Venue) venue = venue_new_on(cluster ? cluster->uri : NULL);
-    venue_site(venue, "gala");
     printf("Open lots and their close, on %s\n", on_postgres ? "PostgreSQL" : "SQLite");
-    rostrum_list(venue, (Catalogue){.count = FEW_LOTS, .lasts = DAYS(1)});
-    print_memory(venue, FEW_LOTS);
-    if (!on_postgres) {
-        rostrum_list(
-            venue, (Catalogue){.first = FEW_LOTS, .count = MANY_LOTS - FEW_LOTS, .lasts = DAYS(1)});
-        print_memory(venue, MANY_LOTS);
+    int sites = on_postgres ? 1 : SITES;
+    for (int n = 1; n <= sites; n++) {
+        add_site(venue, n);
+        if (n == 1 || n == sites)
+            print_memory(venue, n * SITE_LOTS);
     }
-    close_many(venue, MANY_LOTS, "no providers");
+    close_many(venue, 0, "no providers");
     rostrum_configure(venue, rostrum_settings(venue, pager, webhook));
-    close_many(venue, MANY_LOTS + ENDING, "with notices");
+    close_many(venue, ENDING, "with notices");
     int unsent = 2 * ENDING - fake_server_taken(pager);
     printf("  a page behind %d notices: %.0f ms\n", unsent, rostrum_time_page(venue, pager));
     return 0;

@@ -1,8 +1,7 @@
 #include "tests/support/rostrum.h"
 
+#include "base/id.h"
 #include "tests/support/fake_pager.h"
-
-#define LISTED_ID "00000000-0000-4000-8000-1%011zx"
 
 enum { CONNECTIONS = 256, MOST_SECONDS = 120 };
 
@@ -57,41 +56,51 @@ static void create_all(Venue *venue, size_t count, LoadWriter *write, const void
     assert_int_equal(load_run(venue, load).created, count);
 }
 
+static IdText listed(size_t n)
+{
+    IdText id;
+    g_snprintf(id.text, sizeof id.text, "00000000-0000-4000-8000-1%011zx", n);
+    return id;
+}
+
+/* Lot n is sold by person 2n, and bid on by the next. */
+static void write_person(const void *context, size_t n, GString *path, GString *body)
+{
+    g_string_append(path, "/bidders");
+    g_string_printf(body, "{\"id\":\"%s\",\"name\":\"Aino\",\"contact\":\"%zu@example.org\"}",
+                    listed(2 * ((const Catalogue *)context)->first + n).text, n);
+}
+
 static void write_listing(const void *context, size_t n, GString *path, GString *body)
 {
     const Catalogue *catalogue = context;
+    size_t lot = catalogue->first + n;
     g_string_append(path, "/auctions");
     write_terms(body, catalogue->ends_at ? catalogue->ends_at : clock_now() + catalogue->lasts,
                 catalogue->members);
-    g_string_append_printf(body, ",\"id\":\"" LISTED_ID "\"}", catalogue->first + n);
+    if (catalogue->has_people)
+        g_string_append_printf(body, ",\"seller\":\"%s\"", listed(2 * lot).text);
+    g_string_append_printf(body, ",\"id\":\"%s\"}", listed(lot).text);
+}
+
+static void write_opening_bid(const void *context, size_t n, GString *path, GString *body)
+{
+    size_t lot = ((const Catalogue *)context)->first + n;
+    rostrum_write_raise(&(Raising){listed(lot).text, listed(2 * lot + 1).text}, 0, path, body);
 }
 
 void rostrum_list(Venue *venue, Catalogue catalogue)
 {
+    if (catalogue.has_people)
+        create_all(venue, 2 * catalogue.count, write_person, &catalogue);
     create_all(venue, catalogue.count, write_listing, &catalogue);
+    if (catalogue.has_people)
+        create_all(venue, catalogue.count, write_opening_bid, &catalogue);
 }
 
 const char *rostrum_listed(Venue *venue, size_t n)
 {
-    return venue_text(venue, LISTED_ID, n);
-}
-
-typedef struct {
-    size_t first;
-    const char *bidder;
-} Opening;
-
-static void write_opening_bid(const void *context, size_t n, GString *path, GString *body)
-{
-    const Opening *opening = context;
-    char lot[sizeof SCENE_NO_SUCH_ID];
-    g_snprintf(lot, sizeof lot, LISTED_ID, opening->first + n);
-    rostrum_write_raise(&(Raising){lot, opening->bidder}, 0, path, body);
-}
-
-void rostrum_bid_on_all(Venue *venue, Catalogue catalogue, const char *bidder)
-{
-    create_all(venue, catalogue.count, write_opening_bid, &(Opening){catalogue.first, bidder});
+    return venue_text(venue, "%s", listed(n).text);
 }
 
 void rostrum_write_raise(const void *raising, size_t n, GString *path, GString *body)

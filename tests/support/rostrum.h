@@ -21,13 +21,11 @@ typedef struct {
     Time ends_at;
     Time lasts; /* from when each is sent, if there is no `ends_at` */
     const char *members;
+    bool has_people; /* each has a seller of its own, and a bid from another, both with contacts */
 } Catalogue;
 
 void rostrum_list(Venue *venue, Catalogue catalogue);
 const char *rostrum_listed(Venue *venue, size_t n);
-
-/* One bid of 1 on each. */
-void rostrum_bid_on_all(Venue *venue, Catalogue catalogue, const char *bidder);
 
 Request rostrum_bid(Venue *venue, const char *lot, const char *bidder, int64_t amount);
 
