@@ -73,7 +73,7 @@ static const void *claim(Txn *txn, const void *given)
 }
 
 static const Field claim_fields[] = {
-    FIELD(ClaimArgs, id, ID, .required = true),
+    FIELD(ClaimArgs, id, ID, .required = true, .names_row_of = &message_table),
     FIELD(ClaimArgs, lease, INT, .required = true, .max = INT32_MAX),
     FIELD(ClaimArgs, address, ID, PERSONAL),
 };
@@ -148,7 +148,7 @@ static const char *const outcome_names[] = {"unknown", "retry",     "sent", "del
                                             "failed",  "opted-out", NULL};
 
 static const Field outcome_fields[] = {
-    FIELD(OutcomeArgs, id, ID, .required = true),
+    FIELD(OutcomeArgs, id, ID, .required = true, .names_row_of = &message_table),
     FIELD(OutcomeArgs, claim, ID, .required = true),
     FIELD(OutcomeArgs, kind, ENUM, .names = outcome_names, .required = true),
     FIELD(OutcomeArgs, trouble, TEXT, .max = 200),
