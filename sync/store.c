@@ -8,7 +8,7 @@
 static const Time sweep_interval = MINUTES(10);
 
 struct Store {
-    Batch batch;
+    Batch batch; /* first, so that a Txn leads to its Store */
     bool keeps_history;
     GHashTable *views;     /* by site */
     GHashTable *histories; /* the sites for which this process has started one */
@@ -145,6 +145,13 @@ Txn *store_txn(Store *store, const char *site)
 {
     Txn *txn = g_hash_table_lookup(store->batch.txns, site);
     return txn ? txn : read_head(add_txn(store, site));
+}
+
+Txn *txn_visit(Txn *txn, const char *site)
+{
+    Txn *visited = store_txn((Store *)txn->batch, site);
+    txn_start_step(visited, txn->actor, ID_NONE, txn->now);
+    return visited;
 }
 
 static void write_sites(Store *store)

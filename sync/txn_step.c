@@ -192,3 +192,8 @@ bool txn_view_prepare(Txn *txn, const ViewType *type, Id key)
 {
     return views_prepare(txn->views, txn, type, key);
 }
+
+void txn_view_drop(Txn *txn, const ViewType *type, Id key)
+{
+    views_drop(txn->views, type, key);
+}

@@ -50,6 +50,13 @@ void views_drop_all(Views *views)
     g_hash_table_remove_all(views->by_type);
 }
 
+void views_drop(Views *views, const ViewType *type, Id key)
+{
+    GHashTable *set = g_hash_table_lookup(views->by_type, type);
+    if (set)
+        g_hash_table_remove(set, &key);
+}
+
 bool views_are_empty(const Views *views)
 {
     return g_hash_table_size(views->by_type) == 0;

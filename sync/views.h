@@ -25,6 +25,7 @@ const void *views_get(Views *views, Txn *txn, const ViewType *type, Id key);
 bool views_prepare(Views *views, Txn *txn, const ViewType *type, Id key);
 void views_note(Views *views, const Table *table, const void *row, bool present);
 void views_end_batch(Views *views);
+void views_drop(Views *views, const ViewType *type, Id key);
 void views_drop_all(Views *views);
 bool views_are_empty(const Views *views);
 

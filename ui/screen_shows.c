@@ -1,17 +1,16 @@
-/* The shows to sell, with search. */
+/* The shows to sell, by day, by film or by search. */
 #include "base/text.h"
 #include "tickets/hall.h"
+#include "tickets/production.h"
 #include "tickets/seatmap.h"
 #include "tickets/show.h"
 #include "ui/frame.h"
 #include "ui/line.h"
 #include "ui/screens.h"
 #include "ui/selection.h"
+#include "ui/show_filter.h"
 
 #include <inttypes.h>
-
-/* A show stays on the list this long after it starts. */
-static const Time listed_after_start = HOURS(3);
 
 enum {
     WIDEST = 130,
@@ -25,7 +24,8 @@ enum {
 typedef struct {
     Selection selection;
     Line search;
-    bool searching, with_past;
+    ShowFilter filter;
+    bool searching;
     GHashTable *matches; /* show id -> whether it matches the search */
     Rect rows;
 } Shows;
@@ -36,22 +36,14 @@ static const char *hall_name(App *app, const Show *show)
     return hall ? hall->name : "Standing";
 }
 
-static const char *day_name(App *app, Time time)
-{
-    Time now = txn_now(app->txn);
-    if (g_str_equal(app_time(app, time, "%F"), app_time(app, now, "%F")))
-        return "Today";
-    return app_time(app, time, ABS(time - now) < DAYS(300) ? "%a %-d %b" : "%-d %b %Y");
-}
-
 static bool matches(App *app, Shows *self, const Show *show)
 {
     void *known;
     if (g_hash_table_lookup_extended(self->matches, &show->row.id, NULL, &known))
         return known;
-    g_autofree char *text =
-        g_strjoin(" ", show->title, hall_name(app, show), day_name(app, show->starts_at),
-                  app_time(app, show->starts_at, "%A %B %H:%M"), NULL);
+    g_autofree char *text = g_strjoin(" ", show->title, hall_name(app, show),
+                                      show_filter_day_name(app, show->starts_at),
+                                      app_time(app, show->starts_at, "%A %B %H:%M"), NULL);
     bool found = text_matches(text, self->search.text);
     g_hash_table_insert(self->matches, g_memdup2(&show->row.id, sizeof(Id)), found ? self : NULL);
     return found;
@@ -59,8 +51,7 @@ static bool matches(App *app, Shows *self, const Show *show)
 
 static List listed(App *app, Shows *self)
 {
-    List shows =
-        show_list(app->txn, self->with_past ? 0 : txn_now(app->txn) - listed_after_start, 0);
+    List shows = show_filter_list(app, &self->filter);
     size_t kept = 0;
     for (size_t i = 0; i < shows.count; i++)
         if (!self->search.text[0] || matches(app, self, shows.items[i]))
@@ -82,7 +73,7 @@ static int64_t own_stock(App *app, List allotments, const Show *show)
 }
 
 typedef struct {
-    const char *day, *time, *title, *hall, *price, *left, *stock;
+    const char *day, *time, *title, *facts, *hall, *price, *left, *stock;
     double sold; /* from 0 to 1; below 0 for no bar */
 } Columns;
 
@@ -107,8 +98,11 @@ static void draw_columns(Canvas *canvas, int y, Columns columns, Style style, bo
         }
     }
     int room = end - PRICE_WIDTH + 1 - x, hall_width = MIN(room / 3, 30);
-    canvas_text(canvas, x, y, room - hall_width - 1, is_plain ? STYLE_STRONG : style,
-                columns.title);
+    int title_end = x + room - hall_width - 2;
+    int used = canvas_text(canvas, x, y, title_end + 1 - x, is_plain ? STYLE_STRONG : style,
+                           columns.title);
+    if (x + used + 1 + canvas_text_width(columns.facts) <= title_end)
+        frame_text_right(canvas, title_end, y, is_plain ? STYLE_DIM : style, columns.facts);
     canvas_text(canvas, x + room - hall_width, y, hall_width - 1, is_plain ? STYLE_DIM : style,
                 columns.hall);
     frame_text_right(canvas, end, y, style, columns.price);
@@ -122,21 +116,27 @@ static void draw_rows(App *app, Shows *self, Canvas *canvas, List shows)
     for (size_t i = self->selection.top;
          i < MIN(shows.count, self->selection.top + self->selection.shown); i++) {
         const Show *show = shows.items[i];
-        const char *day = day_name(app, show->starts_at);
+        const char *day = show_filter_day_name(app, show->starts_at);
         int64_t left = show->capacity - show->sold, stock = own_stock(app, allotments, show);
         bool chosen = i == self->selection.index;
         Columns columns = {
             .day = chosen || !g_str_equal(day, day_above) ? day : "",
             .time = app_time(app, show->starts_at, "%H:%M"),
             .title = show->title,
+            .facts =
+                production_facts(app->txn, txn_get(app->txn, &production_table, show->production)),
             .hall = hall_name(app, show),
             .price = g_strdelimit(pool_text(pool, app_money(app, show->price)), " ", '\0'),
-            .left = left > 0 ? pool_printf(pool, "%" PRId64, left) : "sold out",
+            .left = show->cancelled_at ? "cancelled"
+                    : left > 0         ? pool_printf(pool, "%" PRId64, left)
+                                       : "sold out",
             .stock = stock ? pool_printf(pool, "%" PRId64, stock) : "",
             .sold = (double)show->sold / (double)show->capacity,
         };
         int y = self->rows.y + (int)(i - self->selection.top);
-        draw_columns(canvas, y, columns, chosen ? STYLE_SELECTED : STYLE_PLAIN, !chosen);
+        Style style = show->cancelled_at ? STYLE_DIM : STYLE_PLAIN;
+        draw_columns(canvas, y, columns, chosen ? STYLE_SELECTED : style,
+                     !chosen && !show->cancelled_at);
         canvas_text(canvas, 0, y, chosen, STYLE_SELECTED, canvas_sign(canvas, "▸", ">"));
         day_above = day;
     }
@@ -146,21 +146,39 @@ static const char *why_empty(const App *app, const Shows *self)
 {
     if (!app->status.synced_at)
         return "Waiting for the first copy from the server.";
+    if (self->filter.day || !id_is_none(self->filter.production))
+        return "No show matches. Esc lists them all.";
     if (self->search.text[0])
         return "No show matches. Esc clears the search.";
     return "No shows are coming up. They appear here as soon as a manager adds them.";
+}
+
+/* The columns may have no room for all of this. */
+static void draw_details(App *app, Canvas *canvas, int y, const Show *show)
+{
+    const Production *production = txn_get(app->txn, &production_table, show->production);
+    const char *facts = production_facts(app->txn, production);
+    const char *end =
+        production && production->minutes != INT_NONE
+            ? app_time(app, show->starts_at + MINUTES(production->minutes), ", ends %H:%M")
+            : "";
+    const char *hall = id_is_none(show->hall) ? "" : APP_TEXT(app, ", in %s", hall_name(app, show));
+    const char *rest = APP_TEXT(app, "%s%s%s%s", *facts ? ", " : "", facts, end, hall);
+    int room = MAX(canvas->width - 3 - canvas_text_width(rest), canvas->width / 3);
+    int x = 2 + canvas_text(canvas, 2, y, room, STYLE_DIM, show->title);
+    canvas_text(canvas, x, y, canvas->width - 1 - x, STYLE_DIM, rest);
 }
 
 static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
     Shows *self = state;
     List shows = listed(app, self);
-    self->rows = (Rect){area.x, area.y + 3, area.width, area.height - 3};
+    self->rows = (Rect){area.x, area.y + 3, area.width, area.height - 4};
     selection_reveal(&self->selection, shows, (size_t)self->rows.height);
 
     const char *place =
         pool_printf(txn_pool(app->txn), "%zu of %zu%s", shows.count ? self->selection.index + 1 : 0,
-                    shows.count, self->with_past ? ", past ones too" : "");
+                    shows.count, self->filter.with_past ? ", past ones too" : "");
     int end = frame_text_right(canvas, area.width - 1, area.y, STYLE_DIM, place);
     app_button(app, (Rect){0, area.y, self->searching ? 0 : end, 1}, '/');
     if (self->searching) {
@@ -170,12 +188,16 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
         canvas_text(canvas, 2, area.y, end - 2, STYLE_DIM,
                     "/ searches by title, hall, day or time");
     }
-    draw_columns(
-        canvas, area.y + 2,
-        (Columns){"Day", "Time", "Show", "Hall", app->site->currency, "Unsold", "This till", -1},
-        STYLE_DIM, false);
+    draw_columns(canvas, area.y + 2,
+                 (Columns){"Day", "Time", "Show", "", "Hall", app->site->currency, "Unsold",
+                           "This till", -1},
+                 STYLE_DIM, false);
+    show_filter_draw(app, &self->filter, canvas, area.y + 1);
     draw_rows(app, self, canvas, shows);
-    if (!shows.count)
+    const Show *chosen = selection_find(&self->selection, shows);
+    if (chosen)
+        draw_details(app, canvas, area.y + area.height - 1, chosen);
+    else
         canvas_text(canvas, 2, self->rows.y + 1, area.width - 4, STYLE_PLAIN, why_empty(app, self));
 }
 
@@ -197,8 +219,21 @@ static bool type(App *app G_GNUC_UNUSED, void *state, Press press)
     return true;
 }
 
-static void search(App *app G_GNUC_UNUSED, void *self, Press press)
+static void turn_day(App *app, void *self, Press press)
 {
+    show_filter_turn_day(app, &((Shows *)self)->filter, press.key == ']');
+}
+
+static void open_films(App *app, void *self, Press press G_GNUC_UNUSED)
+{
+    films_screen_open(app, &((Shows *)self)->filter);
+}
+
+static void search(App *app G_GNUC_UNUSED, void *state, Press press)
+{
+    Shows *self = state;
+    if (press.key == PRESS_ESCAPE && !self->searching)
+        self->filter = (ShowFilter){.with_past = self->filter.with_past};
     set_searching(self, press.key == '/');
 }
 
@@ -230,7 +265,7 @@ static void open_show(App *app, void *state, Press press)
 static void toggle_past(App *app G_GNUC_UNUSED, void *state, Press press G_GNUC_UNUSED)
 {
     Shows *self = state;
-    self->with_past = !self->with_past;
+    self->filter.with_past = !self->filter.with_past;
 }
 
 /* Builds the chosen show's map, so that opening it is instant. */
@@ -287,7 +322,15 @@ static const Binding bindings[] = {
      .name = "Search",
      .help = "Search by title, hall, day or time",
      .run = search},
-    {.keys = {PRESS_ESCAPE}, .label = "Esc", .help = "Clear the search", .run = search},
+    {.keys = {'[', ']'},
+     .label = "[ ]",
+     .help = "List one day: the one before, or the next",
+     .run = turn_day},
+    {.keys = {'o'}, .label = "o", .help = "List only one film or production", .run = open_films},
+    {.keys = {PRESS_ESCAPE},
+     .label = "Esc",
+     .help = "Clear the search, and then the day and the film",
+     .run = search},
     {.keys = {'p'},
      .label = "p",
      .name = "Past shows",

@@ -59,10 +59,15 @@ CREATE TABLE sites (
     name text NOT NULL, city text, timezone text NOT NULL, currency text NOT NULL, country text,
     allotment_seats bigint NOT NULL, allotment_shows bigint NOT NULL,
     day_ends_hour bigint NOT NULL, phone_days bigint NOT NULL,
+    listing text, city_key uuid, showing_until bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX sites_changes ON sites (site, version, id);
 CREATE INDEX sites_all ON sites (id);
+CREATE INDEX sites_showing ON sites (showing_until, id)
+    WHERE listing = 'public' AND showing_until IS NOT NULL;
+CREATE INDEX sites_showing_in_city ON sites (city_key, showing_until, id)
+    WHERE listing = 'public' AND showing_until IS NOT NULL;
 
 CREATE TABLE terminals (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
@@ -127,7 +132,7 @@ CREATE INDEX messages_by_address ON messages (address, attempted_at, id, site)
 CREATE TABLE halls (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     name text NOT NULL, seat_count bigint NOT NULL, standing bigint NOT NULL,
-    wheelchair text NOT NULL, companion text NOT NULL, house text NOT NULL,
+    wheelchair text NOT NULL, companion text NOT NULL, house text NOT NULL, replaced_by uuid,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX halls_changes ON halls (site, version, id);
@@ -147,15 +152,29 @@ CREATE TABLE price_lists (
 );
 CREATE INDEX price_lists_changes ON price_lists (site, version, id);
 
+CREATE TABLE productions (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    title text NOT NULL, year bigint, code text, rating text, minutes bigint,
+    identity uuid NOT NULL, showing_until bigint, title_key uuid NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX productions_changes ON productions (site, version, id);
+CREATE INDEX productions_by_identity ON productions (site, identity, id);
+CREATE INDEX productions_by_title ON productions (site, title_key, id);
+CREATE INDEX productions_showing ON productions (site, showing_until, id);
+
 CREATE TABLE shows (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     title text NOT NULL, starts_at bigint NOT NULL, price bigint NOT NULL, hall uuid,
     capacity bigint NOT NULL, hold_seconds bigint NOT NULL, sold bigint NOT NULL, price_list uuid,
     production uuid, cancelled_at bigint,
+    deleted smallint NOT NULL, layout bigint NOT NULL, unstocked_until bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX shows_changes ON shows (site, version, id);
 CREATE INDEX shows_by_start ON shows (site, starts_at, id);
+CREATE INDEX shows_of_production ON shows (site, production, starts_at, id)
+    WHERE cancelled_at IS NULL;
 
 CREATE TABLE orders (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
@@ -179,6 +198,7 @@ CREATE TABLE tickets (
 CREATE INDEX tickets_changes ON tickets (site, version, id);
 CREATE INDEX tickets_by_order ON tickets (site, order_id, id);
 CREATE INDEX tickets_by_code ON tickets (site, code_key, id);
+CREATE INDEX tickets_not_valid ON tickets (site, show, id) WHERE state <> 'valid';
 -- The second guard against selling a seat twice, behind the rules.
 CREATE UNIQUE INDEX tickets_seated ON tickets (site, show, seat)
     WHERE state = 'valid' AND seat IS NOT NULL;

@@ -1,19 +1,8 @@
 #include "auction/import.h"
 
-#include "base/excerpt.h"
-#include "base/text.h"
-
 #include <inttypes.h>
 
-enum { MAX_PREVIEW = 5, MAX_RANGES = 20 };
-
-/* A refusal is what takes a rule's edits back, so a dry run ends in one that is good news. */
-static const Reason dry_run = {200, "dry_run", "The file can be imported"};
-
-static const Field imported_fields[] = {FIELD(Imported, count, INT), FIELD(Imported, numbers, TEXT),
-                                        FIELD(Imported, preview, LIST),
-                                        FIELD(Imported, ignored_columns, LIST)};
-const Shape imported_shape = SHAPE(Imported, imported_fields);
+enum { MAX_RANGES = 20 };
 
 typedef struct {
     int64_t line;
@@ -31,26 +20,12 @@ typedef struct {
     ImportLabel clash;
 } Import;
 
-bool import_refuse_cell(const ImportRow *row, const char *column, const char *cell,
-                        const char *words)
-{
-    g_autofree char *start = excerpt_of(cell);
-    return txn_refuse(row->txn, &reason_invalid, "line %" PRId64 ", column \"%s\": \"%s\" %s",
-                      row->line, column, start, words);
-}
-
 bool import_read_number(const ImportRow *row, const char *column, const char *cell, int64_t *number)
 {
     return g_ascii_string_to_signed(cell + (*cell == '#'), 10, 0, G_MAXINT64, number, NULL) ||
            import_refuse_cell(row, column, cell,
                               "is not a whole number; lots and paddles have plain digits, to be "
                               "typed on a number pad");
-}
-
-void import_add_text(const ImportRow *row, const char *column, const char *cell)
-{
-    if (cell)
-        json_object_set_new(row->members, column, json_string(cell));
 }
 
 bool import_add_number(const ImportRow *row, const char *column, const char *cell)
@@ -63,16 +38,13 @@ bool import_add_number(const ImportRow *row, const char *column, const char *cel
 static bool read_item(const Import *import, const void *cells, void *context, Item *item)
 {
     g_autoptr(json_t) members = json_object();
-    g_autoptr(GError) error = NULL;
     ImportRow row = {.txn = import->txn, .members = members};
     if (!import->kind->read(&row, cells, context))
         return false;
     item->line = row.line;
-    item->draft = json_read(import->kind->create->action.args, members, JSON_CHECKED,
-                            txn_pool(row.txn), &error);
+    item->draft = import_draft(&row, import->kind->create);
     if (!item->draft)
-        return txn_refuse(row.txn, &reason_invalid, "line %" PRId64 ": %s", row.line,
-                          error->message);
+        return false;
     item->label = import->kind->label(item->draft);
     return true;
 }
@@ -167,12 +139,15 @@ static const Imported *store_all(const Import *import)
             return NULL;
         sorted[i]->label = import->kind->label(sorted[i]->stored);
     }
-    List preview = {POOL_NEW(txn_pool(txn), const void *, MAX_PREVIEW), MIN(count, MAX_PREVIEW)};
+    List preview = {POOL_NEW(txn_pool(txn), const void *, IMPORT_MAX_PREVIEW),
+                    MIN(count, IMPORT_MAX_PREVIEW)};
     for (size_t i = 0; i < preview.count; i++)
         preview.items[i] = import->kind->describe(txn, import->items[i].stored);
     Imported *imported = TXN_NEW(txn, Imported);
-    *imported = (Imported){(int64_t)count, ranges(txn, sorted, count), preview,
-                           import->args->ignored_columns};
+    *imported = (Imported){.count = (int64_t)count,
+                           .numbers = ranges(txn, sorted, count),
+                           .preview = preview,
+                           .ignored_columns = import->args->ignored_columns};
     return imported;
 }
 
@@ -191,15 +166,5 @@ const void *import_run(Txn *txn, const ImportKind *kind, const ImportArgs *args,
             !index_item(&import, &import.items[i]))
             return NULL;
     const Imported *imported = check_all_are_new(&import) ? store_all(&import) : NULL;
-    if (!imported || !args->dry_run)
-        return imported;
-    txn_refuse(txn, &dry_run, "This was a dry run, so nothing has changed.");
-    txn_refused_with(txn, &imported_shape, imported);
-    return NULL;
-}
-
-const char *import_describe(Txn *txn, const ImportArgs *args, const char *noun)
-{
-    return pool_printf(txn_pool(txn), "%s %zu %s%s", args->dry_run ? "A dry run of" : "Importing",
-                       args->rows.count, noun, text_plural((gint64)args->rows.count));
+    return import_finish(txn, args->dry_run, &imported_shape, imported);
 }

@@ -13,7 +13,8 @@ static const Field cell_fields[] = {IMPORT_LINE(Cells), IMPORT_CELL(Cells, paddl
                                     IMPORT_CELL(Cells, contact, PERSONAL)};
 static const Shape cells_shape = SHAPE(Cells, cell_fields);
 
-static const Field args_fields[] = {IMPORT_FIELDS(cells_shape)};
+static const Field args_fields[] = {IMPORT_FIELDS(cells_shape),
+                                    FIELD(ImportArgs, allow_repeats, BOOL)};
 static const Shape args_shape = SHAPE(ImportArgs, args_fields);
 
 static bool read_row(ImportRow *row, const void *given, void *context G_GNUC_UNUSED)

@@ -44,6 +44,7 @@ typedef struct {
 
 static const Field args_fields[] = {
     IMPORT_FIELDS(cells_shape),
+    FIELD(ImportArgs, allow_repeats, BOOL),
     FIELD(Args, date_order, ENUM, .names = date_order_names),
     FIELD(Args, decimal_mark, ENUM, .names = decimal_mark_names),
     IMPORT_CELL(Args, ends_at),
@@ -71,24 +72,12 @@ static bool says_no(const char *cell)
     return g_strv_contains((const char *const[]){"no", "none", "off", "no reserve", NULL}, lower);
 }
 
-static bool add_money(const ImportRow *row, const char *column, const char *cell, DecimalMark mark)
-{
-    g_autoptr(GError) error = NULL;
-    Money amount;
-    if (!cell)
-        return true;
-    if (!amount_read(cell, site_currency(row->txn), mark, &amount, &error))
-        return import_refuse_cell(row, column, cell, error->message);
-    return json_object_set_new(row->members, column, json_integer(amount)) == 0;
-}
-
 static bool add_prices(const ImportRow *row, const Cells *cells, DecimalMark mark)
 {
-    if (cells->currency && !amount_is_sign_of(cells->currency, site_currency(row->txn)))
-        return import_refuse_cell(row, "currency", cells->currency, "is not the site's currency");
-    return add_money(row, "starting_price", cells->starting_price, mark) &&
+    return import_check_currency(row, cells->currency) &&
+           import_add_money(row, "starting_price", cells->starting_price, mark) &&
            (!cells->reserve || says_no(cells->reserve) ||
-            add_money(row, "reserve", cells->reserve, mark));
+            import_add_money(row, "reserve", cells->reserve, mark));
 }
 
 static bool read_end(Txn *txn, const char *text, DateOrder order, Time *end, GError **error)

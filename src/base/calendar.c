@@ -209,3 +209,22 @@ bool calendar_read_seconds(const char *text, int64_t *seconds)
     }
     return false;
 }
+
+bool calendar_read_minutes(const char *text, int64_t *minutes)
+{
+    static GRegex *pattern;
+    if (g_once_init_enter(&pattern))
+        g_once_init_leave(&pattern,
+                          g_regex_new("^(?|([0-9]{1,2}):([0-5][0-9])(?::[0-5][0-9])?(?: ?h)?|"
+                                      "(?:([0-9]{1,2}) ?(?:h|hrs?|hours?)[., ]*)?"
+                                      "(?:([0-9]{1,4}) ?(?:m|mins?|minutes?|')?\\.?)?)"
+                                      "(?: ?(?:min|mins|minutes))?$",
+                                      G_REGEX_CASELESS, 0, NULL));
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(pattern, text, 0, &match))
+        return false;
+    g_autofree char *hours = g_match_info_fetch(match, 1), *rest = g_match_info_fetch(match, 2);
+    *minutes = (hours ? g_ascii_strtoll(hours, NULL, 10) * 60 : 0) +
+               (rest ? g_ascii_strtoll(rest, NULL, 10) : 0);
+    return *minutes > 0;
+}

@@ -20,3 +20,6 @@ bool calendar_read(const char *text, const char *zone_name, DateOrder order, Tim
 
 /* Reads "90 s", "2 min" or "1 hour". Only 0 may go without a unit. */
 bool calendar_read_seconds(const char *text, int64_t *seconds);
+
+/* Reads a running time: "118", "118 min", "1h 58m", "1:58" or "01:58:00". */
+bool calendar_read_minutes(const char *text, int64_t *minutes);

@@ -1,5 +1,7 @@
 #include "base/id.h"
 
+#include "base/text.h"
+
 #include <sodium.h>
 #include <string.h>
 
@@ -40,6 +42,12 @@ static Id hash(Id scope, const void *bytes, size_t size)
 Id id_of_text(Id scope, const char *text)
 {
     return hash(scope, text, strlen(text));
+}
+
+Id id_of_name(const char *name)
+{
+    g_autofree char *key = name ? text_key(name) : NULL;
+    return key ? id_of_text(ID_NONE, key) : ID_NONE;
 }
 
 Id id_derive(Id scope, Id parent, uint32_t n)

@@ -20,6 +20,9 @@ Id id_stamp(Id bytes, Time time);
 /* The id that a text always hashes to. The scope keeps different owners' texts apart. */
 Id id_of_text(Id scope, const char *text);
 
+/* The same for all spellings of a name that have one text_key(); none for NULL. */
+Id id_of_name(const char *name);
+
 /* The nth id that follows from a parent in a scope. It keeps the parent's time. */
 Id id_derive(Id scope, Id parent, uint32_t n);
 

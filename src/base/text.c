@@ -20,15 +20,44 @@ char *text_printable(const char *bytes)
     return g_string_free(out, FALSE);
 }
 
+/* The marks of other scripts, such as Japanese voicing or Indic vowels, make another letter. */
+static bool is_accent(gunichar character)
+{
+    return (character >= 0x300 && character <= 0x36f) ||
+           (character >= 0x591 && character <= 0x65f && g_unichar_ismark(character));
+}
+
+/* Some letters, such as ø and ł, have no accent to take off. */
+static void append_plain(GString *out, gunichar character)
+{
+    char letter[7] = "";
+    g_unichar_to_utf8(character, letter);
+    bool is_latin = character > 0x7f && g_unichar_get_script(character) == G_UNICODE_SCRIPT_LATIN;
+    g_autofree char *ascii = is_latin ? g_str_to_ascii(letter, "C") : NULL;
+    g_string_append(out, ascii && *ascii != '?' ? ascii : letter);
+}
+
 static char *fold(const char *text)
 {
+    if (g_str_is_ascii(text))
+        return g_ascii_strdown(text, -1);
     g_autofree char *lower = g_utf8_casefold(text, -1);
     g_autofree char *apart = g_utf8_normalize(lower, -1, G_NORMALIZE_ALL);
     GString *out = g_string_new(NULL);
     for (const char *at = apart; *at; at = g_utf8_next_char(at))
-        if (!g_unichar_ismark(g_utf8_get_char(at)))
-            g_string_append_unichar(out, g_utf8_get_char(at));
+        if (!is_accent(g_utf8_get_char(at)))
+            append_plain(out, g_utf8_get_char(at));
     return g_string_free(out, FALSE);
+}
+
+char *text_key(const char *name)
+{
+    g_autofree char *folded = fold(name);
+    GString *key = g_string_new(NULL);
+    for (const char *at = folded; *at; at = g_utf8_next_char(at))
+        if (g_unichar_isalnum(g_utf8_get_char(at)) || g_unichar_ismark(g_utf8_get_char(at)))
+            g_string_append_unichar(key, g_utf8_get_char(at));
+    return g_string_free(key->len ? key : g_string_append(key, g_strstrip(folded)), FALSE);
 }
 
 bool text_matches(const char *text, const char *search)

@@ -13,6 +13,10 @@ char *text_printable(const char *bytes);
 /* Whether each word of `search` is somewhere in `text`, whatever the case and the accents. */
 bool text_matches(const char *text, const char *search);
 
+/* What a name is known by: its letters and digits, without case or accents. A name with none keeps
+ * its signs. The caller frees it. */
+char *text_key(const char *name);
+
 /* Whether two texts have the same letters and digits, whatever the case. */
 bool text_same(const char *a, const char *b);
 

@@ -13,6 +13,7 @@ typedef struct {
     RoleSet roles;
     const Shape *args, *result;
     bool server_only; /* a query on rows that terminals do not pull */
+    bool is_public;   /* a query that needs no token */
     bool is_csv;      /* a query that returns a List of `result`, to be sent as CSV */
 
     /* Returns the result, or what txn_refuse() does. */

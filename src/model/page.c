@@ -6,7 +6,7 @@ static const Field page_args_fields[] = {
 };
 const Shape page_args_shape = SHAPE(PageArgs, page_args_fields);
 
-static bool read_cursor(Txn *txn, const char *cursor, Place *place)
+bool page_read_cursor(Txn *txn, const char *cursor, Place *place)
 {
     if (!cursor)
         return true;
@@ -24,7 +24,7 @@ static const char *write_cursor(Txn *txn, Place last)
 Page *page_list(Txn *txn, List items, Place (*place)(const void *item), const PageArgs *args)
 {
     Place after = {0};
-    if (!read_cursor(txn, args->cursor, &after))
+    if (!page_read_cursor(txn, args->cursor, &after))
         return NULL;
     while (items.count && table_compare(place(items.items[0]), after) <= 0)
         items = (List){items.items + 1, items.count - 1};
@@ -37,7 +37,7 @@ Page *page_list(Txn *txn, List items, Place (*place)(const void *item), const Pa
 
 Page *page_scan(Txn *txn, Scan scan, const PageArgs *args)
 {
-    if (!read_cursor(txn, args->cursor, &scan.after))
+    if (!page_read_cursor(txn, args->cursor, &scan.after))
         return NULL;
     Page *page = TXN_NEW(txn, Page);
     scan.limit = (size_t)args->limit + 1;

@@ -24,6 +24,9 @@ extern const Shape page_args_shape;
                                           FIELD(Page, next, TEXT)};                                \
     static const Shape name = SHAPE(Page, name##_fields)
 
+/* Leaves `place` alone when there is no cursor. Refuses one that is not ours. */
+bool page_read_cursor(Txn *txn, const char *cursor, Place *place);
+
 /* One page of a list that is sorted by `place`, or NULL as below. */
 Page *page_list(Txn *txn, List items, Place (*place)(const void *item), const PageArgs *args);
 

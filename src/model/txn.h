@@ -33,6 +33,9 @@ List txn_list(Txn *txn, Scan scan);
 /* Streams rows without keeping them. The visitor must not use the Txn. */
 void txn_scan(Txn *txn, Scan scan, RowVisitor *visit, void *context);
 
+/* For a query outside any site: one of them in the same snapshot, only to read. */
+Txn *txn_visit(Txn *txn, const char *site);
+
 /* A shallow copy of a row, to change and then put. */
 void *txn_edit(Txn *txn, const Table *table, const void *row);
 
@@ -92,6 +95,9 @@ typedef struct {
 
 /* Valid until the Txn ends. */
 const void *txn_view(Txn *txn, const ViewType *type, Id key);
+
+/* Frees it, so that the next use builds it again. */
+void txn_view_drop(Txn *txn, const ViewType *type, Id key);
 
 /* Does a few milliseconds of the building, and says whether txn_view() would now be instant. */
 bool txn_view_prepare(Txn *txn, const ViewType *type, Id key);

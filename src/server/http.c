@@ -58,7 +58,7 @@ static Verdict read_request(Call *call, const Config *config)
 
     if (call->route.kind == ROUTE_CALLBACK)
         call->token = header(request, "X-Twilio-Signature");
-    else if (!read_token(call, config))
+    else if (!call->route.action->is_public && !read_token(call, config))
         return verdict_refuse(call->pool, &reason_unauthorized,
                               "Send \"Authorization: Bearer TOKEN\".");
 
@@ -154,6 +154,8 @@ void http_answer(Call *call, const Origin *origin)
     struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
     evhttp_add_header(headers, "Content-Type", media_type(call, verdict));
     evhttp_add_header(headers, "Cache-Control", "no-store");
+    if (call->route.action && call->route.action->is_public)
+        evhttp_add_header(headers, "Access-Control-Allow-Origin", "*");
     if (verdict.status == reason_unavailable.status)
         evhttp_add_header(headers, "Retry-After", "1");
     if (verdict.status == reason_unauthorized.status)

@@ -6,12 +6,17 @@
 #include "sync/pull.h"
 #include "sync/txn.h"
 
-enum { READER_COUNT = 3 };
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { READER_COUNT = 3, MAX_PUBLIC_WAITING = 128, PUBLIC_NICENESS = 10 };
 
 /* Not a GThreadPool, whose threads cannot be joined and may still be ending when OpenSSL cleans up.
  */
 struct Readers {
     GThread *threads[READER_COUNT];
+    int count;
+    Readers *public; /* for those who have no token, so that no till waits behind them; or NULL */
     GAsyncQueue *calls;  /* the Readers itself in it stops a thread */
     GAsyncQueue *stores; /* the one used last comes first, since its views are warm */
     Mailbox *writer, *done;
@@ -98,6 +103,8 @@ static void serve(Readers *readers, Call *call)
         check_health(store, call);
     else if (call->route.kind == ROUTE_CALLBACK)
         callback_read(call, store, readers->twilio);
+    else if (call->route.action->is_public)
+        call->actor = (Actor){.role = ROLE_KIOSK};
     else
         authenticate(store, call);
     if (!call->verdict.status && !writes && !call->args)
@@ -139,36 +146,64 @@ static void *work(void *context)
     return NULL;
 }
 
-Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GError **error)
+/* On Linux each thread has a priority of its own. */
+static void *work_humbly(void *context)
+{
+    id_t thread = (id_t)gettid();
+    setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + PUBLIC_NICENESS);
+    return work(context);
+}
+
+static Readers *start(const Config *config, int count, GThreadFunc run, Mailbox *writer,
+                      Mailbox *done, GError **error)
 {
     g_autoptr(GAsyncQueue) stores = g_async_queue_new_full((GDestroyNotify)store_free);
-    for (int i = 0; i < READER_COUNT; i++) {
+    for (int i = 0; i < count; i++) {
         Store *store = config_new_store(config, DB_OPEN_READER, error);
         if (!store)
             return NULL;
         g_async_queue_push(stores, store);
     }
     Readers *readers = g_new(Readers, 1);
-    *readers = (Readers){.calls = g_async_queue_new(),
+    *readers = (Readers){.count = count,
+                         .calls = g_async_queue_new(),
                          .stores = g_steal_pointer(&stores),
                          .writer = writer,
                          .done = done,
                          .twilio = config->carriers.twilio};
-    for (int i = 0; i < READER_COUNT; i++)
-        readers->threads[i] = g_thread_new("reader", work, readers);
+    for (int i = 0; i < readers->count; i++)
+        readers->threads[i] = g_thread_new("reader", run, readers);
+    return readers;
+}
+
+Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GError **error)
+{
+    Readers *readers = start(config, READER_COUNT, work, writer, done, error);
+    if (readers)
+        readers->public = start(config, 1, work_humbly, writer, done, error);
+    if (readers && !readers->public)
+        g_clear_pointer(&readers, readers_stop);
     return readers;
 }
 
 void readers_post(Readers *readers, Call *call)
 {
-    g_async_queue_push(readers->calls, call);
+    if (!call->route.action || !call->route.action->is_public) {
+        g_async_queue_push(readers->calls, call);
+    } else if (g_async_queue_length(readers->public->calls) < MAX_PUBLIC_WAITING) {
+        g_async_queue_push(readers->public->calls, call);
+    } else {
+        call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The catalogue is busy.");
+        mailbox_post(readers->done, call);
+    }
 }
 
 void readers_stop(Readers *readers)
 {
-    for (int i = 0; i < READER_COUNT; i++)
+    g_clear_pointer(&readers->public, readers_stop);
+    for (int i = 0; i < readers->count; i++)
         g_async_queue_push(readers->calls, readers);
-    for (int i = 0; i < READER_COUNT; i++)
+    for (int i = 0; i < readers->count; i++)
         g_thread_join(readers->threads[i]);
     g_async_queue_unref(readers->calls);
     g_async_queue_unref(readers->stores);

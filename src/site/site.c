@@ -1,14 +1,17 @@
 #include "site/site.h"
 
+#include "base/text.h"
 #include "model/page.h"
 
 #include <string.h>
 
 enum { MAX_SLUG = 63, MAX_ALLOTMENT_SEATS = 1000, MAX_ALLOTMENT_SHOWS = 100 };
 
+static const char *const listing_names[] = {"", "public", "hidden", NULL};
+
 #define SETTINGS(NEW)                                                                              \
     FIELD(Site, name, TEXT, .required = NEW, .min = 1, .max = 200),                                \
-        FIELD(Site, city, TEXT, .max = 200),                                                       \
+        FIELD(Site, city, TEXT, .max = 200), FIELD(Site, listing, ENUM, .names = listing_names),   \
         FIELD(Site, timezone, TEXT, .required = NEW, .min = 1, .max = 64),                         \
         FIELD(Site, allotment_seats, INT, .max = MAX_ALLOTMENT_SEATS, .fallback = NEW ? 12 : 0),   \
         FIELD(Site, allotment_shows, INT, .max = MAX_ALLOTMENT_SHOWS, .fallback = NEW ? 8 : 0),    \
@@ -19,7 +22,8 @@ enum { MAX_SLUG = 63, MAX_ALLOTMENT_SEATS = 1000, MAX_ALLOTMENT_SHOWS = 100 };
     SETTINGS(true), FIELD(Site, currency, TEXT, .required = true, .min = 3, .max = 3),             \
         FIELD(Site, country, TEXT, .min = 2, .max = 2)
 
-static const Field row_fields[] = {ROW_ID, SITE_FIELDS};
+static const Field row_fields[] = {ROW_ID, SITE_FIELDS, FIELD(Site, city_key, ID),
+                                   FIELD(Site, showing_until, TIME)};
 static const Shape row_shape = SHAPE(Site, row_fields);
 
 /* To the world, the slug is the id. */
@@ -105,6 +109,8 @@ static const void *check_and_put(Txn *txn, Site *site)
     if (site->country && !is_code(site->country))
         return txn_refuse(txn, &reason_invalid,
                           "\"country\" must be a code in capitals, such as FI.");
+    site->listing = site->listing ? site->listing : LISTING_PUBLIC;
+    site->city_key = id_of_name(text_or_null(site->city));
     return txn_put(txn, &site_table, site);
 }
 

@@ -3,6 +3,8 @@
 
 #include "model/action.h"
 
+typedef enum { LISTING_UNSET, LISTING_PUBLIC, LISTING_HIDDEN } SiteListing;
+
 typedef struct {
     Row row;
     const char *name, *city, *timezone, *currency, *country;
@@ -10,6 +12,9 @@ typedef struct {
     int64_t allotment_shows; /* how many of the next shows that goes for */
     int64_t day_ends_hour;   /* local; what happens before it belongs to the day before */
     int64_t phone_days;      /* how long a guest's number is kept */
+    SiteListing listing;     /* in the catalogue */
+    Id city_key;             /* id_of_name() of the city */
+    Time showing_until;      /* when its last show starts */
 } Site;
 
 extern const Table site_table;

@@ -1,5 +1,6 @@
 #include "tickets/allotment.h"
 #include "tickets/hall.h"
+#include "tickets/production.h"
 #include "tickets/record.h"
 #include "tickets/refund.h"
 #include "tickets/show.h"
@@ -8,9 +9,9 @@
 static const Deadline hold_expiry = {&orders_held, &order_expire};
 
 const Domain tickets_domain = {
-    .tables = (const Table *const[]){&hall_table, &hall_plan_table, &show_table, &order_table,
-                                     &ticket_table, &allotment_table, &price_list_table,
-                                     &payment_table, &drawer_table, NULL},
+    .tables = (const Table *const[]){&production_table, &hall_table, &hall_plan_table, &show_table,
+                                     &order_table, &ticket_table, &allotment_table,
+                                     &price_list_table, &payment_table, &drawer_table, NULL},
     .mutations = (const MutationType *const[]){&order_hold, &order_pay, &order_sell, &order_release,
                                                &order_refund, &order_record, &hall_create,
                                                &show_create, &allotment_create, &allotment_return,

@@ -1,6 +1,8 @@
 #include "tickets/hall.h"
 
+#include "base/text.h"
 #include "model/page.h"
+#include "site/sheet.h"
 
 static const Field hall_fields[] = {ROW_ID,
                                     FIELD(Hall, name, TEXT, .required = true),
@@ -8,8 +10,9 @@ static const Field hall_fields[] = {ROW_ID,
                                     FIELD(Hall, standing, INT),
                                     FIELD(Hall, wheelchair, SEATS),
                                     FIELD(Hall, companion, SEATS),
-                                    FIELD(Hall, house, SEATS)};
-static const Shape hall_shape = SHAPE(Hall, hall_fields);
+                                    FIELD(Hall, house, SEATS),
+                                    FIELD(Hall, replaced_by, ID)};
+const Shape hall_shape = SHAPE(Hall, hall_fields);
 
 const Table hall_table = {
     .name = "halls",
@@ -19,7 +22,20 @@ const Table hall_table = {
     .changes = TABLE_CHANGES(hall_table, "halls"),
 };
 
-static const Index all_halls = {.table = &hall_table};
+const Index halls_current = {.table = &hall_table, .where = "replaced_by IS NULL"};
+
+const Hall *hall_current(Txn *txn, Id id)
+{
+    const Hall *hall = id_is_none(id) ? NULL : txn_get(txn, &hall_table, id);
+    while (hall && !id_is_none(hall->replaced_by))
+        hall = txn_get(txn, &hall_table, hall->replaced_by);
+    return hall;
+}
+
+const Hall *hall_need(Txn *txn, Id id)
+{
+    return txn_need(txn, &hall_table, id) ? hall_current(txn, id) : NULL;
+}
 
 typedef struct {
     Row row;
@@ -56,6 +72,12 @@ const Plan *hall_plan(Txn *txn, Id hall)
     return txn_view(txn, &plan_view, hall);
 }
 
+int32_t *hall_match_seats(Txn *txn, Id from, Id to)
+{
+    const Plan *old = hall_plan(txn, from), *new = hall_plan(txn, to);
+    return old && new ? pool_adopt(txn_pool(txn), plan_match(old, new)) : NULL;
+}
+
 const char *hall_seat_names(Txn *txn, Id hall, Seats seats)
 {
     const Plan *plan = hall_plan(txn, hall);
@@ -75,49 +97,78 @@ const char *hall_seat_names(Txn *txn, Id hall, Seats seats)
                     : names;
 }
 
-typedef struct {
-    Id id;
-    const char *name, *plan;
-    int64_t standing;
-    List warnings;
-} CreateArgs;
+typedef enum { KIND_PLAIN, KIND_WHEELCHAIR, KIND_COMPANION, KIND_HOUSE } SeatKind;
+
+/* "Wheelchair companion" is a companion's, and "Front of house" nobody's. */
+static SeatKind kind_of(const char *category)
+{
+    static const char *const patterns[] = {
+        [KIND_WHEELCHAIR] = "wheelchair|rollstuhl|pyoratuoli|rullstol|fauteuilroulant|^pmr$",
+        [KIND_COMPANION] = "companion|^carer|begleit|avustaja|accompagnat",
+        [KIND_HOUSE] = "^house(seats?)?$|^dienstplatz"};
+    static const SeatKind order[] = {KIND_COMPANION, KIND_WHEELCHAIR, KIND_HOUSE};
+    g_autofree char *key = text_key(category);
+    for (size_t i = 0; *key && i < G_N_ELEMENTS(order); i++)
+        if (g_regex_match_simple(patterns[order[i]], key, 0, 0))
+            return order[i];
+    return KIND_PLAIN;
+}
+
+static Seats seats_of_kind(Txn *txn, const Plan *plan, const SeatKind *kinds, SeatKind kind)
+{
+    int32_t *seats = POOL_NEW(txn_pool(txn), int32_t, plan->seat_count);
+    size_t count = 0;
+    for (size_t i = 0; i < plan->seat_count; i++)
+        if (kinds[plan->seats[i].category] == kind)
+            seats[count++] = (int32_t)i;
+    return (Seats){seats, count};
+}
+
+static const Field made_fields[] = {FIELD(HallMade, warnings, LIST)};
+const Shape hall_made_shape = SHAPE(HallMade, made_fields, .base = &hall_shape);
+
+HallMade *hall_add(Txn *txn, const HallArgs *args)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Plan) plan = plan_unpack(args->plan, &error);
+    if (!plan) {
+        txn_refuse(txn, &reason_invalid, "%s", error->message);
+        return NULL;
+    }
+    SeatKind *kinds = POOL_NEW(txn_pool(txn), SeatKind, plan->category_count);
+    for (size_t i = 0; i < plan->category_count; i++)
+        kinds[i] = kind_of(plan->categories[i]);
+    HallMade *made = TXN_NEW(txn, HallMade);
+    *made = (HallMade){{.name = args->name,
+                        .seat_count = (int64_t)plan->seat_count,
+                        .standing = MAX(args->standing, 0),
+                        .wheelchair = seats_of_kind(txn, plan, kinds, KIND_WHEELCHAIR),
+                        .companion = seats_of_kind(txn, plan, kinds, KIND_COMPANION),
+                        .house = seats_of_kind(txn, plan, kinds, KIND_HOUSE)},
+                       args->warnings};
+    if (!txn_claim_id(txn, &hall_table, args->id, &made->hall.row.id))
+        return NULL;
+    StoredPlan *row = TXN_NEW(txn, StoredPlan);
+    *row = (StoredPlan){.row.id = made->hall.row.id, .packed = args->plan};
+    txn_put(txn, &hall_plan_table, row);
+    txn_put(txn, &hall_table, txn_edit(txn, &hall_table, &made->hall));
+
+    /* The id may be that of a hall which was taken back after its plan had been read. */
+    txn_view_drop(txn, &plan_view, row->row.id);
+    return made;
+}
 
 static const Field create_fields[] = {
-    FIELD(CreateArgs, id, ID),
-    FIELD(CreateArgs, name, TEXT, .required = true, .min = 1, .max = 200),
-    FIELD(CreateArgs, plan, TEXT, .required = true, .max = INT32_MAX),
-    FIELD(CreateArgs, standing, INT, .max = PLAN_MAX_SEATS),
-    FIELD(CreateArgs, warnings, LIST, .max = 1000),
+    FIELD(HallArgs, id, ID),
+    FIELD(HallArgs, name, TEXT, .required = true, .min = 1, .max = 200),
+    HALL_PLAN_FIELDS,
 };
-static const Shape create_shape = SHAPE(CreateArgs, create_fields);
-
-typedef struct {
-    Hall hall;
-    List warnings;
-} Created;
-
-static const Field created_fields[] = {FIELD(Created, warnings, LIST)};
-static const Shape created_shape = SHAPE(Created, created_fields, .base = &hall_shape);
+static const Shape create_shape = SHAPE(HallArgs, create_fields);
 
 static const void *create(Txn *txn, const void *given)
 {
-    const CreateArgs *args = given;
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Plan) plan = plan_unpack(args->plan, &error);
-    if (!plan)
-        return txn_refuse(txn, &reason_invalid, "%s", error->message);
-    Created *created = TXN_NEW(txn, Created);
-    *created = (Created){{.name = args->name,
-                          .seat_count = (int64_t)plan->seat_count,
-                          .standing = MAX(args->standing, 0)},
-                         args->warnings};
-    if (!txn_claim_id(txn, &hall_table, args->id, &created->hall.row.id))
-        return NULL;
-    StoredPlan *row = TXN_NEW(txn, StoredPlan);
-    *row = (StoredPlan){.row.id = created->hall.row.id, .packed = args->plan};
-    txn_put(txn, &hall_plan_table, row);
-    txn_put(txn, &hall_table, &created->hall);
-    return created;
+    const HallArgs *args = given;
+    return import_finish(txn, args->dry_run, &hall_made_shape, hall_add(txn, args));
 }
 
 const MutationType hall_create = {
@@ -126,14 +177,14 @@ const MutationType hall_create = {
                .route = "/halls",
                .roles = ROLES_MANAGERS,
                .args = &create_shape,
-               .result = &created_shape,
+               .result = &hall_made_shape,
                .run = create},
     .creates = true,
 };
 
 static const void *list(Txn *txn, const void *args)
 {
-    return page_scan(txn, (Scan){.index = &all_halls}, args);
+    return page_scan(txn, (Scan){.index = &halls_current}, args);
 }
 
 PAGE_SHAPE(page_shape, hall_shape);

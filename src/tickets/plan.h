@@ -82,6 +82,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
  * in "and 12 more". The caller frees the text. */
 char *plan_describe(const Plan *plan, const int32_t *seats, size_t count);
 
+/* For each seat of `from`, the seat of `to` with its section, row and number in any case, or -1.
+ * Seats that share a label pair off in order. The caller frees the array. */
+int32_t *plan_match(const Plan *from, const Plan *to);
+
 /* The seat that a clerk means by "F7", "f 7" or "balcony 2 14", or -1. Of several matches it gives
  * the first one after the seat `after`, wrapping round, so that asking again visits them all. */
 int32_t plan_find(const Plan *plan, const char *typed, int32_t after);

@@ -117,3 +117,31 @@ char *plan_describe(const Plan *plan, const int32_t *seats, size_t count)
         g_string_append_printf(text, " and %zu more", count - done);
     return g_string_free(text, FALSE);
 }
+
+static char *label_key(const Plan *plan, int32_t seat)
+{
+    const PlanRow *row = row_of(plan, seat);
+    g_autofree char *label = g_strjoin("\n", plan->sections[row->section].name, row->label,
+                                       plan->seats[seat].number, NULL);
+    return g_utf8_casefold(label, -1);
+}
+
+int32_t *plan_match(const Plan *from, const Plan *to)
+{
+    /* Each label leads to its first free seat, plus one, and each seat to the next with its label.
+     */
+    g_autoptr(GHashTable) first = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree int32_t *next = g_new(int32_t, to->seat_count);
+    for (int32_t seat = (int32_t)to->seat_count - 1; seat >= 0; seat--) {
+        char *key = label_key(to, seat);
+        next[seat] = GPOINTER_TO_INT(g_hash_table_lookup(first, key));
+        g_hash_table_insert(first, key, GINT_TO_POINTER(seat + 1));
+    }
+    int32_t *match = g_new(int32_t, from->seat_count);
+    for (int32_t seat = 0; (size_t)seat < from->seat_count; seat++) {
+        char *key = label_key(from, seat);
+        match[seat] = GPOINTER_TO_INT(g_hash_table_lookup(first, key)) - 1;
+        g_hash_table_insert(first, key, GINT_TO_POINTER(match[seat] < 0 ? 0 : next[match[seat]]));
+    }
+    return match;
+}

@@ -12,6 +12,9 @@ static const Field show_fields[] = {
     FIELD(Show, price_list, ID),
     FIELD(Show, production, ID),
     FIELD(Show, cancelled_at, TIME),
+    FIELD(Show, deleted, BOOL),
+    FIELD(Show, layout, INT),
+    FIELD(Show, unstocked_until, TIME),
 };
 const Shape show_shape = SHAPE(Show, show_fields);
 const Table show_table = {

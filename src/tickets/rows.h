@@ -18,6 +18,9 @@ typedef struct {
     Id price_list; /* without one, every ticket but a comp costs `price` */
     Id production;
     Time cancelled_at;
+    bool deleted;         /* cancelled while unsold, and in no list */
+    int64_t layout;       /* rises when its seats are numbered afresh */
+    Time unstocked_until; /* tills get no new stock before this */
 } Show;
 
 /* What one ticket costs. `price` is all that the guest pays, with the tax and the fee in it. */
@@ -35,7 +38,8 @@ typedef struct {
 /* "Refunded" is for an order with no ticket left. */
 typedef enum { ORDER_HELD, ORDER_SOLD, ORDER_RELEASED, ORDER_EXPIRED, ORDER_REFUNDED } OrderState;
 
-/* An order's seats never change. One that is "held" has lapsed once now >= expires_at. */
+/* An order's seats change only with the show's plan. One that is "held" has lapsed once now >=
+ * expires_at. */
 typedef struct {
     Row row;
     Id show;

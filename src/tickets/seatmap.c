@@ -140,6 +140,7 @@ static void *build(Txn *txn, Id id)
     if (!show)
         return NULL;
     SeatMap *map = g_new0(SeatMap, 1);
+    map->layout = show->layout;
     map->seat_count = id_is_none(show->hall) ? 0 : (size_t)show->capacity;
     map->seats = g_new0(SeatClaims, map->seat_count);
     map->free_at = g_new0(Time, map->seat_count);
@@ -179,10 +180,19 @@ static const ViewType seatmap_view = {
     .note = note,
 };
 
+void seatmap_drop(Txn *txn, Id show)
+{
+    txn_view_drop(txn, &seatmap_view, show);
+}
+
 bool seatmap_open(Txn *txn, Id show, House *house)
 {
     house->show = txn_get(txn, &show_table, show);
     house->map = house->show ? txn_view(txn, &seatmap_view, show) : NULL;
+    if (house->map && house->map->layout != house->show->layout) {
+        seatmap_drop(txn, show);
+        house->map = txn_view(txn, &seatmap_view, show);
+    }
     return house->map;
 }
 

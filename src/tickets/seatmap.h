@@ -27,6 +27,7 @@ typedef struct {
 } SeatClaims;
 
 typedef struct {
+    int64_t layout; /* the show's, when the map was built */
     size_t seat_count;
     SeatClaims *seats;
     Time *free_at; /* when each seat is open to anyone: 0, a hold's expiry or TIME_MAX */
@@ -50,6 +51,9 @@ typedef struct {
 /* False when there is no such show; seatmap_need() then also refuses. */
 bool seatmap_open(Txn *txn, Id show, House *house);
 bool seatmap_need(Txn *txn, Id show, House *house);
+
+/* Must come before a show's seats are numbered afresh. Other connections tell by its `layout`. */
+void seatmap_drop(Txn *txn, Id show);
 
 /* For screens: builds the map a slice at a time, and says whether opening it would be instant. */
 bool seatmap_prepare(Txn *txn, Id show);

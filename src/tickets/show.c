@@ -2,14 +2,20 @@
 
 #include "model/page.h"
 #include "site/site.h"
-#include "tickets/hall.h"
-#include "tickets/price.h"
 #include "tickets/seatmap.h"
+
+static const Index shows_listed = {
+    .table = &show_table, .name = "shows_by_start", .where = "deleted = 0", .order = "starts_at"};
+
+#define SHOWS_ON .table = &show_table, .where = "cancelled_at IS NULL", .order = "starts_at"
+const Index shows_on = {SHOWS_ON, .name = "shows_by_start"};
+const Index shows_on_of_production = {SHOWS_ON, .name = "shows_of_production",
+                                      .match = "production"};
 
 List show_list(Txn *txn, Time from, size_t limit)
 {
     return txn_list(
-        txn, (Scan){.index = &shows_by_start, .after = table_place_after(from), .limit = limit});
+        txn, (Scan){.index = &shows_listed, .after = table_place_after(from), .limit = limit});
 }
 
 const char *show_name(Txn *txn, Id id)
@@ -21,49 +27,6 @@ const char *show_name(Txn *txn, Id id)
     g_autofree char *start = clock_local(show->starts_at, site->timezone, "%a %-d %b %H:%M");
     return pool_printf(txn_pool(txn), "%s (%s)", show->title, start);
 }
-
-static const Field create_fields[] = {
-    ROW_ID,
-    FIELD(Show, title, TEXT, .required = true, .min = 1, .max = 300),
-    FIELD(Show, starts_at, TIME, .required = true),
-    FIELD(Show, price, INT, .required = true, .max = MONEY_MAX_PRICE),
-    FIELD(Show, hall, ID),
-    FIELD(Show, price_list, ID),
-    FIELD(Show, capacity, INT, .min = 1, .max = 10000000),
-    FIELD(Show, hold_seconds, INT, .min = 1, .max = DAYS(1) / 1000, .fallback = MINUTES(8) / 1000),
-};
-static const Shape create_shape = SHAPE(Show, create_fields);
-
-static const void *create(Txn *txn, const void *args)
-{
-    Show *show = txn_edit(txn, &show_table, args);
-    if (id_is_none(show->hall) == (show->capacity == INT_NONE))
-        return txn_refuse(txn, &reason_invalid, "Give either \"hall\" or \"capacity\".");
-    if (!id_is_none(show->hall)) {
-        const Hall *hall = txn_need(txn, &hall_table, show->hall);
-        if (!hall)
-            return NULL;
-        show->capacity = hall->seat_count + hall->standing;
-    }
-    if (id_is_none(show->price_list))
-        show->price_list = price_default_list(txn);
-    else if (!txn_need(txn, &price_list_table, show->price_list))
-        return NULL;
-    return txn_claim_id(txn, &show_table, show->row.id, &show->row.id)
-               ? txn_put(txn, &show_table, show)
-               : NULL;
-}
-
-const MutationType show_create = {
-    .action = {.name = "show.create",
-               .method = "POST",
-               .route = "/shows",
-               .roles = ROLES_MANAGERS,
-               .args = &create_shape,
-               .result = &show_shape,
-               .run = create},
-    .creates = true,
-};
 
 typedef struct {
     Show show;
@@ -128,7 +91,7 @@ const Action show_seats_query = {.name = "seats",
 
 static const void *list(Txn *txn, const void *args)
 {
-    return page_scan(txn, (Scan){.index = &shows_by_start}, args);
+    return page_scan(txn, (Scan){.index = &shows_listed}, args);
 }
 
 PAGE_SHAPE(page_shape, show_shape);

@@ -111,7 +111,8 @@ static List due_blocks(Txn *txn)
     for (size_t i = 0; i < shows.count; i++) {
         House house;
         int64_t wanted = seatmap_open(txn, ((const Row *)shows.items[i])->id, &house) &&
-                                 !house.show->cancelled_at
+                                 !house.show->cancelled_at &&
+                                 house.show->unstocked_until <= txn_now(txn)
                              ? shortfall(txn, site, house)
                              : 0;
         if (wanted)

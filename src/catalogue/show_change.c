@@ -1,0 +1,153 @@
+/* Changing, rescheduling and deleting a show. Tickets name a show by its id, so they stay valid. */
+#include "catalogue/catalogue.h"
+#include "catalogue/recall.h"
+#include "catalogue/reseat.h"
+#include "tickets/price.h"
+#include "tickets/production.h"
+#include "tickets/show.h"
+#include "tickets/wish.h"
+
+#include <inttypes.h>
+
+static const Field change_fields[] = {
+    FIELD(Show, title, TEXT, .min = 1, .max = 300),
+    FIELD(Show, production, ID, .names_row_of = &production_table),
+    FIELD(Show, starts_at, TIME),
+    FIELD(Show, price, INT, .max = MONEY_MAX_PRICE),
+    FIELD(Show, price_list, ID, .names_row_of = &price_list_table),
+    FIELD(Show, hall, ID, .names_row_of = &hall_table),
+    FIELD(Show, capacity, INT, .min = 1, .max = SHOW_MAX_CAPACITY),
+    FIELD(Show, hold_seconds, INT, .min = 1, .max = DAYS(1) / 1000),
+};
+static const Shape change_shape = SHAPE(Show, change_fields, .base = &shape_by_id);
+
+/* A production that is no more than a title follows the show's. */
+static bool settle_title(Txn *txn, const Show *old, Show *show)
+{
+    if (!id_equal(show->production, old->production)) {
+        const Production *production = txn_need(txn, &production_table, show->production);
+        if (production && g_str_equal(show->title, old->title))
+            show->title = production->title;
+        return production;
+    }
+    const Production *own = txn_get(txn, &production_table, old->production);
+    if (!g_str_equal(show->title, old->title) && own && !own->rating && own->minutes == INT_NONE) {
+        Production titled = {.title = show->title, .year = INT_NONE, .minutes = INT_NONE};
+        show->production = production_settle(txn, &titled)->row.id;
+    }
+    return true;
+}
+
+static bool check_capacity(Txn *txn, House house, const Show *show)
+{
+    if (id_is_none(show->hall) != id_is_none(house.show->hall))
+        return txn_refuse(txn, &reason_invalid, "A general-admission show cannot move to a hall.");
+    if (show->capacity == house.show->capacity)
+        return true;
+    if (!id_is_none(show->hall))
+        return txn_refuse(txn, &reason_invalid, "A seated show has its hall's capacity.");
+    SeatCounts counts = seatmap_counts(house, txn_now(txn));
+    if (show->capacity < show->sold + counts.held)
+        return txn_refuse(txn, &reason_seats_sold, "%" PRId64 " places are sold or held already.",
+                          show->sold + counts.held);
+    return show->capacity >= show->sold + counts.held + counts.allotted || recall_all(txn, house);
+}
+
+static const void *apply(Txn *txn, const Shape *shape, const void *args)
+{
+    House house;
+    if (!seatmap_need(txn, ((const ById *)args)->id, &house))
+        return NULL;
+    const Show *old = house.show;
+    Show *show = txn_edit(txn, &show_table, old);
+    shape_patch(shape, show, args);
+    if (old->cancelled_at)
+        return txn_refuse(txn, &reason_show_cancelled, "%s is cancelled.",
+                          show_name(txn, old->row.id));
+    bool is_rescheduled = show->starts_at != old->starts_at;
+    if (is_rescheduled && show->starts_at <= txn_now(txn))
+        return txn_refuse(txn, &reason_invalid, "\"starts_at\" has passed.");
+    if (!check_capacity(txn, house, show) || !settle_title(txn, old, show) ||
+        (!id_equal(show->price_list, old->price_list) &&
+         !txn_need(txn, &price_list_table, show->price_list)))
+        return NULL;
+
+    /* A past show that is put off takes up its hall's present plan. */
+    bool may_move = !id_is_none(show->hall) && (is_rescheduled || !id_equal(show->hall, old->hall));
+    const Hall *hall = may_move ? hall_need(txn, show->hall) : NULL;
+    bool moves = hall && (!id_equal(hall->row.id, old->hall) ||
+                          hall->seat_count + hall->standing != old->capacity);
+    List alone = {(const void *[]){old}, 1};
+    if ((may_move && !hall) || (moves && !reseat_check(txn, alone, hall, false)))
+        return NULL;
+    show->hall = old->hall;
+    txn_put(txn, &show_table, show);
+    if (moves)
+        reseat_shows(txn, alone, hall);
+    production_review_shows(txn);
+    const Show *changed = txn_get(txn, &show_table, old->row.id);
+    return show_scheduled(txn, changed);
+}
+
+static const void *change(Txn *txn, const void *args)
+{
+    return apply(txn, &change_shape, args);
+}
+
+const MutationType show_change = {
+    .action = {.name = "show.change",
+               .method = "PATCH",
+               .route = "/shows/{id}",
+               .roles = ROLES_MANAGERS,
+               .args = &change_shape,
+               .result = &scheduled_shape,
+               .run = change},
+};
+
+static const Field reschedule_fields[] = {FIELD(Show, starts_at, TIME, .required = true)};
+static const Shape reschedule_shape = SHAPE(Show, reschedule_fields, .base = &shape_by_id);
+
+static const void *reschedule(Txn *txn, const void *args)
+{
+    return apply(txn, &reschedule_shape, args);
+}
+
+const MutationType show_reschedule = {
+    .action = {.name = "show.reschedule",
+               .method = "POST",
+               .route = "/shows/{id}/reschedule",
+               .roles = ROLES_MANAGERS,
+               .args = &reschedule_shape,
+               .result = &scheduled_shape,
+               .run = reschedule},
+};
+
+static const void *delete_unsold(Txn *txn, const void *args)
+{
+    House house;
+    if (!seatmap_need(txn, ((const ById *)args)->id, &house))
+        return NULL;
+    if (house.show->sold || seatmap_counts(house, txn_now(txn)).held)
+        return txn_refuse(
+            txn, &reason_seats_sold,
+            "%s has seats sold or held. Cancel it to refund everyone, or reschedule it.",
+            show_name(txn, house.show->row.id));
+    if (house.map->allotments.head)
+        return recall_all(txn, house);
+    Show *show = txn_edit(txn, &show_table, house.show);
+    show->deleted = true;
+    show->cancelled_at = show->cancelled_at ? show->cancelled_at : txn_now(txn);
+    txn_put(txn, &show_table, show);
+    production_review_shows(txn);
+    return show;
+}
+
+const MutationType show_delete = {
+    .action = {.name = "show.delete",
+               .method = "DELETE",
+               .route = "/shows/{id}",
+               .roles = ROLES_MANAGERS,
+               .args = &shape_by_id,
+               .result = &show_shape,
+               .run = delete_unsold},
+};

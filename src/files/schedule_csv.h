@@ -1,0 +1,5 @@
+#pragma once
+
+#include "files/upload.h"
+
+UploadReader schedule_csv_read;
