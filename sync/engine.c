@@ -76,15 +76,18 @@ static void report(Txn *txn, const Mutation *mutation)
         inbox_add(
             txn, INBOX_REFUSED,
             "%s was confirmed, but the server was then restored to an earlier state and has lost "
-            "it. %s Any tickets from it are not on record, and their seats can be sold again.",
-            what, why);
+            "it. %s%s",
+            what, why,
+            type && type->offline == CLASS_ONLINE
+                ? " Any tickets from it are not on record, and their seats can be sold again."
+                : "");
     else if (mutation->in_doubt)
         inbox_add(txn, INBOX_DOUBT,
                   "%s got no answer in time, and did not go through. %s Put right any money that "
                   "changed hands for it.",
                   what, why);
     else
-        inbox_add(txn, INBOX_REFUSED, "%s was refused by the server. %s", what, why);
+        inbox_add(txn, INBOX_REFUSED, "%s" INBOX_OVERRULED "%s", what, why);
 }
 
 static void run_followers(Txn *txn, List followers)

@@ -27,6 +27,7 @@ static void send_postponement(App *app, DeskForm *form)
     PostponeArgs args = {.minutes = desk_form_number(form, DELAY, INT_NONE),
                          .from = desk_form_number(form, FROM, INT_NONE),
                          .to = desk_form_number(form, TO, INT_NONE)};
+    args.all = args.from == INT_NONE && args.to == INT_NONE;
     if (!form->wrong)
         desk_ask(app, form->desk, &lot_postpone, &args, tell);
 }

@@ -79,7 +79,7 @@ void desk_tape_hear(App *app, Tape *tape, unsigned request, Answer answer)
             continue;
         if (verdict_is_accepted(answer.verdict)) {
             slip->bid = ((const Row *)desk_read(app, &placed_shape, answer.verdict.body))->id;
-            slip->item = id_derive(txn_actor(app->txn)->id, answer.mutation, UINT32_MAX);
+            slip->item = inbox_item_id(app->txn, answer.mutation);
             tape->version = 0;
         } else {
             decide(slip, FATE_REFUSED, verdict_refusal(answer.verdict, txn_pool(app->txn))->detail);
@@ -92,7 +92,7 @@ void desk_tape_hear(App *app, Tape *tape, unsigned request, Answer answer)
 /* The item opens by naming the bid, which the slip does too. */
 static const char *refusal_of(App *app, const Slip *slip)
 {
-    static const char opening[] = "was refused by the server. ";
+    static const char opening[] = INBOX_OVERRULED;
     const InboxItem *item = txn_get(app->txn, &inbox_table, slip->item);
     if (!item)
         return "The server did not take it.";

@@ -9,6 +9,7 @@ typedef struct {
     int64_t minutes;
     int64_t from, to;
     List lots;
+    bool all;
 } PostponeArgs;
 
 typedef struct {

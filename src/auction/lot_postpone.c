@@ -8,6 +8,7 @@ static const Field postpone_fields[] = {
     FIELD(PostponeArgs, from, INT, .min = 1, .max = AUCTION_MAX_NUMBER),
     FIELD(PostponeArgs, to, INT, .min = 1, .max = AUCTION_MAX_NUMBER),
     FIELD(PostponeArgs, lots, LIST, .max = LOTS_AT_ONCE),
+    FIELD(PostponeArgs, all, BOOL),
 };
 static const Shape postpone_shape = SHAPE(PostponeArgs, postpone_fields);
 
@@ -36,8 +37,9 @@ static void choose_if_running(const Table *table G_GNUC_UNUSED, const void *row,
 static bool choose_lots(Txn *txn, const PostponeArgs *args, Choosing *choosing)
 {
     bool has_range = args->from != INT_NONE || args->to != INT_NONE;
-    if (has_range && args->lots.count)
-        return txn_refuse(txn, &reason_invalid, "Give \"lots\" or a range, not both.");
+    if (has_range + (args->lots.count > 0) + args->all != 1)
+        return txn_refuse(txn, &reason_invalid,
+                          "Give one of \"lots\", a range of numbers, or \"all\".");
     for (size_t i = 0; i < args->lots.count; i++) {
         Id id;
         if (!id_parse(args->lots.items[i], &id))

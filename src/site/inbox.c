@@ -47,9 +47,14 @@ static const InboxItem *put(Txn *txn, Id id, InboxKind kind, Id terminal, const 
     return txn_put(txn, &inbox_table, item);
 }
 
+Id inbox_item_id(const Txn *txn, Id mutation)
+{
+    return id_derive(txn_actor(txn)->id, mutation, UINT32_MAX);
+}
+
 void inbox_add(Txn *txn, InboxKind kind, const char *format, ...)
 {
-    Id id = id_derive(txn_actor(txn)->id, txn_mutation(txn), UINT32_MAX);
+    Id id = inbox_item_id(txn, txn_mutation(txn));
     if (txn_get(txn, &inbox_table, id))
         return;
     va_list values;

@@ -28,6 +28,12 @@ extern const Action inbox_query;
 /* Adds an item about the running mutation, for the terminal that made it, unless it has one. */
 G_GNUC_PRINTF(3, 4) void inbox_add(Txn *txn, InboxKind kind, const char *format, ...);
 
+/* The id that inbox_add() gives an item about this mutation of the actor's. */
+Id inbox_item_id(const Txn *txn, Id mutation);
+
+/* Between the work and the reason, in an item about queued work that the server did not accept. */
+#define INBOX_OVERRULED " was refused by the server. "
+
 /* Tells another terminal that the running mutation has overruled its work. */
 G_GNUC_PRINTF(3, 4) void inbox_tell(Txn *txn, Id terminal, const char *format, ...);
 

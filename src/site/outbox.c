@@ -74,7 +74,7 @@ Id outbox_post(Txn *txn, const Letter *letter)
     if (!site || !outbox_reaches(txn, letter->phone, letter->pager))
         return ID_NONE;
     bool buzzes = letter->pager && has_channel(txn, CHANNEL_PAGER);
-    Time forget_at = txn_made_at(txn) + DAYS(site->phone_days);
+    Time forget_at = (letter->can_wait ? txn_now(txn) : txn_made_at(txn)) + DAYS(site->phone_days);
     Message *message = TXN_NEW(txn, Message);
     *message = (Message){
         .row.id = txn_new_id(txn),

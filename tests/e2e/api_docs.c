@@ -30,6 +30,11 @@ static void every_registered_route_is_documented(void **state)
         assert_documented(*state, &(*type)->action);
     for (const Action *const *query = registry_queries(); *query; query++)
         assert_documented(*state, *query);
+    for (const Domain *const *domain = registry_domains(); *domain; domain++)
+        for (const Stream *const *stream = (*domain)->streams; stream && *stream; stream++) {
+            assert_documented(*state, &(*stream)->of_row);
+            assert_documented(*state, &(*stream)->of_site);
+        }
 }
 
 static void every_documented_route_is_served(void **state)

@@ -127,7 +127,7 @@ static void a_sites_stream_starts_from_now_and_resumes_within_a_version(void **s
     rostrum_list(venue, (Catalogue){.count = LOTS, .lasts = HOURS(1)});
     g_autoptr(Onlooker) first = onlooker_new(venue, "/events", NULL, NULL);
     const char *id = onlooker_expect(first, "reset").id;
-    VENUE_EXPECT(venue, 200, .path = "/postponements", .body = "{\"minutes\":5}");
+    VENUE_EXPECT(venue, 200, .path = "/postponements", .body = "{\"minutes\":5,\"all\":true}");
     for (size_t n = 0; n < HAD; n++)
         id = onlooker_expect(first, "lot").id;
 

@@ -192,7 +192,8 @@ static void a_lot_that_has_ended_cannot_be_withdrawn_or_postponed(void **state G
     assert_refused(rig_call(&lot_postpone, "{'minutes':5,'lots':['%s','%s']}", running, lot),
                    "lot_closed");
     assert_int_equal(rig_end_of(running), end);
-    assert_field(rig_call(&lot_postpone, "{'minutes':5}"), "postponed", "1");
+    assert_refused(rig_call(&lot_postpone, "{'minutes':5,'lots':[]}"), "invalid");
+    assert_field(rig_call(&lot_postpone, "{'minutes':5,'all':true}"), "postponed", "1");
     rig_run_closer();
     assert_lot(lot, "winner", ann.id);
 }

@@ -36,7 +36,7 @@ static void a_desk_refuses_at_once_what_it_knows_to_be_wrong(void **state G_GNUC
     rig_sync(desk);
     assert_refused(rig_desk_bid(desk, lot, ann, 1000), "lot_closed");
     rig_cut(desk);
-    assert_refused(rig_do(desk, &lot_postpone, "{'minutes':5}"), "offline");
+    assert_refused(rig_do(desk, &lot_postpone, "{'minutes':5,'all':true}"), "offline");
     assert_int_equal(rig_status(desk).queued, 0);
 }
 
