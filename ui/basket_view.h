@@ -1,7 +1,7 @@
 /* Draws the basket. */
 #pragma once
 
-#include "ui/app.h"
+#include "ui/basket_quote.h"
 
 enum { BASKET_PANEL_WIDTH = 38 };
 
@@ -14,3 +14,10 @@ const char *basket_view_contents(App *app);
 
 /* "held 7:58", or what else stands behind the basket. */
 const char *basket_view_hold(App *app, Style *style);
+
+/* The label of one of its places. */
+const char *basket_view_place(App *app, int64_t place);
+
+/* "2 adult, 1 child", and "with tax 1.20, fees 3.00" or nothing. */
+const char *basket_view_types(App *app, Quote quote);
+const char *basket_view_extras(App *app, Quote quote);

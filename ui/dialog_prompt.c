@@ -8,6 +8,7 @@ typedef struct {
     Prompt prompt;
     Line line;
     Keyboard keyboard;
+    bool goes_on; /* `take` has set the next question */
 } Asking;
 
 static bool type(App *app G_GNUC_UNUSED, void *state, Press press)
@@ -19,11 +20,12 @@ static bool type(App *app G_GNUC_UNUSED, void *state, Press press)
 
 static void take(App *app, void *state, Press press)
 {
-    const Asking *self = state;
+    Asking *self = state;
+    self->goes_on = false;
     const char *wrong = self->prompt.take(app, self->prompt.owner, self->line.text);
     if (wrong)
         app_notice(app, STYLE_WARNING, "%s", wrong);
-    else
+    else if (!self->goes_on)
         app_close(app, state, press);
 }
 
@@ -76,4 +78,11 @@ void prompt_open(App *app, Prompt prompt)
     self->prompt = prompt;
     line_set(&self->line, prompt.text);
     app_open(app, &dialog, self);
+}
+
+void prompt_go_on(App *app, Prompt prompt)
+{
+    Asking *self = app_top(app).self;
+    *self = (Asking){.prompt = prompt, .goes_on = true};
+    line_set(&self->line, prompt.text);
 }

@@ -100,7 +100,8 @@ static void draw_crowds(HallSheet *sheet, const HallMap *map, const Plan *plan,
         int cell = at.y * width + at.x;
         tallies[cell].seats[paint[i]]++;
         /* A click on the cell should lead to a seat that can be had. */
-        if (sheet->seats[cell] < 0 || paint[i] == SEAT_FREE || paint[i] >= SEAT_OURS)
+        if (sheet->seats[cell] < 0 || paint[i] == SEAT_FREE ||
+            (paint[i] >= SEAT_OURS && paint[i] != HALL_HOUSE))
             sheet->seats[cell] = (int32_t)i;
     }
     for (int cell = 0; cell < count; cell++)
@@ -119,8 +120,7 @@ static void draw_cursor(HallSheet *sheet, const HallMap *map, const Plan *plan, 
         /* A shade in reverse video would only look like another shade. */
         bool chosen = canvas_cell(canvas, at.x, at.y)->style == STYLE_SEAT_CHOSEN;
         static const HallSign mark = {.unicode = "◎", .ascii = "@"};
-        draw_sign(canvas, at.x, at.y, chosen ? hall_signs_seat(HALL_PAINTS - 1) : &mark,
-                  STYLE_CURSOR);
+        draw_sign(canvas, at.x, at.y, chosen ? hall_signs_seat(HALL_CHOSEN) : &mark, STYLE_CURSOR);
         return;
     }
     if (map->seat_width > 1)

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { BASKET = HALL_PAINTS - 1, KEY_WORD_BYTES = 2, LEGEND_GAP = 2 };
+enum { KEY_WORD_BYTES = 2, LEGEND_GAP = 2 };
 
 static const HallSign seat_signs[HALL_PAINTS] = {
     [SEAT_FREE] = {"○", "o", "free", STYLE_SEAT_FREE},
@@ -12,7 +12,10 @@ static const HallSign seat_signs[HALL_PAINTS] = {
     [SEAT_SOLD] = {"·", ".", "sold", STYLE_SEAT_SOLD},
     [SEAT_ALLOTTED] = {"×", "x", "other till", STYLE_SEAT_ALLOTTED},
     [SEAT_OURS] = {"◆", "+", "this till", STYLE_SEAT_OURS},
-    [BASKET] = {"✓", "*", "basket", STYLE_SEAT_CHOSEN},
+    [HALL_CHOSEN] = {"✓", "*", "basket", STYLE_SEAT_CHOSEN},
+    [HALL_WHEELCHAIR] = {"W", "W", "wheelchair", STYLE_ACCENT},
+    [HALL_COMPANION] = {"C", "C", "companion", STYLE_ACCENT},
+    [HALL_HOUSE] = {"⌂", "^", "house", STYLE_WARNING},
 };
 
 /* From the freest. */
@@ -34,11 +37,14 @@ const HallSign *hall_signs_seat(uint8_t paint)
 const HallSign *hall_signs_crowd(const HallTally *tally)
 {
     const int32_t *seats = tally->seats;
-    if (seats[BASKET] || seats[SEAT_OURS])
-        return &seat_signs[seats[BASKET] ? BASKET : SEAT_OURS];
-    int32_t gone = seats[SEAT_HELD] + seats[SEAT_SOLD] + seats[SEAT_ALLOTTED];
+    if (seats[HALL_CHOSEN] || seats[SEAT_OURS])
+        return &seat_signs[seats[HALL_CHOSEN] ? HALL_CHOSEN : SEAT_OURS];
+    int32_t gone = seats[SEAT_HELD] + seats[SEAT_SOLD] + seats[SEAT_ALLOTTED] + seats[HALL_HOUSE];
     if (seats[SEAT_FREE])
         return &shades[gone * (int32_t)G_N_ELEMENTS(shades) / (gone + seats[SEAT_FREE])];
+    for (int paint = HALL_WHEELCHAIR; paint < HALL_PAINTS; paint++)
+        if (seats[paint])
+            return &seat_signs[paint];
     SeatState most = seats[SEAT_HELD] > seats[SEAT_SOLD] ? SEAT_HELD : SEAT_SOLD;
     return &seat_signs[seats[SEAT_ALLOTTED] > seats[most] ? SEAT_ALLOTTED : most];
 }
@@ -91,7 +97,16 @@ int hall_signs_legend(int level, Canvas *canvas, Rect area)
             explain(&shades[i], canvas, area, &at);
     else
         explain(level == HALL_NUMBERS ? &free_number : &seat_signs[SEAT_FREE], canvas, area, &at);
-    for (int paint = SEAT_FREE + 1; paint < HALL_PAINTS; paint++)
+    for (int paint = SEAT_FREE + 1; paint <= HALL_CHOSEN; paint++)
         explain(&seat_signs[paint], canvas, area, &at);
     return at.y + 1;
+}
+
+int hall_signs_special_legend(const uint8_t *paint, size_t count, Canvas *canvas, Rect area)
+{
+    Point at = {0};
+    for (int special = HALL_WHEELCHAIR; special < HALL_PAINTS; special++)
+        if (memchr(paint, special, count))
+            explain(&seat_signs[special], canvas, area, &at);
+    return at.x ? at.y + 1 : 0;
 }

@@ -5,9 +5,12 @@
 #include "tickets/seat.h"
 #include "ui/canvas.h"
 
+/* How to paint the seats: one byte for each, a SeatState or one of these. The last three are for
+ * seats that are free. */
+enum { HALL_CHOSEN = SEAT_STATES, HALL_WHEELCHAIR, HALL_COMPANION, HALL_HOUSE, HALL_PAINTS };
+
 enum {
-    HALL_PAINTS = SEAT_STATES + 1, /* the last one is the basket */
-    HALL_LABEL_WIDTH = 4,          /* columns of a row label, at most */
+    HALL_LABEL_WIDTH = 4, /* columns of a row label, at most */
     HALL_NAME_SIZE = PLAN_MAX_LABEL + 1,
 };
 
@@ -36,3 +39,6 @@ const char *hall_signs_row_label(const char *label, char word[HALL_NAME_SIZE]);
 
 /* Draws what fits of a zoom level's legend, and returns the lines that all of it needs. */
 int hall_signs_legend(int level, Canvas *canvas, Rect area);
+
+/* The same for those of the last three paints that are in use; 0 when none is. */
+int hall_signs_special_legend(const uint8_t *paint, size_t count, Canvas *canvas, Rect area);

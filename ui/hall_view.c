@@ -5,8 +5,6 @@
 #include "ui/hall_scroll.h"
 #include "ui/hall_signs.h"
 
-G_STATIC_ASSERT(HALL_CHOSEN == HALL_PAINTS - 1);
-
 enum {
     SCROLLED_SEATS = 5000, /* a larger hall opens as an overview */
     TEXT_MAX_LINES = 2000,
@@ -162,7 +160,10 @@ char *hall_view_text(const Plan *plan, const uint8_t *paint, int width, bool asc
 
     Rect legend = {0, all.height + 1, room.width, 0};
     legend.height = hall_signs_legend(level, sheet->canvas, legend);
-    g_autoptr(Canvas) page = canvas_new(room.width, legend.y + legend.height, ascii);
+    Rect special = {0, legend.y + legend.height, room.width, 0};
+    special.height = hall_signs_special_legend(paint, plan->seat_count, sheet->canvas, special);
+    g_autoptr(Canvas) page = canvas_new(room.width, special.y + special.height, ascii);
+    hall_signs_special_legend(paint, plan->seat_count, page, special);
     canvas_paste(page, 0, 0, sheet->canvas);
     hall_signs_legend(level, page, legend);
     return canvas_to_text(page);

@@ -2,11 +2,7 @@
 #pragma once
 
 #include "tickets/plan.h"
-#include "tickets/seat.h"
-#include "ui/canvas.h"
-
-/* How to paint the seats: one byte for each, a SeatState or HALL_CHOSEN. */
-enum { HALL_CHOSEN = SEAT_STATES };
+#include "ui/hall_signs.h"
 
 typedef struct HallView HallView;
 

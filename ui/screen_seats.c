@@ -1,128 +1,8 @@
 /* Selling one show: the seat map, or the counter of a general-admission show, with the basket. */
-#include "tickets/hall.h"
-#include "ui/basket_view.h"
-#include "ui/counter_view.h"
-#include "ui/frame.h"
-#include "ui/hall_view.h"
 #include "ui/screens.h"
-#include "ui/show_text.h"
+#include "ui/seats_view.h"
 
-enum { PANEL_FROM_WIDTH = 130, PAGE_STEPS = 10, WHEEL_STEPS = 3 };
-
-typedef struct {
-    Id show, hall;
-    HallView *view;      /* NULL for general admission */
-    bool follows_basket; /* the cursor goes to the best seats once they are known */
-} Selling;
-
-static const Plan *plan_of(App *app, const Selling *self)
-{
-    return self->view ? hall_plan(app->txn, self->hall) : NULL;
-}
-
-static const char *cursor_label(App *app, const Selling *self)
-{
-    int32_t seat = hall_view_cursor(self->view);
-    return hall_seat_names(app->txn, self->hall, (Seats){&seat, 1});
-}
-
-/* Seats that have just left the basket are still held for it, and can be taken again. */
-static uint8_t *paint_seats(App *app, const SeatMap *map)
-{
-    uint8_t *paint = show_paint(app->txn, map);
-    const Claim *hold = g_hash_table_lookup(map->claims, &app->basket->order);
-    for (size_t i = 0; hold && i < hold->seats.count; i++)
-        if (paint[hold->seats.at[i]] == SEAT_HELD)
-            paint[hold->seats.at[i]] = SEAT_FREE;
-    Seats chosen = basket_seats(app->basket);
-    for (size_t i = 0; i < chosen.count; i++)
-        if (paint[chosen.at[i]] != SEAT_SOLD)
-            paint[chosen.at[i]] = HALL_CHOSEN;
-    return paint;
-}
-
-static const char *state_in_words(const App *app, uint8_t paint)
-{
-    static const char *const words[] = {
-        [SEAT_FREE] = "free",        [SEAT_HELD] = "held for another buyer",
-        [SEAT_SOLD] = "sold",        [SEAT_ALLOTTED] = "kept for another till",
-        [SEAT_OURS] = "this till's", [HALL_CHOSEN] = "in the basket",
-    };
-    return paint == SEAT_FREE && !app_is_online(app) ? "free when last heard; needs the server"
-                                                     : words[paint];
-}
-
-static void draw_hall(App *app, Selling *self, House house, Canvas *canvas, Rect area)
-{
-    const Plan *plan = plan_of(app, self);
-    if (!plan)
-        return;
-    Seats chosen = basket_seats(app->basket);
-    if (self->follows_basket && chosen.count) {
-        hall_view_go_to(self->view, chosen.at[chosen.count - 1]);
-        self->follows_basket = false;
-    }
-    g_autofree uint8_t *paint = paint_seats(app, house.map);
-    int y = area.y + area.height - 2;
-    hall_view_draw(self->view, plan, paint, canvas,
-                   (Rect){area.x, area.y, area.width, area.height - 2});
-    hall_view_draw_legend(self->view, canvas, (Rect){1, y, area.width - 2, 1});
-
-    int32_t cursor = hall_view_cursor(self->view);
-    const char *category = plan->categories[plan->seats[cursor].category];
-    int x = 1 + canvas_text(canvas, 1, y + 1, area.width * 2 / 3, STYLE_STRONG,
-                            cursor_label(app, self));
-    if (hall_view_is_overview(self->view))
-        canvas_text(canvas, x, y + 1, area.width - x, STYLE_DIM, "  Space or a click zooms in");
-    else
-        canvas_printf(canvas, x, y + 1, area.width - x, STYLE_PLAIN, ": %s%s%s",
-                      state_in_words(app, paint[cursor]), category[0] ? ", " : "", category);
-}
-
-static void draw_heading(App *app, House house, Canvas *canvas, Rect area)
-{
-    const char *counts = show_counts_text(app->txn, house);
-    const char *when = pool_printf(txn_pool(app->txn), "  %s  %s",
-                                   app_time(app, house.show->starts_at, "%a %-d %b %H:%M"),
-                                   app_money(app, house.show->price));
-    int wanted = canvas_text_width(house.show->title) + canvas_text_width(when) +
-                 canvas_text_width(counts) + 4;
-    int end = area.width - 1;
-    if (wanted > area.width)
-        counts = pool_printf(txn_pool(app->txn), "%d free, %d on this till",
-                             (int)seatmap_counts(house, txn_now(app->txn)).available,
-                             (int)seatmap_stock(house.map, txn_actor(app->txn)->id));
-    if (house.map->seat_count)
-        end = frame_text_right(canvas, end, area.y, STYLE_DIM, counts) - 2;
-    int x = 1 + canvas_text(canvas, 1, area.y, end - 1 - canvas_text_width(when), STYLE_ACCENT,
-                            house.show->title);
-    canvas_text(canvas, x, area.y, end - x, STYLE_PLAIN, when);
-}
-
-static void draw(App *app, void *state, Canvas *canvas, Rect area)
-{
-    Selling *self = state;
-    House house;
-    if (!app_open_house(app, self->show, &house)) {
-        canvas_text(canvas, 2, area.y + 1, area.width, STYLE_DIM,
-                    app->loading ? "Reading the seat map..."
-                                 : "The server no longer has this show. Esc goes back.");
-        return;
-    }
-    draw_heading(app, house, canvas, area);
-    Rect body = {area.x, area.y + 1, area.width, area.height - 1};
-    if (area.width >= PANEL_FROM_WIDTH) {
-        body.width -= BASKET_PANEL_WIDTH + 1;
-        basket_view_panel(app, canvas,
-                          (Rect){body.width + 1, body.y, BASKET_PANEL_WIDTH, body.height});
-    } else {
-        basket_view_line(app, canvas, (Rect){0, body.y + --body.height, area.width, 1});
-    }
-    if (self->view)
-        draw_hall(app, self, house, canvas, body);
-    else
-        counter_view_draw(app, house, canvas, body);
-}
+enum { PAGE_STEPS = 10, WHEEL_STEPS = 3 };
 
 static const char *while_paying(App *app, void *self G_GNUC_UNUSED)
 {
@@ -131,7 +11,7 @@ static const char *while_paying(App *app, void *self G_GNUC_UNUSED)
 
 static const char *without_seats(App *app, void *self)
 {
-    return plan_of(app, self) ? NULL : "This show has no numbered seats.";
+    return seats_view_plan(app, self) ? NULL : "This show has no numbered seats.";
 }
 
 static void ask_best(App *app, Selling *self, int64_t count)
@@ -172,10 +52,10 @@ static void pick(App *app, void *state, Press press)
         hall_view_zoom(self->view, +1);
         return;
     }
-    g_autofree uint8_t *paint = paint_seats(app, house.map);
+    g_autofree uint8_t *paint = seats_view_paint(app, house);
     if (!basket_has(app->basket, seat) && (paint[seat] == SEAT_SOLD || paint[seat] == SEAT_HELD))
-        app_notice(app, STYLE_WARNING, "%s is %s.", cursor_label(app, self),
-                   state_in_words(app, paint[seat]));
+        app_notice(app, STYLE_WARNING, "%s is %s.", seats_view_label(app, self),
+                   seats_view_state(app, paint[seat]));
     else
         basket_toggle(app, self->show, seat);
 }
@@ -201,13 +81,14 @@ static void move(App *app, void *state, Press press)
     self->follows_basket = false;
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
         if (steps[i].key == press.key)
-            hall_view_move(self->view, plan_of(app, self), steps[i].dx, steps[i].dy);
+            hall_view_move(self->view, seats_view_plan(app, self), steps[i].dx, steps[i].dy);
 }
 
 static void next_section(App *app, void *state, Press press)
 {
     Selling *self = state;
-    hall_view_next_section(self->view, plan_of(app, self), press.key == PRESS_TAB ? +1 : -1);
+    hall_view_next_section(self->view, seats_view_plan(app, self),
+                           press.key == PRESS_TAB ? +1 : -1);
 }
 
 static void zoom(App *app, void *state, Press press)
@@ -220,7 +101,7 @@ static void zoom(App *app, void *state, Press press)
 static const char *take_label(App *app, void *state, const char *text)
 {
     Selling *self = state;
-    const Plan *plan = plan_of(app, self);
+    const Plan *plan = seats_view_plan(app, self);
     int32_t seat = plan ? plan_find(plan, text, hall_view_cursor(self->view)) : -1;
     if (seat < 0)
         return "No seat has that label.";
@@ -239,14 +120,55 @@ static void find(App *app, void *self, Press press G_GNUC_UNUSED)
                               take_label, self, NULL});
 }
 
-static const char *why_no_cash(App *app, void *self)
+static const char *why_not_pay(App *app, void *self)
 {
     return app->basket->pay_asked ? while_paying(app, self) : basket_why_unpayable(app);
 }
 
-static void cash(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
+static void pay(App *app, void *self G_GNUC_UNUSED, Press press)
 {
-    cash_open(app);
+    pay_open(app, press.key == PRESS_ENTER ? 'c' : press.key);
+}
+
+static const char *while_empty(App *app, void *self)
+{
+    return app->basket->asked.count ? while_paying(app, self) : "The basket is empty.";
+}
+
+static void choose_types(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
+{
+    types_open(app);
+}
+
+static const char *why_not_reserve(App *app, void *self)
+{
+    return app_is_online(app) ? why_not_pay(app, self) : "A reservation needs the server.";
+}
+
+static void reserve(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
+{
+    reserve_open(app);
+}
+
+static const char *take_standing(App *app, void *self, const char *text)
+{
+    gint64 count;
+    if (!g_ascii_string_to_signed(text, 10, 0, ORDER_MAX_SEATS, &count, NULL))
+        return APP_TEXT(app, "Give a number from 0 to %d.", ORDER_MAX_SEATS);
+    basket_ask_standing(app, ((Selling *)self)->show, count);
+    return NULL;
+}
+
+static void ask_standing(App *app, void *self, Press press G_GNUC_UNUSED)
+{
+    prompt_open(app, (Prompt){"Standing", "How many standing places, besides any seats?", true,
+                              take_standing, self, NULL});
+}
+
+static const char *without_standing(App *app, void *self)
+{
+    const Hall *hall = txn_get(app->txn, &hall_table, ((Selling *)self)->hall);
+    return hall && hall->standing ? while_paying(app, self) : "This hall has no standing room.";
 }
 
 static void back(App *app, void *self, Press press)
@@ -267,11 +189,28 @@ static void close_selling(App *app, void *state)
     g_clear_pointer(&self->view, hall_view_free);
 }
 
-#define CASH_BINDING                                                                               \
+#define BASKET_BINDINGS                                                                            \
+    {.keys = {'c', PRESS_ENTER},                                                                   \
+     .label = "c",                                                                                 \
+     .name = "Cash",                                                                               \
+     .help = "Take cash for the basket, or split the payment; Enter does too",                     \
+     .run = pay,                                                                                   \
+     .unavailable = why_not_pay},                                                                  \
+        {.keys = {'m'},                                                                            \
+         .label = "m",                                                                             \
+         .help = "Record a payment on the card machine",                                           \
+         .run = pay,                                                                               \
+         .unavailable = why_not_pay},                                                              \
+        {.keys = {'t'},                                                                            \
+         .label = "t",                                                                             \
+         .name = "Types",                                                                          \
+         .help = "Choose each ticket's type, or give a discount",                                  \
+         .run = choose_types,                                                                      \
+         .unavailable = while_empty},                                                              \
     {                                                                                              \
-        .keys = {'c', PRESS_ENTER}, .label = "c", .name = "Cash",                                  \
-        .help = "Take cash for the basket; Enter does too", .run = cash,                           \
-        .unavailable = why_no_cash                                                                 \
+        .keys = {'r'}, .label = "r", .name = "Reserve",                                            \
+        .help = "Keep the basket unpaid under a name", .run = reserve,                             \
+        .unavailable = why_not_reserve                                                             \
     }
 #define BACK_BINDING                                                                               \
     {                                                                                              \
@@ -288,7 +227,7 @@ static const Binding seated_bindings[] = {
      .help = "That many of the best seats; 0 asks how many",
      .run = best,
      .unavailable = while_paying},
-    CASH_BINDING,
+    BASKET_BINDINGS,
     BACK_BINDING,
     {.keys = {'+', '='},
      .label = "+",
@@ -314,6 +253,11 @@ static const Binding seated_bindings[] = {
      .help = "Put the seat in the basket, or take it out; or click",
      .run = pick,
      .unavailable = while_paying},
+    {.keys = {'s'},
+     .label = "s",
+     .help = "Add standing places",
+     .run = ask_standing,
+     .unavailable = without_standing},
     {.keys = {PRESS_TAB, PRESS_BACK_TAB},
      .label = "Tab",
      .name = "Section",
@@ -330,7 +274,7 @@ static const Binding seated_bindings[] = {
     {.keys = {0}},
 };
 
-static const Binding standing_bindings[] = {
+static const Binding counter_bindings[] = {
     {.keys = {'0'},
      .through = '9',
      .label = "1-9",
@@ -338,18 +282,18 @@ static const Binding standing_bindings[] = {
      .help = "That many tickets; 0 asks how many",
      .run = best,
      .unavailable = while_paying},
-    CASH_BINDING,
+    BASKET_BINDINGS,
     BACK_BINDING,
     {.keys = {0}},
 };
 
 #define SELLING_SCREEN                                                                             \
-    .title = "Sell", .needs_map = true, .draw = draw, .close = close_selling,                      \
+    .title = "Sell", .needs_map = true, .draw = seats_view_draw, .close = close_selling,           \
     .advice = "Offline, only what is marked as this till's can be sold. Such a sale is final, "    \
               "and reaches the server when the link is back."
 
 static const Screen seated_screen = {SELLING_SCREEN, .bindings = seated_bindings};
-static const Screen standing_screen = {SELLING_SCREEN, .bindings = standing_bindings};
+static const Screen counter_screen = {SELLING_SCREEN, .bindings = counter_bindings};
 
 void seats_screen_open(App *app, Id id)
 {
@@ -359,7 +303,7 @@ void seats_screen_open(App *app, Id id)
     const Plan *plan = hall_plan(app->txn, show->hall);
     Selling *self = g_new(Selling, 1);
     *self = (Selling){.show = id, .hall = show->hall, .view = plan ? hall_view_new(plan) : NULL};
-    app_open(app, plan ? &seated_screen : &standing_screen, self);
+    app_open(app, plan ? &seated_screen : &counter_screen, self);
     if (!app->basket->pay_asked)
         basket_ask_best(app, id, 0);
 }

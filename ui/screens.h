@@ -14,8 +14,12 @@ void inbox_screen_open(App *app);
 /* The keys of the screen that is on top. */
 void help_open(App *app);
 
-/* Takes cash for the basket. */
-void cash_open(App *app);
+/* For the basket: payment, starting with the tender that has this key; ticket types and a discount;
+ * the buyer's name and contact; and a reservation. */
+void pay_open(App *app, gunichar key);
+void types_open(App *app);
+void buyer_open(App *app);
+void reserve_open(App *app);
 
 /* Shows a sale that is final. `given` is the cash that was handed over. */
 void sold_open(App *app, const Sale *sale, bool is_queued, Money given);
@@ -31,6 +35,9 @@ typedef struct {
 } Prompt;
 
 void prompt_open(App *app, Prompt prompt);
+
+/* From a `take` that returns NULL: asks this next instead of closing. Its `text` is then gone. */
+void prompt_go_on(App *app, Prompt prompt);
 
 /* Says something that must be read, and runs `confirmed` if the answer is yes. Without `confirmed`
  * it asks nothing. The title must outlive it; the text is copied. */

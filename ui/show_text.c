@@ -6,6 +6,20 @@
 
 #include <inttypes.h>
 
+void show_paint_special(House house, uint8_t *paint)
+{
+    if (!house.hall)
+        return;
+    const Seats kinds[] = {house.hall->house, house.hall->wheelchair, house.hall->companion};
+    static const uint8_t paints[] = {HALL_HOUSE, HALL_WHEELCHAIR, HALL_COMPANION};
+    for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++)
+        for (size_t i = 0; i < kinds[kind].count; i++) {
+            size_t seat = (size_t)kinds[kind].at[i];
+            if (seat < house.map->seat_count && paint[seat] == SEAT_FREE)
+                paint[seat] = paints[kind];
+        }
+}
+
 uint8_t *show_paint(Txn *txn, const SeatMap *map)
 {
     uint8_t *paint = g_malloc(map->seat_count + 1);
@@ -26,6 +40,8 @@ const char *show_counts_text(Txn *txn, House house)
         counts.available, counts.held, house.show->sold, ours);
     if (counts.allotted > ours)
         g_string_append_printf(text, ", %" PRId64 " on others", counts.allotted - ours);
+    if (counts.blocked)
+        g_string_append_printf(text, ", %" PRId64 " house", counts.blocked);
     return pool_adopt(txn_pool(txn), g_string_free(text, FALSE));
 }
 
@@ -36,6 +52,7 @@ const char *show_text(Txn *txn, Id show, int width, bool ascii)
         return NULL;
     const Plan *plan = hall_plan(txn, house.show->hall);
     g_autofree uint8_t *paint = show_paint(txn, house.map);
+    show_paint_special(house, paint);
     g_autofree char *map =
         plan ? hall_view_text(plan, paint, width, ascii) : g_strdup("General admission");
     return pool_printf(txn_pool(txn), "%s\n%s\n\n%s", show_name(txn, show),

@@ -6,6 +6,9 @@
 /* A SeatState for each seat, as the Txn's actor sees it now. The caller frees it. */
 uint8_t *show_paint(Txn *txn, const SeatMap *map);
 
+/* Gives the wheelchair, companion and house seats that are painted as free their own paints. */
+void show_paint_special(House house, uint8_t *paint);
+
 /* "212 free, 2 held, 14 sold, 12 on this till", in the Txn's pool. */
 const char *show_counts_text(Txn *txn, House house);
 

@@ -57,7 +57,7 @@ const Table drawer_table = {
 };
 
 /* The schemes' numbers have 13 to 19 digits, perhaps in groups. */
-static bool may_be_card_number(const char *text)
+bool payment_may_be_card_number(const char *text)
 {
     size_t digits = 0;
     for (const char *at = text; at && *at && digits < 13; at++)
@@ -73,7 +73,7 @@ bool payment_shares(Txn *txn, Paying paying, Money total, List *shares)
         const Share *share = paying.payments.items[i];
         if (!share->tender)
             return txn_refuse(txn, &reason_invalid, "Each payment needs a \"tender\".");
-        if (may_be_card_number(share->reference))
+        if (payment_may_be_card_number(share->reference))
             return txn_refuse(txn, &reason_invalid, "A \"reference\" must not be a card's number.");
     }
     *shares = paying.payments;

@@ -56,6 +56,9 @@ typedef struct {
 extern const Shape share_shape, payment_shape;
 extern const Table payment_table, drawer_table;
 
+/* The text may be NULL. */
+bool payment_may_be_card_number(const char *text);
+
 /* Gives the list of Share that a caller means, or refuses. */
 bool payment_shares(Txn *txn, Paying paying, Money total, List *shares);
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "site/staff.h"
-#include "tickets/hall.h"
+#include "tickets/supply.h"
 
 enum { WHOLE_RATE = 100000 };
 
@@ -12,6 +12,14 @@ static const PriceList *list_of(Txn *txn, const Show *show)
     const PriceList *list =
         id_is_none(show->price_list) ? NULL : txn_get(txn, &price_list_table, show->price_list);
     return list ? list : &none;
+}
+
+bool price_same_name(const char *a, const char *b)
+{
+    if (g_str_is_ascii(a) && g_str_is_ascii(b))
+        return g_ascii_strcasecmp(a, b) == 0;
+    g_autofree char *first = g_utf8_casefold(a, -1), *second = g_utf8_casefold(b, -1);
+    return g_str_equal(first, second);
 }
 
 List price_types(Txn *txn, const Show *show)
@@ -34,9 +42,9 @@ static const Price *find_price(const PriceList *list, const char *category, cons
     const Price *found = NULL;
     for (size_t i = 0; i < list->prices.count; i++) {
         const Price *price = list->prices.items[i];
-        if (!text_same(price->type, type))
+        if (!price_same_name(price->type, type))
             continue;
-        if (price->category && category && text_same(price->category, category))
+        if (price->category && category && price_same_name(price->category, category))
             return price;
         found = price->category ? found : price;
     }
@@ -67,9 +75,9 @@ static bool charge_for(Txn *txn, Pricing pricing, const char *category, const ch
     *charge = (Charge){.type = PRICE_ADULT, .category = category, .price = pricing.show->price};
     if (price)
         *charge = (Charge){.type = price->type, .category = category, .price = price->price};
-    else if (text_same(type, PRICE_COMP))
+    else if (price_same_name(type, PRICE_COMP))
         *charge = (Charge){.type = PRICE_COMP, .category = category};
-    else if (!text_same(type, PRICE_ADULT))
+    else if (!price_same_name(type, PRICE_ADULT))
         return txn_refuse(txn, &reason_invalid, "This show has no \"%.40s\" price%s%s.", type,
                           category ? " in " : "", category ? category : "");
     charge->price = MAX(charge->price - pricing.discount, 0);
@@ -121,27 +129,50 @@ bool price_quote(Txn *txn, const Show *show, Terms terms, Order *order)
     return priced;
 }
 
-static bool has_house_seat(Txn *txn, const Show *show, Seats seats)
+/* What about the order takes a supervisor's leave, or NULL. */
+static const char *favour_in(Txn *txn, const Show *show, Terms terms, const Order *order)
 {
-    const Hall *hall = seats.count ? txn_get(txn, &hall_table, show->hall) : NULL;
-    for (size_t i = 0; hall && i < hall->house.count; i++)
-        for (size_t at = 0; at < seats.count; at++)
-            if (seats.at[at] == hall->house.at[i])
-                return true;
-    return false;
+    for (size_t i = 0; i < order->lines.count; i++)
+        if (g_str_equal(((const OrderLine *)order->lines.items[i])->charge.type, PRICE_COMP))
+            return "A comp";
+    if (terms.discount > 0)
+        return "A discount";
+    const Hall *hall = order->seats.count ? txn_get(txn, &hall_table, show->hall) : NULL;
+    return hall && supply_seats_meet(hall->house, order->seats) ? "A house seat" : NULL;
 }
 
 bool price_order(Txn *txn, const Show *show, Terms terms, Order *order)
 {
     if (!price_quote(txn, show, terms, order))
         return false;
-    for (size_t i = 0; i < order->lines.count; i++)
-        if (g_str_equal(((const OrderLine *)order->lines.items[i])->charge.type, PRICE_COMP))
-            return staff_need_supervisor(txn, "A comp");
-    if (terms.discount > 0)
-        return staff_need_supervisor(txn, "A discount");
-    return !txn_actor(txn)->is_terminal || !has_house_seat(txn, show, order->seats) ||
-           staff_need_supervisor(txn, "A house seat");
+    const char *favour = favour_in(txn, show, terms, order);
+    if (favour && !role_in(txn_actor(txn)->role, ROLES_SELLERS))
+        return txn_refuse(txn, &reason_forbidden, "%s can be had only at the box office.", favour);
+    return !favour || staff_need_supervisor(txn, favour);
+}
+
+static bool is_same_charge(Charge a, Charge b)
+{
+    return g_str_equal(a.type, b.type) && g_strcmp0(a.category, b.category) == 0 &&
+           a.price == b.price && a.tax == b.tax && a.fee == b.fee;
+}
+
+List price_lines_from(Txn *txn, List tickets)
+{
+    List lines = {POOL_NEW(txn_pool(txn), const void *, tickets.count), 0};
+    OrderLine *line = NULL;
+    for (size_t i = 0; i < tickets.count; i++) {
+        Charge charge = ((const Ticket *)tickets.items[i])->charge;
+        if (!line || !is_same_charge(line->charge, charge)) {
+            lines.items[lines.count++] = line = TXN_NEW(txn, OrderLine);
+            line->charge = charge;
+        }
+        line->count++;
+    }
+    bool is_plain =
+        lines.count == 1 &&
+        is_same_charge(line->charge, (Charge){.type = PRICE_ADULT, .price = line->charge.price});
+    return is_plain ? (List){0} : lines;
 }
 
 List price_lines_of(Txn *txn, const Order *order)

@@ -48,6 +48,9 @@ extern const Action price_lists_query;
 
 Id price_default_list(Txn *txn);
 
+/* For types and categories. Only the case may differ: "A+" is not "A". */
+bool price_same_name(const char *a, const char *b);
+
 /* The ticket types of a show, as texts: adult first and comp last. */
 List price_types(Txn *txn, const Show *show);
 
@@ -59,3 +62,6 @@ bool price_order(Txn *txn, const Show *show, Terms terms, Order *order);
 
 /* An order's lines, also when it has left them out. */
 List price_lines_of(Txn *txn, const Order *order);
+
+/* The lines for an order of these tickets. */
+List price_lines_from(Txn *txn, List tickets);

@@ -42,8 +42,8 @@ Id price_default_list(Txn *txn)
 
 static bool is_same_cell(const Price *a, const Price *b)
 {
-    return g_str_equal(a->type, b->type) &&
-           (a->category && b->category ? text_same(a->category, b->category)
+    return price_same_name(a->type, b->type) &&
+           (a->category && b->category ? price_same_name(a->category, b->category)
                                        : a->category == b->category);
 }
 
@@ -53,9 +53,13 @@ static bool tidy_prices(Txn *txn, List *prices)
     List tidy = {POOL_NEW(txn_pool(txn), const void *, prices->count), 0};
     for (; tidy.count < prices->count; tidy.count++) {
         Price *price = pool_copy(txn_pool(txn), prices->items[tidy.count], sizeof(Price));
-        price->category = text_or_null(price->category);
+        price->category = text_or_null(price->category)
+                              ? g_strstrip(pool_adopt(txn_pool(txn), g_strdup(price->category)))
+                              : NULL;
         price->type = g_strstrip(pool_adopt(txn_pool(txn), g_utf8_strdown(price->type, -1)));
-        if (text_same(price->type, PRICE_COMP))
+        if (!*price->type)
+            return txn_refuse(txn, &reason_invalid, "Each price needs a \"type\".");
+        if (price_same_name(price->type, PRICE_COMP))
             return txn_refuse(txn, &reason_invalid, "A comp is always free, and takes no price.");
         for (size_t i = 0; i < tidy.count; i++)
             if (is_same_cell(tidy.items[i], price))

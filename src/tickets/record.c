@@ -129,6 +129,7 @@ static const void *record(Txn *txn, const void *given)
         !put_tickets(txn, house, order, tickets) ||
         !payment_check(txn, args->payments, order->total))
         return NULL;
+    order->lines = price_lines_from(txn, tickets);
     order_set_buyer(txn, order, args->buyer);
     allotment_close_spent(txn, house.map);
     return ticket_sale(txn, txn_put(txn, &order_table, order), tickets,

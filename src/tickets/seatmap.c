@@ -183,6 +183,8 @@ bool seatmap_open(Txn *txn, Id show, House *house)
 {
     house->show = txn_get(txn, &show_table, show);
     house->map = house->show ? txn_view(txn, &seatmap_view, show) : NULL;
+    house->hall =
+        house->map && house->map->seat_count ? txn_get(txn, &hall_table, house->show->hall) : NULL;
     return house->map;
 }
 
@@ -202,8 +204,12 @@ SeatCounts seatmap_counts(House house, Time now)
     for (GList *at = house.map->holds.head; at && ((Claim *)at->data)->expires_at <= now;
          at = at->next)
         counts.held -= ((Claim *)at->data)->count;
-    counts.available =
-        MAX(0, house.show->capacity - house.show->sold - counts.held - counts.allotted);
+    for (size_t i = 0; house.hall && i < house.hall->house.count; i++) {
+        int32_t seat = house.hall->house.at[i];
+        counts.blocked += has_seat(house.map, seat) && house.map->free_at[seat] <= now;
+    }
+    counts.available = MAX(0, house.show->capacity - house.show->sold - counts.held -
+                                  counts.allotted - counts.blocked);
     return counts;
 }
 

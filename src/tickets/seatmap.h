@@ -6,6 +6,7 @@
  * admission show has the same claims and no seats. */
 #pragma once
 
+#include "tickets/hall.h"
 #include "tickets/rows.h"
 #include "tickets/seat.h"
 
@@ -39,12 +40,14 @@ typedef struct {
 
 typedef struct {
     int64_t available, held, allotted;
+    int64_t blocked; /* house seats that nobody has, which are not available */
 } SeatCounts;
 
 /* A show and its map. The map follows the Txn's edits; the row is as it was when read. */
 typedef struct {
     const Show *show;
     const SeatMap *map;
+    const Hall *hall; /* NULL for general admission */
 } House;
 
 /* False when there is no such show; seatmap_need() then also refuses. */

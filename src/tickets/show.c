@@ -113,6 +113,11 @@ static const void *get_seats(Txn *txn, const void *args)
     char *seats = POOL_NEW(txn_pool(txn), char, house.map->seat_count + 1);
     for (size_t i = 0; i < house.map->seat_count; i++)
         seats[i] = letters[seatmap_state(house.map, (int32_t)i, txn_now(txn), txn_actor(txn)->id)];
+    for (size_t i = 0; house.hall && i < house.hall->house.count; i++) {
+        size_t seat = (size_t)house.hall->house.at[i];
+        if (seat < house.map->seat_count && seats[seat] == letters[SEAT_FREE])
+            seats[seat] = 'b';
+    }
     SeatStates *states = TXN_NEW(txn, SeatStates);
     states->seats = seats;
     return states;

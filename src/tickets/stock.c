@@ -5,6 +5,7 @@
 #include "tickets/best.h"
 #include "tickets/hall.h"
 #include "tickets/show.h"
+#include "tickets/supply.h"
 #include "tickets/wish.h"
 
 enum {
@@ -18,9 +19,9 @@ static const Time selling_after_start = MINUTES(30);
 static const Reason nothing_to_allot = {409, "nothing_to_allot", "The till needs no more stock"};
 
 /* With this many open seats or fewer, a show is low. */
-static int64_t low_mark(const Show *show)
+static int64_t low_mark(int64_t capacity)
 {
-    return CLAMP(show->capacity / 10, 4, 50);
+    return CLAMP(capacity / 10, 4, 50);
 }
 
 static void recall(Txn *txn, const Claim *claim)
@@ -48,19 +49,18 @@ void stock_recall_all(Txn *txn, House house)
 void stock_recall_if_low(Txn *txn, House house)
 {
     if (house.map->allotted &&
-        seatmap_counts(house, txn_now(txn)).available <= low_mark(house.show))
+        seatmap_counts(house, txn_now(txn)).available <= low_mark(house.show->capacity))
         stock_recall_all(txn, house);
 }
 
 /* How many more the actor should get. It waits until half is gone, so that blocks stay whole. */
-static int64_t shortfall(Txn *txn, const Site *site, House house)
+static int64_t shortfall(const Site *site, Supply supply)
 {
-    SeatCounts counts = seatmap_counts(house, txn_now(txn));
-    int64_t stock = seatmap_stock(house.map, txn_actor(txn)->id);
-    int64_t spare = MIN((counts.available + counts.allotted) / STOCK_SHARE - counts.allotted,
-                        counts.available - 2 * low_mark(house.show));
-    int64_t more = MIN(site->allotment_seats - stock, spare);
-    return stock * 2 > site->allotment_seats || more < MIN(2, site->allotment_seats) ? 0 : more;
+    int64_t spare = MIN((supply.available + supply.allotted) / STOCK_SHARE - supply.allotted,
+                        supply.available - 2 * low_mark(supply.capacity));
+    int64_t more = MIN(site->allotment_seats - supply.own, spare);
+    return supply.own * 2 > site->allotment_seats || more < MIN(2, site->allotment_seats) ? 0
+                                                                                          : more;
 }
 
 static void rule_out_recalled(const Table *table G_GNUC_UNUSED, const void *row, void *free_at)
@@ -68,6 +68,18 @@ static void rule_out_recalled(const Table *table G_GNUC_UNUSED, const void *row,
     const Allotment *allotment = row;
     for (size_t i = 0; allotment->recalled && i < allotment->seats.count; i++)
         ((Time *)free_at)[allotment->seats.at[i]] = TIME_MAX;
+}
+
+/* Standing places are all alike, so one that was asked back may be given out again. */
+static void choose_standing(Txn *txn, House house, int64_t wanted, GPtrArray *blocks)
+{
+    Wish wish = {.quantity = INT_NONE, .standing = wanted};
+    Allotment block = {.show = house.show->row.id,
+                       .terminal = txn_actor(txn)->id,
+                       .quantity = wanted,
+                       .automatic = true};
+    if (wanted && wish_pick(txn, house, &wish, house.map->free_at, txn_now(txn), &block.seats))
+        g_ptr_array_add(blocks, txn_edit(txn, &allotment_table, &block));
 }
 
 /* New allotments for the actor, not yet stored. Seats that someone has asked for are left out. */
@@ -82,7 +94,7 @@ static void choose_blocks(Txn *txn, House house, int64_t wanted, GPtrArray *bloc
         g_ptr_array_add(blocks, txn_edit(txn, &allotment_table, &model));
     if (!plan)
         return;
-    g_autofree Time *free_at = g_memdup2(wish_ordinary(txn, house, house.map->free_at),
+    g_autofree Time *free_at = g_memdup2(supply_without_special(txn, house, house.map->free_at),
                                          house.map->seat_count * sizeof(Time));
     txn_scan(txn, (Scan){.index = &allotments_of_show, .key = model.show}, rule_out_recalled,
              free_at);
@@ -110,12 +122,16 @@ static List due_blocks(Txn *txn)
                 : (List){0};
     for (size_t i = 0; i < shows.count; i++) {
         House house;
-        int64_t wanted = seatmap_open(txn, ((const Row *)shows.items[i])->id, &house) &&
-                                 !house.show->cancelled_at
-                             ? shortfall(txn, site, house)
-                             : 0;
+        if (!seatmap_open(txn, ((const Row *)shows.items[i])->id, &house) ||
+            house.show->cancelled_at)
+            continue;
+        /* Any more would be asked back by the next hold. */
+        if (seatmap_counts(house, txn_now(txn)).available <= 2 * low_mark(house.show->capacity))
+            continue;
+        int64_t wanted = shortfall(site, supply_ordinary(txn, house));
         if (wanted)
             choose_blocks(txn, house, wanted, blocks);
+        choose_standing(txn, house, shortfall(site, supply_standing(txn, house)), blocks);
     }
     return shape_list(blocks, txn_pool(txn));
 }
@@ -153,7 +169,11 @@ const MutationType stock_refill = {
 static bool is_needed(Txn *txn, const Site *site, const Allotment *allotment)
 {
     const Show *show = txn_get(txn, &show_table, allotment->show);
-    bool on_sale = show && show->starts_at > txn_now(txn) - selling_after_start;
+    const Hall *hall =
+        show && allotment->seats.count ? txn_get(txn, &hall_table, show->hall) : NULL;
+    bool on_sale = show && !show->cancelled_at &&
+                   show->starts_at > txn_now(txn) - selling_after_start &&
+                   !(hall && supply_has_special(hall, allotment->seats));
     return !allotment->recalled &&
            (!allotment->automatic || (on_sale && site->allotment_seats && site->allotment_shows));
 }

@@ -2,12 +2,20 @@
 
 #include "tickets/allotment.h"
 #include "tickets/record.h"
+#include "tickets/supply.h"
 
 #include <inttypes.h>
 
 static bool lacks_open_seats(Txn *txn, House house, const Wish *wish)
 {
-    return seatmap_counts(house, txn_now(txn)).available < wish_count(wish);
+    return supply_ordinary(txn, house).available < wish->quantity ||
+           supply_standing(txn, house).available < wish->standing;
+}
+
+static bool has_stock_for(Txn *txn, House house, const Wish *wish)
+{
+    return supply_ordinary(txn, house).own >= wish->quantity &&
+           supply_standing(txn, house).own >= wish->standing;
 }
 
 bool till_serves(Txn *txn, House house, const Wish *wish, bool online)
@@ -15,9 +23,9 @@ bool till_serves(Txn *txn, House house, const Wish *wish, bool online)
     if (!online)
         return true;
     if (wish->seats.count)
-        return wish->standing <= 0 && !wish_seats_outside(txn, house, wish, 1U << SEAT_OURS).count;
-    return lacks_open_seats(txn, house, wish) &&
-           seatmap_stock(house.map, txn_actor(txn)->id) >= wish_count(wish);
+        return !wish_seats_outside(txn, house, wish, 1U << SEAT_OURS).count &&
+               has_stock_for(txn, house, wish);
+    return lacks_open_seats(txn, house, wish) && has_stock_for(txn, house, wish);
 }
 
 static bool grant_seats(Txn *txn, House house, const Wish *wish)
@@ -40,12 +48,14 @@ bool till_grant(Txn *txn, House house, const Wish *wish, Seats *seats)
     if ((int64_t)wish->seats.count == wish_count(wish))
         return true;
     Id till = txn_actor(txn)->id;
-    int64_t stock = seatmap_stock(house.map, till);
-    if (stock < wish_count(wish))
+    Supply ordinary = supply_ordinary(txn, house), standing = supply_standing(txn, house);
+    bool lacks_seats = ordinary.own < wish->quantity;
+    if (lacks_seats || standing.own < wish->standing)
         return txn_refuse(txn, &reason_offline,
                           "The server cannot be reached, and this till has %" PRId64
-                          " of its own left for the show.",
-                          stock);
+                          "%s of its own left for the show.",
+                          lacks_seats ? ordinary.own : standing.own,
+                          lacks_seats ? "" : " standing");
     if (!house.map->seat_count)
         return true;
 
@@ -61,16 +71,18 @@ bool till_grant(Txn *txn, House house, const Wish *wish, Seats *seats)
 static void make_way(Txn *txn, House house, const Wish *wish)
 {
     Seats ours = wish_seats_outside(txn, house, wish, ~(1U << SEAT_OURS));
-    SeatCounts counts = seatmap_counts(house, txn_now(txn));
-    bool needs_all = !wish->seats.count && lacks_open_seats(txn, house, wish) &&
-                     counts.available + counts.allotted >= wish_count(wish);
+    Supply ordinary = supply_ordinary(txn, house), standing = supply_standing(txn, house);
+    bool needs_all = lacks_open_seats(txn, house, wish) &&
+                     ordinary.available + ordinary.allotted >= wish->quantity &&
+                     standing.available + standing.allotted >= wish->standing;
     for (GList *at = house.map->allotments.head; at; at = at->next) {
         const Claim *claim = at->data;
         bool needed = needs_all && id_equal(claim->terminal, txn_actor(txn)->id);
         for (size_t i = 0; i < ours.count; i++)
             needed |= house.map->seats[ours.at[i]].allotment == claim;
         if (needed)
-            txn_then(txn, &allotment_return, &(ReturnArgs){claim->id, ours});
+            txn_then(txn, &allotment_return,
+                     &(ReturnArgs){claim->id, needs_all ? (Seats){0} : ours});
     }
 }
 
@@ -97,7 +109,8 @@ bool till_prepare_sale(Txn *txn, const void *given, bool online)
     if (!txn_claim_id(txn, &order_table, wish->id, &order.row.id) ||
         !till_grant(txn, house, wish, &order.seats) ||
         !price_order(txn, house.show, args->terms, &order) ||
-        !payment_shares(txn, args->paying, order.total, &shares))
+        !payment_shares(txn, args->paying, order.total, &shares) ||
+        !payment_check(txn, shares, order.total))
         return false;
 
     RecordArgs *fact = TXN_NEW(txn, RecordArgs);

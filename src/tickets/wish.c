@@ -4,6 +4,7 @@
 #include "tickets/best.h"
 #include "tickets/hall.h"
 #include "tickets/stock.h"
+#include "tickets/supply.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -94,27 +95,6 @@ static bool grant_seats(Txn *txn, House house, const Wish *wish)
     return false;
 }
 
-const Time *wish_ordinary(Txn *txn, House house, const Time *free_at)
-{
-    const Hall *hall = txn_get(txn, &hall_table, house.show->hall);
-    if (!hall || hall->wheelchair.count + hall->companion.count + hall->house.count == 0)
-        return free_at;
-    Time *ordinary = pool_copy(txn_pool(txn), free_at, house.map->seat_count * sizeof *free_at);
-    const Seats kinds[] = {hall->wheelchair, hall->companion, hall->house};
-    for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++)
-        for (size_t i = 0; i < kinds[kind].count; i++)
-            ordinary[kinds[kind].at[i]] = TIME_MAX;
-    return ordinary;
-}
-
-static bool is_among(Seats seats, int32_t seat)
-{
-    for (size_t i = 0; i < seats.count; i++)
-        if (seats.at[i] == seat)
-            return true;
-    return false;
-}
-
 bool wish_pick(Txn *txn, House house, const Wish *wish, const Time *free_at, Time now, Seats *seats)
 {
     size_t wanted = (size_t)wish_count(wish), count = wish->seats.count;
@@ -126,43 +106,46 @@ bool wish_pick(Txn *txn, House house, const Wish *wish, const Time *free_at, Tim
     for (size_t i = 0; i < count; i++)
         picked[i] = wish->seats.at[i];
     count += (size_t)MAX(wish->quantity, 0);
-    if (!plan || (wish->quantity > 0 &&
-                  !best_pick(plan, wish_ordinary(txn, house, free_at), now, count, picked)))
+    if (!plan ||
+        (wish->quantity > 0 &&
+         !best_pick(plan, supply_without_special(txn, house, free_at), now, count, picked)))
         return false;
     for (size_t seat = plan->seat_count; seat < house.map->seat_count && count < wanted; seat++)
-        if (free_at[seat] <= now && !is_among(wish->seats, (int32_t)seat))
+        if (free_at[seat] <= now &&
+            !supply_seats_meet(wish->seats, (Seats){&(int32_t){(int32_t)seat}, 1}))
             picked[count++] = (int32_t)seat;
     *seats = (Seats){picked, count};
     return count == wanted;
 }
 
-static bool grant_rest(Txn *txn, House house, const Wish *wish, Seats *seats)
+/* `noun` is for one place of the kind. */
+static bool refuse_supply(Txn *txn, House house, Supply supply, int64_t wanted, const char *noun)
 {
-    SeatCounts counts = seatmap_counts(house, txn_now(txn));
-    int64_t quantity = wish_count(wish);
-    if (counts.available >= quantity &&
-        wish_pick(txn, house, wish, house.map->free_at, txn_now(txn), seats))
-        return true;
-    if (counts.available >= quantity) {
-        stock_recall_all(txn, house);
-        return txn_refuse(txn, &sold_out,
-                          wish->standing > 0
-                              ? "Too few standing places or seats are left."
-                              : "Too few ordinary seats are left. The rest are standing, "
-                                "wheelchair, companion or house places, which must be asked for.");
-    }
-    if (counts.allotted && counts.available + counts.allotted >= quantity) {
+    if (supply.allotted && supply.available + supply.allotted >= wanted) {
         stock_recall_all(txn, house);
         return txn_refuse(txn, &sold_out,
                           "Only %" PRId64 " on open sale; %" PRId64 " more are kept for tills.",
-                          counts.available, counts.allotted);
+                          supply.available, supply.allotted);
     }
+    if (supply.available)
+        return txn_refuse(txn, &sold_out, "Only %" PRId64 " %s%s left.", supply.available, noun,
+                          text_plural(supply.available));
+    SeatCounts counts = seatmap_counts(house, txn_now(txn));
     if (counts.available)
-        return txn_refuse(txn, &sold_out, "Only %" PRId64 " seat%s left.", counts.available,
-                          text_plural(counts.available));
+        return txn_refuse(txn, &sold_out, "No %s is left, only places of other kinds.", noun);
     return txn_refuse(txn, &sold_out,
                       counts.held ? "Nothing is left, unless a hold runs out."
                                   : "The show is sold out.");
+}
+
+static bool grant_rest(Txn *txn, House house, const Wish *wish, Seats *seats)
+{
+    Supply ordinary = supply_ordinary(txn, house);
+    if (ordinary.available < wish->quantity)
+        return refuse_supply(txn, house, ordinary, wish->quantity,
+                             supply_is_mixed(house) ? "ordinary seat" : "seat");
+    return wish_pick(txn, house, wish, house.map->free_at, txn_now(txn), seats) ||
+           refuse_supply(txn, house, supply_standing(txn, house), wish->standing, "standing place");
 }
 
 bool wish_grant(Txn *txn, House house, const Wish *wish, Seats *seats)

@@ -31,10 +31,6 @@ void wish_refuse_seats(Txn *txn, House house, const Reason *reason, Seats seats,
 bool wish_pick(Txn *txn, House house, const Wish *wish, const Time *free_at, Time now,
                Seats *seats);
 
-/* A copy of `free_at` that rules out the seats which best available leaves alone, in the Txn's
- * pool; or `free_at` itself if the hall has none. */
-const Time *wish_ordinary(Txn *txn, House house, const Time *free_at);
-
 /* Meets a wish from the open seats, all or none. `seats` is left empty for general admission. If
  * what is missing is in tills' stock, it asks for that back while refusing. */
 bool wish_grant(Txn *txn, House house, const Wish *wish, Seats *seats);

@@ -1,0 +1,22 @@
+/* The selling screen's state, and how it is drawn. */
+#pragma once
+
+#include "ui/app.h"
+#include "ui/hall_view.h"
+
+typedef struct {
+    Id show, hall;
+    HallView *view;      /* NULL for general admission */
+    bool follows_basket; /* the cursor goes to the best seats once they are known */
+} Selling;
+
+/* NULL for general admission. */
+const Plan *seats_view_plan(App *app, const Selling *self);
+
+/* The caller frees it. */
+uint8_t *seats_view_paint(App *app, House house);
+
+const char *seats_view_label(App *app, const Selling *self);
+const char *seats_view_state(const App *app, uint8_t paint);
+
+void seats_view_draw(App *app, void *state, Canvas *canvas, Rect area);

@@ -1,0 +1,28 @@
+#include "ui/tenders.h"
+
+static const TenderKind kinds[] = {
+    {.key = 'c', .name = "Cash", .tender = TENDER_CASH, .gives_change = true},
+    {.key = 'm',
+     .name = "Card machine",
+     .tender = TENDER_CARD,
+     .has_slip = true,
+     .advice = "Go on once the machine approves."},
+};
+
+List tenders_offered(App *app)
+{
+    List offered = {POOL_NEW(txn_pool(app->txn), const void *, G_N_ELEMENTS(kinds)), 0};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (!kinds[i].is_offered || kinds[i].is_offered(app))
+            offered.items[offered.count++] = &kinds[i];
+    return offered;
+}
+
+const TenderKind *tenders_find(App *app, gunichar key)
+{
+    List offered = tenders_offered(app);
+    for (size_t i = 0; i < offered.count; i++)
+        if (((const TenderKind *)offered.items[i])->key == g_unichar_tolower(key))
+            return offered.items[i];
+    return NULL;
+}
