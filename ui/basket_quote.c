@@ -60,9 +60,8 @@ const Charge *basket_quote_charge(Quote quote, int64_t place)
 
 Money basket_quote_seat(App *app, const Show *show, int32_t seat)
 {
-    Order order = {.quantity = 1, .seats = {&seat, seat >= 0}};
-    price_quote(app->txn, show, (Terms){0}, &order);
-    return order.total;
+    return price_try(app->txn, show, (Terms){0},
+                     (Order){.quantity = 1, .seats = {&seat, seat >= 0}});
 }
 
 void basket_quote_guess(App *app)

@@ -29,7 +29,7 @@ void order_set_buyer(Txn *txn G_GNUC_UNUSED, Order *order, Buyer buyer)
 }
 
 /* Not stored yet. */
-static Order *draw_up(Txn *txn, const Wish *wish, Terms terms, Buyer buyer)
+static Order *draw_up(Txn *txn, const Wish *wish, Terms terms, Buyer buyer, const Order *former)
 {
     House house;
     Order *order = TXN_NEW(txn, Order);
@@ -39,7 +39,7 @@ static Order *draw_up(Txn *txn, const Wish *wish, Terms terms, Buyer buyer)
         return NULL;
     order->show = wish->show;
     order->quantity = wish_count(wish);
-    if (!price_order(txn, house.show, terms, order))
+    if (!price_order_after(txn, house.show, terms, order, former))
         return NULL;
     order_set_buyer(txn, order, buyer);
     order->seller = txn_actor(txn)->id;
@@ -59,7 +59,7 @@ static const Order *put_hold(Txn *txn, Order *order)
 
 const Order *order_take(Txn *txn, const Wish *wish, Terms terms, Buyer buyer)
 {
-    return put_hold(txn, draw_up(txn, wish, terms, buyer));
+    return put_hold(txn, draw_up(txn, wish, terms, buyer, NULL));
 }
 
 static bool reserve(Txn *txn, Order *order, Time until)
@@ -75,13 +75,15 @@ static bool reserve(Txn *txn, Order *order, Time until)
 static const void *hold(Txn *txn, const void *given)
 {
     const HoldArgs *args = given;
+    const Order *former = NULL;
     if (!id_is_none(args->replaces)) {
         const Order *old = txn_need(txn, &order_table, args->replaces);
         if (!old)
             return NULL;
+        former = order_is_live(txn, old) ? old : NULL;
         order_end_hold(txn, old, ORDER_RELEASED);
     }
-    Order *order = draw_up(txn, &args->wish, args->terms, args->buyer);
+    Order *order = draw_up(txn, &args->wish, args->terms, args->buyer, former);
     if (!order || (args->until && !reserve(txn, order, args->until)) || !put_hold(txn, order))
         return NULL;
     return ticket_stored_sale(txn, order);

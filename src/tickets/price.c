@@ -1,8 +1,7 @@
 #include "tickets/price.h"
 
 #include "base/text.h"
-#include "site/staff.h"
-#include "tickets/supply.h"
+#include "tickets/hall.h"
 
 enum { WHOLE_RATE = 100000 };
 
@@ -66,6 +65,7 @@ typedef struct {
     const Show *show;
     const PriceList *list;
     Money discount;
+    bool is_trial; /* fails without refusing */
 } Pricing;
 
 static bool charge_for(Txn *txn, Pricing pricing, const char *category, const char *type,
@@ -78,7 +78,8 @@ static bool charge_for(Txn *txn, Pricing pricing, const char *category, const ch
     else if (price_same_name(type, PRICE_COMP))
         *charge = (Charge){.type = PRICE_COMP, .category = category};
     else if (!price_same_name(type, PRICE_ADULT))
-        return txn_refuse(txn, &reason_invalid, "This show has no \"%.40s\" price%s%s.", type,
+        return !pricing.is_trial &&
+               txn_refuse(txn, &reason_invalid, "This show has no \"%.40s\" price%s%s.", type,
                           category ? " in " : "", category ? category : "");
     charge->price = MAX(charge->price - pricing.discount, 0);
     *charge = add_up(pricing.list, *charge);
@@ -117,7 +118,7 @@ bool price_quote(Txn *txn, const Show *show, Terms terms, Order *order)
 {
     if (terms.types.count > (size_t)order->quantity)
         return txn_refuse(txn, &reason_invalid, "There are more \"types\" than tickets.");
-    Pricing pricing = {show, list_of(txn, show), MAX(terms.discount, 0)};
+    Pricing pricing = {show, list_of(txn, show), MAX(terms.discount, 0), false};
     bool is_plain = id_is_none(show->price_list) && !terms.types.count && !pricing.discount;
     order->total = is_plain ? money_times(show->price, order->quantity) : 0;
     order->lines = (List){0};
@@ -129,26 +130,12 @@ bool price_quote(Txn *txn, const Show *show, Terms terms, Order *order)
     return priced;
 }
 
-/* What about the order takes a supervisor's leave, or NULL. */
-static const char *favour_in(Txn *txn, const Show *show, Terms terms, const Order *order)
+Money price_try(Txn *txn, const Show *show, Terms terms, Order order)
 {
-    for (size_t i = 0; i < order->lines.count; i++)
-        if (g_str_equal(((const OrderLine *)order->lines.items[i])->charge.type, PRICE_COMP))
-            return "A comp";
-    if (terms.discount > 0)
-        return "A discount";
-    const Hall *hall = order->seats.count ? txn_get(txn, &hall_table, show->hall) : NULL;
-    return hall && supply_seats_meet(hall->house, order->seats) ? "A house seat" : NULL;
-}
-
-bool price_order(Txn *txn, const Show *show, Terms terms, Order *order)
-{
-    if (!price_quote(txn, show, terms, order))
-        return false;
-    const char *favour = favour_in(txn, show, terms, order);
-    if (favour && !role_in(txn_actor(txn)->role, ROLES_SELLERS))
-        return txn_refuse(txn, &reason_forbidden, "%s can be had only at the box office.", favour);
-    return !favour || staff_need_supervisor(txn, favour);
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    Pricing pricing = {show, list_of(txn, show), MAX(terms.discount, 0), true};
+    order.total = 0;
+    return add_lines(txn, pricing, terms.types, &order, lines) ? order.total : -1;
 }
 
 static bool is_same_charge(Charge a, Charge b)

@@ -57,8 +57,15 @@ List price_types(Txn *txn, const Show *show);
 /* Sets the lines and total of an order that has its seats and quantity, or refuses. */
 bool price_quote(Txn *txn, const Show *show, Terms terms, Order *order);
 
-/* The same for a sale, in which comps, discounts and house seats need a supervisor. */
+/* The total alone, or -1 in place of a refusal. */
+Money price_try(Txn *txn, const Show *show, Terms terms, Order order);
+
+/* price_quote() for a sale, in which comps, discounts and house seats need a supervisor. */
 bool price_order(Txn *txn, const Show *show, Terms terms, Order *order);
+
+/* For a hold that replaces a live one, whose comps, discount and house seats need no leave again.
+ * `former` may be NULL. */
+bool price_order_after(Txn *txn, const Show *show, Terms terms, Order *order, const Order *former);
 
 /* An order's lines, also when it has left them out. */
 List price_lines_of(Txn *txn, const Order *order);
