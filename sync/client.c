@@ -131,7 +131,8 @@ static bool save(Client *client, Id mutation, GError **error)
     return store_end(store, NULL) && queued;
 }
 
-Answer client_submit(Client *client, const MutationType *type, const void *args, Pool *pool)
+static Answer submit(Client *client, Submitter submitter, const MutationType *type,
+                     const void *args, Pool *pool)
 {
     Store *store = client->replica->store;
     g_autoptr(GError) error = NULL;
@@ -140,7 +141,9 @@ Answer client_submit(Client *client, const MutationType *type, const void *args,
         return (Answer){
             .kind = ANSWER_FINAL,
             .verdict = verdict_refuse(pool, &reason_unauthorized, "%s", client->trouble.detail)};
-    Submitter submitter = {store, client->id, client->link == LINK_ONLINE};
+    submitter.store = store;
+    submitter.client = client->id;
+    submitter.online = client->link == LINK_ONLINE;
     Answer answer =
         submit_mutation(replica_begin(client->replica, DB_WRITE), submitter, type, args, pool);
     if (!(answer.kind == ANSWER_FINAL ? store_end(store, &error)
@@ -153,6 +156,18 @@ Answer client_submit(Client *client, const MutationType *type, const void *args,
         g_hash_table_add(client->awaited, g_memdup2(&answer.mutation, sizeof(Id)));
     client->level &= answer.kind == ANSWER_FINAL;
     return answer;
+}
+
+Answer client_submit_as(Client *client, Crew crew, const MutationType *type, const void *args,
+                        Pool *pool)
+{
+    return submit(client, (Submitter){.crew = crew}, type, args, pool);
+}
+
+Answer client_submit(Client *client, const MutationType *type, const void *args, Pool *pool)
+{
+    const Actor *actor = &client->replica->actor;
+    return client_submit_as(client, (Crew){actor->staff, actor->approver}, type, args, pool);
 }
 
 /* Ends a batch; a replica that fails takes the link down, which also gives it time. */
@@ -235,7 +250,8 @@ static bool do_chores(Client *client)
         const Follower *chore = chores.items[i];
         if (paused && chore->type->offline == CLASS_ONLINE)
             continue;
-        Answer answer = client_submit(client, chore->type, chore->args, pool);
+        Answer answer =
+            submit(client, (Submitter){.is_chore = true}, chore->type, chore->args, pool);
         client->chore = answer.mutation;
         if (answer.kind == ANSWER_QUEUED)
             client->chores_paused_at = store_now(store);
@@ -291,8 +307,8 @@ static bool take_page(Client *client, const char *body, GError **error)
     bool has_strays = !client->overtaken && replica_apply(txn, &client->staged, page);
     /* In the same commit, since the strays are not pulled a second time. */
     if (has_strays && !inbox_knows_copy(txn))
-        submit_mutation(txn, (Submitter){.store = client->replica->store}, &inbox_report_copy, "",
-                        client->pull_pool);
+        submit_mutation(txn, (Submitter){.store = client->replica->store, .is_chore = true},
+                        &inbox_report_copy, "", client->pull_pool);
     bool drained = queue_is_empty(txn);
     if (!settle(client, DB_WRITE))
         return true;

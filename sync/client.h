@@ -24,6 +24,10 @@ void client_free(Client *client);
 /* On disk when it returns. A failure of the replica is a refusal, and nothing is saved. */
 Answer client_submit(Client *client, const MutationType *type, const void *args, Pool *pool);
 
+/* The same for people whose PINs the caller has checked, in place of the replica's own actor's. */
+Answer client_submit_as(Client *client, Crew crew, const MutationType *type, const void *args,
+                        Pool *pool);
+
 typedef struct {
     const char *body; /* NULL when there is nothing to send now; valid until the lane's next step */
     int wait_seconds; /* how long the server may rightly stay silent */

@@ -1,8 +1,10 @@
 #include "sync/engine.h"
 
 #include "model/json.h"
+#include "site/audit.h"
 #include "site/inbox.h"
 #include "site/site.h"
+#include "site/staff.h"
 #include "sync/prefetch.h"
 #include "sync/receipt.h"
 #include "sync/registry.h"
@@ -30,6 +32,9 @@ static Verdict decide(Txn *txn, const Mutation *mutation)
         return verdict_refuse(mutation->pool, &reason_invalid, "%s", mutation->unreadable);
     if (mutation->in_doubt)
         return verdict_refuse(mutation->pool, &cancelled, "The server has no record of it.");
+    if (!staff_may_run(txn, mutation->type))
+        return verdict_of_refusal(&txn->refusal, mutation->pool);
+    txn->actor = staff_vouch(txn, txn->actor);
     return txn_run(txn, &mutation->type->action, mutation->type->creates ? 201 : 200,
                    mutation->args, mutation->pool);
 }
@@ -125,6 +130,8 @@ static void run_one(Store *store, Mutation *mutation)
         txn->written = true;
     } else if (has_receipt && (txn->head.row.version || site_get(txn))) {
         keep_receipt(txn, mutation);
+        if (!mutation->unreadable)
+            audit_step(txn, mutation->receipt, mutation->type, mutation->args, mutation->verdict);
     }
     if (mutation->pushed)
         report(txn, mutation);

@@ -54,13 +54,16 @@ Verdict prediction_run(Txn *txn, const Entry *entry, Pool *pool)
     if (!args)
         return verdict_of_error(error, pool);
     Time now = txn->now;
-    txn_start_step(txn, txn->actor, entry->row.id, entry->made_at);
+    Actor present = txn->actor, maker = present;
+    maker.staff = entry->staff;
+    maker.approver = entry->approver;
+    txn_start_step(txn, maker, entry->row.id, entry->made_at);
     Action action = type->action;
     action.run = type->predict ? type->predict : action.run;
     Verdict verdict = txn_run(txn, &action, type->creates ? 201 : 200, args, pool);
     for (guint i = 0, count = txn->changes->len; i < count; i++)
         keep_image(txn, g_array_index(txn->changes, Change, i));
-    txn_start_step(txn, txn->actor, ID_NONE, now);
+    txn_start_step(txn, present, ID_NONE, now);
     return verdict;
 }
 

@@ -19,6 +19,8 @@ static const Field label_fields[] = {
     FIELD(Pushed, made_at, TIME),
     FIELD(Pushed, in_doubt, BOOL),
     FIELD(Pushed, was_accepted, BOOL),
+    FIELD(Pushed, staff, ID),
+    FIELD(Pushed, approver, ID),
 };
 static const Shape label_shape = SHAPE(Pushed, label_fields);
 static const Field pushed_fields[] = {FIELD(Pushed, args, JSON)};
@@ -99,6 +101,8 @@ bool push_read_request(const char *body, size_t size, const char *site, Actor ac
             .after = before,
             .pool = pool,
         };
+        mutation->actor.staff = label->staff;
+        mutation->actor.approver = label->approver;
         read_args(mutation, json_object_get(item, "args"));
         g_ptr_array_add(mutations, mutation);
         before = mutation;

@@ -1,7 +1,7 @@
 /* Push, at both ends: a terminal's queued mutations, oldest first, and their verdicts.
  *
- *   {"terminal": ID, "mutations": [{"id", "name", "made_at", "in_doubt", "was_accepted", "args"},
- * ...]}
+ *   {"terminal": ID, "mutations": [{"id", "name", "made_at", "in_doubt", "was_accepted",
+ *                                   "staff", "approver", "args"}, ...]}
  *   {"verdicts": [{"id", "status", "body"}, ...]}
  *
  * The verdicts stop short where the store failed. */
@@ -18,6 +18,7 @@ typedef struct {
     const char *args;
     bool was_accepted;
     Time made_at;
+    Id staff, approver;
 } Pushed;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "sync/queue.h"
 
 #include "model/json.h"
+#include "site/terminal.h"
 #include "sync/registry.h"
 
 #include <string.h>
@@ -27,6 +28,8 @@ static const Field entry_fields[] = {
     FIELD(Entry, included, BOOL),
     FIELD(Entry, status, INT),
     FIELD(Entry, personal, BOOL),
+    FIELD(Entry, staff, ID),
+    FIELD(Entry, approver, ID),
 };
 static const Shape entry_shape = SHAPE(Entry, entry_fields);
 const Table queue_table = {.name = "queue", .shape = &entry_shape};
@@ -57,6 +60,8 @@ const Entry *queue_add(Txn *txn, Entry draft)
     entry->position = next_position(txn);
     entry->at = txn->now;
     entry->status = INT_NONE;
+    entry->staff = txn->actor.staff;
+    entry->approver = txn->actor.approver;
     return txn_put(txn, &queue_table, entry);
 }
 
@@ -65,9 +70,9 @@ List queue_open_entries(Txn *txn)
     return txn_list(txn, (Scan){.index = &open_entries});
 }
 
-static void count_row(const Table *table G_GNUC_UNUSED, const void *row G_GNUC_UNUSED, void *count)
+static void count_row(const Table *table G_GNUC_UNUSED, const void *row, void *count)
 {
-    ++*(size_t *)count;
+    *(size_t *)count += !g_str_equal(((const Entry *)row)->name, terminal_check_in.action.name);
 }
 
 size_t queue_length(Txn *txn)
@@ -114,7 +119,9 @@ List queue_next_push(Txn *txn, Id client, Pool *pool)
                          in_doubt,
                          pool_text(pool, entry->args),
                          queue_was_accepted(entry),
-                         entry->made_at};
+                         entry->made_at,
+                         entry->staff,
+                         entry->approver};
         g_ptr_array_add(batch, pool_copy(pool, &pushed, sizeof pushed));
         bytes += strlen(entry->args);
     }

@@ -18,17 +18,21 @@ typedef struct {
     bool answered, included;
     int64_t status;
     bool personal; /* its arguments still hold a PERSONAL field */
+    Id staff, approver;
 } Entry;
 
 extern const Table queue_table;
 
-/* Takes the id, name, arguments, `made_at`, `sender` and `personal` from the draft. */
+/* Takes the id, name, arguments, `made_at`, `sender` and `personal` from the draft, and the staff
+ * from the actor. */
 const Entry *queue_add(Txn *txn, Entry draft);
 
 /* Oldest first. */
 List queue_open_entries(Txn *txn);
-size_t queue_length(Txn *txn);
 bool queue_is_empty(Txn *txn);
+
+/* A check-in is nobody's work, so it does not count. */
+size_t queue_length(Txn *txn);
 
 /* Whether a push has brought a verdict on it, and that was a yes. */
 bool queue_was_accepted(const Entry *entry);

@@ -1,6 +1,7 @@
 #include "sync/submit.h"
 
 #include "model/json.h"
+#include "site/staff.h"
 #include "sync/prediction.h"
 
 #include <string.h>
@@ -45,9 +46,13 @@ Answer submit_mutation(Txn *txn, Submitter submitter, const MutationType *type, 
     if (!json_read_text(type->action.args, text, JSON_CHECKED, txn_pool(txn), &error))
         return refused(verdict_of_error(error, pool));
 
-    txn_start_step(txn, txn->actor, store_new_id(submitter.store), txn->now);
-    bool stands_in =
-        txn_may(txn, &type->action) && type->prepare && type->prepare(txn, args, submitter.online);
+    Actor actor = txn->actor;
+    actor.staff = submitter.crew.staff;
+    actor.approver = submitter.crew.approver;
+    txn_start_step(txn, actor, store_new_id(submitter.store), txn->now);
+    bool stands_in = txn_may(txn, &type->action) &&
+                     (submitter.is_chore || staff_may_submit(txn, type)) && type->prepare &&
+                     type->prepare(txn, args, submitter.online);
     if (txn->refusal.status)
         return refused(verdict_of_refusal(&txn->refusal, pool));
     List facts = txn_take_followers(txn, txn_pool(txn));

@@ -16,10 +16,17 @@ typedef struct {
     Verdict verdict;
 } Answer;
 
+/* Who is signed in for a step, and who allowed it; or none. */
+typedef struct {
+    Id staff, approver;
+} Crew;
+
 typedef struct {
     const Store *store;
     Id client;
     bool online;
+    Crew crew;
+    bool is_chore; /* the terminal's own work, for which nobody signs in */
 } Submitter;
 
 /* After ANSWER_FINAL the caller must end the batch without committing. The body is in `pool`. */

@@ -55,6 +55,7 @@ struct Txn {
     uint32_t ids_made;
     Refusal refusal; /* has a status once the step is refused */
     bool edits_kept; /* by txn_keep_edits() */
+    bool sensitive;
     GArray *changes, *followers;
 };
 

@@ -13,7 +13,7 @@ void txn_start_step(Txn *txn, Actor actor, Id mutation, Time now)
     txn->mutation = mutation;
     txn->now = txn->made_at = now;
     txn->ids_made = 0;
-    txn->edits_kept = false;
+    txn->edits_kept = txn->sensitive = false;
     txn->refusal = (Refusal){0};
     g_array_set_size(txn->changes, 0);
     g_array_set_size(txn->followers, 0);
@@ -161,6 +161,16 @@ void txn_keep_edits(Txn *txn)
 {
     txn->edits_kept = true;
     g_array_set_size(txn->changes, 0);
+}
+
+void txn_mark_sensitive(Txn *txn)
+{
+    txn->sensitive = true;
+}
+
+bool txn_is_sensitive(const Txn *txn)
+{
+    return txn->sensitive;
 }
 
 void txn_then(Txn *txn, const MutationType *type, const void *args)

@@ -27,7 +27,11 @@ void app_close(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
 unsigned app_request(App *app, const MutationType *type, const void *args)
 {
     Pool *pool = pool_new();
-    Request request = {pool, ++app->requests_made, type, shape_copy(type->action.args, args, pool)};
+    Request request = {pool,
+                       ++app->requests_made,
+                       type,
+                       shape_copy(type->action.args, args, pool),
+                       {ID_NONE, ID_NONE}};
     mailbox_post(app->setup.requests, pool_copy(pool, &request, sizeof request));
     return request.number;
 }

@@ -9,6 +9,7 @@ typedef struct {
     unsigned number; /* comes back with the answer */
     const MutationType *type;
     const void *args;
+    Crew crew;
 } Request;
 
 /* Sent whenever the link or the replica may have changed. */

@@ -10,6 +10,7 @@ void desk_screen_open(App *app);
 void report_screen_open(App *app);
 void settings_screen_open(App *app);
 void inbox_screen_open(App *app);
+void audit_screen_open(App *app);
 
 /* The keys of the screen that is on top. */
 void help_open(App *app);

@@ -38,7 +38,7 @@ CREATE TABLE queue (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     position bigint NOT NULL, name text NOT NULL, args text NOT NULL, made_at bigint NOT NULL,
     at bigint NOT NULL, sender uuid, answered smallint NOT NULL, included smallint NOT NULL,
-    status bigint, personal smallint NOT NULL,
+    status bigint, personal smallint NOT NULL, staff uuid, approver uuid,
     PRIMARY KEY (site, id)
 );
 CREATE INDEX queue_open ON queue (site, position, id) WHERE answered + included < 2;
@@ -66,7 +66,7 @@ CREATE INDEX sites_all ON sites (id);
 
 CREATE TABLE terminals (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
-    name text NOT NULL, role text NOT NULL, state text NOT NULL, public_key bytea,
+    name text NOT NULL, role text NOT NULL, state text NOT NULL, public_key bytea, seen_at bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX terminals_changes ON terminals (site, version, id);
@@ -92,9 +92,19 @@ CREATE INDEX inbox_open ON inbox (site, at, id) WHERE settled_at IS NULL;
 CREATE TABLE staff (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     name text NOT NULL, supervisor smallint NOT NULL, retired smallint NOT NULL,
+    wrong_tries bigint NOT NULL, locked_until bigint, pin_hash text,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX staff_changes ON staff (site, version, id);
+
+CREATE TABLE audit (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    at bigint NOT NULL, terminal text, who text, approver text, action text NOT NULL,
+    what text NOT NULL, accepted smallint NOT NULL, refusal text, recency bigint NOT NULL,
+    PRIMARY KEY (site, id)
+);
+CREATE INDEX audit_changes ON audit (site, version, id);
+CREATE INDEX audit_newest_first ON audit (site, recency, id);
 
 -- The outbox
 

@@ -51,6 +51,8 @@ static bool run(const Command *command, char **argv, GError **error)
     g_option_context_add_main_entries(context, common, NULL);
     if (command->options)
         g_option_context_add_main_entries(context, command->options, NULL);
+    if (command->more_options)
+        g_option_context_add_main_entries(context, command->more_options, NULL);
 
     g_auto(GStrv) words = g_strdupv(argv);
     g_autoptr(GError) wrong = NULL;

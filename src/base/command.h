@@ -9,7 +9,8 @@ typedef struct {
     const char *name; /* "" for the program with no subcommand */
     const char *operands, *summary;
     int min_operands, max_operands;
-    const GOptionEntry *options; /* beside --data; may be NULL */
+    const GOptionEntry *options;      /* beside --data; may be NULL */
+    const GOptionEntry *more_options; /* that it shares with other commands; may be NULL */
     bool (*run)(const char *folder, char **operands, GError **error);
 } Command;
 

@@ -65,6 +65,10 @@ void txn_refused_with(Txn *txn, const Shape *shape, const void *value);
  * moves the price. */
 void txn_keep_edits(Txn *txn);
 
+/* A sensitive step goes in the audit, whoever makes it and however it ends. */
+void txn_mark_sensitive(Txn *txn);
+bool txn_is_sensitive(const Txn *txn);
+
 /* Asks for a mutation of its own after this one, whether or not this one is refused. From a rule,
  * the server runs it as the owner; from `prepare`, the terminal queues it. The arguments are
  * copied. */

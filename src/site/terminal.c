@@ -13,6 +13,7 @@ static const Field terminal_fields[] = {
     FIELD(Terminal, role, ENUM, .names = role_names),
     FIELD(Terminal, state, ENUM, .names = state_names),
     FIELD(Terminal, public_key, BYTES),
+    FIELD(Terminal, seen_at, TIME),
 };
 static const Shape terminal_shape = SHAPE(Terminal, terminal_fields);
 
@@ -109,6 +110,7 @@ static const void *enrol(Txn *txn, const void *given)
     Terminal *terminal = txn_edit(txn, &terminal_table, old);
     terminal->state = TERMINAL_ENROLLED;
     terminal->public_key = args->public_key;
+    terminal->seen_at = txn_now(txn);
     return txn_put(txn, &terminal_table, terminal);
 }
 
@@ -141,6 +143,33 @@ const MutationType terminal_revoke = {
                .result = &terminal_shape,
                .run = withdraw},
 };
+
+static const void *check_in(Txn *txn, const void *args G_GNUC_UNUSED)
+{
+    const Terminal *old = txn_need(txn, &terminal_table, txn_actor(txn)->id);
+    if (!old)
+        return NULL;
+    Terminal *terminal = txn_edit(txn, &terminal_table, old);
+    /* Not `now`: the terminal may have worked on while this was on its way. */
+    terminal->seen_at = txn_made_at(txn);
+    return txn_put(txn, &terminal_table, terminal);
+}
+
+const MutationType terminal_check_in = {
+    .action = {.name = "terminal.check-in",
+               .roles = ROLES_ENROLLED,
+               .args = &shape_empty,
+               .result = &shape_empty,
+               .run = check_in},
+    .unreported = true,
+};
+
+void terminal_chores(Txn *txn)
+{
+    const Terminal *self = txn_get(txn, &terminal_table, txn_actor(txn)->id);
+    if (self && ABS(txn_now(txn) - self->seen_at) >= TERMINAL_CHECK_IN_INTERVAL)
+        txn_then(txn, &terminal_check_in, "");
+}
 
 static const void *list(Txn *txn, const void *args)
 {

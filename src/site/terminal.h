@@ -11,7 +11,11 @@ typedef struct {
     Role role;
     TerminalState state;
     Bytes public_key; /* checks the tickets that it signs */
+    Time seen_at;     /* all that it did before this has arrived; 0 until it enrols */
 } Terminal;
+
+/* How old `seen_at` gets, give or take a pull, while the terminal runs and is online. */
+#define TERMINAL_CHECK_IN_INTERVAL MINUTES(3)
 
 /* A terminal makes its own token and sends only the hash, so no answer or receipt holds it. */
 typedef struct {
@@ -20,8 +24,11 @@ typedef struct {
 } EnrolArgs;
 
 extern const Table terminal_table;
-extern const MutationType terminal_create, terminal_enrol, terminal_revoke;
+extern const MutationType terminal_create, terminal_enrol, terminal_revoke, terminal_check_in;
 extern const Action terminals_query;
+
+/* Checks in when it is time. */
+void terminal_chores(Txn *txn);
 
 List terminal_list(Txn *txn);
 

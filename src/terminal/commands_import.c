@@ -4,6 +4,7 @@
 #include "files/upload.h"
 #include "terminal/commands.h"
 #include "terminal/errand.h"
+#include "terminal/pins.h"
 
 #include <stdio.h>
 
@@ -103,5 +104,6 @@ const Command import_command = {
     .min_operands = 2,
     .max_operands = 2,
     .options = options,
+    .more_options = pins_options,
     .run = import,
 };

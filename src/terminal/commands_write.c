@@ -3,8 +3,10 @@
 #include "sync/registry.h"
 #include "terminal/commands.h"
 #include "terminal/errand.h"
+#include "terminal/pins.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static bool sync_now(const char *folder, char **operands G_GNUC_UNUSED, GError **error)
 {
@@ -57,8 +59,10 @@ static bool run_mutation(const char *folder, char **operands, GError **error)
     const MutationType *type = registry_mutation(operands[0]);
     if (!type || !type->action.method)
         return no_such_mutation(operands[0], identity->actor.role, error);
-    const void *args =
-        json_read_text(type->action.args, operands[1], JSON_CHECKED, identity->pool, error);
+    g_autoptr(json_t) members = json_parse(operands[1], strlen(operands[1]), error);
+    if (!members || !pins_add_new(type, members, error))
+        return false;
+    const void *args = json_read(type->action.args, members, JSON_CHECKED, identity->pool, error);
     const char *result = args ? errand_run(identity, type, args, identity->pool, error) : NULL;
     if (result)
         puts(result);
@@ -71,5 +75,6 @@ const Command do_command = {
     .summary = "Run one mutation, online or not, and print the result",
     .min_operands = 2,
     .max_operands = 2,
+    .more_options = pins_options,
     .run = run_mutation,
 };

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "model/json.h"
+#include "site/staff.h"
+#include "terminal/pins.h"
 
 typedef struct {
     Answer answer;
@@ -43,7 +45,11 @@ static bool check(Answer answer, const GError *link_error, Pool *pool, GError **
     if (link_error && g_str_equal(refusal->code, reason_offline.code))
         return error_set(error, (ErrorCode)link_error->code, "%s (%s)", refusal->detail,
                          link_error->message);
-    return error_set(error, ERROR_INPUT, "%s (%s)", refusal->detail, refusal->code);
+    const char *hint = g_str_equal(refusal->code, reason_sign_in_needed.code) ? " Use --staff NAME."
+                       : g_str_equal(refusal->code, reason_supervisor_needed.code)
+                           ? " Use --supervisor NAME."
+                           : "";
+    return error_set(error, ERROR_INPUT, "%s%s (%s)", refusal->detail, hint, refusal->code);
 }
 
 const char *errand_run(const Identity *identity, const MutationType *type, const void *args,
@@ -55,9 +61,15 @@ const char *errand_run(const Identity *identity, const MutationType *type, const
         return NULL;
     g_autoptr(GError) link_error = NULL;
     bool reached = session_sync(session, &link_error);
-    errand.answer = client_submit(session_client(session), type, args, pool);
-    if (reached && errand.answer.kind != ANSWER_FINAL)
+    Client *client = session_client(session);
+    Crew crew;
+    bool signed_in = pins_sign_in(client, session_replica(session), &crew, error);
+    if (signed_in)
+        errand.answer = client_submit_as(client, crew, type, args, pool);
+    if (reached && !client_is_level(client))
         session_sync(session, NULL);
+    if (!signed_in)
+        return NULL;
     while (errand.answer.kind == ANSWER_AWAITED)
         session_step(session, -1);
     if (!check(errand.answer, link_error, pool, error))

@@ -46,8 +46,8 @@ static bool take_requests(Worker *worker)
         Request *request = requests->pdata[i];
         if (request == &stop_request)
             return false;
-        Answer answer = client_submit(session_client(worker->session), request->type, request->args,
-                                      request->pool);
+        Answer answer = client_submit_as(session_client(worker->session), request->crew,
+                                         request->type, request->args, request->pool);
         if (answer.kind == ANSWER_AWAITED)
             g_hash_table_insert(worker->awaited, g_memdup2(&answer.mutation, sizeof(Id)),
                                 g_memdup2(&request->number, sizeof request->number));
