@@ -67,7 +67,7 @@ static const void *record(Txn *txn, const void *given)
     return tried;
 }
 
-static const char *describe_record(Txn *txn, const void *given)
+static const char *describe_record(Txn *txn G_GNUC_UNUSED, const void *given)
 {
     const PinOutcome *outcome = given;
     return outcome->approving ? "Giving a PIN as supervisor" : "Signing in";
