@@ -1,4 +1,4 @@
-/* The verdict on each mutation, kept so that a repeat gets the same one. Also the audit trail.
+/* The verdict on each mutation, kept so that a repeat gets the same one.
  * A terminal pulls its own receipts, which is how it learns that its rows include a mutation. */
 #pragma once
 

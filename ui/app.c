@@ -1,5 +1,6 @@
 #include "ui/app.h"
 
+#include "ui/guard.h"
 #include "ui/screens.h"
 
 Layer app_top(const App *app)
@@ -26,14 +27,20 @@ void app_close(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
 
 unsigned app_request(App *app, const MutationType *type, const void *args)
 {
-    Pool *pool = pool_new();
-    Request request = {pool,
-                       ++app->requests_made,
-                       type,
-                       shape_copy(type->action.args, args, pool),
-                       {ID_NONE, ID_NONE}};
-    mailbox_post(app->setup.requests, pool_copy(pool, &request, sizeof request));
-    return request.number;
+    return guard_request(app, type, args);
+}
+
+void app_deliver(App *app, unsigned number, Answer answer)
+{
+    bool refused = answer.kind == ANSWER_FINAL && !verdict_is_accepted(answer.verdict);
+    if (!basket_hear(app, number, answer) && refused)
+        app_notice(app, STYLE_BAD, "%s",
+                   verdict_refusal(answer.verdict, txn_pool(app->txn))->detail);
+    for (guint i = 0; i < app->layers->len; i++) {
+        Layer layer = g_array_index(app->layers, Layer, i);
+        if (layer.screen->hear)
+            layer.screen->hear(app, layer.self, number, answer);
+    }
 }
 
 void app_notice(App *app, Style style, const char *format, ...)
@@ -103,6 +110,14 @@ static const Binding common_bindings[] = {
     {.keys = {0}},
 };
 
+static const Binding staff_bindings[] = {
+    {.keys = {GUARD_LOCK_KEY, 'l'},
+     .label = "Ctrl-L",
+     .help = "Lock or hand over; also l, where it has no other use",
+     .run = guard_lock},
+    {.keys = {0}},
+};
+
 static void add_keys(GArray *keys, const Binding *bindings, void *self)
 {
     for (; bindings && bindings->keys[0]; bindings++)
@@ -115,6 +130,7 @@ GArray *app_keys(const App *app, Layer layer)
     add_keys(keys, layer.screen->bindings, layer.self);
     if (!layer.screen->is_dialog) {
         add_keys(keys, app->setup.extra_bindings, app->setup.extra_self);
+        add_keys(keys, guard_signed_in(app) ? staff_bindings : NULL, NULL);
         add_keys(keys, common_bindings, NULL);
     }
     return keys;
@@ -148,7 +164,7 @@ void app_press(App *app, Press press)
         return;
     g_clear_pointer(&app->notice, g_free);
     press = resolve_click(app, press);
-    Layer top = app_top(app);
+    Layer top = guard_front(app);
     if (top.screen->type && top.screen->type(app, top.self, press))
         return;
     /* Caps Lock must not switch the keys off. */

@@ -30,6 +30,8 @@ typedef struct {
     Id subject;
 } Button;
 
+typedef struct Guard Guard;
+
 struct App {
     AppSetup setup;
 
@@ -47,6 +49,7 @@ struct App {
     GArray *layers, *buttons;
     Id tapped; /* the subject of the button behind the present press, or none */
     Basket *basket;
+    Guard *guard;
     char *notice; /* stays until the next key */
     Style notice_style;
     unsigned requests_made;
@@ -70,6 +73,9 @@ void app_press(App *app, Press press);
 
 /* Asks the worker to run a mutation, and returns the number that its answer will carry. */
 unsigned app_request(App *app, const MutationType *type, const void *args);
+
+/* Gives the answer to a request to the basket and the screens. */
+void app_deliver(App *app, unsigned number, Answer answer);
 
 G_GNUC_PRINTF(3, 4) void app_notice(App *app, Style style, const char *format, ...);
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "ui/app.h"
 #include "ui/frame.h"
+#include "ui/guard.h"
 #include "ui/screens.h"
 
 #include <inttypes.h>
@@ -46,14 +47,8 @@ static void take_news(App *app, News *news)
     app->turned_away = news->trouble.status / 100 == 4;
     g_free(app->trouble);
     app->trouble = g_strdup(news->trouble.detail);
-    bool refused = news->answer.kind == ANSWER_FINAL && !verdict_is_accepted(news->answer.verdict);
-    if (news->number && !basket_hear(app, news->number, news->answer) && refused)
-        app_notice(app, STYLE_BAD, "%s", verdict_refusal(news->answer.verdict, news->pool)->detail);
-    for (guint i = 0; news->number && i < app->layers->len; i++) {
-        Layer layer = g_array_index(app->layers, Layer, i);
-        if (layer.screen->hear)
-            layer.screen->hear(app, layer.self, news->number, news->answer);
-    }
+    if (news->number && !guard_hear(app, news->number, news->answer))
+        app_deliver(app, news->number, news->answer);
     pool_free(news->pool);
 }
 
@@ -74,6 +69,7 @@ static void draw(App *app, bool show)
         return;
     g_autoptr(Canvas) canvas = tty_canvas();
     app->loading = false;
+    guard_tick(app);
     frame_draw(app, canvas);
     if (show)
         tty_show(canvas);
@@ -87,6 +83,8 @@ static void turn(App *app, bool is_idle)
     for (guint i = 0; i < news->len; i++)
         take_news(app, news->pdata[i]);
     basket_tick(app);
+    if (!app->done)
+        guard_tick(app);
     watch_backlog(app);
     bool pressed = false;
     for (Press press; !app->done && tty_read(&press); pressed = true) {
@@ -98,7 +96,7 @@ static void turn(App *app, bool is_idle)
         app_press(app, press);
     }
     draw(app, true);
-    if (is_idle && !app->done && app_top(app).screen->idle)
+    if (is_idle && !app->done && guard_front(app).screen->idle)
         app_top(app).screen->idle(app, app_top(app).self);
     end_turn(app);
 }
@@ -127,6 +125,7 @@ bool app_run(AppSetup setup, GError **error)
         .link = LINK_CONNECTING,
         .status_version = -1,
         .basket = basket_new(),
+        .guard = guard_new(),
         .layers = g_array_new(FALSE, FALSE, sizeof(Layer)),
         .buttons = g_array_new(FALSE, FALSE, sizeof(Button)),
         .notice = g_strdup(setup.greeting),
@@ -148,6 +147,7 @@ bool app_run(AppSetup setup, GError **error)
     end_turn(&app);
     tty_close();
     basket_free(app.basket);
+    guard_free(app.guard);
     g_array_unref(app.layers);
     g_array_unref(app.buttons);
     g_free(app.notice);

@@ -1,10 +1,12 @@
 #include "ui/frame.h"
 
 #include "site/terminal.h"
+#include "ui/guard.h"
+#include "ui/pin_pad.h"
 
 #include <inttypes.h>
 
-enum { MIN_WIDTH = 80, MIN_HEIGHT = 24, NOTICE_LINES = 3 };
+enum { MIN_WIDTH = 80, MIN_HEIGHT = 24, NOTICE_LINES = 3, BADGE_WIDTH = 16 };
 
 int frame_text_right(Canvas *canvas, int right, int y, Style style, const char *text)
 {
@@ -47,17 +49,26 @@ int frame_button(App *app, Canvas *canvas, int x, int y, const char *text, gunic
     return width;
 }
 
-static void draw_title(App *app, Canvas *canvas, const Screen *screen)
+/* Returns the place of the name of whoever is signed in. */
+static Rect draw_title(App *app, Canvas *canvas, const Screen *screen)
 {
     const char *dot = canvas_sign(canvas, "·", "-");
     canvas_fill(canvas, (Rect){0, 0, canvas->width, 1}, STYLE_BAR, " ");
     int end = frame_text_right(canvas, canvas->width - 1, 0, STYLE_BAR,
                                app_time(app, txn_now(app->txn), "%a %-d %b %H:%M"));
+    const char *name = guard_is_locked(app) ? NULL : guard_signed_in(app);
+    Rect badge = {.width = name ? MIN(canvas_text_width(name), BADGE_WIDTH) + 2 : 0, .height = 1};
+    if (name) {
+        badge.x = end = end - badge.width - 1;
+        canvas_fill(canvas, badge, STYLE_BADGE_GOOD, " ");
+        canvas_text(canvas, badge.x + 1, 0, BADGE_WIDTH, STYLE_BADGE_GOOD, name);
+    }
     if (app->status.synced_at)
         canvas_printf(canvas, 1, 0, end - 3, STYLE_BAR, "%s %s %s %s %s", screen->title, dot,
                       app->site->name, dot, terminal_name(app->txn, txn_actor(app->txn)->id));
     else
         canvas_text(canvas, 1, 0, end - 3, STYLE_BAR, screen->title);
+    return badge;
 }
 
 static int key_width(const Binding *binding)
@@ -68,7 +79,7 @@ static int key_width(const Binding *binding)
 /* When they do not all fit, the screen's last keys give way to those of every screen. */
 static void draw_key_bar(App *app, Canvas *canvas, int y)
 {
-    Layer top = app_top(app);
+    Layer top = guard_front(app);
     g_autoptr(GArray) keys = app_keys(app, top);
     int reserved = 0, x = 0;
     for (guint i = 0; i < keys->len; i++) {
@@ -128,7 +139,7 @@ static void draw_status(App *app, Canvas *canvas, int y)
                                     app->status.inbox);
     int end = frame_text_right(canvas, width, y,
                                app->status.inbox ? STYLE_BADGE_WARNING : STYLE_DIM, inbox);
-    if (!app_top(app).screen->is_dialog)
+    if (!guard_front(app).screen->is_dialog)
         app_button(app, (Rect){end, y, width - end, 1}, 'i');
     if (app->trouble && (app->turned_away || canvas_text_width(app->trouble) < end - x))
         canvas_text(canvas, x, y, end - x - 1, app->turned_away ? STYLE_BAD : STYLE_DIM,
@@ -148,6 +159,12 @@ static void draw_notice(App *app, Canvas *canvas, int y)
                      app->notice);
 }
 
+static void draw_layer(App *app, Canvas *canvas, Layer layer)
+{
+    g_array_set_size(app->buttons, 0);
+    layer.screen->draw(app, layer.self, canvas, (Rect){0, 1, canvas->width, canvas->height - 4});
+}
+
 void frame_draw(App *app, Canvas *canvas)
 {
     g_array_set_size(app->buttons, 0);
@@ -158,7 +175,7 @@ void frame_draw(App *app, Canvas *canvas)
         canvas_paragraph(canvas, (Rect){0, 0, canvas->width, canvas->height}, STYLE_WARNING, text);
         return;
     }
-    Layer top = app_top(app);
+    Layer top = guard_front(app);
     if (top.screen->is_bare) {
         top.screen->draw(app, top.self, canvas, (Rect){0, 0, canvas->width, canvas->height});
         return;
@@ -166,13 +183,14 @@ void frame_draw(App *app, Canvas *canvas)
     guint first = app->layers->len - 1;
     while (g_array_index(app->layers, Layer, first).screen->is_dialog)
         first--;
-    draw_title(app, canvas, g_array_index(app->layers, Layer, first).screen);
-    for (guint i = first; i < app->layers->len; i++) {
-        Layer layer = g_array_index(app->layers, Layer, i);
-        g_array_set_size(app->buttons, 0);
-        layer.screen->draw(app, layer.self, canvas,
-                           (Rect){0, 1, canvas->width, canvas->height - 4});
-    }
+    bool locked = guard_is_locked(app), has_pad = top.screen != app_top(app).screen;
+    Rect badge = draw_title(
+        app, canvas, locked ? &pin_pad_sign_in : g_array_index(app->layers, Layer, first).screen);
+    for (guint i = first; !locked && i < app->layers->len; i++)
+        draw_layer(app, canvas, g_array_index(app->layers, Layer, i));
+    if (has_pad)
+        draw_layer(app, canvas, top);
+    app_button(app, badge, GUARD_LOCK_KEY);
     draw_notice(app, canvas, canvas->height - 3);
     draw_key_bar(app, canvas, canvas->height - 2);
     draw_status(app, canvas, canvas->height - 1);

@@ -111,7 +111,7 @@ static bool check_pin(Txn *txn, const void *given, bool online G_GNUC_UNUSED)
 
 static const Field try_fields[] = {
     FIELD(PinTry, staff, ID, .required = true),
-    FIELD(PinTry, pin, TEXT, .required = true),
+    FIELD(PinTry, pin, TEXT, .required = true, .max = 100),
     FIELD(PinTry, approving, BOOL),
 };
 static const Shape try_shape = SHAPE(PinTry, try_fields);
