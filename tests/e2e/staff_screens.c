@@ -32,9 +32,12 @@ static void give_pin(Window *window, const char *typed, const char *outcome)
     window_press(window, "Enter", outcome);
 }
 
+/* Without its quotes. */
 static const char *audit_csv(Venue *venue)
 {
-    return VENUE_CALL(venue, .path = "/audit.csv").text;
+    g_autoptr(GString) csv = g_string_new(VENUE_CALL(venue, .path = "/audit.csv").text);
+    g_string_replace(csv, "\"", "", 0);
+    return venue_text(venue, "%s", csv->str);
 }
 
 static void a_clerk_signs_in_by_taps_sells_and_hands_over(void **state)
