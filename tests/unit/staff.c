@@ -259,6 +259,7 @@ static void a_terminal_is_seen_only_once_its_work_has_arrived(void **state G_GNU
     rig_exchange(till, LANE_PULL);
     rig_exchange(till, LANE_PUSH);
     assert_int_equal(seen_at(), enrolled);
+    assert_false(rig_send(till, LANE_PUSH));
     rig_exchange(till, LANE_PULL);
     assert_int_equal(rig_status(till).queued, 0);
     Time asked = rig.now;
