@@ -38,7 +38,7 @@ CREATE TABLE queue (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     position bigint NOT NULL, name text NOT NULL, args text NOT NULL, made_at bigint NOT NULL,
     at bigint NOT NULL, sender uuid, answered smallint NOT NULL, included smallint NOT NULL,
-    status bigint, personal smallint NOT NULL,
+    status bigint, personal smallint NOT NULL, staff uuid, approver uuid,
     PRIMARY KEY (site, id)
 );
 CREATE INDEX queue_open ON queue (site, position, id) WHERE answered + included < 2;
@@ -66,7 +66,7 @@ CREATE INDEX sites_all ON sites (id);
 
 CREATE TABLE terminals (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
-    name text NOT NULL, role text NOT NULL, state text NOT NULL, public_key bytea,
+    name text NOT NULL, role text NOT NULL, state text NOT NULL, public_key bytea, seen_at bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX terminals_changes ON terminals (site, version, id);
@@ -92,9 +92,19 @@ CREATE INDEX inbox_open ON inbox (site, at, id) WHERE settled_at IS NULL;
 CREATE TABLE staff (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     name text NOT NULL, supervisor smallint NOT NULL, retired smallint NOT NULL,
+    wrong_tries bigint NOT NULL, locked_until bigint, pin_hash text,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX staff_changes ON staff (site, version, id);
+
+CREATE TABLE audit (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    at bigint NOT NULL, terminal text, who text, approver text, action text NOT NULL,
+    what text NOT NULL, accepted smallint NOT NULL, refusal text, recency bigint NOT NULL,
+    PRIMARY KEY (site, id)
+);
+CREATE INDEX audit_changes ON audit (site, version, id);
+CREATE INDEX audit_newest_first ON audit (site, recency, id);
 
 -- The outbox
 
@@ -104,14 +114,20 @@ CREATE TABLE messages (
     reply_to text, state text NOT NULL, trouble text, stale_at bigint NOT NULL, sent_at bigint,
     due_at bigint, forget_at bigint, tidy_at bigint, to_phone smallint NOT NULL, claim uuid,
     tries bigint, attempt uuid, attempted_at bigint, provider_id text, address uuid,
-    consent text, consent_at bigint,
+    consent text, consent_at bigint, can_wait smallint NOT NULL,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX messages_changes ON messages (site, version, id);
 CREATE INDEX messages_due_sms ON messages (due_at, id, site)
-    WHERE due_at IS NOT NULL AND channel = 'sms';
+    WHERE due_at IS NOT NULL AND channel = 'sms' AND can_wait = 0;
 CREATE INDEX messages_due_pager ON messages (due_at, id, site)
-    WHERE due_at IS NOT NULL AND channel = 'pager';
+    WHERE due_at IS NOT NULL AND channel = 'pager' AND can_wait = 0;
+CREATE INDEX messages_due_events ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'events' AND can_wait = 0;
+CREATE INDEX messages_later_sms ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'sms' AND can_wait = 1;
+CREATE INDEX messages_later_pager ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'pager' AND can_wait = 1;
 CREATE INDEX messages_untidy ON messages (tidy_at, id, site) WHERE tidy_at IS NOT NULL;
 CREATE INDEX messages_by_address ON messages (address, attempted_at, id, site)
     WHERE address IS NOT NULL;
