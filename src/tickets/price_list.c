@@ -57,8 +57,6 @@ static bool tidy_prices(Txn *txn, List *prices)
                               ? g_strstrip(pool_adopt(txn_pool(txn), g_strdup(price->category)))
                               : NULL;
         price->type = g_strstrip(pool_adopt(txn_pool(txn), g_utf8_strdown(price->type, -1)));
-        if (!*price->type)
-            return txn_refuse(txn, &reason_invalid, "Each price needs a \"type\".");
         if (price_same_name(price->type, PRICE_COMP))
             return txn_refuse(txn, &reason_invalid, "A comp is always free, and takes no price.");
         for (size_t i = 0; i < tidy.count; i++)

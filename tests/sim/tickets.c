@@ -204,7 +204,8 @@ static const Check checks[] = {
      .sql = "SELECT work, args, body FROM asked JOIN (SELECT * FROM decided WHERE " MAKES_ORDER ")"
             " USING (work) CROSS JOIN orders ON site = '" RIG_SITE "' AND id = id(body ->> 'id')"
             " WHERE show != id(args ->> 'show') OR json(seats) != args -> 'seats' OR quantity !="
-            "     ifnull(args ->> 'quantity', json_array_length(args, '$.seats'))"},
+            "     ifnull(args ->> 'quantity', json_array_length(args, '$.seats'))"
+            "     + ifnull(args ->> 'standing', 0)"},
     {.claim = "a fact is recorded",
      .sql = "SELECT work, body FROM decided LEFT JOIN asked USING (work)"
             " WHERE decided.name IN ('order.record', 'allotment.return') AND NOT accepted"
@@ -222,7 +223,8 @@ static const Check checks[] = {
      .sql = "WITH prices AS MATERIALIZED (SELECT id(args ->> 'id') AS show,"
             "     args ->> 'price' AS price FROM asked WHERE name = 'show.create')"
             " SELECT id, total, quantity, price FROM orders LEFT JOIN prices USING (show)"
-            " WHERE total IS NOT quantity * price"},
+            " WHERE total IS NOT quantity * price"
+            " AND show IN (SELECT id FROM shows WHERE price_list IS NULL)"},
     {.claim = "an order is paid for once and refunded at most once, as its state says",
      .sql = "SELECT id, sum(paid), sum(repaid) FROM (SELECT id, -(state IN ('sold', 'refunded'))"
             "     AS paid, -(state = 'refunded') AS repaid FROM orders UNION ALL SELECT"

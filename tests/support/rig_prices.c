@@ -1,0 +1,52 @@
+#include "tests/support/rig_prices.h"
+
+#include "files/plan_file.h"
+#include "tickets/hall.h"
+
+#include <string.h>
+
+static Answer accepted(Answer answer)
+{
+    if (!verdict_is_accepted(answer.verdict))
+        g_error("refused: %s", answer.verdict.body);
+    return answer;
+}
+
+const char *rig_mixed_hall(int standing)
+{
+    g_autoptr(GString) csv = g_string_new("row,start,end,category\n");
+    for (int row = 1; row <= 10; row++)
+        g_string_append_printf(csv, "%d,1,10,%s\n", row, row <= 2 ? "A+" : "A");
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *plan = plan_file_read(PLAN_FILE_CSV, csv->str, csv->len, warnings, NULL);
+    g_autoptr(GString) quoted = g_string_new(NULL);
+    json_write_text(quoted, plan);
+    g_string_replace(quoted, "'", "\\u0027", 0);
+    return rig_text(accepted(rig_call(&hall_create, "{'name':'Mixed','standing':%d,'plan':%s}",
+                                      standing, quoted->str)),
+                    "id");
+}
+
+static const void *mark(Txn *txn, const void *args)
+{
+    const Hall *marks = args;
+    Hall *hall = txn_edit(txn, &hall_table, txn_get(txn, &hall_table, marks->row.id));
+    hall->wheelchair = marks->wheelchair;
+    hall->companion = marks->companion;
+    hall->house = marks->house;
+    return txn_put(txn, &hall_table, hall);
+}
+
+void rig_mark_seats(const char *hall, const char *marks)
+{
+    static const Field fields[] = {ROW_ID, FIELD(Hall, wheelchair, SEATS, .max = RIG_SEATS),
+                                   FIELD(Hall, companion, SEATS, .max = RIG_SEATS),
+                                   FIELD(Hall, house, SEATS, .max = RIG_SEATS)};
+    static const Shape shape = SHAPE(Hall, fields);
+    static const MutationType type = {.action = {.name = "rig.mark",
+                                                 .roles = ROLES_OWNER,
+                                                 .args = &shape,
+                                                 .result = &shape_empty,
+                                                 .run = mark}};
+    accepted(rig_call(&type, "{'id':'%s',%s}", hall, marks));
+}
