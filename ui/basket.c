@@ -126,7 +126,10 @@ void basket_advance(App *app)
 
 static void note_change(App *app, Id show)
 {
+    const Show *row = txn_get(app->txn, &show_table, show);
     app->basket->asked.show = show;
+    if (row && id_is_none(app->basket->asked.hall))
+        app->basket->asked.hall = row->hall;
     app->basket->changed = true;
     basket_advance(app);
     basket_quote_guess(app);
@@ -200,8 +203,23 @@ bool basket_hear(App *app, unsigned request, Answer answer)
     return true;
 }
 
+/* Its seats are indexes, which mean nothing in another plan. */
+static void empty_if_replanned(App *app)
+{
+    Basket *basket = app->basket;
+    const Choice *asked = &basket->asked;
+    const Show *show = id_is_none(asked->hall) ? NULL : txn_get(app->txn, &show_table, asked->show);
+    if (!show || id_equal(show->hall, asked->hall) || basket->pay_asked)
+        return;
+    if (asked->count)
+        app_notice(app, STYLE_WARNING, "The show has a new seat plan. Choose again.");
+    basket->setbacks++;
+    basket_ask_best(app, show->row.id, 0);
+}
+
 void basket_tick(App *app)
 {
+    empty_if_replanned(app);
     Basket *basket = app->basket;
     if (basket->state == BASKET_IDLE && basket->held &&
         txn_now(app->txn) >= basket->held->expires_at) {

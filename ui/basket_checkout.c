@@ -137,7 +137,9 @@ void basket_resume(App *app, Id order)
         return;
     }
     basket_forget(basket);
+    const Show *show = txn_get(app->txn, &show_table, held->show);
     basket->asked.show = held->show;
+    basket->asked.hall = show ? show->hall : ID_NONE;
     basket_choice_set_quantity(&basket->asked, held->quantity);
     basket_choice_copy(&basket->granted, &basket->asked);
     basket_keep_hold(basket, held);

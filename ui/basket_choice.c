@@ -47,6 +47,7 @@ Wish basket_choice_wish(const Choice *choice)
 {
     int64_t quantity = choice->count - choice->standing - choice->seats->len;
     return (Wish){.show = choice->show,
+                  .hall = choice->hall,
                   .seats = basket_choice_seats(choice),
                   .quantity = quantity ? quantity : INT_NONE,
                   .standing = choice->standing};

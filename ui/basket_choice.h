@@ -6,7 +6,7 @@
 /* Its places are the seats of the plan, and then the standing places. With no seats but a quantity,
  * they are general admission, or best seats that are not chosen yet. */
 typedef struct {
-    Id show;
+    Id show, hall;
     GArray *seats; /* of int32_t, ascending */
     int64_t count; /* of all places */
     int64_t standing;

@@ -181,6 +181,12 @@ static void back(App *app, void *self, Press press)
     app_notice(app, STYLE_DIM, "The basket is emptied. Esc again goes back to the shows.");
 }
 
+/* A press that was aimed at the old plan does nothing. */
+static bool is_outdated(App *app, void *self, Press press G_GNUC_UNUSED)
+{
+    return seats_view_follow_plan(app, self);
+}
+
 static void close_selling(App *app, void *state)
 {
     Selling *self = state;
@@ -288,7 +294,8 @@ static const Binding counter_bindings[] = {
 };
 
 #define SELLING_SCREEN                                                                             \
-    .title = "Sell", .needs_map = true, .draw = seats_view_draw, .close = close_selling,           \
+    .title = "Sell", .needs_map = true, .draw = seats_view_draw, .type = is_outdated,              \
+    .close = close_selling,                                                                        \
     .advice = "Offline, only what is marked as this till's can be sold. Such a sale is final, "    \
               "and reaches the server when the link is back."
 

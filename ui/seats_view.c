@@ -13,6 +13,18 @@ const Plan *seats_view_plan(App *app, const Selling *self)
     return self->view ? hall_plan(app->txn, self->hall) : NULL;
 }
 
+bool seats_view_follow_plan(App *app, Selling *self)
+{
+    const Show *show = txn_get(app->txn, &show_table, self->show);
+    const Plan *plan =
+        show && !id_equal(show->hall, self->hall) ? hall_plan(app->txn, show->hall) : NULL;
+    if (!plan)
+        return false;
+    g_clear_pointer(&self->view, hall_view_free);
+    *self = (Selling){.show = self->show, .hall = show->hall, .view = hall_view_new(plan)};
+    return true;
+}
+
 const char *seats_view_label(App *app, const Selling *self)
 {
     int32_t seat = hall_view_cursor(self->view);
@@ -31,7 +43,7 @@ uint8_t *seats_view_paint(App *app, House house)
     show_paint_special(house, paint);
     Seats chosen = basket_seats(app->basket);
     for (size_t i = 0; i < chosen.count; i++)
-        if (paint[chosen.at[i]] != SEAT_SOLD)
+        if ((size_t)chosen.at[i] < map->seat_count && paint[chosen.at[i]] != SEAT_SOLD)
             paint[chosen.at[i]] = HALL_CHOSEN;
     return paint;
 }
@@ -127,6 +139,7 @@ void seats_view_draw(App *app, void *state, Canvas *canvas, Rect area)
 {
     Selling *self = state;
     House house;
+    seats_view_follow_plan(app, self);
     if (!app_open_house(app, self->show, &house)) {
         canvas_text(canvas, 2, area.y + 1, area.width, STYLE_DIM,
                     app->loading ? "Reading the seat map..."

@@ -13,6 +13,9 @@ typedef struct {
 /* NULL for general admission. */
 const Plan *seats_view_plan(App *app, const Selling *self);
 
+/* Takes up the show's new plan, and says whether it had one. */
+bool seats_view_follow_plan(App *app, Selling *self);
+
 /* The caller frees it. */
 uint8_t *seats_view_paint(App *app, House house);
 

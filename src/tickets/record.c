@@ -22,6 +22,7 @@ static const Field record_fields[] = {
     FIELD(RecordArgs, show, ID, .required = true),
     FIELD(RecordArgs, payments, LIST, .shape = &share_shape, .max = PAYMENT_MAX_SHARES),
     BUYER_FIELDS(RecordArgs),
+    FIELD(RecordArgs, hall, ID),
     FIELD(RecordArgs, sold_at, TIME, .required = true),
     FIELD(RecordArgs, tickets, LIST, .shape = &sold_shape, .required = true, .min = 1,
           .max = ORDER_MAX_SEATS),
@@ -74,26 +75,49 @@ static void report_clash(Txn *txn, House house, const Order *order, GArray *seat
               id_text(order->row.id).text);
 }
 
-/* Stores the tickets, each valid or a clash, and fills in the order's seats and total. */
-static bool put_tickets(Txn *txn, House house, Order *order, List tickets)
+/* A revoked or restored till may have sold under an older plan. A seat that is gone becomes none.
+ */
+static void renumber(Txn *txn, House house, Id sold_in, List tickets)
 {
+    const Hall *old = id_is_none(sold_in) ? NULL : txn_get(txn, &hall_table, sold_in);
+    if (!old || !house.hall)
+        return;
+    const int32_t *match =
+        old == house.hall ? NULL : hall_match_seats(txn, sold_in, house.hall->row.id);
+    for (size_t i = 0; i < tickets.count; i++) {
+        Ticket *ticket = txn_edit(txn, &ticket_table, tickets.items[i]);
+        if (ticket->seat >= old->seat_count)
+            ticket->seat += house.hall->seat_count - old->seat_count;
+        else if (match && ticket->seat >= 0)
+            ticket->seat = match[ticket->seat];
+        if (ticket->seat < 0 || ticket->seat >= house.show->capacity)
+            ticket->seat = INT_NONE;
+        tickets.items[i] = ticket;
+    }
+}
+
+/* Stores the tickets, each valid or a clash, and fills in the order's seats and total. */
+static bool put_tickets(Txn *txn, House house, Order *order, Id sold_in, List tickets)
+{
+    renumber(txn, house, sold_in, tickets);
     size_t seat_count = house.map->seat_count;
     int64_t room = seat_count ? 0 : seize_places(txn, house, order->quantity);
     int32_t *seats = POOL_NEW(txn_pool(txn), int32_t, tickets.count);
-    order->seats = (Seats){seats, seat_count ? tickets.count : 0};
+    order->seats = (Seats){seats, 0};
     g_autoptr(GArray) clashes = g_array_new(FALSE, FALSE, sizeof *seats);
     int64_t valid = 0;
     for (size_t i = 0; i < tickets.count; i++) {
         Ticket *ticket = txn_edit(txn, &ticket_table, tickets.items[i]);
-        if (seat_count ? ticket->seat < 0 || (size_t)ticket->seat >= seat_count
-                       : ticket->seat != INT_NONE)
+        bool is_seated = ticket->seat != INT_NONE;
+        if (is_seated ? (size_t)ticket->seat >= seat_count : seat_count && id_is_none(sold_in))
             return txn_refuse(txn, &reason_invalid, "A ticket's seat is not in the show's hall.");
         if (!txn_claim_id(txn, &ticket_table, ticket->row.id, &ticket->row.id))
             return false;
-        seats[i] = (int32_t)ticket->seat;
-        bool fits = seat_count ? seize_seat(txn, house.map, ticket->seat) : valid < room;
-        if (!fits && seat_count)
-            g_array_append_val(clashes, seats[i]);
+        if (is_seated)
+            seats[order->seats.count++] = (int32_t)ticket->seat;
+        bool fits = is_seated ? seize_seat(txn, house.map, ticket->seat) : valid < room;
+        if (!fits && is_seated)
+            g_array_append_val(clashes, seats[order->seats.count - 1]);
         valid += fits;
         ticket->state = fits ? TICKET_VALID : TICKET_CLASH;
         ticket->order_id = order->row.id;
@@ -126,7 +150,7 @@ static const void *record(Txn *txn, const void *given)
     tickets.items = pool_copy(txn_pool(txn), tickets.items, tickets.count * sizeof *tickets.items);
     if (!seatmap_need(txn, args->show, &house) ||
         !txn_claim_id(txn, &order_table, args->id, &order->row.id) ||
-        !put_tickets(txn, house, order, tickets) ||
+        !put_tickets(txn, house, order, args->hall, tickets) ||
         !payment_check(txn, args->payments, order->total))
         return NULL;
     order->lines = price_lines_from(txn, tickets);

@@ -10,6 +10,7 @@ typedef struct {
     Buyer buyer;
     Time sold_at;
     List tickets; /* of Ticket */
+    Id hall;      /* whose plan numbers their seats; none for the show's present one */
 } RecordArgs;
 
 extern const MutationType order_record;

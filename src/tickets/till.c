@@ -116,6 +116,7 @@ bool till_prepare_sale(Txn *txn, const void *given, bool online)
     RecordArgs *fact = TXN_NEW(txn, RecordArgs);
     *fact = (RecordArgs){.id = order.row.id,
                          .show = order.show,
+                         .hall = house.show->hall,
                          .payments = shares,
                          .buyer = args->buyer,
                          .sold_at = order.sold_at,

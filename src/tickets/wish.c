@@ -11,6 +11,7 @@
 
 const Reason reason_seats_gone = {409, "seats_gone", "Some of the seats are gone"};
 const Reason reason_show_cancelled = {409, "show_cancelled", "The show has been cancelled"};
+static const Reason plan_changed = {409, "plan_changed", "The show has another seat plan now"};
 static const Reason sold_out = {409, "not_enough_seats", "Not enough seats are left"};
 
 static const Field wish_fields[] = {
@@ -19,6 +20,7 @@ static const Field wish_fields[] = {
     FIELD(Wish, seats, SEATS, .min = 1, .max = ORDER_MAX_SEATS),
     FIELD(Wish, quantity, INT, .min = 1, .max = ORDER_MAX_SEATS),
     FIELD(Wish, standing, INT, .max = ORDER_MAX_SEATS),
+    FIELD(Wish, hall, ID),
 };
 const Shape wish_shape = SHAPE(Wish, wish_fields);
 
@@ -33,6 +35,8 @@ bool wish_check(Txn *txn, House house, const Wish *wish)
     size_t count = wish->seats.count;
     if (house.show->cancelled_at)
         return txn_refuse(txn, &reason_show_cancelled, "The show has been cancelled.");
+    if (!id_is_none(wish->hall) && !id_equal(wish->hall, house.show->hall))
+        return txn_refuse(txn, &plan_changed, "The show has a new seat plan. Choose again.");
     if ((count && wish->quantity != INT_NONE) || !wish_count(wish))
         return txn_refuse(txn, &reason_invalid, "Give either \"seats\" or \"quantity\".");
     if (wish_count(wish) > ORDER_MAX_SEATS)

@@ -10,6 +10,7 @@ typedef struct {
     Seats seats;
     int64_t quantity; /* INT_NONE when seats, or only standing places, are given */
     int64_t standing; /* besides those; 0 or INT_NONE for none */
+    Id hall;          /* the plan that the buyer is looking at; may be none */
 } Wish;
 
 extern const Shape wish_shape;

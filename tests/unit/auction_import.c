@@ -2,32 +2,11 @@
 #include "auction/bidder.h"
 #include "auction/import.h"
 #include "auction/lot.h"
-#include "files/upload.h"
+#include "tests/support/rig_file.h"
 #include "tests/support/rig_test.h"
 
 #define GALA "{'ends_at':'2040-03-05 21:00'}"
 #define HEADER "number,title,price\n"
-
-/* Options are JSON with ' for ". */
-static const void *read_file(const MutationType *type, const char *options, const char *csv,
-                             GError **error)
-{
-    char *text = g_strdelimit(pool_text(rig.pool, options), "'", '"');
-    g_autoptr(json_t) args = json_parse(text, strlen(text), NULL);
-    if (!upload_reader(type)("text/csv", csv, strlen(csv), args, error))
-        return NULL;
-    return json_read(type->action.args, args, JSON_CHECKED, rig.pool, error);
-}
-
-static Answer import(const MutationType *type, const char *options, const char *csv)
-{
-    g_autoptr(GError) error = NULL;
-    Mutation *mutation = rig_mutation(type, "{'rows':[{'line':1}]}");
-    mutation->args = read_file(type, options, csv, &error);
-    if (error)
-        return (Answer){.kind = ANSWER_FINAL, .verdict = verdict_of_error(error, rig.pool)};
-    return rig_run(mutation);
-}
 
 static size_t lot_count(void)
 {
@@ -36,12 +15,12 @@ static size_t lot_count(void)
 
 static void every_column_reaches_the_lot(void **state G_GNUC_UNUSED)
 {
-    assert_accepted(import(&bidder_import, "{}", "paddle,name\n9,Ann Lee\n"));
+    assert_accepted(rig_import(&bidder_import, "{}", "paddle,name\n9,Ann Lee\n"));
     Answer answer =
-        import(&lot_import, "{'bidding':'straight','increments':'standard'}",
-               "Spring gala\n\nLot #;Item;Details;Opening bid (€);End date;End time;"
-               "Reserve;Bidding;Soft close (minutes);Seller;Donor\n;;;\n"
-               "7.0;Vase;\"Blue\r\nglass\";1 200,50;13/3/2040;7:30 PM;2.000;Proxy;2;9;X");
+        rig_import(&lot_import, "{'bidding':'straight','increments':'standard'}",
+                   "Spring gala\n\nLot #;Item;Details;Opening bid (€);End date;End time;"
+                   "Reserve;Bidding;Soft close (minutes);Seller;Donor\n;;;\n"
+                   "7.0;Vase;\"Blue\r\nglass\";1 200,50;13/3/2040;7:30 PM;2.000;Proxy;2;9;X");
     assert_field(answer, "ignored_columns", "[\"Donor\"]");
     assert_field(answer, "preview.0",
                  "Lot 7: Vase; from 1200.50 EUR; ends Tue 13 Mar 2040 19:30:00 EET; proxy; "
@@ -53,18 +32,18 @@ static void every_column_reaches_the_lot(void **state G_GNUC_UNUSED)
 static void a_dry_run_tells_the_numbers_and_changes_nothing(void **state G_GNUC_UNUSED)
 {
     static const char csv[] = HEADER ",A,1\n5,B,1\n1,C,1\n2,D,1\n";
-    Answer dry = import(&lot_import, "{'ends_at':'5 Mar 2040 9pm','dry_run':true}", csv);
+    Answer dry = rig_import(&lot_import, "{'ends_at':'5 Mar 2040 9pm','dry_run':true}", csv);
     assert_int_equal(dry.verdict.status, 200);
     assert_field(dry, "numbers", "1-2, 5-6");
     assert_int_equal(lot_count(), 0);
-    assert_field(import(&lot_import, GALA, csv), "preview", rig_text(dry, "preview"));
+    assert_field(rig_import(&lot_import, GALA, csv), "preview", rig_text(dry, "preview"));
     assert_int_equal(lot_count(), 4);
 }
 
 static void a_dry_run_takes_back_rows_that_reached_the_store(void **state G_GNUC_UNUSED)
 {
-    assert_accepted(import(&bidder_import, "{}", "paddle,name\n9,Ann\n"));
-    assert_accepted(import(&bidder_import, "{'dry_run':true}", "paddle,name\n1,Bo\n2,Cy\n"));
+    assert_accepted(rig_import(&bidder_import, "{}", "paddle,name\n9,Ann\n"));
+    assert_accepted(rig_import(&bidder_import, "{'dry_run':true}", "paddle,name\n1,Bo\n2,Cy\n"));
     assert_int_equal(rig_count(rig_query(&bidders_query, "{}"), "items"), 1);
 }
 
@@ -90,37 +69,41 @@ static void a_bad_row_is_named_and_nothing_is_imported(void **state G_GNUC_UNUSE
         {"title,price,bidding\nA,1,dutch\n", "line 2: \"bidding\" must be one of"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        assert_says(import(&lot_import, GALA, cases[i][0]), "detail", cases[i][1]);
-    assert_says(import(&lot_import, "{}", HEADER "1,A,1\n"), "detail", "has no end");
+        assert_says(rig_import(&lot_import, GALA, cases[i][0]), "detail", cases[i][1]);
+    assert_says(rig_import(&lot_import, "{}", HEADER "1,A,1\n"), "detail", "has no end");
     assert_int_equal(lot_count(), 0);
 }
 
 static void the_whole_column_settles_day_and_month(void **state G_GNUC_UNUSED)
 {
-    assert_says(import(&lot_import, "{}", "title,price,end\nA,1,3/5/2040 9:00\nB,1,3/13/2040 9:00"),
-                "preview.0", "5 Mar 2040");
-    assert_says(import(&lot_import, "{'date_order':'dmy'}", "title,price,end\nC,1,3/5/2040 9:00"),
-                "preview.0", "3 May 2040");
+    assert_says(
+        rig_import(&lot_import, "{}", "title,price,end\nA,1,3/5/2040 9:00\nB,1,3/13/2040 9:00"),
+        "preview.0", "5 Mar 2040");
+    assert_says(
+        rig_import(&lot_import, "{'date_order':'dmy'}", "title,price,end\nC,1,3/5/2040 9:00"),
+        "preview.0", "3 May 2040");
 }
 
 static void the_same_file_twice_doubles_nothing(void **state G_GNUC_UNUSED)
 {
     static const char numbered[] = HEADER "1,Vase,1\n", plain[] = "title,price\nWine,1\nWine,1\n";
-    assert_accepted(import(&lot_import, GALA, numbered));
-    assert_refused(import(&lot_import, GALA, numbered), "exists");
-    assert_accepted(import(&lot_import, GALA, plain));
-    assert_says(import(&lot_import, GALA, plain), "detail", "Wine, is there already");
-    assert_field(import(&lot_import, "{'ends_at':'2040-03-05 21:00','allow_repeats':true}", plain),
-                 "numbers", "4-5");
-    assert_accepted(import(&bidder_import, "{}", "Name\nAnn\n"));
-    assert_says(import(&bidder_import, "{}", "Name\nBo\nANN\n"), "detail", "line 3: paddle 1, Ann");
+    assert_accepted(rig_import(&lot_import, GALA, numbered));
+    assert_refused(rig_import(&lot_import, GALA, numbered), "exists");
+    assert_accepted(rig_import(&lot_import, GALA, plain));
+    assert_says(rig_import(&lot_import, GALA, plain), "detail", "Wine, is there already");
+    assert_field(
+        rig_import(&lot_import, "{'ends_at':'2040-03-05 21:00','allow_repeats':true}", plain),
+        "numbers", "4-5");
+    assert_accepted(rig_import(&bidder_import, "{}", "Name\nAnn\n"));
+    assert_says(rig_import(&bidder_import, "{}", "Name\nBo\nANN\n"), "detail",
+                "line 3: paddle 1, Ann");
 }
 
 static void an_export_reads_back(void **state G_GNUC_UNUSED)
 {
-    assert_says(import(&lot_import, "{}",
-                       "\uFEFFlot,title,price,currency,ends_at,seller_paddle,seller\n"
-                       "3,\"'=1+1\",\"12.50\",\"EUR\",2040-03-05 21:00:00,,"),
+    assert_says(rig_import(&lot_import, "{}",
+                           "\uFEFFlot,title,price,currency,ends_at,seller_paddle,seller\n"
+                           "3,\"'=1+1\",\"12.50\",\"EUR\",2040-03-05 21:00:00,,"),
                 "preview.0", "Lot 3: =1+1; from 12.50 EUR; ends Mon 5 Mar 2040 21:00:00");
 }
 
@@ -128,18 +111,19 @@ static void contacts_are_kept_and_are_personal(void **state G_GNUC_UNUSED)
 {
     static const char csv[] = "First name,Last name,E-mail,Phone\n"
                               "Ann,Lee,ann@example.com,'+358401234567\nBo,,bo@example.com,-\n";
-    Answer answer = import(&bidder_import, "{}", csv);
+    Answer answer = rig_import(&bidder_import, "{}", csv);
     assert_field(answer, "preview.0", "Paddle 1: Ann Lee; has a contact");
     Answer bidders = rig_query(&bidders_query, "{}");
     assert_field(bidders, "items.0.contact", "+358401234567");
     assert_field(bidders, "items.1.contact", "bo@example.com");
 
     const Shape *shape = bidder_import.action.args;
-    const void *args = read_file(&bidder_import, "{}", csv, NULL);
+    const void *args = rig_file_args(&bidder_import, "{}", csv, NULL);
     assert_true(shape_has_personal(shape, args));
     assert_null(strstr(json_text(shape, args, ROLE_ARCHIVE, rig.pool), "example"));
-    assert_false(shape_has_personal(shape, read_file(&bidder_import, "{}", "name\nCy", NULL)));
-    assert_says(import(&bidder_import, "{}", "name,phone\nCy,3.58401E+11"), "detail", "rounded");
+    assert_false(shape_has_personal(shape, rig_file_args(&bidder_import, "{}", "name\nCy", NULL)));
+    assert_says(rig_import(&bidder_import, "{}", "name,phone\nCy,3.58401E+11"), "detail",
+                "rounded");
 }
 
 static void a_full_file_has_a_small_answer_and_a_longer_one_is_refused(void **state G_GNUC_UNUSED)
@@ -147,10 +131,11 @@ static void a_full_file_has_a_small_answer_and_a_longer_one_is_refused(void **st
     g_autoptr(GString) csv = g_string_new("paddle,name\n");
     for (int i = 1; i <= LOTS_AT_ONCE; i++)
         g_string_append_printf(csv, "%d,Guest\n", 2 * i);
-    Answer answer = import(&bidder_import, "{'dry_run':true}", csv->str);
+    Answer answer = rig_import(&bidder_import, "{'dry_run':true}", csv->str);
     assert_says(answer, "numbers", "40 and 9980 more up to 20000");
     assert_in_range(strlen(answer.verdict.body), 1, 1000);
-    assert_refused(import(&bidder_import, "{}", g_string_append(csv, "1,Late")->str), "too_large");
+    assert_refused(rig_import(&bidder_import, "{}", g_string_append(csv, "1,Late")->str),
+                   "too_large");
 }
 
 int main(void)
