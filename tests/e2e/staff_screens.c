@@ -80,6 +80,15 @@ static void a_supervisor_ends_a_lock_out_or_the_prompt_is_cancelled(void **state
     window_press(window, "C-l", "Locked");
 }
 
+static void the_room_display_runs_on_but_leaving_it_needs_a_pin(void **state)
+{
+    g_autoptr(Window) window = open_as(*state, "auction");
+    give_pin(window, ANA_PIN, "Help");
+    window_keys(window, "d");
+    window_expect_gone(window, "ONLINE");
+    window_press(window, "Escape", "Choose your name");
+}
+
 static Run *run_with(Venue *venue, const char *variable, const char *pin, const char *const *words)
 {
     g_setenv(variable, pin, TRUE);
@@ -123,6 +132,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         STAFFED(a_clerk_signs_in_by_taps_sells_and_hands_over),
         STAFFED(a_supervisor_ends_a_lock_out_or_the_prompt_is_cancelled),
+        STAFFED(the_room_display_runs_on_but_leaving_it_needs_a_pin),
         STAFFED(commands_take_names_as_options_and_pins_from_the_environment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
