@@ -1,33 +1,21 @@
 /* What the auction desk's screens and dialogs share, and how to open each. */
 #pragma once
 
+#include "ui/asking.h"
 #include "ui/desk_entry.h"
 #include "ui/pages.h"
-
-/* Gets the body of an answer that says yes. */
-typedef void Accepted(App *app, const char *body);
 
 typedef struct {
     Pages lots;
     GArray *seen; /* the lots as the board drew them last */
     BidEntry entry;
     Tape tape;
-
-    /* The one request that waits for the server, or 0; and its form, which opens again if it is
-     * refused. */
-    unsigned awaited;
-    Accepted *accepted;
-    void *draft;
+    Asking asking;
 } Desk;
 
 enum { PRESS_ROW = PRESS_ENTRY + ENTRY_STEPS };
 
-/* Asks for a mutation that needs the server. */
-void desk_ask(App *app, Desk *desk, const MutationType *type, const void *args, Accepted *accepted);
 void desk_hear(App *app, void *state, unsigned request, Answer answer);
-
-/* Why desk_ask() cannot be used now, or NULL. */
-const char *desk_why_not_ask(App *app, const Desk *desk);
 
 /* Reads the body of an answer, for the turn. All zero if it cannot be read. */
 const void *desk_read(App *app, const Shape *shape, const char *body);

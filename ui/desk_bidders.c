@@ -24,7 +24,7 @@ static const char *when_empty(App *app, void *self)
 
 static const char *unless_server(App *app, void *self)
 {
-    return desk_why_not_ask(app, ((Bidders *)self)->desk);
+    return asking_why_not(app, &((Bidders *)self)->desk->asking);
 }
 
 static const char *when_unchangeable(App *app, void *self)
@@ -44,13 +44,13 @@ static void tell_retired(App *app, const char *body)
 static void retire(App *app, void *state)
 {
     Bidders *self = state;
-    desk_ask(app, self->desk, &bidder_retire, &(ById){self->asked_about}, tell_retired);
+    asking_send(app, &self->desk->asking, &bidder_retire, &(ById){self->asked_about}, tell_retired);
 }
 
 static void renew_token(App *app, void *state)
 {
     Bidders *self = state;
-    desk_ask(app, self->desk, &bidder_issue_token, &(ById){self->asked_about}, desk_show_token);
+    asking_send(app, &self->desk->asking, &bidder_issue_token, &(ById){self->asked_about}, desk_show_token);
 }
 
 /* The first tap chooses a bidder, and the second opens the statement. */

@@ -108,7 +108,7 @@ static void open_other(App *app, void *self, Press press)
 
 static const char *unless_server(App *app, void *self)
 {
-    return desk_why_not_ask(app, self);
+    return asking_why_not(app, &self->asking);
 }
 
 #define OPENS(key, text, what, check)                                                              \
@@ -167,7 +167,7 @@ static void close_desk(App *app G_GNUC_UNUSED, void *state)
     pages_clear(&self->lots);
     desk_tape_clear(&self->tape);
     g_clear_pointer(&self->seen, g_array_unref);
-    g_free(self->draft);
+    asking_end(&self->asking);
 }
 
 static const Screen screen = {

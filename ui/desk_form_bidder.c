@@ -1,6 +1,7 @@
 /* Registering a bidder, or editing one. */
 #include "auction/bidder.h"
-#include "ui/desk_form.h"
+#include "ui/desk.h"
+#include "ui/slip.h"
 #include "ui/desk_text.h"
 #include "ui/screens.h"
 
@@ -8,7 +9,7 @@
 
 enum { NAME, CONTACT, PADDLE, COUNT };
 
-static const DeskBlank blanks[COUNT] = {
+static const SlipBlank blanks[COUNT] = {
     {"Name", "The desk sees it; the room sees only the paddle.", .is_wide = true},
     {"Contact", "A phone number or an address for notices; may be empty.", .is_wide = true},
     {"Paddle", "Empty takes the next.", .is_wide = false},
@@ -40,25 +41,25 @@ static void tell_changed(App *app, const char *body)
     app_notice(app, STYLE_GOOD, "Changed %s, paddle %" PRId64 ".", bidder->name, bidder->paddle);
 }
 
-static void send_bidder(App *app, DeskForm *form)
+static void send_bidder(App *app, Slip *form)
 {
-    desk_form_require(app, form, NAME);
+    slip_require(app, form, NAME);
     Bidder bidder = {.row.id = form->subject,
-                     .name = desk_form_text(form, NAME),
-                     .contact = desk_form_text(form, CONTACT),
-                     .paddle = desk_form_number(form, PADDLE, INT_NONE)};
+                     .name = slip_text(form, NAME),
+                     .contact = slip_text(form, CONTACT),
+                     .paddle = slip_number(form, PADDLE, INT_NONE)};
     bool is_new = id_is_none(form->subject);
     if (!form->wrong)
-        desk_ask(app, form->desk, is_new ? &bidder_create : &bidder_change, &bidder,
+        asking_send(app, form->asking, is_new ? &bidder_create : &bidder_change, &bidder,
                  is_new ? desk_show_token : tell_changed);
 }
 
-static const DeskFormType form_type = {blanks, COUNT, send_bidder};
+static const SlipType form_type = {blanks, COUNT, send_bidder};
 
 void desk_bidder_form_open(App *app, Desk *desk, const Bidder *given)
 {
     Bidder bidder = given ? *given : (Bidder){.paddle = INT_NONE};
     const char *texts[COUNT] = {bidder.name, bidder.contact, desk_text_number(app, bidder.paddle)};
-    desk_form_open(app, desk_form_new(&form_type, given ? "Edit the bidder" : "Register a bidder",
-                                      desk, bidder.row.id, texts));
+    slip_open(app, slip_new(&form_type, given ? "Edit the bidder" : "Register a bidder",
+                                      &desk->asking, bidder.row.id, texts));
 }

@@ -1,7 +1,8 @@
 /* Listing a lot, or editing one. */
 #include "auction/lot.h"
 #include "auction/numbers.h"
-#include "ui/desk_form.h"
+#include "ui/desk.h"
+#include "ui/slip.h"
 #include "ui/desk_text.h"
 
 #include <inttypes.h>
@@ -9,7 +10,7 @@
 
 enum { TITLE, DESCRIPTION, START, END, NUMBER, RESERVE, BIDDING, STEPS, SOFT, CAP, SELLER, COUNT };
 
-static const DeskBlank blanks[COUNT] = {
+static const SlipBlank blanks[COUNT] = {
     {"Title", "What the board and the room's display call it.", .is_wide = true},
     {"Description", "May be empty.", .is_wide = true},
     {"Start price", "The least that the first bid can be.", .is_wide = false},
@@ -17,9 +18,9 @@ static const DeskBlank blanks[COUNT] = {
     {"Number", "Empty takes the next.", .is_wide = false},
     {"Reserve", "Below this it goes unsold. Bidders never see it.", .is_wide = false},
     {"Bidding", "Space switches. With proxy bidding, a bid is a secret maximum.",
-     .choices = {"straight", "proxy"}},
+     .choices = (const char *const[]){"straight", "proxy", NULL}},
     {"Steps", "Space switches. The ladder's steps grow with the price.",
-     .choices = {"any amount", "ladder"}},
+     .choices = (const char *const[]){"any amount", "ladder", NULL}},
     {"Soft close", "Seconds that a late bid leaves on the clock; empty for none.",
      .is_wide = false},
     {"Its cap", "Seconds by which late bids can move the end in all.", .is_wide = false},
@@ -47,14 +48,14 @@ static Time read_end(App *app, const char *text)
     return end;
 }
 
-static Id read_seller(App *app, DeskForm *form)
+static Id read_seller(App *app, Slip *form)
 {
-    int64_t paddle = desk_form_number(form, SELLER, 0);
+    int64_t paddle = slip_number(form, SELLER, 0);
     const Bidder *seller = numbers_find_bidder(app->txn, paddle);
     if (!seller && paddle > 0)
-        desk_form_object(form, SELLER, "Nobody has that paddle.");
+        slip_object(form, SELLER, "Nobody has that paddle.");
     else if (paddle == 0 && form->before[SELLER].text[0])
-        desk_form_object(form, SELLER, "A lot's seller can be changed, but not taken away.");
+        slip_object(form, SELLER, "A lot's seller can be changed, but not taken away.");
     return seller ? seller->row.id : ID_NONE;
 }
 
@@ -65,32 +66,32 @@ static void tell(App *app, const char *body)
                app_time(app, lot->ends_at, "%a %-d %b at %H:%M"));
 }
 
-static void send_lot(App *app, DeskForm *form)
+static void send_lot(App *app, Slip *form)
 {
-    desk_form_require(app, form, TITLE);
-    desk_form_require(app, form, START);
+    slip_require(app, form, TITLE);
+    slip_require(app, form, START);
     Lot lot = lot_blank();
     lot.row.id = form->subject;
-    lot.title = desk_form_text(form, TITLE);
-    lot.description = desk_form_text(form, DESCRIPTION);
-    lot.starting_price = desk_form_amount(app, form, START, INT_NONE);
-    const char *end = desk_form_text(form, END);
+    lot.title = slip_text(form, TITLE);
+    lot.description = slip_text(form, DESCRIPTION);
+    lot.starting_price = slip_amount(app, form, START, INT_NONE);
+    const char *end = slip_text(form, END);
     lot.ends_at = end ? read_end(app, end) : 0;
     if (end && !lot.ends_at)
-        desk_form_object(form, END, "Type an end that is still to come, as in the examples.");
-    lot.number = desk_form_number(form, NUMBER, INT_NONE);
-    lot.reserve = desk_form_amount(app, form, RESERVE, 0);
-    lot.bidding = desk_form_choice(form, BIDDING);
-    lot.increments = desk_form_choice(form, STEPS);
-    lot.soft_close_seconds = desk_form_number(form, SOFT, 0);
-    lot.soft_close_cap_seconds = desk_form_number(form, CAP, INT_NONE);
+        slip_object(form, END, "Type an end that is still to come, as in the examples.");
+    lot.number = slip_number(form, NUMBER, INT_NONE);
+    lot.reserve = slip_amount(app, form, RESERVE, 0);
+    lot.bidding = slip_choice(form, BIDDING);
+    lot.increments = slip_choice(form, STEPS);
+    lot.soft_close_seconds = slip_number(form, SOFT, 0);
+    lot.soft_close_cap_seconds = slip_number(form, CAP, INT_NONE);
     lot.seller = read_seller(app, form);
     if (!form->wrong)
-        desk_ask(app, form->desk, id_is_none(form->subject) ? &lot_create : &lot_change, &lot,
+        asking_send(app, form->asking, id_is_none(form->subject) ? &lot_create : &lot_change, &lot,
                  tell);
 }
 
-static const DeskFormType form_type = {blanks, COUNT, send_lot};
+static const SlipType form_type = {blanks, COUNT, send_lot};
 
 void desk_lot_form_open(App *app, Desk *desk, const Lot *given)
 {
@@ -109,6 +110,6 @@ void desk_lot_form_open(App *app, Desk *desk, const Lot *given)
         [CAP] = desk_text_number(app, lot.soft_close_cap_seconds),
         [SELLER] = seller ? desk_text_number(app, seller->paddle) : NULL,
     };
-    desk_form_open(app, desk_form_new(&form_type, given ? "Edit the lot" : "List a lot", desk,
+    slip_open(app, slip_new(&form_type, given ? "Edit the lot" : "List a lot", &desk->asking,
                                       lot.row.id, texts));
 }

@@ -1,14 +1,15 @@
 /* Postponing lots together. */
 #include "auction/lot.h"
 #include "base/text.h"
-#include "ui/desk_form.h"
+#include "ui/desk.h"
+#include "ui/slip.h"
 #include "ui/desk_text.h"
 
 #include <inttypes.h>
 
 enum { DELAY, FROM, TO, COUNT };
 
-static const DeskBlank blanks[COUNT] = {
+static const SlipBlank blanks[COUNT] = {
     {"Minutes", "How much later they end. With no range, all running lots move.", .is_wide = true},
     {"From lot", "Empty starts at the first.", .is_wide = false},
     {"To lot", "Empty goes on to the last.", .is_wide = false},
@@ -21,22 +22,22 @@ static void tell(App *app, const char *body)
                text_plural(count));
 }
 
-static void send_postponement(App *app, DeskForm *form)
+static void send_postponement(App *app, Slip *form)
 {
-    desk_form_require(app, form, DELAY);
-    PostponeArgs args = {.minutes = desk_form_number(form, DELAY, INT_NONE),
-                         .from = desk_form_number(form, FROM, INT_NONE),
-                         .to = desk_form_number(form, TO, INT_NONE)};
+    slip_require(app, form, DELAY);
+    PostponeArgs args = {.minutes = slip_number(form, DELAY, INT_NONE),
+                         .from = slip_number(form, FROM, INT_NONE),
+                         .to = slip_number(form, TO, INT_NONE)};
     args.all = args.from == INT_NONE && args.to == INT_NONE;
     if (!form->wrong)
-        desk_ask(app, form->desk, &lot_postpone, &args, tell);
+        asking_send(app, form->asking, &lot_postpone, &args, tell);
 }
 
-static const DeskFormType form_type = {blanks, COUNT, send_postponement};
+static const SlipType form_type = {blanks, COUNT, send_postponement};
 
 void desk_postpone_form_open(App *app, Desk *desk, const Lot *lot)
 {
     const char *number = lot ? desk_text_number(app, lot->number) : NULL;
     const char *texts[COUNT] = {[FROM] = number, [TO] = number};
-    desk_form_open(app, desk_form_new(&form_type, "Postpone lots", desk, ID_NONE, texts));
+    slip_open(app, slip_new(&form_type, "Postpone lots", &desk->asking, ID_NONE, texts));
 }

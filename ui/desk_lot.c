@@ -41,7 +41,7 @@ static const char *when_ended(App *app, void *self)
 static const char *when_unchangeable(App *app, void *self)
 {
     const char *ended = when_ended(app, self);
-    return ended ? ended : desk_why_not_ask(app, ((LotScreen *)self)->desk);
+    return ended ? ended : asking_why_not(app, &((LotScreen *)self)->desk->asking);
 }
 
 static const char *when_fixed(App *app, void *self)
@@ -71,7 +71,7 @@ static const char *void_bid(App *app, void *state, const char *reason)
     LotScreen *self = state;
     if (!text_or_null(reason))
         return "Give a reason; it stays in the history.";
-    desk_ask(app, self->desk, &bid_void, &(VoidArgs){self->voiding, reason}, tell_voided);
+    asking_send(app, &self->desk->asking, &bid_void, &(VoidArgs){self->voiding, reason}, tell_voided);
     return NULL;
 }
 
@@ -95,7 +95,7 @@ static void tell_withdrawn(App *app, const char *body)
 static void withdraw(App *app, void *state)
 {
     LotScreen *self = state;
-    desk_ask(app, self->desk, &lot_withdraw, &(ById){self->lot}, tell_withdrawn);
+    asking_send(app, &self->desk->asking, &lot_withdraw, &(ById){self->lot}, tell_withdrawn);
 }
 
 static void act(App *app, void *state, Press press)

@@ -77,6 +77,7 @@ CREATE TABLE tokens (
     expires_at bigint, revoked smallint NOT NULL,
     PRIMARY KEY (site, id)
 ) /* clustered */;
+CREATE INDEX tokens_changes ON tokens (site, version, id);
 
 CREATE TABLE inbox (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,

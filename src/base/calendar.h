@@ -18,5 +18,9 @@ DateOrder calendar_order(const char *text);
 bool calendar_read(const char *text, const char *zone_name, DateOrder order, Time *time,
                    GError **error);
 
+/* The same, and also "fri 19:30", "tomorrow 7pm", "5 Mar 19:30" or "19:30": the next such. */
+bool calendar_read_ahead(const char *text, const char *zone_name, Time now, Time *time,
+                         GError **error);
+
 /* Reads "90 s", "2 min" or "1 hour". Only 0 may go without a unit. */
 bool calendar_read_seconds(const char *text, int64_t *seconds);

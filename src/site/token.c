@@ -21,7 +21,19 @@ static const Field token_fields[] = {
 };
 static const Shape token_shape = SHAPE(Token, token_fields);
 
-const Table token_table = {.name = "tokens", .noun = "token", .shape = &token_shape};
+static bool is_for_api(const void *row, const Actor *actor G_GNUC_UNUSED)
+{
+    return ((const Token *)row)->kind == TOKEN_API;
+}
+
+const Table token_table = {
+    .name = "tokens",
+    .noun = "token",
+    .shape = &token_shape,
+    .pulled_by = ROLES_MANAGERS,
+    .changes = TABLE_CHANGES(token_table, "tokens"),
+    .visible = is_for_api,
+};
 
 static const Index all_tokens = {.table = &token_table};
 
@@ -107,8 +119,7 @@ static const void *list(Txn *txn, const void *args)
 
 PAGE_SHAPE(page_shape, token_shape);
 
-const Action tokens_query = {.server_only = true,
-                             .name = "tokens",
+const Action tokens_query = {.name = "tokens",
                              .method = "GET",
                              .route = "/tokens",
                              .roles = ROLES_MANAGERS,

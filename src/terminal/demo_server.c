@@ -1,6 +1,7 @@
 #include "terminal/demo_server.h"
 
 #include "base/error.h"
+#include "terminal/owner.h"
 
 #include <signal.h>
 #include <string.h>
@@ -36,23 +37,16 @@ bool demo_server_start(DemoServer *server, const char *folder, Pool *pool, GErro
     char *init[] = {usherd, "init", "--data", (char *)folder, NULL};
     char *serve[] = {usherd, "serve", "--data", (char *)folder, "--listen", "127.0.0.1:0", NULL};
     int status;
-    char *token;
     if (!g_spawn_sync(NULL, init, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, NULL, &status,
                       error) ||
         !g_spawn_check_wait_status(status, error) ||
         !g_spawn_async_with_pipes(NULL, serve, NULL, G_SPAWN_DO_NOT_REAP_CHILD, end_with_parent,
                                   NULL, &server->pid, NULL, NULL, &server->log, error) ||
-        !read_port(server, error) ||
-        !g_file_get_contents(pool_printf(pool, "%s/owner.token", folder), &token, NULL, error))
+        !read_port(server, error))
         return false;
-    server->link = (Link){.address = pool_printf(pool, "127.0.0.1:%d", server->port),
-                          .token = g_strstrip(pool_adopt(pool, token))};
-    server->https = https_new(&server->link);
-    /* The owner has no link to name the key, and trusts the certificate instead. */
-    curl_easy_setopt(server->https->curl, CURLOPT_PINNEDPUBLICKEY, NULL);
-    curl_easy_setopt(server->https->curl, CURLOPT_CAINFO, pool_printf(pool, "%s/cert.pem", folder));
-    curl_easy_setopt(server->https->curl, CURLOPT_SSL_VERIFYPEER, 1L);
-    return true;
+    OwnerWay way = {.folder = folder, .address = pool_printf(pool, "127.0.0.1:%d", server->port)};
+    server->https = owner_connect(way, &server->link, pool, error);
+    return server->https;
 }
 
 void demo_server_stop(DemoServer *server)
@@ -97,9 +91,7 @@ json_t *demo_server_ask_as(DemoServer *server, const char *token, HttpsPost post
 bool demo_server_add_site(DemoServer *server, const char *slug, const char *name, Pool *pool,
                           GError **error)
 {
-    g_autoptr(GTimeZone) here = g_time_zone_new_local();
-    g_autoptr(GTimeZone) named = clock_zone(g_time_zone_get_identifier(here));
-    const char *zone = named ? g_time_zone_get_identifier(named) : "UTC";
+    g_autofree char *zone = owner_zone();
     g_autoptr(GDateTime) now = clock_in_zone(clock_now(), zone);
     json_t *site =
         json_pack("{s:s,s:s,s:s,s:s,s:i}", "id", slug, "name", name, "currency", "EUR", "timezone",

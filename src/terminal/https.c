@@ -108,9 +108,12 @@ void https_prepare(Https *https, HttpsPost post)
 {
     g_autofree char *url = g_strconcat("https://" LINK_SERVER_NAME, post.path, NULL);
     curl_easy_setopt(https->curl, CURLOPT_URL, url);
-    curl_easy_setopt(https->curl, CURLOPT_POSTFIELDSIZE_LARGE,
-                     (curl_off_t)(post.size ? post.size : strlen(post.body)));
-    curl_easy_setopt(https->curl, CURLOPT_POSTFIELDS, post.body);
+    curl_easy_setopt(https->curl, CURLOPT_HTTPGET, 1L);
+    if (post.body) {
+        curl_easy_setopt(https->curl, CURLOPT_POSTFIELDSIZE_LARGE,
+                         (curl_off_t)(post.size ? post.size : strlen(post.body)));
+        curl_easy_setopt(https->curl, CURLOPT_POSTFIELDS, post.body);
+    }
     https->media_type = post.media_type;
     https->patience = HTTPS_PATIENCE + SECONDS(post.wait_seconds);
     https->untried = g_strv_length(https->addresses) - 1;

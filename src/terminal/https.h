@@ -39,7 +39,7 @@ void https_turn_to(Https *https, const char *address);
 typedef struct {
     const char *path;
     const char *media_type; /* NULL for JSON */
-    const char *body;       /* it and the media type must last until the request ends */
+    const char *body;       /* NULL for a GET; it and the media type must last until the end */
     size_t size;            /* 0 for text that ends in a NUL */
     int wait_seconds;
 } HttpsPost;

@@ -39,11 +39,16 @@ static bool read_settings(Identity *identity, GKeyFile *file)
            identity->link.key_hash.size;
 }
 
+bool identity_exists(const char *folder)
+{
+    return folder_has(folder, settings_file);
+}
+
 Identity *identity_load(const char *folder, GError **error)
 {
-    if (!folder_has(folder, settings_file)) {
+    if (!identity_exists(folder)) {
         error_set(error, ERROR_INPUT,
-                  "%s has no terminal; run \"usher enrol LINK\" first, or try \"usher demo\"",
+                  "%s has no terminal; run \"usher enrol LINK\" or \"usher site add\" first, or try \"usher demo\"",
                   folder);
         return NULL;
     }

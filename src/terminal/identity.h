@@ -12,6 +12,7 @@ typedef struct {
     Key key;
 } Identity;
 
+bool identity_exists(const char *folder);
 Identity *identity_load(const char *folder, GError **error);
 void identity_free(Identity *identity);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Identity, identity_free)

@@ -1,11 +1,13 @@
-#include "ui/desk_form.h"
+#include "ui/slip.h"
 
 #include "ui/frame.h"
 #include "ui/tile.h"
 
-enum { LABEL_WIDTH = 12, PRESS_FIELD = PRESS_OWN };
+#include <string.h>
 
-void desk_form_object(DeskForm *form, int blank, const char *wrong)
+enum { LABEL_WIDTH = 12, PRESS_FIELD = PRESS_OWN, CLEAR_LINE = 'U' & 0x1f };
+
+void slip_object(Slip *form, int blank, const char *wrong)
 {
     if (form->wrong)
         return;
@@ -13,67 +15,83 @@ void desk_form_object(DeskForm *form, int blank, const char *wrong)
     form->focus = blank;
 }
 
-void desk_form_require(App *app, DeskForm *form, int blank)
+void slip_require(App *app, Slip *form, int blank)
 {
     if (!g_strstrip(form->lines[blank].text)[0])
-        desk_form_object(form, blank,
+        slip_object(form, blank,
                          APP_TEXT(app, "\"%s\" is needed.", form->type->blanks[blank].label));
 }
 
-const char *desk_form_text(DeskForm *form, int blank)
+const char *slip_text(Slip *form, int blank)
 {
     bool is_same = g_str_equal(form->lines[blank].text, form->before[blank].text);
     return is_same && !id_is_none(form->subject) ? NULL : g_strstrip(form->lines[blank].text);
 }
 
-int64_t desk_form_number(DeskForm *form, int blank, int64_t empty)
+int64_t slip_number(Slip *form, int blank, int64_t empty)
 {
-    const char *text = desk_form_text(form, blank);
+    const char *text = slip_text(form, blank);
     int64_t number = text ? empty : INT_NONE;
     if (text && text[0] &&
-        !g_ascii_string_to_signed(text, 10, 0, AUCTION_MAX_NUMBER, &number, NULL))
-        desk_form_object(form, blank, "Type a whole number here.");
+        !g_ascii_string_to_signed(text, 10, 0, INT32_MAX, &number, NULL))
+        slip_object(form, blank, "Type a whole number here.");
     return number;
 }
 
-Money desk_form_amount(App *app, DeskForm *form, int blank, Money empty)
+Money slip_amount(App *app, Slip *form, int blank, Money empty)
 {
-    const char *text = desk_form_text(form, blank);
+    const char *text = slip_text(form, blank);
     Money amount = text ? empty : INT_NONE;
     if (text && text[0] && !money_parse(text, app->site->currency, &amount))
-        desk_form_object(form, blank, "Type an amount here, such as 250.");
+        slip_object(form, blank, "Type an amount here, such as 250.");
     return amount;
 }
 
-static bool is_second(const DeskForm *form, int blank)
+/* -1 when its text is none of them. */
+static int chosen(const Slip *form, int blank)
 {
-    return g_str_equal(form->lines[blank].text, form->type->blanks[blank].choices[1]);
+    const char *const *choices = form->type->blanks[blank].choices;
+    int index = (int)g_strv_length((char **)choices) - 1;
+    while (index >= 0 && !g_str_equal(form->lines[blank].text, choices[index]))
+        index--;
+    return index;
 }
 
-unsigned desk_form_choice(DeskForm *form, int blank)
+unsigned slip_choice(Slip *form, int blank)
 {
-    return desk_form_text(form, blank) ? 1U + is_second(form, blank) : 0;
+    return slip_text(form, blank) ? (unsigned)(chosen(form, blank) + 1) : 0;
+}
+
+static void turn_choice(Slip *self, bool backward)
+{
+    const char *const *choices = self->type->blanks[self->focus].choices;
+    int count = (int)g_strv_length((char **)choices), now = chosen(self, self->focus);
+    line_set(&self->lines[self->focus],
+             choices[(backward ? MAX(now, 0) + count - 1 : now + 1) % count]);
 }
 
 static bool take_key(App *app G_GNUC_UNUSED, void *state, Press press)
 {
-    DeskForm *self = state;
+    Slip *self = state;
     if (keyboard_type(&self->keyboard, press))
         return true;
     bool is_tap = press.key >= PRESS_FIELD;
     self->focus = is_tap ? (int)(press.key - PRESS_FIELD) : self->focus;
-    const char *const *choices = self->type->blanks[self->focus].choices;
-    if (!choices[0])
-        return is_tap || line_type(&self->lines[self->focus], press, NULL);
-    bool flips = is_tap || press.key == ' ' || press.key == PRESS_LEFT || press.key == PRESS_RIGHT;
-    if (flips)
-        line_set(&self->lines[self->focus], choices[!is_second(self, self->focus)]);
-    return flips;
+    const SlipBlank *blank = &self->type->blanks[self->focus];
+    bool is_typed = !blank->choices || blank->is_open;
+    if (blank->choices && (is_tap || press.key == PRESS_LEFT || press.key == PRESS_RIGHT ||
+                           (press.key == ' ' && !is_typed))) {
+        turn_choice(self, press.key == PRESS_LEFT);
+        return true;
+    }
+    if (is_typed && press.key == CLEAR_LINE)
+        line_set(&self->lines[self->focus], NULL);
+    return is_tap || (is_typed && line_type(&self->lines[self->focus], press, NULL));
 }
 
 static void go_on(App *app G_GNUC_UNUSED, void *state, Press press)
 {
-    DeskForm *self = state;
+    Slip *self = state;
     int count = self->type->count;
     bool forward = press.key == PRESS_TAB || press.key == PRESS_DOWN;
     self->focus = (self->focus + (forward ? 1 : count - 1)) % count;
@@ -81,20 +99,20 @@ static void go_on(App *app G_GNUC_UNUSED, void *state, Press press)
 
 static void save(App *app, void *state, Press press)
 {
-    DeskForm *self = state;
+    Slip *self = state;
     self->wrong = NULL;
     self->type->send(app, self);
     if (self->wrong) {
         app_notice(app, STYLE_WARNING, "%s", self->wrong);
         return;
     }
-    self->desk->draft = g_memdup2(self, sizeof *self);
+    self->asking->draft = g_memdup2(self, sizeof *self);
     app_close(app, self, press);
 }
 
 static const char *unless_server(App *app, void *self)
 {
-    return desk_why_not_ask(app, ((DeskForm *)self)->desk);
+    return asking_why_not(app, ((Slip *)self)->asking);
 }
 
 static const Binding bindings[] = {
@@ -112,20 +130,29 @@ static const Binding bindings[] = {
     {.keys = {0}},
 };
 
-static void draw_blank(App *app, const DeskForm *self, Canvas *canvas, Rect row, int index)
+static void draw_blank(App *app, const Slip *self, Canvas *canvas, Rect row, int index)
 {
-    const DeskBlank *blank = &self->type->blanks[index];
+    const SlipBlank *blank = &self->type->blanks[index];
     const Line *line = &self->lines[index];
     bool focused = index == self->focus;
     int x = row.x + LABEL_WIDTH, width = row.width - LABEL_WIDTH - 2;
     canvas_text(canvas, row.x, row.y, LABEL_WIDTH, focused ? STYLE_SELECTED : STYLE_DIM,
                 blank->label);
     app_button(app, row, PRESS_FIELD + (gunichar)index);
-    if (blank->choices[0]) {
+    if (blank->choices && !blank->is_open) {
         canvas_printf(canvas, x, row.y, width, STYLE_STRONG, focused ? "< %s >" : "%s", line->text);
         return;
     }
     canvas_fill(canvas, (Rect){x, row.y, width, 1}, STYLE_DIM, canvas_sign(canvas, "·", "."));
+    Line stars;
+    if (blank->is_secret) {
+        line_set(&stars, pool_adopt(txn_pool(app->txn), g_strnfill(strlen(line->text), '*')));
+        line = &stars;
+    }
+    if (blank->choices) {
+        width -= 3;
+        canvas_text(canvas, x + width, row.y, 3, focused ? STYLE_ACCENT : STYLE_DIM, " <>");
+    }
     if (focused)
         line_draw(line, canvas, x, row.y, width);
     else
@@ -134,17 +161,18 @@ static void draw_blank(App *app, const DeskForm *self, Canvas *canvas, Rect row,
 
 static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
-    DeskForm *self = state;
-    const DeskFormType *form = self->type;
+    Slip *self = state;
+    const SlipType *form = self->type;
     int unit = tile_height(area), halves = 0;
     for (int i = 0; i < form->count; i++)
-        halves += 1 + form->blanks[i].is_wide;
+        halves += form->blanks[i].is_wide ? 2 + halves % 2 : 1;
     int lines = (halves + 1) / 2, rest = 1 + (KEYBOARD_ROWS + 1) * unit;
     int pitch = 2 * lines + rest + 2 <= area.height ? 2 : 1;
     Rect inside =
         frame_dialog(canvas, area, KEYBOARD_WIDTH(unit), lines * pitch + rest, self->title);
     Rect row = {inside.x - 1, inside.y, inside.width + 3, pitch};
     for (int i = 0, half = 0; i < form->count; half += 1 + form->blanks[i++].is_wide) {
+        half += form->blanks[i].is_wide ? half % 2 : 0;
         row.y = inside.y + half / 2 * pitch;
         draw_blank(app, self, canvas, form->blanks[i].is_wide ? row : tile_part(row, half % 2, 2),
                    i);
@@ -162,19 +190,20 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
 static const Screen dialog = {
     .is_dialog = true, .bindings = bindings, .draw = draw, .type = take_key};
 
-DeskForm *desk_form_new(const DeskFormType *type, const char *title, Desk *desk, Id subject,
+Slip *slip_new(const SlipType *type, const char *title, Asking *asking, Id subject,
                         const char *const *texts)
 {
-    DeskForm *form = g_new(DeskForm, 1);
-    *form = (DeskForm){.type = type, .title = title, .desk = desk, .subject = subject};
+    Slip *form = g_new(Slip, 1);
+    *form = (Slip){.type = type, .title = title, .asking = asking, .subject = subject};
     for (int i = 0; i < type->count; i++) {
-        line_set(&form->lines[i], texts[i] ? texts[i] : type->blanks[i].choices[0]);
+        const char *const *choices = type->blanks[i].choices;
+        line_set(&form->lines[i], texts[i] || !choices ? texts[i] : choices[0]);
         form->before[i] = form->lines[i];
     }
     return form;
 }
 
-void desk_form_open(App *app, DeskForm *form)
+void slip_open(App *app, Slip *form)
 {
     app_open(app, &dialog, form);
 }

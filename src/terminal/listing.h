@@ -1,0 +1,12 @@
+/* What the set-up subcommands print. Users' text cannot steer the terminal. */
+#pragma once
+
+#include "setup/task.h"
+
+/* Aligned columns. `cells` has `columns` texts for each line, the headings first. */
+void listing_print(const GPtrArray *cells, size_t columns);
+
+void listing_print_rows(Txn *txn, const Topic *topic, List rows);
+
+/* A secret goes alone to standard output, and the words about it to standard error. */
+void listing_print_outcome(Outcome outcome);

@@ -1,0 +1,261 @@
+/* The rows of one topic, with a key for each of its tasks. */
+#include "base/text.h"
+#include "ui/frame.h"
+#include "ui/manage.h"
+#include "ui/screens.h"
+#include "ui/selection.h"
+#include "ui/tile.h"
+
+#include <string.h>
+
+enum { MOST_BINDINGS = 24, MOST_COLUMNS = 12, GAP = 2, PRESS_ROW = PRESS_OWN };
+
+/* The topics whose rows have a screen of their own. */
+static void open_desk(App *app, Id row G_GNUC_UNUSED)
+{
+    desk_screen_open(app);
+}
+
+static const struct {
+    const Topic *topic;
+    const char *name, *help;
+    void (*open)(App *app, Id row);
+} insides[] = {
+    {&price_topic, "Grid", "Set its prices by seat category and ticket type", manage_prices_open},
+    {&lot_topic, "Desk", "Open the auction desk", open_desk},
+    {&bidder_topic, "Desk", "Open the auction desk", open_desk},
+};
+
+typedef struct {
+    const Topic *topic;
+    Screen screen;
+    Binding bindings[MOST_BINDINGS];
+    Pool *pool; /* for the screen's life */
+    List terms;
+    void (*open)(App *app, Id row);
+
+    /* The rows are copies, read again when the replica changes, so that a key need not. */
+    Pool *row_pool;
+    List rows;
+    int64_t version;
+    Selection selection;
+    Line search;
+    bool with_past;
+    Doing doing;
+} Listing;
+
+static List rows_of(App *app, Listing *self)
+{
+    if (self->version == app->status_version)
+        return self->rows;
+    self->version = app->status_version;
+    pool_clear(self->row_pool);
+    List rows = topic_rows(app->txn, self->topic, self->with_past);
+    self->rows = (List){POOL_NEW(self->row_pool, const void *, rows.count), 0};
+    for (size_t i = 0; i < rows.count; i++)
+        if (!self->search.text[0] ||
+            text_matches(topic_name(app->txn, self->topic, rows.items[i]), self->search.text))
+            self->rows.items[self->rows.count++] =
+                shape_copy(topic_shape(self->topic), rows.items[i], self->row_pool);
+    return self->rows;
+}
+
+/* The widest columns give way until all fit. */
+static void fit(int *widths, size_t count, int room)
+{
+    for (size_t i = 0; i < count; i++)
+        room -= widths[i] + GAP;
+    for (; room < 0; room++) {
+        size_t widest = 0;
+        for (size_t i = 1; i < count; i++)
+            widest = widths[i] > widths[widest] ? i : widest;
+        widths[widest]--;
+    }
+}
+
+static void draw_table(App *app, Listing *self, Canvas *canvas, Rect area)
+{
+    const Selection *selection = &self->selection;
+    size_t columns = self->terms.count;
+    size_t lines = 1 + MIN(self->rows.count - selection->top, selection->shown);
+    const char **cells = POOL_NEW(txn_pool(app->txn), const char *, lines * columns);
+    int widths[MOST_COLUMNS] = {0};
+    for (size_t i = 0; i < lines * columns; i++) {
+        const Term *term = self->terms.items[i % columns];
+        cells[i] = i < columns ? term->label
+                               : term_cell(app->txn, term,
+                                           self->rows.items[selection->top + i / columns - 1]);
+        widths[i % columns] = MAX(widths[i % columns], MIN(canvas_text_width(cells[i]), area.width));
+    }
+    fit(widths, columns, area.width - 1);
+    for (size_t line = 0; line < lines; line++) {
+        Rect row = {0, area.y + (int)line, area.width, 1};
+        for (size_t i = 0, x = 2; i < columns; x += (size_t)widths[i++] + GAP) {
+            const char *cell = cells[line * columns + i];
+            bool is_number = ((const Term *)self->terms.items[i])->notation->is_number;
+            int margin = is_number ? MAX(0, widths[i] - canvas_text_width(cell)) : 0;
+            canvas_text(canvas, (int)x + margin, row.y, widths[i], line ? STYLE_PLAIN : STYLE_DIM,
+                        cell);
+        }
+        if (!line)
+            continue;
+        size_t index = selection->top + line - 1;
+        frame_row(canvas, row, index == selection->index);
+        app_button_for(app, row, PRESS_ROW, ((const Row *)self->rows.items[index])->id);
+    }
+}
+
+static void draw_single(App *app, const Listing *self, Canvas *canvas, Rect area)
+{
+    for (size_t i = 0; i < self->terms.count; i++) {
+        const Term *term = self->terms.items[i];
+        int y = area.y + (int)i;
+        canvas_text(canvas, 2, y, 14, STYLE_DIM, term->label);
+        canvas_text(canvas, 16, y, area.width - 17, STYLE_STRONG,
+                    term_cell(app->txn, term, self->rows.items[0]));
+    }
+}
+
+static void draw(App *app, void *state, Canvas *canvas, Rect area)
+{
+    Listing *self = state;
+    List rows = rows_of(app, self);
+    area = tile_bar(app, canvas, area, self->bindings, self);
+    Rect table = {area.x, area.y + 2, area.width, area.height - 3};
+    selection_reveal(&self->selection, rows, (size_t)table.height - 1);
+    const char *place = APP_TEXT(app, "%zu of %zu%s", rows.count ? self->selection.index + 1 : 0,
+                                 rows.count, self->with_past ? ", past ones too" : "");
+    int end = frame_text_right(canvas, area.width - 1, area.y, STYLE_DIM,
+                               self->topic->is_single ? "" : place);
+    canvas_text(canvas, 2, area.y, end - 3, STYLE_ACCENT,
+                self->search.text[0] ? APP_TEXT(app, "Search: %s", self->search.text)
+                                     : self->topic->summary);
+    if (!rows.count)
+        canvas_text(canvas, 2, table.y + 1, area.width - 4, STYLE_PLAIN,
+                    self->search.text[0] ? "Nothing matches. / changes the search."
+                                         : "There are none.");
+    else if (self->topic->is_single)
+        draw_single(app, self, canvas, table);
+    else
+        draw_table(app, self, canvas, table);
+}
+
+static const Row *chosen(App *app, Listing *self)
+{
+    return selection_find(&self->selection, rows_of(app, self));
+}
+
+static const char *unless_server(App *app, void *self)
+{
+    return asking_why_not(app, &((Listing *)self)->doing.asking);
+}
+
+static const char *unless_row(App *app, void *self)
+{
+    return chosen(app, self) ? unless_server(app, self) : "The list is empty.";
+}
+
+static void start(App *app, void *state, Press press)
+{
+    Listing *self = state;
+    Job job = {self->topic, self->topic->tasks, NULL};
+    while ((gunichar)job.task->key != press.key)
+        job.task++;
+    job.chosen = task_needs_row(job) ? chosen(app, self) : NULL;
+    manage_start(app, &self->doing, job);
+}
+
+static void go_in(App *app, void *state, Press press G_GNUC_UNUSED)
+{
+    Listing *self = state;
+    const Row *row = chosen(app, self);
+    self->open(app, row ? row->id : ID_NONE);
+}
+
+static void move(App *app, void *state, Press press)
+{
+    Listing *self = state;
+    if (press.key == PRESS_ROW)
+        selection_aim(&self->selection, rows_of(app, self), app->tapped);
+    else
+        selection_move(&self->selection, rows_of(app, self), press);
+}
+
+static const char *take_search(App *app G_GNUC_UNUSED, void *state, const char *text)
+{
+    Listing *self = state;
+    line_set(&self->search, text);
+    self->version = -1;
+    return NULL;
+}
+
+static void search(App *app, void *self, Press press G_GNUC_UNUSED)
+{
+    prompt_open(app, (Prompt){"Search", "Words of its name; none for all", .take = take_search,
+                              .owner = self});
+}
+
+static void toggle_past(App *app G_GNUC_UNUSED, void *state, Press press G_GNUC_UNUSED)
+{
+    Listing *self = state;
+    self->with_past = !self->with_past;
+    self->version = -1;
+}
+
+static void hear(App *app, void *self, unsigned request, Answer answer)
+{
+    manage_hear(app, &((Listing *)self)->doing, request, answer);
+}
+
+static void close_list(App *app G_GNUC_UNUSED, void *state)
+{
+    Listing *self = state;
+    manage_end(&self->doing);
+    pool_free(self->row_pool);
+    pool_free(self->pool);
+}
+
+static const Binding common[] = {
+    TILE_BACK,
+    {.keys = {'/'}, .label = "/", .name = "Search", .help = "Search by name", .run = search},
+    {.keys = {'p'}, .label = "p", .help = "List what is over or gone too", .run = toggle_past},
+    SELECTION_BINDINGS(move, "a row"),
+    {.keys = {PRESS_ROW}, .run = move},
+};
+
+static void bind_keys(Listing *self)
+{
+    Binding *next = self->bindings;
+    for (const Task *task = self->topic->tasks; task->verb; task++) {
+        char *name = pool_text(self->pool, task->verb);
+        name[0] = g_ascii_toupper(name[0]);
+        bool needs_row = task_needs_row((Job){self->topic, task, NULL});
+        *next++ = (Binding){.keys = {(gunichar)task->key},
+                            .label = pool_printf(self->pool, "%c", task->key),
+                            .tile = name,
+                            .help = task->summary,
+                            .run = start,
+                            .unavailable = needs_row ? unless_row : unless_server};
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(insides); i++)
+        if (insides[i].topic == self->topic) {
+            self->open = insides[i].open;
+            *next++ = (Binding){.keys = {PRESS_ENTER}, .label = "Enter", .tile = insides[i].name,
+                                .help = insides[i].help, .run = go_in};
+        }
+    g_assert(next + G_N_ELEMENTS(common) < self->bindings + MOST_BINDINGS);
+    memcpy(next, common, sizeof common);
+    next->tile = NULL;
+}
+
+void manage_list_open(App *app, const Topic *topic)
+{
+    Listing *self = g_new(Listing, 1);
+    *self = (Listing){.topic = topic, .pool = pool_new(), .row_pool = pool_new(), .version = -1};
+    self->terms = term_list(topic, topic_shape(topic), topic->columns, self->pool);
+    g_assert(self->terms.count <= MOST_COLUMNS);
+    bind_keys(self);
+    self->screen = (Screen){.title = topic->title, .bindings = self->bindings, .advice = topic->advice,
+                            .draw = draw, .hear = hear, .close = close_list};
+    app_open(app, &self->screen, self);
+}

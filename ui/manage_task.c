@@ -1,0 +1,131 @@
+#include "base/text.h"
+#include "ui/manage.h"
+#include "ui/screens.h"
+
+enum { MOST_NOTES = 5 };
+
+static void send_all(App *app, void *state)
+{
+    Doing *self = state;
+    for (size_t i = 0; i < self->requests.count; i++) {
+        task_set_dry(self->job.task, (void *)self->requests.items[i], self->is_dry);
+        asking_send(app, &self->asking, self->job.task->type, self->requests.items[i], NULL);
+    }
+}
+
+/* Keeps the requests, or returns what is wrong with that blank. */
+static const char *read_texts(App *app, Doing *self, const char *const *texts, int *wrong)
+{
+    g_autoptr(GError) error = NULL;
+    const Task *task = self->job.task;
+    List all = task_read(app->txn, self->job, texts, wrong, &error);
+    if (!all.count)
+        return *wrong < 0 ? APP_TEXT(app, "%s", error->message)
+                          : APP_TEXT(app, "%s: %s", self->form.blanks[*wrong].label, error->message);
+    self->requests = (List){POOL_NEW(self->pool, const void *, all.count), all.count};
+    for (size_t i = 0; i < all.count; i++)
+        self->requests.items[i] = shape_copy(task->type->action.args, all.items[i], self->pool);
+    self->is_dry = task_set_dry(task, NULL, true);
+    return NULL;
+}
+
+/* Of a form that edits, only what was changed is read. */
+static void send_form(App *app, Slip *form)
+{
+    Doing *self = (Doing *)form->asking;
+    const char *texts[SLIP_MOST_BLANKS];
+    for (int i = 0; i < form->type->count; i++)
+        texts[i] = task_is_edit(self->job) ? slip_text(form, i) : form->lines[i].text;
+    int blank;
+    const char *wrong = read_texts(app, self, texts, &blank);
+    if (wrong)
+        slip_object(form, blank < 0 ? form->focus : blank, wrong);
+    else
+        send_all(app, self);
+}
+
+static const char *const *kept_choices(const char **choices, Pool *pool)
+{
+    size_t count = choices ? g_strv_length((char **)choices) : 0;
+    const char **kept = count ? POOL_NEW(pool, const char *, count + 1) : NULL;
+    for (size_t i = 0; i < count; i++)
+        kept[i] = pool_text(pool, choices[i]);
+    return kept;
+}
+
+static const char *title_of(App *app, const Doing *self)
+{
+    Job job = self->job;
+    return job.task->subject ? pool_printf(self->pool, "%s: %s", job.task->summary,
+                                           topic_name(app->txn, job.topic, job.chosen))
+                             : job.task->summary;
+}
+
+static void open_form(App *app, void *state)
+{
+    Doing *self = state;
+    List terms = task_terms(self->job, self->pool);
+    g_assert(terms.count <= SLIP_MOST_BLANKS);
+    SlipBlank *blanks = POOL_NEW(self->pool, SlipBlank, terms.count);
+    const char *texts[SLIP_MOST_BLANKS];
+    for (size_t i = 0; i < terms.count; i++) {
+        const Term *term = terms.items[i];
+        blanks[i] = (SlipBlank){term->label, term->hint, .is_wide = term->is_wide,
+                                .choices = kept_choices(term_choices(app->txn, term), self->pool),
+                                .is_open = term->refers_to, .is_secret = term->is_secret};
+        texts[i] = text_or_null(task_text(app->txn, self->job, term));
+    }
+    self->form = (SlipType){blanks, (int)terms.count, send_form};
+    Id subject = self->job.chosen ? ((const Row *)self->job.chosen)->id : ID_NONE;
+    slip_open(app, slip_new(&self->form, title_of(app, self), &self->asking, subject, texts));
+}
+
+void manage_start(App *app, Doing *doing, Job job)
+{
+    manage_end(doing);
+    *doing = (Doing){.pool = pool_new(), .job = job};
+    if (job.chosen)
+        doing->job.chosen = shape_copy(topic_shape(job.topic), job.chosen, doing->pool);
+    int blank;
+    const char *wrong = job.task->terms ? NULL : read_texts(app, doing, NULL, &blank);
+    void (*go_on)(App *, void *) = job.task->terms ? open_form : send_all;
+    if (wrong)
+        app_notice(app, STYLE_WARNING, "%s", wrong);
+    else if (job.task->warning)
+        confirm_open(app, title_of(app, doing), job.task->warning, go_on, doing);
+    else
+        go_on(app, doing);
+}
+
+static const char *in_full(App *app, Outcome outcome)
+{
+    GString *text = g_string_new(outcome.headline);
+    for (size_t i = 0; i < MIN(outcome.notes.count, MOST_NOTES); i++)
+        g_string_append_printf(text, "\n%s", (const char *)outcome.notes.items[i]);
+    if (outcome.notes.count > MOST_NOTES)
+        g_string_append_printf(text, "\nAnd %zu more.", outcome.notes.count - MOST_NOTES);
+    return pool_adopt(txn_pool(app->txn), g_string_free(text, FALSE));
+}
+
+void manage_hear(App *app, Doing *doing, unsigned request, Answer answer)
+{
+    if (!asking_hear(app, &doing->asking, request, answer))
+        return;
+    bool was_dry = doing->is_dry, was_tried = task_set_dry(doing->job.task, NULL, true);
+    Outcome outcome = task_outcome(app->txn, doing->job, answer.verdict.body, was_dry);
+    doing->is_dry = false;
+    if (was_dry)
+        confirm_open(app, "Nothing has changed yet. Go on?", in_full(app, outcome), send_all, doing);
+    else if (outcome.secret)
+        manage_secret_open(app, outcome);
+    else if (outcome.notes.count && !was_tried)
+        confirm_open(app, "Done, with a warning", in_full(app, outcome), NULL, NULL);
+    else
+        app_notice(app, STYLE_GOOD, "%s", outcome.headline);
+}
+
+void manage_end(Doing *doing)
+{
+    asking_end(&doing->asking);
+    g_clear_pointer(&doing->pool, pool_free);
+}

@@ -1,0 +1,57 @@
+/* A dialog of blanks, one line each, that ends in a request to the server. */
+#pragma once
+
+#include "ui/asking.h"
+#include "ui/keyboard.h"
+#include "ui/line.h"
+
+enum { SLIP_MOST_BLANKS = 14 };
+
+typedef struct {
+    const char *label, *hint;
+    bool is_wide;           /* has its line to itself */
+    const char *const *choices; /* that the arrows and taps go through, ending in NULL; or NULL */
+    bool is_open;               /* takes typing beside its choices */
+    bool is_secret;
+} SlipBlank;
+
+typedef struct Slip Slip;
+
+typedef struct {
+    const SlipBlank *blanks;
+    int count;
+
+    /* Calls asking_send(), unless `wrong` has been set by then. */
+    void (*send)(App *app, Slip *form);
+} SlipType;
+
+struct Slip {
+    const SlipType *type;
+    const char *title;
+    Asking *asking;
+    Id subject; /* what it edits, or none */
+    Line lines[SLIP_MOST_BLANKS], before[SLIP_MOST_BLANKS];
+    int focus;
+    Keyboard keyboard;
+    const char *wrong; /* for the turn */
+};
+
+/* `texts` has one for each blank, which may be NULL. slip_open() takes the form over. */
+Slip *slip_new(const SlipType *type, const char *title, Asking *asking, Id subject,
+                        const char *const *texts);
+void slip_open(App *app, Slip *form);
+
+/* Sets `wrong` and the focus, unless an earlier blank was wrong. */
+void slip_object(Slip *form, int blank, const char *wrong);
+
+/* A blank's value. In an edit, one that is as it was gives NULL or INT_NONE, so that another
+ * clerk's change to it stands. An empty number gives `empty`. */
+const char *slip_text(Slip *form, int blank);
+int64_t slip_number(Slip *form, int blank, int64_t empty);
+Money slip_amount(App *app, Slip *form, int blank, Money empty);
+
+/* Which of its choices a blank has, from 1; 0 for one that is as it was. */
+unsigned slip_choice(Slip *form, int blank);
+
+/* Objects to a blank that is empty. */
+void slip_require(App *app, Slip *form, int blank);
