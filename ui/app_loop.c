@@ -139,6 +139,9 @@ bool app_run(AppSetup setup, GError **error)
         desk_screen_open(&app);
     else
         inbox_screen_open(&app);
+    begin_turn(&app);
+    manage_screen_greet(&app);
+    end_turn(&app);
     run(&app);
 
     begin_turn(&app);

@@ -109,7 +109,7 @@ int canvas_printf(Canvas *canvas, int x, int y, int width, Style style, const ch
 static const char *line_end(const char *text, int width)
 {
     const char *space = NULL, *at = text;
-    for (int used = 0; *at; at = g_utf8_next_char(at)) {
+    for (int used = 0; *at && *at != '\n'; at = g_utf8_next_char(at)) {
         if (*at == ' ')
             space = at;
         used += columns(shown(at));
@@ -128,7 +128,7 @@ int canvas_paragraph(Canvas *canvas, Rect area, Style style, const char *text)
         if (lines < area.height)
             canvas_text(canvas, area.x, area.y + lines, area.width, style,
                         lines == area.height - 1 ? at : line);
-        at = end + strspn(end, " ");
+        at = end + strspn(end, " \n");
     }
     return lines;
 }

@@ -14,7 +14,7 @@ static bool type(App *app G_GNUC_UNUSED, void *state, Press press)
 {
     Asking *self = state;
     return keyboard_type(&self->keyboard, press) ||
-           line_type(&self->line, press, self->prompt.is_number ? G_CSET_DIGITS : NULL);
+           line_type(&self->line, press, !self->prompt.is_number ? NULL : self->prompt.has_point ? G_CSET_DIGITS ".," : G_CSET_DIGITS);
 }
 
 static void take(App *app, void *state, Press press)
@@ -41,7 +41,7 @@ static void draw_for_number(App *app, Asking *self, Canvas *canvas, Rect area)
     canvas_paragraph(canvas, (Rect){inside.x, inside.y + 1, left, 3}, STYLE_PLAIN,
                      self->prompt.question);
     line_draw(&self->line, canvas, inside.x, inside.y + 5, left);
-    line_draw_pad(app, canvas, inside.x + left + 2, inside.y + 1, false);
+    line_draw_pad(app, canvas, inside.x + left + 2, inside.y + 1, self->prompt.has_point);
     tile_grid(app, canvas, (Rect){inside.x, inside.y + LINE_PAD_HEIGHT, left, 2}, 2, bindings,
               self);
 }

@@ -10,7 +10,7 @@ typedef struct {
     Pool *pool; /* holds the rest, until the next task starts */
     Job job;
     SlipType form;
-    List requests;
+    void *args;
     bool is_dry;
 } Doing;
 

@@ -4,29 +4,23 @@
 
 enum { MOST_NOTES = 5 };
 
-static void send_all(App *app, void *state)
+static void send_args(App *app, void *state)
 {
     Doing *self = state;
-    for (size_t i = 0; i < self->requests.count; i++) {
-        task_set_dry(self->job.task, (void *)self->requests.items[i], self->is_dry);
-        asking_send(app, &self->asking, self->job.task->type, self->requests.items[i], NULL);
-    }
+    task_set_dry(self->job.task, self->args, self->is_dry);
+    asking_send(app, &self->asking, self->job.task->type, self->args, NULL);
 }
 
-/* Keeps the requests, or returns what is wrong with that blank. */
+/* Keeps the arguments, or returns what is wrong with that blank. */
 static const char *read_texts(App *app, Doing *self, const char *const *texts, int *wrong)
 {
     g_autoptr(GError) error = NULL;
-    const Task *task = self->job.task;
-    List all = task_read(app->txn, self->job, texts, wrong, &error);
-    if (!all.count)
-        return *wrong < 0 ? APP_TEXT(app, "%s", error->message)
-                          : APP_TEXT(app, "%s: %s", self->form.blanks[*wrong].label, error->message);
-    self->requests = (List){POOL_NEW(self->pool, const void *, all.count), all.count};
-    for (size_t i = 0; i < all.count; i++)
-        self->requests.items[i] = shape_copy(task->type->action.args, all.items[i], self->pool);
-    self->is_dry = task_set_dry(task, NULL, true);
-    return NULL;
+    self->args = task_read(app->txn, self->job, texts, self->pool, wrong, &error);
+    self->is_dry = task_set_dry(self->job.task, NULL, true);
+    if (self->args)
+        return NULL;
+    return *wrong < 0 ? APP_TEXT(app, "%s", error->message)
+                      : APP_TEXT(app, "%s: %s", self->form.blanks[*wrong].label, error->message);
 }
 
 /* Of a form that edits, only what was changed is read. */
@@ -41,7 +35,7 @@ static void send_form(App *app, Slip *form)
     if (wrong)
         slip_object(form, blank < 0 ? form->focus : blank, wrong);
     else
-        send_all(app, self);
+        send_args(app, self);
 }
 
 static const char *const *kept_choices(const char **choices, Pool *pool)
@@ -88,7 +82,7 @@ void manage_start(App *app, Doing *doing, Job job)
         doing->job.chosen = shape_copy(topic_shape(job.topic), job.chosen, doing->pool);
     int blank;
     const char *wrong = job.task->terms ? NULL : read_texts(app, doing, NULL, &blank);
-    void (*go_on)(App *, void *) = job.task->terms ? open_form : send_all;
+    void (*go_on)(App *, void *) = job.task->terms ? open_form : send_args;
     if (wrong)
         app_notice(app, STYLE_WARNING, "%s", wrong);
     else if (job.task->warning)
@@ -115,7 +109,7 @@ void manage_hear(App *app, Doing *doing, unsigned request, Answer answer)
     Outcome outcome = task_outcome(app->txn, doing->job, answer.verdict.body, was_dry);
     doing->is_dry = false;
     if (was_dry)
-        confirm_open(app, "Nothing has changed yet. Go on?", in_full(app, outcome), send_all, doing);
+        confirm_open(app, "Nothing has changed yet. Go on?", in_full(app, outcome), send_args, doing);
     else if (outcome.secret)
         manage_secret_open(app, outcome);
     else if (outcome.notes.count && !was_tried)

@@ -148,6 +148,8 @@ static const char *why_empty(const App *app, const Shows *self)
         return "Waiting for the first copy from the server.";
     if (self->search.text[0])
         return "No show matches. Esc clears the search.";
+    if (txn_actor(app->txn)->role == ROLE_MANAGER)
+        return "No shows are coming up. Press m to add some.";
     return "No shows are coming up. They appear here as soon as a manager adds them.";
 }
 
@@ -248,6 +250,18 @@ static const char *unless_host(App *app, void *self G_GNUC_UNUSED)
                : "The host stand needs a host's or a manager's terminal.";
 }
 
+static const char *unless_manager(App *app, void *self)
+{
+    return role_in(txn_actor(app->txn)->role, ROLES_MANAGERS)
+               ? app_until_copied(app, self)
+               : "Setting up needs a manager's terminal.";
+}
+
+static void open_manage(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
+{
+    manage_screen_open(app);
+}
+
 static void open_stand(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
 {
     stand_screen_open(app);
@@ -298,6 +312,11 @@ static const Binding bindings[] = {
      .name = "Quit",
      .help = "Quit; what is queued stays on disk",
      .run = app_close},
+    {.keys = {'m'},
+     .label = "m",
+     .help = "Manage shows, halls, prices, terminals and staff",
+     .run = open_manage,
+     .unavailable = unless_manager},
     {.keys = {'h'},
      .label = "h",
      .name = "Host stand",

@@ -3,6 +3,11 @@
 
 #include "ui/app.h"
 
+void manage_screen_open(App *app);
+
+/* Opens it for a manager whose site has nothing in it yet. */
+void manage_screen_greet(App *app);
+
 void shows_screen_open(App *app);
 void seats_screen_open(App *app, Id id);
 void stand_screen_open(App *app);
@@ -29,6 +34,7 @@ typedef struct {
     const char *(*take)(App *app, void *owner, const char *text);
     void *owner;
     const char *text; /* to start from, which is copied; may be NULL */
+    bool has_point; /* in a number */
 } Prompt;
 
 void prompt_open(App *app, Prompt prompt);

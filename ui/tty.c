@@ -129,6 +129,13 @@ bool tty_open(bool ascii, GError **error)
     return true;
 }
 
+void tty_copy(const char *text)
+{
+    g_autofree char *encoded = g_base64_encode((const guchar *)text, strlen(text));
+    printf("\033]52;c;%s\a", encoded);
+    fflush(stdout);
+}
+
 void tty_close(void)
 {
     if (!tty.screen)

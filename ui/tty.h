@@ -40,6 +40,9 @@ typedef struct {
  * TERM is of no use. */
 bool tty_open(bool ascii, GError **error);
 
+/* Asks the terminal to put text on the clipboard, which not all of them do. */
+void tty_copy(const char *text);
+
 /* Gives the terminal back. Does nothing when it is not open. */
 void tty_close(void);
 

@@ -18,7 +18,7 @@ static void list_commands(FILE *out, const Command *const *commands)
     for (; *commands; commands++) {
         g_autofree char *usage =
             g_strjoin(" ", program, (*commands)->name, (*commands)->operands, NULL);
-        fprintf(out, "  %-30s %s\n", usage, (*commands)->summary);
+        fprintf(out, "  %-33s %s\n", usage, (*commands)->summary);
     }
     fprintf(out, "\nEach takes --data DIR. For more, see \"%s COMMAND --help\" or the man page.\n",
             program);
@@ -31,10 +31,9 @@ static const Command *find(const Command *const *commands, const char *name)
     return *commands;
 }
 
-/* The place of the first word that is neither an option nor the value of --data. */
-static int name_place(char **argv)
+/* The place of the next word that is neither an option nor the value of --data. */
+static int name_place(char **argv, int at)
 {
-    int at = 1;
     while (argv[at] && argv[at][0] == '-')
         at += strcmp(argv[at], "--data") == 0 && argv[at + 1] ? 2 : 1;
     return at;
@@ -58,12 +57,13 @@ static bool run(const Command *command, char **argv, GError **error)
     g_autoptr(GError) wrong = NULL;
     if (!g_option_context_parse_strv(context, &words, &wrong))
         return error_set(error, ERROR_USAGE, "%s", wrong->message);
-    char **operands = words + (command->name[0] ? 2 : 1);
+    char **operands = words + 1 + (command->name[0] != '\0') + (strchr(command->name, ' ') != NULL);
     int count = (int)g_strv_length(operands);
     if (count < command->min_operands || count > command->max_operands)
         return error_set(error, ERROR_USAGE, "usage: %s %s", g_get_prgname(), usage);
     g_autofree char *folder = folder_choose(data, g_get_prgname());
-    return command->run(folder, operands, error);
+    return command->run ? command->run(folder, operands, error)
+ : command->run_as(command, folder, operands, error);
 }
 
 static int report(const GError *error)
@@ -73,6 +73,11 @@ static int report(const GError *error)
     if (g_error_matches(error, USHER_ERROR, ERROR_UNREACHABLE))
         return EX_TEMPFAIL;
     return g_error_matches(error, USHER_ERROR, ERROR_USAGE) ? 2 : 1;
+}
+
+static bool is_help(const char *word)
+{
+    return g_strcmp0(word, "--help") == 0 || g_strcmp0(word, "-h") == 0;
 }
 
 int command_main(const char *program, const Command *const *commands, char **argv)
@@ -88,15 +93,18 @@ int command_main(const char *program, const Command *const *commands, char **arg
         printf("%s %s\n", program, USHER_VERSION);
         return 0;
     }
-    if (g_strcmp0(argv[1], "--help") == 0 || g_strcmp0(argv[1], "-h") == 0) {
-        list_commands(stdout, commands);
-        return 0;
+    int at = name_place(argv, 1);
+    bool wants_help = is_help(argv[1]);
+    const Command *command = wants_help ? NULL : find(commands, argv[at] ? argv[at] : "");
+    if (command && command->verbs) {
+        g_autofree char *name = g_strjoin(" ", argv[at], argv[name_place(argv, at + 1)], NULL);
+        wants_help = is_help(argv[at + 1]);
+        commands = command->verbs;
+        command = find(commands, name);
     }
-    const char *name = argv[name_place(argv)];
-    const Command *command = find(commands, name ? name : "");
     if (!command) {
-        list_commands(stderr, commands);
-        return 2;
+        list_commands(wants_help ? stdout : stderr, commands);
+        return wants_help ? 0 : 2;
     }
     g_autoptr(GError) error = NULL;
     return run(command, argv, &error) ? 0 : report(error);

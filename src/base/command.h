@@ -5,13 +5,17 @@
 
 #define USHER_VERSION "0.1.0"
 
-typedef struct {
-    const char *name; /* "" for the program with no subcommand */
+typedef struct Command {
+    const char *name; /* "" for the program with no subcommand; "noun verb" for a verb */
     const char *operands, *summary;
     int min_operands, max_operands;
     const GOptionEntry *options;      /* beside --data; may be NULL */
     const GOptionEntry *more_options; /* that it shares with other commands; may be NULL */
     bool (*run)(const char *folder, char **operands, GError **error);
+
+    /* In place of `run`: for one that is made at run time, or for a noun. The verbs end in NULL. */
+    bool (*run_as)(const struct Command *self, const char *folder, char **operands, GError **error);
+    const struct Command *const *verbs;
 } Command;
 
 /* Runs the command that argv names, prints its error and returns the exit status: 0 done,

@@ -111,31 +111,22 @@ static bool read_terms(Txn *txn, Job job, const char *const *texts, json_t *args
     return true;
 }
 
-List task_read(Txn *txn, Job job, const char *const *texts, int *wrong, GError **error)
+void *task_read(Txn *txn, Job job, const char *const *texts, Pool *pool, int *wrong, GError **error)
 {
     const Task *task = job.task;
-    Pool *pool = txn_pool(txn);
-    g_autoptr(json_t) args = json_object();
+    g_autoptr(json_t) members = json_object();
     if (task_is_edit(job))
-        repeat_stored(txn, job, args);
-    if (!read_terms(txn, job, texts, args, wrong, error))
-        return (List){0};
-    List rows = task->each ? task->each(txn, job.chosen) : (List){&job.chosen, 1};
-    if (!rows.count)
-        error_set(error, ERROR_INPUT, "There is nothing to %s.", task->verb);
-    List all = {POOL_NEW(pool, const void *, rows.count), rows.count};
-    for (size_t i = 0; i < rows.count; i++) {
-        const Row *row = rows.items[i];
-        if (task->subject)
-            json_object_set_new(args, task->subject, json_string(id_text(row->id).text));
-        g_autoptr(GError) fault = NULL;
-        all.items[i] = json_read(task->type->action.args, args, JSON_CHECKED, pool, &fault);
-        if (fault) {
-            blame(task_terms(job, pool), fault->message, wrong, error);
-            return (List){0};
-        }
-    }
-    return all;
+        repeat_stored(txn, job, members);
+    if (!read_terms(txn, job, texts, members, wrong, error))
+        return NULL;
+    if (task->subject)
+        json_object_set_new(members, task->subject,
+                            json_string(id_text(((const Row *)job.chosen)->id).text));
+    g_autoptr(GError) fault = NULL;
+    void *args = json_read(task->type->action.args, members, JSON_CHECKED, pool, &fault);
+    if (!args)
+        blame(task_terms(job, pool), fault->message, wrong, error);
+    return args;
 }
 
 bool task_set_dry(const Task *task, void *args, bool is_dry)
@@ -170,9 +161,7 @@ static const char *object_of(Txn *txn, Job job, json_t *result)
     if (json_object_get(result, "count"))
         return pool_printf(txn_pool(txn), "%" JSON_INTEGER_FORMAT " %s%s", count, job.topic->noun,
                            text_plural(count));
-    const void *row = job.task->each ? NULL
-                                     : json_read(topic_shape(job.topic), result, JSON_LENIENT,
-                                                 txn_pool(txn), NULL);
+    const void *row = json_read(topic_shape(job.topic), result, JSON_LENIENT, txn_pool(txn), NULL);
     row = row ? row : job.chosen;
     return row ? topic_name(txn, job.topic, row) : job.topic->noun;
 }

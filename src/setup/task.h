@@ -20,10 +20,9 @@ bool task_is_edit(Job job);
 /* What a term's blank starts with: the chosen row's value, or the default. */
 const char *task_text(Txn *txn, Job job, const Term *term);
 
-/* The arguments of each mutation to run, as structs in the Txn's pool. `texts` has one for each
- * term, or NULL for what was not given or is to stay. With none it fails with ERROR_INPUT, and
- * sets `wrong` to the term that is at fault, or to -1. */
-List task_read(Txn *txn, Job job, const char *const *texts, int *wrong, GError **error);
+/* The mutation's arguments, in the pool. `texts` has one for each term, or NULL for what was not
+ * given or is to stay. Fails with ERROR_INPUT, and sets `wrong` to the term at fault or to -1. */
+void *task_read(Txn *txn, Job job, const char *const *texts, Pool *pool, int *wrong, GError **error);
 
 /* Makes arguments those of a dry run, or not. False if the mutation has none. */
 bool task_set_dry(const Task *task, void *args, bool is_dry);

@@ -16,9 +16,6 @@ typedef struct {
 
     const char *subject; /* the argument that takes the id of the chosen row, or NULL */
     const char *warning; /* why it is hard to undo, or NULL */
-
-    /* The rows on each of which it runs, in place of the chosen one. May be NULL. */
-    List (*each)(Txn *txn, const void *chosen);
 } Task;
 
 typedef struct {

@@ -18,36 +18,35 @@ typedef struct {
 
 static gboolean as_json, with_past, is_dry, is_sure;
 
-/* Work on the replica, in one snapshot. */
 typedef struct {
     Identity *identity;
     Replica replica;
-} Folder;
+} Copy;
 
-static void folder_close(Folder *folder)
+static void copy_close(Copy *copy)
 {
-    g_clear_pointer(&folder->replica.store, store_free);
-    g_clear_pointer(&folder->identity, identity_free);
+    g_clear_pointer(&copy->replica.store, store_free);
+    g_clear_pointer(&copy->identity, identity_free);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Folder, folder_close)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Copy, copy_close)
 
 /* Names must mean what the server has, so only a list makes do with the last copy. */
-static bool folder_open(Folder *folder, const char *path, const Verb *verb, GError **error)
+static bool copy_open(Copy *copy, const char *path, const Verb *verb, GError **error)
 {
     const Action *action = verb->job.task ? &verb->job.task->type->action : verb->job.topic->query;
-    folder->identity = identity_load(path, error);
-    if (!folder->identity)
+    copy->identity = identity_load(path, error);
+    if (!copy->identity)
         return false;
-    Role role = folder->identity->actor.role;
+    Role role = copy->identity->actor.role;
     if (!role_in(role, action->roles))
         return error_set(error, ERROR_INPUT, "this needs a manager's terminal, not a %s one",
                          role_name(role));
-    if (!errand_sync(folder->identity, verb->job.task ? error : NULL)) {
+    if (!errand_sync(copy->identity, verb->job.task ? error : NULL)) {
         if (verb->job.task)
             return false;
         fprintf(stderr, "The server did not answer, so this is from the last copy.\n");
     }
-    return identity_open_replica(folder->identity, DB_OPEN_WRITER, &folder->replica, error);
+    return identity_open_replica(copy->identity, DB_OPEN_WRITER, &copy->replica, error);
 }
 
 static bool list(const Command *command, const char *path, char **operands G_GNUC_UNUSED,
@@ -55,10 +54,10 @@ static bool list(const Command *command, const char *path, char **operands G_GNU
 {
     const Verb *verb = (const Verb *)command;
     const Topic *topic = verb->job.topic;
-    g_auto(Folder) folder = {0};
-    if (!folder_open(&folder, path, verb, error))
+    g_auto(Copy) copy = {0};
+    if (!copy_open(&copy, path, verb, error))
         return false;
-    Txn *txn = replica_begin(&folder.replica, DB_READ);
+    Txn *txn = replica_begin(&copy.replica, DB_READ);
     List rows = topic_rows(txn, topic, with_past);
     g_autoptr(GString) json = g_string_new(NULL);
     json_write_list(json, topic_shape(topic), rows, txn_actor(txn)->role);
@@ -66,37 +65,32 @@ static bool list(const Command *command, const char *path, char **operands G_GNU
         printf("{\"items\":%s}\n", json->str);
     else
         listing_print_rows(txn, topic, rows);
-    return store_end(folder.replica.store, error);
+    return store_end(copy.replica.store, error);
 }
 
 static bool choose(Txn *txn, Job *job, const char *typed, GError **error)
 {
     if (job->task->subject)
-        return (job->chosen = topic_find(txn, job->topic, typed, error));
+        return (job->chosen = topic_find(txn, job->topic, pool_adopt(txn_pool(txn), text_printable(typed)), error));
     List rows = job->topic->is_single ? topic_rows(txn, job->topic, false) : (List){0};
     job->chosen = rows.count ? rows.items[0] : NULL;
     return true;
 }
 
-/* Copies all that is needed once the snapshot has ended into the pool. */
-static List prepare(Txn *txn, const Verb *verb, Job *job, char **operands, Pool *pool,
-                    GError **error)
+/* Gives the arguments. They and the chosen row outlive the snapshot, in the pool. */
+static void *prepare(Txn *txn, const Verb *verb, Job *job, char **operands, Pool *pool,
+                     GError **error)
 {
     int wrong;
     if (!choose(txn, job, operands[0], error))
-        return (List){0};
-    List all = task_read(txn, *job, verb->texts, &wrong, error);
-    if (!all.count && wrong >= 0)
+        return NULL;
+    void *args = task_read(txn, *job, verb->texts, pool, &wrong, error);
+    if (!args && wrong >= 0)
         g_prefix_error(error, "--%s: ", ((const Term *)verb->terms.items[wrong])->option);
-    List kept = {POOL_NEW(pool, const void *, all.count), all.count};
-    for (size_t i = 0; i < all.count; i++) {
-        void *args = shape_copy(job->task->type->action.args, all.items[i], pool);
-        task_set_dry(job->task, args, is_dry);
-        kept.items[i] = args;
-    }
+    task_set_dry(job->task, args, is_dry);
     if (job->chosen)
         job->chosen = shape_copy(topic_shape(job->topic), job->chosen, pool);
-    return kept;
+    return args;
 }
 
 static bool confirm(const Task *task, const char *name, GError **error)
@@ -136,29 +130,22 @@ static bool perform(const Command *command, const char *path, char **operands, G
 {
     const Verb *verb = (const Verb *)command;
     Job job = verb->job;
-    g_auto(Folder) folder = {0};
-    if (!folder_open(&folder, path, verb, error) ||
-        !gather(verb, operands, folder.identity->pool, error))
+    g_auto(Copy) copy = {0};
+    if (!copy_open(&copy, path, verb, error) ||
+        !gather(verb, operands, copy.identity->pool, error))
         return false;
-    Pool *pool = folder.identity->pool;
-    Txn *txn = replica_begin(&folder.replica, DB_READ);
-    List all = prepare(txn, verb, &job, operands, pool, error);
+    Pool *pool = copy.identity->pool;
+    Txn *txn = replica_begin(&copy.replica, DB_READ);
+    const void *args = prepare(txn, verb, &job, operands, pool, error);
     g_autofree char *name = text_printable(job.chosen ? topic_name(txn, job.topic, job.chosen) : "");
-    if (!store_end(folder.replica.store, all.count ? error : NULL) || !all.count ||
+    if (!store_end(copy.replica.store, args ? error : NULL) || !args ||
         !confirm(job.task, name, error))
         return false;
-    const char *body = NULL;
-    for (size_t i = 0; i < all.count; i++) {
-        body = errand_run(folder.identity, job.task->type, all.items[i], pool, error);
-        if (!body)
-            return false;
-        if (as_json)
-            puts(body);
-    }
-    if (!as_json)
-        listing_print_outcome(
-            task_outcome(replica_begin(&folder.replica, DB_READ), job, body, is_dry));
-    return as_json || store_end(folder.replica.store, error);
+    const char *body = errand_run(copy.identity, job.task->type, args, pool, error);
+    if (!body || as_json)
+        return body && puts(body) >= 0;
+    listing_print_outcome(task_outcome(replica_begin(&copy.replica, DB_READ), job, body, is_dry));
+    return store_end(copy.replica.store, error);
 }
 
 static GOptionEntry flag(const char *name, gboolean *value, const char *help)

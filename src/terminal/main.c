@@ -6,5 +6,6 @@ int main(int argc G_GNUC_UNUSED, char **argv)
         &screens_command, &enrol_command, &do_command,     &sync_command, &status_command,
         &query_command,   &map_command,   &import_command, &demo_command, NULL,
     };
-    return command_main("usher", commands, argv);
+    g_autoptr(Pool) pool = pool_new();
+    return command_main("usher", commands_with_setup(commands, pool), argv);
 }

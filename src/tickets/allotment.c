@@ -179,6 +179,15 @@ const MutationType allotment_revoke = {
                .run = withdraw},
 };
 
+int64_t allotment_left(Txn *txn, const Allotment *allotment)
+{
+    House house;
+    const Claim *claim = seatmap_open(txn, allotment->show, &house)
+                             ? g_hash_table_lookup(house.map->claims, &allotment->row.id)
+                             : NULL;
+    return claim ? claim->count : 0;
+}
+
 typedef struct {
     Allotment allotment;
     const char *terminal_name;
@@ -193,13 +202,9 @@ static const void *list(Txn *txn, const void *args)
     Page *page = page_scan(txn, (Scan){.index = &allotments_open}, args);
     for (size_t i = 0; page && i < page->items.count; i++) {
         const Allotment *allotment = page->items.items[i];
-        House house;
-        const Claim *claim = seatmap_open(txn, allotment->show, &house)
-                                 ? g_hash_table_lookup(house.map->claims, &allotment->row.id)
-                                 : NULL;
         Listed *listed = TXN_NEW(txn, Listed);
         *listed =
-            (Listed){*allotment, terminal_name(txn, allotment->terminal), claim ? claim->count : 0};
+            (Listed){*allotment, terminal_name(txn, allotment->terminal), allotment_left(txn, allotment)};
         page->items.items[i] = listed;
     }
     return page;

@@ -17,5 +17,8 @@ extern const Action allotments_query;
 /* Takes up to `quantity` places out of the actor's allotments, and returns how many there were. */
 int64_t allotment_draw(Txn *txn, const SeatMap *map, int64_t quantity);
 
+/* How many of its seats are unsold. */
+int64_t allotment_left(Txn *txn, const Allotment *allotment);
+
 /* Closes the actor's allotments that have nothing left. */
 void allotment_close_spent(Txn *txn, const SeatMap *map);

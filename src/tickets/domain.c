@@ -4,6 +4,7 @@
 #include "tickets/refund.h"
 #include "tickets/show.h"
 #include "tickets/stock.h"
+#include "tickets/stranded.h"
 
 static const Deadline hold_expiry = {&orders_held, &order_expire};
 
@@ -14,7 +15,7 @@ const Domain tickets_domain = {
     .mutations = (const MutationType *const[]){&order_hold, &order_pay, &order_sell, &order_release,
                                                &order_refund, &order_record, &hall_create,
                                                &show_create, &allotment_create, &allotment_return,
-                                               &allotment_recall, &allotment_revoke, &stock_refill,
+                                               &allotment_recall, &allotment_revoke, &stock_refill, &stranded_recall, &stranded_seize,
                                                &price_list_create, &price_list_change, NULL},
     .queries = (const Action *const[]){&halls_query, &hall_seats_query, &shows_query, &show_query,
                                        &show_seats_query, &order_query, &allotments_query,
