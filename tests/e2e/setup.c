@@ -1,0 +1,197 @@
+/* The set-up subcommands, against the real server. */
+#include "setup/task.h"
+#include "tests/support/scene.h"
+#include "ui/canvas.h"
+
+static Till boss;
+
+#define BOSS(...) VENUE_USHER(venue, boss, __VA_ARGS__)
+#define DONE(...) done(BOSS(__VA_ARGS__))
+#define MADE(...) assert_exit(BOSS(__VA_ARGS__, "--json"), 0, "")
+#define OWNER(...)                                                                                 \
+    VENUE_RUN(venue, "usher", "site", __VA_ARGS__, "--server", venue->data, "--address",           \
+              venue_text(venue, "127.0.0.1:%d", venue->port))
+
+static const char *done(const Run *run)
+{
+    assert_exit(run, 0, "");
+    return run->out;
+}
+
+static Venue *with_boss(void **state)
+{
+    boss = venue_enrol(*state, "Office", "manager", 0);
+    return *state;
+}
+
+static void check_terms(const Topic *topic, const Shape *shape, const char *names, bool are_typed)
+{
+    g_autoptr(Pool) pool = pool_new();
+    List terms = term_list(topic, shape, names, pool);
+    for (size_t i = 0; i < terms.count; i++) {
+        const Term *term = terms.items[i];
+        bool is_reference = term->field && term->field->kind == FIELD_ID;
+        if (are_typed ? !term->notation->read || canvas_text_width(term->label) > 11 ||
+                            canvas_text_width(term->hint) > 76
+                      : !term->column && (!term->field || !term->notation->write))
+            fail_msg("%s's \"%s\" does not fit a form or a list", topic->noun, term->name);
+        assert_true(!is_reference || term->refers_to);
+    }
+}
+
+static void every_topic_fits_its_shapes_and_the_manual(void **state G_GNUC_UNUSED)
+{
+    g_autofree char *manual = NULL;
+    assert_true(g_file_get_contents("man/usher.1", &manual, NULL, NULL));
+    for (const Topic *const *each = topics; *each; each++) {
+        const Topic *topic = *each;
+        check_terms(topic, topic_shape(topic), topic->columns, false);
+        g_autoptr(GString) row = g_string_new(NULL), keys = g_string_new("pil");
+        g_string_printf(row, ".It Cm %s Ta Cm %s", topic->noun, topic->is_single ? "show" : "list");
+        for (const Task *task = topic->tasks; task->verb; task++) {
+            check_terms(topic, task->type->action.args, task->terms, true);
+            assert_true(!task->subject || shape_field(task->type->action.args, task->subject));
+            assert_null(strchr(keys->str, task->key));
+            g_string_append_c(keys, task->key);
+            g_string_append_printf(row, " %s", task->verb);
+        }
+        assert_contains(manual, g_string_append_c(row, '\n')->str);
+    }
+}
+
+static void the_owner_opens_a_chain_and_each_site_gets_a_manager(void **state)
+{
+    Venue *venue = *state;
+    boss = (Till){.folder = venue_text(venue, "%s/boss", venue->folder)};
+    assert_exit(OWNER("add", "Café Rex", "--data", boss.folder), 2, "--currency");
+    done(OWNER("add", "Café Rex", "--data", boss.folder, "--currency", "jpy", "--timezone", "Asia/Tokyo"));
+    json_t *show = MADE("show", "add", "Ran", "--at", "2040-03-05 19:30", "--price", "9,899", "--capacity", "9");
+    assert_int_equal(venue_number(show, "price"), 9899);
+    assert_string_equal(venue_string(show, "starts_at"), "2040-03-05T10:30:00.000Z");
+
+    const char *link = done(OWNER("add", "Bio", "--data", boss.folder, "--currency", "EUR"));
+    Till other = {.folder = venue_text(venue, "%s/other", venue->folder)};
+    done(VENUE_USHER(venue, other, "enrol", link));
+    assert_contains(done(VENUE_USHER(venue, other, "site", "show")), "Bio");
+    assert_contains(DONE("site", "show"), "Café Rex");
+    assert_contains(done(OWNER("list")), "cafe-rex  Café Rex");
+    assert_true(g_str_has_prefix(done(OWNER("link", "Café Rex")), "usher://"));
+    assert_exit(OWNER("add", "Bio", "--data", boss.folder, "--currency", "EUR"), 1, "already");
+}
+
+static void a_name_means_one_row_or_is_refused(void **state)
+{
+    Venue *venue = with_boss(state);
+    DONE("hall", "add", "Screen 12", "--seats", "2x3");
+    assert_exit(BOSS("show", "add", "Ran", "--at", "fri 19:30", "--price", "9", "--hall", "Screen 1"), 1,
+                "--hall: \"Screen 1\" is none of the halls: Screen 12.");
+    const char *twin = venue_string(MADE("table", "add", "Window", "--capacity", "2"), "id");
+    DONE("table", "add", "window", "--capacity", "4");
+    const char *tag = venue_text(venue, "#%s", twin + 28);
+    assert_exit(BOSS("table", "remove", "window", "--yes"), 1, tag);
+    assert_exit(BOSS("table", "remove", tag), 2, "--yes");
+    DONE("table", "remove", tag, "--yes");
+    json_t *left = json_object_get(MADE("table", "list"), "items");
+    assert_int_equal(json_array_size(left), 1);
+    assert_int_equal(venue_number(json_array_get(left, 0), "capacity"), 4);
+}
+
+static void a_change_keeps_what_it_does_not_name(void **state)
+{
+    Venue *venue = with_boss(state);
+    DONE("hall", "add", "Main", "--seats", "2x3", "--standing", "5");
+    assert_exit(BOSS("prices", "add", "Usual", "--set", "Balcony: adult 9"), 1, "no hall's seat category");
+    assert_exit(BOSS("prices", "add", "Usual", "--set", "adult 9,child 5"), 1, "between prices");
+    DONE("prices", "add", "Usual", "--set", "Child 8,50, senior citizen 9; standing: adult 6",
+         "--tax-rate", "8.875%", "--default", "yes");
+    json_t *list = MADE("prices", "change", "usual", "--fee", "0.5");
+    assert_int_equal(venue_number(list, "tax_rate"), 8875);
+    assert_int_equal(venue_number(list, "fee"), 50);
+    assert_true(json_is_true(json_object_get(list, "is_default")));
+    assert_contains(DONE("prices", "list"), "child 8.50, senior citizen 9.00; standing: adult 6.00");
+}
+
+static void bad_input_names_its_option(void **state)
+{
+    Venue *venue = with_boss(state);
+    assert_exit(BOSS("show", "add", "Ran", "--price", "9"), 1, "--at: It is missing.");
+    assert_exit(BOSS("show", "add", "Ran", "--price", "9.999"), 1, "--price: \"9.999\"");
+    assert_exit(BOSS("hall", "add", "Big", "--seats", "1000x1000"), 1, "100000 seats");
+    assert_exit(BOSS("hall", "add", "Big"), 1, "--seats: It is missing.");
+    assert_exit(BOSS("hall", "add", "\xff", "--seats", "1x1"), 1, "not UTF-8");
+    assert_exit(BOSS("hall", "paint"), 2, "usher hall add");
+    Till till = venue_enrol(venue, "Till", "box-office", 0);
+    assert_exit(VENUE_USHER(venue, till, "hall", "add", "Mine", "--seats", "1x1"), 1, "manager");
+}
+
+static void a_lost_tills_seats_are_stranded_until_they_are_seized(void **state)
+{
+    Venue *venue = with_boss(state);
+    DONE("site", "change", "--allotment-seats", "0");
+    const char *show = venue_seated_show(venue, 1, 10, 10);
+    Till till = {.folder = venue_text(venue, "%s/till", venue->folder)};
+    done(VENUE_USHER(venue, till, "enrol", DONE("terminal", "add", "Till 1", "--role", "box-office")));
+    for (int i = 0; i < 2; i++)
+        DONE("allotment", "add", show, "--terminal", "till", "--quantity", "3");
+    DONE("terminal", "recall", "Till 1");
+    scene_sync(venue, till);
+    assert_int_equal(scene_count(venue, show, "allotted"), 0);
+
+    DONE("allotment", "add", show, "--terminal", "till", "--quantity", "7");
+    DONE("terminal", "revoke", "Till 1", "--yes");
+    assert_contains(DONE("terminal", "list"), "7 stranded");
+    DONE("terminal", "seize", "Till 1", "--yes");
+    assert_int_equal(scene_count(venue, show, "available"), 100);
+    assert_null(strstr(DONE("terminal", "list"), "Till 1"));
+}
+
+static void a_token_works_until_it_is_revoked_by_name(void **state)
+{
+    Venue *venue = with_boss(state);
+    g_autofree char *token = g_strchomp(g_strdup(DONE("token", "add", "Web shop", "--role", "box-office")));
+    VENUE_EXPECT(venue, 200, .path = "/shows", .token = token);
+    assert_int_equal(json_array_size(json_object_get(MADE("token", "list"), "items")), 1);
+    DONE("token", "revoke", "web shop", "--yes");
+    VENUE_EXPECT(venue, 401, .path = "/shows", .token = token);
+}
+
+static void with_staff_a_change_needs_a_supervisors_pin(void **state)
+{
+    Venue *venue = with_boss(state);
+    g_setenv("USHER_NEW_PIN", "739182", TRUE);
+    g_setenv("USHER_PIN", "739182", TRUE);
+    DONE("staff", "add", "Aino", "--is-supervisor", "yes");
+    assert_exit(BOSS("table", "add", "1", "--capacity", "2"), 1, "--staff");
+    assert_true(json_is_true(json_object_get(
+        MADE("staff", "change", "aino", "--name", "Aino K", "--staff", "Aino"), "supervisor")));
+    g_unsetenv("USHER_NEW_PIN");
+    g_unsetenv("USHER_PIN");
+}
+
+static void offline_a_list_says_that_it_is_old_and_a_change_waits_for_nothing(void **state)
+{
+    Venue *venue = with_boss(state);
+    DONE("hall", "add", "Main", "--seats", "2x3");
+    scene_sync(venue, boss);
+    venue_stop(venue, SIGTERM);
+    Run *list = BOSS("hall", "list");
+    assert_exit(list, 0, "last copy");
+    assert_contains(list->out, "Main");
+    assert_exit(BOSS("hall", "add", "Other", "--seats", "2x3"), 75, "cannot be reached");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_topic_fits_its_shapes_and_the_manual),
+        SCENE(the_owner_opens_a_chain_and_each_site_gets_a_manager),
+        SCENE(a_name_means_one_row_or_is_refused),
+        SCENE(a_change_keeps_what_it_does_not_name),
+        SCENE(bad_input_names_its_option),
+        SCENE(a_lost_tills_seats_are_stranded_until_they_are_seized),
+        SCENE(a_token_works_until_it_is_revoked_by_name),
+        SCENE(with_staff_a_change_needs_a_supervisors_pin),
+        SCENE(offline_a_list_says_that_it_is_old_and_a_change_waits_for_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
