@@ -31,6 +31,7 @@ static const Field message_fields[] = {
     FIELD(Message, forget_at, TIME, SECRET),
     FIELD(Message, tidy_at, TIME, SECRET),
     FIELD(Message, to_phone, BOOL, SECRET),
+    FIELD(Message, can_wait, BOOL, SECRET),
     FIELD(Message, claim, ID, SECRET),
     FIELD(Message, tries, INT, SECRET),
     FIELD(Message, attempt, ID, SECRET),
@@ -73,7 +74,7 @@ Id outbox_post(Txn *txn, const Letter *letter)
     if (!site || !outbox_reaches(txn, letter->phone, letter->pager))
         return ID_NONE;
     bool buzzes = letter->pager && has_channel(txn, CHANNEL_PAGER);
-    Time forget_at = txn_made_at(txn) + DAYS(site->phone_days);
+    Time forget_at = (letter->can_wait ? txn_now(txn) : txn_made_at(txn)) + DAYS(site->phone_days);
     Message *message = TXN_NEW(txn, Message);
     *message = (Message){
         .row.id = txn_new_id(txn),
@@ -84,6 +85,7 @@ Id outbox_post(Txn *txn, const Letter *letter)
         .body = letter->body,
         .reply_to = letter->reply_to ? letter->reply_to->action.name : NULL,
         .to_phone = !buzzes,
+        .can_wait = letter->can_wait,
         .stale_at = MIN(letter->stale_at, forget_at - doubt_patience),
         .due_at = txn_now(txn),
         .forget_at = forget_at,
