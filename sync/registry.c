@@ -3,13 +3,14 @@
 #include "auction/rows.h"
 #include "site/site.h"
 #include "sync/receipt.h"
+#include "takings/shift.h"
 #include "tickets/rows.h"
 #include "waitlist/rows.h"
 
 #include <string.h>
 
-static const Domain *const domains[] = {&site_domain, &tickets_domain, &waitlist_domain,
-                                        &auction_domain, NULL};
+static const Domain *const domains[] = {&site_domain,     &tickets_domain, &takings_domain,
+                                        &waitlist_domain, &auction_domain, NULL};
 
 typedef struct {
     GPtrArray *mutations, *queries, *pulled_tables;

@@ -10,6 +10,8 @@ void desk_screen_open(App *app);
 void report_screen_open(App *app);
 void settings_screen_open(App *app);
 void inbox_screen_open(App *app);
+void shift_screen_open(App *app, void *self, Press press); /* these two can serve as bindings */
+void books_screen_open(App *app, void *self, Press press);
 void audit_screen_open(App *app);
 
 /* The keys of the screen that is on top. */

@@ -204,7 +204,7 @@ CREATE INDEX payments_by_order ON payments (site, order_id, id);
 
 CREATE TABLE drawers (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
-    shift uuid,
+    shift uuid, latest uuid, closed_at bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX drawers_changes ON drawers (site, version, id);
@@ -230,6 +230,20 @@ CREATE INDEX allotments_open ON allotments (site, id) WHERE state = 'open';
 
 -- Takings
 
+CREATE TABLE shifts (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    terminal uuid NOT NULL, opened_at bigint NOT NULL, opened_by uuid,
+    opening_float bigint NOT NULL, moves text NOT NULL, closed_at bigint, closed_by uuid,
+    counted bigint, forced smallint NOT NULL,
+    PRIMARY KEY (site, id)
+);
+CREATE INDEX shifts_changes ON shifts (site, version, id);
+CREATE INDEX shifts_by_start ON shifts (site, opened_at, id);
+CREATE INDEX tickets_sold ON tickets (site, sold_at, id);
+CREATE INDEX tickets_refunded ON tickets (site, refunded_at, id) WHERE refunded_at IS NOT NULL;
+CREATE INDEX tickets_by_show ON tickets (site, show, id);
+CREATE INDEX payments_by_time ON payments (site, at, id);
+CREATE INDEX payments_by_shift ON payments (site, shift, id) WHERE shift IS NOT NULL;
 
 -- Waitlists
 

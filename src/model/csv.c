@@ -4,12 +4,30 @@
 #include <inttypes.h>
 #include <string.h>
 
+static bool starts_formula(const char *text)
+{
+    char first = text[strspn(text, " \"")];
+    return first && strchr("=+-@\t\r", first);
+}
+
+/* A spreadsheet that expects semicolons starts a new cell after one, in spite of the quotes. */
 static void write_text(GString *out, const char *text)
 {
-    char first = text[strspn(text, " ")];
-    g_autofree char *safe = g_strconcat(first && strchr("=+-@\t\r", first) ? "'" : "", text, NULL);
-    size_t start = out->len, size = csv_write(NULL, 0, safe, strlen(safe));
-    csv_write(g_string_set_size(out, start + size)->str + start, size, safe, strlen(safe));
+    g_autoptr(GString) safe = g_string_new(NULL);
+    for (const char *at = text; *at; g_string_append_c(safe, *at++))
+        if ((at == text || at[-1] == ';') && starts_formula(at))
+            g_string_append_c(safe, '\'');
+    size_t start = out->len, size = csv_write(NULL, 0, safe->str, safe->len);
+    csv_write(g_string_set_size(out, start + size)->str + start, size, safe->str, safe->len);
+}
+
+static void write_json(GString *out, const char *json)
+{
+    const char *digits = json + (*json == '-');
+    if (digits[strspn(digits, G_CSET_DIGITS ".")])
+        write_text(out, json);
+    else
+        g_string_append(out, json);
 }
 
 static void write_cell(GString *out, const Field *field, const void *item, const char *zone_name)
@@ -34,6 +52,9 @@ static void write_cell(GString *out, const Field *field, const void *item, const
         break;
     case FIELD_TEXT:
         write_text(out, FIELD_AT(const char *, item, field));
+        break;
+    case FIELD_JSON:
+        write_json(out, FIELD_AT(const char *, item, field));
         break;
     default:
         g_assert_not_reached();

@@ -45,7 +45,8 @@ const Table payment_table = {
 static const Index payments_of_order = {
     .table = &payment_table, .name = "payments_by_order", .match = "order_id"};
 
-static const Field drawer_fields[] = {ROW_ID, FIELD(Drawer, shift, ID)};
+static const Field drawer_fields[] = {ROW_ID, FIELD(Drawer, shift, ID), FIELD(Drawer, latest, ID),
+                                      FIELD(Drawer, closed_at, TIME)};
 static const Shape drawer_shape = SHAPE(Drawer, drawer_fields);
 
 const Table drawer_table = {
@@ -109,13 +110,15 @@ const Payment *payment_record(Txn *txn, Id order, Share share, Time at)
     const Actor *actor = txn_actor(txn);
     const Drawer *drawer = actor->is_terminal ? txn_get(txn, &drawer_table, actor->id) : NULL;
     Payment *payment = TXN_NEW(txn, Payment);
-    *payment = (Payment){.row.id = txn_new_id(txn),
-                         .order_id = order,
-                         .share = share,
-                         .at = at,
-                         .terminal = actor->is_terminal ? actor->id : ID_NONE,
-                         .staff = actor->staff,
-                         .shift = drawer ? drawer->shift : ID_NONE};
+    *payment =
+        (Payment){.row.id = txn_new_id(txn),
+                  .order_id = order,
+                  .share = share,
+                  .at = at,
+                  .terminal = actor->is_terminal ? actor->id : ID_NONE,
+                  .staff = actor->staff,
+                  .shift = drawer && (!drawer->closed_at || at < drawer->closed_at) ? drawer->shift
+                                                                                    : ID_NONE};
     return txn_put(txn, &payment_table, payment);
 }
 

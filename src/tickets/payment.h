@@ -50,7 +50,9 @@ typedef struct {
 /* The shift that a terminal's payments go to. The id is the terminal's. */
 typedef struct {
     Row row;
-    Id shift;
+    Id shift;       /* after a manager has closed it, only for what was paid before */
+    Id latest;      /* the same, but it stays when the till cashes up */
+    Time closed_at; /* of that one; the till takes no stock while this is set */
 } Drawer;
 
 extern const Shape share_shape, payment_shape;

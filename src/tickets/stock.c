@@ -4,6 +4,7 @@
 #include "tickets/allotment.h"
 #include "tickets/best.h"
 #include "tickets/hall.h"
+#include "tickets/payment.h"
 #include "tickets/show.h"
 #include "tickets/wish.h"
 
@@ -103,8 +104,9 @@ static List due_blocks(Txn *txn)
 {
     GPtrArray *blocks = g_ptr_array_new();
     const Site *site = site_get(txn);
+    const Drawer *drawer = txn_get(txn, &drawer_table, txn_actor(txn)->id);
     bool stocked = site && site->allotment_seats && site->allotment_shows &&
-                   txn_actor(txn)->role == ROLE_BOX_OFFICE;
+                   txn_actor(txn)->role == ROLE_BOX_OFFICE && !(drawer && drawer->closed_at);
     List shows =
         stocked ? show_list(txn, txn_now(txn) - selling_after_start, (size_t)site->allotment_shows)
                 : (List){0};

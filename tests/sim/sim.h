@@ -35,6 +35,7 @@ typedef struct {
 
 extern const Part network_part, machines_part, callers_part, inbox_part, tickets_part,
     waitlist_part, paging_part, courier_part, auction_part, auction_checks_part;
+extern const Part takings_part;
 
 typedef struct {
     Time now; /* the true time, which no node knows */

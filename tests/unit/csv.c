@@ -47,6 +47,7 @@ static void text_never_runs_as_a_formula(void **state G_GNUC_UNUSED)
         g_autofree char *line = g_strdup_printf("\"'%s\",0,,no", formulas[i]);
         assert_line((Item){.text = formulas[i]}, line);
     }
+    assert_line((Item){.text = "A; =1;B"}, "\"A;' =1;B\",0,,no");
     assert_line((Item){.text = "A=1"}, "\"A=1\",0,,no");
 }
 

@@ -1,0 +1,67 @@
+/* The day's report and the terminal's first screen, at a site with a million tickets. */
+#include "ui/books.h"
+#include "tests/support/big_site.h"
+#include "tests/support/load.h"
+#include "tests/support/window.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { ROUNDS = 3 };
+
+typedef struct {
+    Venue *venue;
+    Till till;
+    const char *day;
+} Bench;
+
+static void ask_server(const Bench *bench, int kind, Basis date)
+{
+    const char *query = kind < GROUPINGS ? venue_text(bench->venue, "sales?by=%s&date=%s&",
+                                                      books_name(kind), basis_names[date])
+                                         : venue_text(bench->venue, "%s?", books_name(kind));
+    json_t *report =
+        VENUE_EXPECT(bench->venue, 200,
+                     .path = venue_text(bench->venue, "/reports/%sfrom=%s", query, bench->day));
+    g_assert_true(kind >= GROUPINGS || venue_number(report, "tickets") > 9000);
+}
+
+static void ask_replica(const Bench *bench, int kind, Basis date)
+{
+    const Run *run = VENUE_USHER(bench->venue, bench->till, "report", books_name(kind), "--from",
+                                 bench->day, date == BASIS_SHOW ? "--show-date" : NULL);
+    g_assert_cmpint(run->status, ==, 0);
+}
+
+static void time_reports(const Bench *bench, const char *label,
+                         void (*ask)(const Bench *bench, int kind, Basis date))
+{
+    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
+    for (int round = 0; round < ROUNDS; round++)
+        for (int kind = 0; kind < BOOK_KINDS; kind++)
+            for (Basis date = BASIS_SALE; date <= (kind < GROUPINGS); date++) {
+                double started_at = load_clock();
+                ask(bench, kind, date);
+                g_array_append_vals(times, &(double){(load_clock() - started_at) * 1000}, 1);
+            }
+    printf("  %-32s median %5.1f ms, worst %5.1f ms\n", label, load_quantile(times, 0.5),
+           load_quantile(times, 1));
+}
+
+int main(void)
+{
+    g_autoptr(Venue) venue = venue_new();
+    venue_site(venue, "kino");
+    g_autofree char *day = clock_local(clock_now() - DAYS(5), "UTC", "%F");
+    Bench bench = {venue, venue_enrol(venue, "Till", "box-office", 0), day};
+    venue_stop(venue, SIGTERM);
+    big_site_fill_till(bench.till, BIG_SITE);
+    printf("With 1,000 shows and a million tickets, of which 10,000 a day\n");
+    time_first_screen(&bench);
+    time_reports(&bench, "the day's reports, usher report", ask_replica);
+    big_site_fill_server(venue, BIG_SITE);
+    venue_start(venue);
+    time_reports(&bench, "the day's reports, over HTTPS", ask_server);
+    return 0;
+}

@@ -1,0 +1,62 @@
+/* Drawing a report's lines. Names are cut to fit, and figures never are: where they do not all fit,
+ * the last columns are left out. */
+#include "ui/books.h"
+#include "ui/frame.h"
+
+enum { GAP = 2, LEAST_TEXT = 12, LEAST_BAR = 20, FAIR_BAR = 40 };
+
+static int width_of(const int *widths, int gap)
+{
+    int all = -gap;
+    for (int i = 0; i < BOOK_COLUMNS; i++)
+        all += widths[i] ? widths[i] + gap : 0;
+    return all;
+}
+
+int books_width(const Book *book)
+{
+    return width_of(book->widths, GAP) + (book->has_bars ? GAP + FAIR_BAR : 0);
+}
+
+/* Returns the gap. */
+static int fit(const Book *book, int room, int *widths)
+{
+    for (int i = 0; i < BOOK_COLUMNS; i++)
+        widths[i] = book->widths[i];
+    for (int last = BOOK_COLUMNS - 1, gap = GAP;;) {
+        int *widest = book->text_columns > 1 && widths[1] > widths[0] ? &widths[1] : &widths[0];
+        if (width_of(widths, gap) <= room || !last)
+            return gap;
+        if (*widest > LEAST_TEXT)
+            --*widest;
+        else if (gap > 1)
+            gap--;
+        else
+            widths[last--] = 0;
+    }
+}
+
+static void draw_bar(Canvas *canvas, Rect room, int percent)
+{
+    int filled = percent ? MAX(room.width * MIN(percent, 100) / 100, 1) : 0;
+    canvas_fill(canvas, room, STYLE_DIM, canvas_sign(canvas, "┄", "."));
+    room.width = filled;
+    canvas_fill(canvas, room, STYLE_ACCENT, canvas_sign(canvas, "▇", "#"));
+}
+
+void books_draw_line(const Book *book, const BookLine *line, Canvas *canvas, Rect row)
+{
+    Style style = line == &book->heading ? STYLE_DIM
+                  : line == &book->total ? STYLE_STRONG
+                  : line->is_amiss       ? STYLE_WARNING
+                                         : STYLE_PLAIN;
+    int widths[BOOK_COLUMNS], x = row.x;
+    int gap = fit(book, row.width - (book->has_bars ? GAP + LEAST_BAR : 0), widths);
+    for (int i = 0; i < BOOK_COLUMNS && widths[i] && line->cells[i]; x += widths[i++] + gap)
+        if (i < book->text_columns)
+            canvas_text(canvas, x, row.y, widths[i], style, line->cells[i]);
+        else
+            frame_text_right(canvas, x + widths[i], row.y, style, line->cells[i]);
+    if (book->has_bars && line != &book->heading)
+        draw_bar(canvas, (Rect){x, row.y, row.x + row.width - x, 1}, line->percent);
+}
