@@ -3,12 +3,13 @@
 #include "auction/rows.h"
 #include "site/site.h"
 #include "sync/receipt.h"
+#include "tickets/after_sale.h"
 #include "tickets/rows.h"
 #include "waitlist/rows.h"
 
 #include <string.h>
 
-static const Domain *const domains[] = {&site_domain, &tickets_domain, &waitlist_domain,
+static const Domain *const domains[] = {&site_domain, &tickets_domain, &after_sale_domain, &waitlist_domain,
                                         &auction_domain, NULL};
 
 typedef struct {

@@ -265,6 +265,21 @@ static void open_desk(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNU
     desk_screen_open(app);
 }
 
+static void open_find(App *app, void *state, Press press G_GNUC_UNUSED)
+{
+    Shows *self = state;
+    const Show *show = selection_find(&self->selection, listed(app, self));
+    find_screen_open(app, show ? show->row.id : ID_NONE);
+}
+
+static void open_cancel(App *app, void *state, Press press G_GNUC_UNUSED)
+{
+    Shows *self = state;
+    const Show *show = selection_find(&self->selection, listed(app, self));
+    if (show)
+        cancel_show_open(app, show->row.id);
+}
+
 static void close_shows(App *app G_GNUC_UNUSED, void *self)
 {
     g_hash_table_unref(((Shows *)self)->matches);
@@ -288,6 +303,12 @@ static const Binding bindings[] = {
      .help = "Search by title, hall, day or time",
      .run = search},
     {.keys = {PRESS_ESCAPE}, .label = "Esc", .help = "Clear the search", .run = search},
+    {.keys = {'f'},
+     .label = "f",
+     .name = "Find",
+     .help = "Find an order, to collect, reprint, exchange or refund it",
+     .run = open_find},
+    {.keys = {'x'}, .label = "x", .help = "Cancel the show; it asks first", .run = open_cancel},
     {.keys = {'p'},
      .label = "p",
      .name = "Past shows",

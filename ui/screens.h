@@ -11,6 +11,13 @@ void report_screen_open(App *app);
 void settings_screen_open(App *app);
 void inbox_screen_open(App *app);
 
+/* Seats that are typed there are those of the show, which may be none. */
+void find_screen_open(App *app, Id show);
+void order_screen_open(App *app, Id order);
+
+/* Says what cancelling the show would do, asks, and shows how it goes. */
+void cancel_show_open(App *app, Id show);
+
 /* The keys of the screen that is on top. */
 void help_open(App *app);
 

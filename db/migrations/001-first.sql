@@ -161,11 +161,40 @@ CREATE TABLE orders (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     show uuid NOT NULL, state text NOT NULL, seats text NOT NULL, quantity bigint NOT NULL,
     total bigint NOT NULL, tender text, seller uuid, expires_at bigint, sold_at bigint,
-    lines text NOT NULL, name text, contact text,
+    lines text NOT NULL, name text, from_stock smallint NOT NULL DEFAULT 0, exchanged_from uuid,
+    collected_at bigint, contact text,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX orders_changes ON orders (site, version, id);
 CREATE INDEX orders_held ON orders (expires_at, id, site, show) WHERE state = 'held';
+CREATE INDEX orders_sold ON orders (site, show, id) WHERE state = 'sold';
+CREATE INDEX orders_with_contact ON orders (site, show, id) WHERE contact IS NOT NULL;
+
+CREATE TABLE order_words (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    order_id uuid NOT NULL, show uuid NOT NULL, word_key bigint,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX order_words_changes ON order_words (site, version, id);
+CREATE INDEX order_words_by_key ON order_words (site, word_key, id /* covering
+    , version, order_id, show -- */
+) WHERE word_key IS NOT NULL;
+
+CREATE TABLE erasures (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    due_at bigint,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX erasures_changes ON erasures (site, version, id);
+CREATE INDEX erasures_due ON erasures (due_at, id, site) WHERE due_at IS NOT NULL;
+
+CREATE TABLE cancellations (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    cancelled_by uuid, note text, due_at bigint, tickets bigint NOT NULL, amount bigint NOT NULL,
+    texted bigint NOT NULL, untold bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX cancellations_due ON cancellations (due_at, id, site) WHERE due_at IS NOT NULL;
 
 CREATE TABLE tickets (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,

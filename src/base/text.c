@@ -20,7 +20,7 @@ char *text_printable(const char *bytes)
     return g_string_free(out, FALSE);
 }
 
-static char *fold(const char *text)
+char *text_fold(const char *text)
 {
     g_autofree char *lower = g_utf8_casefold(text, -1);
     g_autofree char *apart = g_utf8_normalize(lower, -1, G_NORMALIZE_ALL);
@@ -33,8 +33,8 @@ static char *fold(const char *text)
 
 bool text_matches(const char *text, const char *search)
 {
-    g_autofree char *haystack = fold(text);
-    g_autofree char *needles = fold(search);
+    g_autofree char *haystack = text_fold(text);
+    g_autofree char *needles = text_fold(search);
     g_auto(GStrv) words = g_strsplit(needles, " ", -1);
     for (char **word = words; *word; word++)
         if (!strstr(haystack, *word))

@@ -10,6 +10,9 @@ bool text_is_control(gunichar character);
 /* A copy, from any bytes, that is safe to print on one line. The caller frees it. */
 char *text_printable(const char *bytes);
 
+/* In lower case and without accents. The caller frees it. */
+char *text_fold(const char *text);
+
 /* Whether each word of `search` is somewhere in `text`, whatever the case and the accents. */
 bool text_matches(const char *text, const char *search);
 

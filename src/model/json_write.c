@@ -98,7 +98,11 @@ static void write_value(GString *out, const Field *field, const void *value, Rol
         g_string_append(out, FIELD_AT(char *, value, field));
         break;
     case FIELD_LIST:
-        json_write_list(out, field->shape, FIELD_AT(List, value, field), role);
+        /* Where a list may not be empty, an empty one was left out. */
+        if (field->min && !FIELD_AT(List, value, field).count)
+            g_string_append(out, "null");
+        else
+            json_write_list(out, field->shape, FIELD_AT(List, value, field), role);
         break;
     }
 }

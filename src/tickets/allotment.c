@@ -35,7 +35,26 @@ int64_t allotment_draw(Txn *txn, const SeatMap *map, int64_t quantity)
     return drawn;
 }
 
-void allotment_close_spent(Txn *txn, const SeatMap *map)
+void allotment_restore(Txn *txn, Id show, Id terminal, int64_t quantity)
+{
+    List all = txn_list(txn, (Scan){.index = &allotments_of_show, .key = show});
+    for (size_t i = 0; i < all.count; i++) {
+        Allotment *allotment = txn_edit(txn, &allotment_table, all.items[i]);
+        if (allotment->state == ALLOTMENT_OPEN && id_equal(allotment->terminal, terminal)) {
+            allotment->quantity += quantity;
+            txn_put(txn, &allotment_table, allotment);
+            return;
+        }
+    }
+}
+
+int64_t allotment_left(const SeatMap *map, const Allotment *allotment)
+{
+    const Claim *claim = g_hash_table_lookup(map->claims, &allotment->row.id);
+    return claim ? claim->count : 0;
+}
+
+static void close_spent(Txn *txn, const SeatMap *map)
 {
     List spent = own_allotments(txn, map, true);
     for (size_t i = 0; i < spent.count; i++) {
@@ -111,17 +130,20 @@ static const void *give_back(Txn *txn, const void *given)
         return txn_refuse(txn, &reason_forbidden, "The allotment is another terminal's.");
     if (!allotment || allotment->state != ALLOTMENT_OPEN)
         return allotment;
+    House house;
+    if (!seatmap_need(txn, allotment->show, &house))
+        return NULL;
     Seats kept = args->seats.count ? seats_without(txn, allotment->seats, args->seats) : (Seats){0};
     if (kept.count) {
         allotment->seats = kept;
         allotment->quantity = (int64_t)kept.count;
     } else {
-        allotment->state = ALLOTMENT_RETURNED;
+        allotment->state =
+            allotment_left(house.map, allotment) ? ALLOTMENT_RETURNED : ALLOTMENT_SPENT;
     }
     txn_put(txn, &allotment_table, allotment);
-    House house;
-    if (kept.count && seatmap_open(txn, allotment->show, &house))
-        allotment_close_spent(txn, house.map);
+    if (kept.count)
+        close_spent(txn, house.map);
     return txn_get(txn, &allotment_table, args->id);
 }
 

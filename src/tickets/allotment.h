@@ -17,5 +17,8 @@ extern const Action allotments_query;
 /* Takes up to `quantity` places out of the actor's allotments, and returns how many there were. */
 int64_t allotment_draw(Txn *txn, const SeatMap *map, int64_t quantity);
 
-/* Closes the actor's allotments that have nothing left. */
-void allotment_close_spent(Txn *txn, const SeatMap *map);
+/* Puts general-admission places back, if the terminal still has an allotment for the show. */
+void allotment_restore(Txn *txn, Id show, Id terminal, int64_t quantity);
+
+/* How many of its places are unsold. */
+int64_t allotment_left(const SeatMap *map, const Allotment *allotment);

@@ -1,6 +1,6 @@
 #include "tickets/order.h"
 
-#include "base/text.h"
+#include "tickets/payback.h"
 #include "tickets/stock.h"
 #include "tickets/till.h"
 
@@ -20,12 +20,6 @@ const Order *order_end_hold(Txn *txn, const Order *old, OrderState state)
     Order *order = txn_edit(txn, &order_table, old);
     order->state = state;
     return txn_put(txn, &order_table, order);
-}
-
-void order_set_buyer(Txn *txn G_GNUC_UNUSED, Order *order, Buyer buyer)
-{
-    order->name = buyer.name ? text_or_null(buyer.name) : order->name;
-    order->contact = buyer.contact ? text_or_null(buyer.contact) : order->contact;
 }
 
 /* Not stored yet. */
@@ -281,15 +275,33 @@ const MutationType order_expire = {
     .action = {
         .name = "order.expire", .args = &order_id_shape, .result = &shape_empty, .run = expire}};
 
-static const void *get(Txn *txn, const void *args)
+Order order_as_now(const Txn *txn, const Order *stored)
 {
-    const Order *stored = named_order(txn, args);
-    if (!stored)
-        return NULL;
     Order order = *stored;
     if (order.state == ORDER_HELD && order.expires_at <= txn_now(txn))
         order.state = ORDER_EXPIRED;
-    return ticket_stored_sale(txn, &order);
+    return order;
+}
+
+static const Field detail_fields[] = {
+    {.name = "contact", .kind = FIELD_TEXT, .offset = offsetof(Order, contact)},
+    FIELD(OrderDetail, owed, INT),
+};
+static const Shape detail_shape = SHAPE(OrderDetail, detail_fields, .base = &sale_shape);
+
+const OrderDetail *order_detail(Txn *txn, const Order *stored)
+{
+    Order order = order_as_now(txn, stored);
+    OrderDetail *detail = TXN_NEW(txn, OrderDetail);
+    detail->sale = *ticket_stored_sale(txn, &order);
+    detail->owed = payback_owed(txn, &order);
+    return detail;
+}
+
+static const void *get(Txn *txn, const void *args)
+{
+    const Order *stored = named_order(txn, args);
+    return stored ? order_detail(txn, stored) : NULL;
 }
 
 const Action order_query = {.name = "order",
@@ -297,5 +309,5 @@ const Action order_query = {.name = "order",
                             .route = "/orders/{order}",
                             .roles = ROLES_SELLERS,
                             .args = &order_id_shape,
-                            .result = &sale_shape,
+                            .result = &detail_shape,
                             .run = get};

@@ -48,10 +48,22 @@ const Order *order_end_hold(Txn *txn, const Order *old, OrderState state);
 extern const Reason reason_hold_expired;
 extern const Shape order_id_shape; /* a ById whose member is called "order" */
 
+/* What only a reading query may give, since it has the contact. */
+typedef struct {
+    Sale sale;
+    Money owed; /* to the guest, after a cancellation */
+} OrderDetail;
+
+const OrderDetail *order_detail(Txn *txn, const Order *stored);
+
+/* A hold that has lapsed is "expired", whether or not that is recorded yet. */
+Order order_as_now(const Txn *txn, const Order *stored);
+
 /* Says what state the order is in. Returns NULL. */
 const void *order_refuse_state(Txn *txn, const Order *order);
 
-/* Sets those of an order's name and contact that are given; "" clears one. */
+/* Sets those of an order's name and contact that are given; "" clears one. The order must have
+ * its id and show, by which it is indexed. */
 void order_set_buyer(Txn *txn, Order *order, Buyer buyer);
 
 /* Holds open seats at their prices, or returns NULL after refusing. */

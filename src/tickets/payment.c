@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-const char *const tender_names[] = {"", "cash", "card", "stripe", "exchange", NULL};
+const char *const tender_names[] = {"", "cash", "card", "stripe", "exchange", "owed", NULL};
 const char *const given_tender_names[] = {"", "cash", "card", NULL};
 
 static const Field share_fields[] = {

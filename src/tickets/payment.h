@@ -13,6 +13,7 @@ typedef enum {
     TENDER_CARD, /* a stand-alone card machine, which Usher only records */
     TENDER_STRIPE,
     TENDER_EXCHANGE, /* value that moves from one order to another */
+    TENDER_OWED,     /* due back to a guest, who has yet to fetch it */
 } Tender;
 
 extern const char *const tender_names[], *const given_tender_names[];

@@ -4,6 +4,7 @@
 #include "site/inbox.h"
 #include "site/terminal.h"
 #include "tickets/allotment.h"
+#include "tickets/cancel.h"
 #include "tickets/hall.h"
 #include "tickets/show.h"
 
@@ -121,6 +122,7 @@ static const void *record(Txn *txn, const void *given)
                      .quantity = (int64_t)args->tickets.count,
                      .tender = payment_tender_name(args->payments),
                      .seller = txn_actor(txn)->id,
+                     .from_stock = true,
                      .sold_at = args->sold_at};
     List tickets = args->tickets;
     tickets.items = pool_copy(txn_pool(txn), tickets.items, tickets.count * sizeof *tickets.items);
@@ -130,7 +132,7 @@ static const void *record(Txn *txn, const void *given)
         !payment_check(txn, args->payments, order->total))
         return NULL;
     order_set_buyer(txn, order, args->buyer);
-    allotment_close_spent(txn, house.map);
+    cancel_note_sale(txn, house.show);
     return ticket_sale(txn, txn_put(txn, &order_table, order), tickets,
                        payment_record_all(txn, order, args->payments));
 }

@@ -40,8 +40,11 @@ static const Field order_fields[] = {
     FIELD(Order, sold_at, TIME),
     FIELD(Order, lines, LIST, .shape = &line_shape),
     FIELD(Order, name, TEXT),
+    FIELD(Order, from_stock, BOOL),
+    FIELD(Order, exchanged_from, ID),
+    FIELD(Order, collected_at, TIME),
 
-    FIELD(Order, contact, TEXT),
+    FIELD(Order, contact, TEXT, PERSONAL),
 };
 enum { FIELDS_PAST_OUTLINE = 1 };
 const Shape order_outline_shape = {.size = sizeof(Order),
@@ -61,6 +64,8 @@ const Table order_table = {
     .table = &order_table, .name = "orders_held", .where = "state = 'held'", .order = "expires_at"
 const Index orders_held = {ORDERS_HELD, .all_sites = true};
 const Index orders_held_of_show = {ORDERS_HELD, .match = "show"};
+const Index orders_sold_of_show = {
+    .table = &order_table, .name = "orders_sold", .match = "show", .where = "state = 'sold'"};
 
 static const char *const ticket_states[] = {"valid", "clash", "refunded", NULL};
 static const char *const ending_names[] = {"", "refund", "void", "exchange", "cancelled", NULL};

@@ -49,6 +49,9 @@ typedef struct {
     List
         lines; /* of OrderLine, in the order of its seats; empty when all are plain adult tickets */
     const char *name, *contact;
+    bool from_stock; /* its seller sold it from an allotment */
+    Id exchanged_from;
+    Time collected_at;
 } Order;
 
 typedef enum { TICKET_VALID, TICKET_CLASH, TICKET_REFUNDED } TicketState;
@@ -110,6 +113,7 @@ extern const Table show_table, order_table, ticket_table, allotment_table;
 extern const Index shows_by_start;
 extern const Index orders_held;         /* of all sites, by expiry */
 extern const Index orders_held_of_show; /* by expiry */
+extern const Index orders_sold_of_show;
 extern const Index tickets_of_order, tickets_seated_of_show, tickets_by_code;
 extern const Index allotments_of_show, allotments_open;
 

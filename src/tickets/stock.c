@@ -150,12 +150,21 @@ const MutationType stock_refill = {
     .unreported = true,
 };
 
+/* A block stays open until its till closes it, so that a sale which the till voids while offline
+ * goes back to seats that nobody else can have sold. */
+static bool is_spent(Txn *txn, const Allotment *allotment)
+{
+    House house;
+    return seatmap_open(txn, allotment->show, &house) && !allotment_left(house.map, allotment);
+}
+
 static bool is_needed(Txn *txn, const Site *site, const Allotment *allotment)
 {
     const Show *show = txn_get(txn, &show_table, allotment->show);
     bool on_sale = show && show->starts_at > txn_now(txn) - selling_after_start;
     return !allotment->recalled &&
-           (!allotment->automatic || (on_sale && site->allotment_seats && site->allotment_shows));
+           (!allotment->automatic || (on_sale && site->allotment_seats && site->allotment_shows)) &&
+           !is_spent(txn, allotment);
 }
 
 void stock_chores(Txn *txn)

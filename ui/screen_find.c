@@ -1,0 +1,195 @@
+/* Finding an order as its name, contact, code or seat is typed. The search runs between keys. */
+#include "tickets/find.h"
+#include "tickets/show.h"
+#include "ui/frame.h"
+#include "ui/keyboard.h"
+#include "ui/line.h"
+#include "ui/order_view.h"
+#include "ui/screens.h"
+#include "ui/tile.h"
+
+#include <inttypes.h>
+
+enum { PRESS_ORDER = PRESS_OWN, MOST_LISTED = 50, HEAD_LINES = 3 };
+enum { WIDEST = 130, STATE_WIDTH = 11, COUNT_WIDTH = 4, WHEN_WIDTH = 14, CONTACT_FROM = 100 };
+
+typedef struct {
+    Id show;
+    Line typed;
+    bool is_searched; /* for what is typed now */
+    int64_t version;  /* of the replica that was searched */
+    Pool *pool;
+    Findings findings;
+    Selection selection;
+    Keyboard keyboard;
+    bool has_keyboard;
+} Finder;
+
+static bool is_stale(const App *app, const Finder *self)
+{
+    return !self->is_searched || self->version != app->status_version;
+}
+
+static void search(App *app, void *state)
+{
+    Finder *self = state;
+    if (!is_stale(app, self))
+        return;
+    const Findings *findings =
+        find_orders(app->txn, &(FindArgs){self->typed.text, self->show, MOST_LISTED});
+    pool_clear(self->pool);
+    self->findings = *(Findings *)shape_copy(orders_query.result, findings, self->pool);
+    if (!self->is_searched)
+        self->selection = (Selection){0};
+    self->is_searched = true;
+    self->version = app->status_version;
+}
+
+/* What was tapped is opened as it was seen, whatever has been typed since. */
+static void open_order(App *app, void *state, Press press G_GNUC_UNUSED)
+{
+    Finder *self = state;
+    if (id_is_none(app->tapped))
+        search(app, self);
+    const Row *order = selection_aim(&self->selection, self->findings.items, app->tapped);
+    if (order)
+        order_screen_open(app, order->id);
+}
+
+static bool type(App *app G_GNUC_UNUSED, void *state, Press press)
+{
+    Finder *self = state;
+    if (keyboard_type(&self->keyboard, press))
+        return true;
+    bool is_typed = line_type(&self->typed, press, NULL);
+    self->is_searched &= !is_typed;
+    return is_typed;
+}
+
+static void move(App *app, void *state, Press press)
+{
+    Finder *self = state;
+    search(app, self);
+    selection_move(&self->selection, self->findings.items, press);
+}
+
+static void toggle_keyboard(App *app G_GNUC_UNUSED, void *state, Press press G_GNUC_UNUSED)
+{
+    Finder *self = state;
+    self->has_keyboard = !self->has_keyboard;
+}
+
+static void clear_or_close(App *app, void *state, Press press)
+{
+    Finder *self = state;
+    if (!self->typed.text[0])
+        app_close(app, self, press);
+    line_set(&self->typed, NULL);
+    self->is_searched = false;
+}
+
+static const Binding bindings[] = {
+    {.keys = {PRESS_ENTER, PRESS_ORDER},
+     .label = "Enter",
+     .name = "Open",
+     .tile = "Open",
+     .help = "Open the order; a tap does too",
+     .run = open_order},
+    {.keys = {PRESS_TAB},
+     .label = "Tab",
+     .tile = "Keyboard",
+     .help = "Show or hide the on-screen keys",
+     .run = toggle_keyboard},
+    SELECTION_BINDINGS(move, "an order"),
+    {.keys = {PRESS_ESCAPE},
+     .label = "Esc",
+     .name = "Clear, then back",
+     .tile = "Back",
+     .help = "Clear the search, or go back",
+     .run = clear_or_close},
+    {.keys = {0}},
+};
+
+static void draw_row(App *app, const Found *found, Canvas *canvas, int y)
+{
+    const Order *order = &found->order;
+    Style style;
+    const char *state = order_view_state(order, found->owed, &style);
+    int end = MIN(canvas->width, WIDEST) - STATE_WIDTH, x = 2;
+    canvas_text(canvas, end, y, STATE_WIDTH, style, state);
+    frame_text_right(canvas, end - 2, y, STYLE_PLAIN, APP_TEXT(app, "%" PRId64, order->quantity));
+    end -= COUNT_WIDTH + 2 + WHEN_WIDTH;
+    frame_text_right(canvas, end + WHEN_WIDTH, y, STYLE_PLAIN,
+                     app_time(app, found->starts_at, "%-d %b %H:%M"));
+    bool has_contact = canvas->width >= CONTACT_FROM;
+    int width = (end - x) / (2 + has_contact);
+    canvas_text(canvas, x, y, width - 1, order->name ? STYLE_STRONG : STYLE_DIM,
+                order->name ? order->name : "No name");
+    if (has_contact)
+        canvas_text(canvas, x += width, y, width - 1, STYLE_DIM,
+                    order->contact ? order->contact : "");
+    canvas_text(canvas, x + width, y, width, STYLE_PLAIN, found->title);
+}
+
+static const char *hint(App *app, const Finder *self)
+{
+    if (self->findings.more)
+        return "There may be more than these; type more to narrow them.";
+    if (id_is_none(self->show))
+        return "A name, phone, e-mail, ticket code or order id.";
+    return APP_TEXT(app, "A name, phone, e-mail, code, or a seat at %s",
+                    show_name(app->txn, self->show));
+}
+
+static void draw(App *app, void *state, Canvas *canvas, Rect area)
+{
+    Finder *self = state;
+    app->loading |= is_stale(app, self) && app_top(app).self == self;
+    Rect list = tile_bar(app, canvas, area, bindings, self);
+    if (self->has_keyboard) {
+        int unit = tile_height(area), width = KEYBOARD_WIDTH(unit);
+        list.height -= KEYBOARD_ROWS * unit;
+        keyboard_draw(
+            app, &self->keyboard, canvas,
+            (Rect){(area.width - width) / 2, list.y + list.height, width, KEYBOARD_ROWS * unit},
+            false);
+    }
+    canvas_text(canvas, 2, area.y, area.width, STYLE_ACCENT, "Find:");
+    line_draw(&self->typed, canvas, 8, area.y, area.width - 10);
+    canvas_text(canvas, 2, area.y + 1, area.width - 3, STYLE_DIM, hint(app, self));
+
+    List items = self->findings.items;
+    selection_reveal(&self->selection, items, (size_t)MAX(list.height - HEAD_LINES, 1));
+    Rect row = {0, area.y + HEAD_LINES, area.width, 1};
+    for (size_t i = self->selection.top;
+         i < MIN(items.count, self->selection.top + self->selection.shown); i++, row.y++) {
+        draw_row(app, items.items[i], canvas, row.y);
+        frame_row(canvas, row, i == self->selection.index);
+        app_button_for(app, row, PRESS_ORDER, ((const Row *)items.items[i])->id);
+    }
+    if (!items.count && self->is_searched && self->typed.text[0])
+        canvas_text(canvas, 2, row.y, area.width - 3, STYLE_PLAIN,
+                    app_is_online(app) ? "No order matches."
+                                       : "No order matches, of those that this till has heard of.");
+}
+
+static void close_finder(App *app G_GNUC_UNUSED, void *self)
+{
+    pool_free(((Finder *)self)->pool);
+}
+
+static const Screen screen = {
+    .title = "Find an order",
+    .bindings = bindings,
+    .advice = "Type the start of any word of the name, either end of a phone number, or scan a "
+              "ticket. A seat is looked for in the show that was chosen on the list of shows, "
+              "whose orders are listed until something is typed.",
+    .draw = draw,
+    .type = type,
+    .idle = search,
+    .close = close_finder};
+
+void find_screen_open(App *app, Id show)
+{
+    app_open(app, &screen, g_memdup2(&(Finder){.show = show, .pool = pool_new()}, sizeof(Finder)));
+}
