@@ -1,6 +1,7 @@
 #include "sync/registry.h"
 
 #include "auction/rows.h"
+#include "cards/card.h"
 #include "site/site.h"
 #include "sync/receipt.h"
 #include "tickets/rows.h"
@@ -8,7 +9,7 @@
 
 #include <string.h>
 
-static const Domain *const domains[] = {&site_domain, &tickets_domain, &waitlist_domain,
+static const Domain *const domains[] = {&site_domain, &tickets_domain, &cards_domain, &waitlist_domain,
                                         &auction_domain, NULL};
 
 typedef struct {

@@ -76,6 +76,13 @@ const Actor *txn_actor(const Txn *txn)
     return &txn->actor;
 }
 
+Actor txn_act_as(Txn *txn, Actor actor)
+{
+    Actor before = txn->actor;
+    txn->actor = actor;
+    return before;
+}
+
 Time txn_now(const Txn *txn)
 {
     return txn->now;

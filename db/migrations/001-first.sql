@@ -118,6 +118,10 @@ CREATE INDEX messages_later_sms ON messages (due_at, id, site)
     WHERE due_at IS NOT NULL AND channel = 'sms' AND can_wait = 1;
 CREATE INDEX messages_later_pager ON messages (due_at, id, site)
     WHERE due_at IS NOT NULL AND channel = 'pager' AND can_wait = 1;
+CREATE INDEX messages_due_cards ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'cards' AND can_wait = 0;
+CREATE INDEX messages_later_cards ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'cards' AND can_wait = 1;
 CREATE INDEX messages_untidy ON messages (tidy_at, id, site) WHERE tidy_at IS NOT NULL;
 CREATE INDEX messages_by_address ON messages (address, attempted_at, id, site)
     WHERE address IS NOT NULL;
@@ -186,7 +190,7 @@ CREATE UNIQUE INDEX tickets_seated ON tickets (site, show, seat)
 CREATE TABLE payments (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     order_id uuid NOT NULL, tender text NOT NULL, amount bigint NOT NULL, reference text,
-    at bigint NOT NULL, terminal uuid, staff uuid, shift uuid,
+    at bigint NOT NULL, terminal uuid, staff uuid, shift uuid, due_at bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX payments_changes ON payments (site, version, id);
@@ -214,6 +218,28 @@ CREATE INDEX allotments_open ON allotments (site, id) WHERE state = 'open';
 
 -- Cards
 
+CREATE TABLE cards (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    kind text NOT NULL, state text NOT NULL, order_id uuid NOT NULL, amount bigint NOT NULL,
+    currency text NOT NULL, payments text, reason text, trouble text, intent text, reader text,
+    url text, at bigint NOT NULL, sold_at bigint, seller uuid, terminal uuid, staff uuid,
+    shift uuid, unseen smallint NOT NULL, step text, serial bigint, keyed_at bigint,
+    doubted_at bigint, setbacks bigint, on_reader smallint NOT NULL, title text, success_url text,
+    cancel_url text, session text, cursor text,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX cards_changes ON cards (site, version, id);
+CREATE INDEX cards_by_order ON cards (site, order_id, id);
+CREATE INDEX cards_at_readers ON cards (site, id) WHERE reader IS NOT NULL;
+CREATE INDEX cards_unseen ON cards (site, terminal, id) WHERE unseen = 1;
+CREATE INDEX payments_due ON payments (due_at, id, site) WHERE due_at IS NOT NULL;
+
+CREATE TABLE readers (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    reader text,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX readers_changes ON readers (site, version, id);
 
 -- The door
 

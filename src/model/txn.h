@@ -19,6 +19,9 @@ Pool *txn_pool(const Txn *txn);
 /* When the actor did it: `now`, or earlier for work that waited in a terminal's queue. */
 Time txn_made_at(const Txn *txn);
 
+/* For finishing what another began. Returns the actor until now, to be put back. */
+Actor txn_act_as(Txn *txn, Actor actor);
+
 /* The ways of sending a message that this program has, as bits; see site/outbox.h. */
 unsigned txn_channels(const Txn *txn);
 

@@ -4,6 +4,8 @@
 
 #include "site/delivery.h"
 
+#include <jansson.h>
+
 typedef struct {
     const char *site;
     const Message *message; /* as it was claimed */
@@ -14,7 +16,7 @@ typedef struct {
 } Job;
 
 typedef struct {
-    const char *url;
+    const char *url;        /* NULL when there is nowhere to send it */
     const char *body;       /* NULL for a GET */
     const char *headers[5]; /* ending in NULL */
 } Post;
@@ -26,6 +28,13 @@ typedef struct {
     Time retry_after;
 } Response;
 
+/* The mutation that takes what a call found. */
+typedef struct {
+    const MutationType *type;
+    const void *args;
+    const char *trouble; /* for the log, or NULL */
+} Report;
+
 typedef struct Provider Provider;
 
 struct Provider {
@@ -34,5 +43,14 @@ struct Provider {
     /* The caller fills in `id` and `claim`. */
     OutcomeArgs (*outcome)(const Provider *provider, const Job *job, Response response, Pool *pool);
 
+    /* In place of `outcome`, for messages that a rule plans; see delivery_plan(). */
+    Report (*report)(const Provider *provider, const Job *job, Response response, Pool *pool);
+
+    Time gap; /* the least time between two calls in a lane */
     const char *country; /* of the phone numbers of a site that names none; may be NULL */
 };
+
+void form_add(GString *form, const char *name, const char *value);
+
+/* A member that is a text, or else "". */
+const char *provider_text(const json_t *object, const char *name);

@@ -18,24 +18,18 @@ static bool is_sid(const char *text)
            strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS) == SID_LENGTH;
 }
 
-static void add_field(GString *form, const char *name, const char *value)
-{
-    g_string_append_printf(form, "%s%s=", form->len ? "&" : "", name);
-    g_string_append_uri_escaped(form, value, NULL, FALSE);
-}
-
 static const char *send_form(const Twilio *twilio, const Job *job, Pool *pool)
 {
     const Message *message = job->message;
     int validity = (int)CLAMP((message->stale_at - job->now) / SECONDS(1), 1, MAX_VALIDITY_SECONDS);
     bool is_service = is_sid(twilio->from) && g_str_has_prefix(twilio->from, "MG");
     GString *form = g_string_new(NULL);
-    add_field(form, "To", job->to);
-    add_field(form, is_service ? "MessagingServiceSid" : "From", twilio->from);
-    add_field(form, "Body", message->body);
-    add_field(form, "ValidityPeriod", pool_printf(pool, "%d", validity));
+    form_add(form, "To", job->to);
+    form_add(form, is_service ? "MessagingServiceSid" : "From", twilio->from);
+    form_add(form, "Body", message->body);
+    form_add(form, "ValidityPeriod", pool_printf(pool, "%d", validity));
     if (twilio->public_url)
-        add_field(form, "StatusCallback",
+        form_add(form, "StatusCallback",
                   pool_printf(pool, "%s" TWILIO_STATUS_PATH "%s/%s/%s", twilio->public_url,
                               job->site, id_text(message->row.id).text,
                               id_text(message->attempt).text));
@@ -104,15 +98,9 @@ OutcomeArgs twilio_status(const Twilio *twilio, const char *sid, const char *sta
     return outcome;
 }
 
-static const char *text_in(const json_t *object, const char *name)
-{
-    const char *text = json_string_value(json_object_get(object, name));
-    return text ? text : "";
-}
-
 static OutcomeArgs of_resource(const Twilio *twilio, const json_t *resource, Pool *pool)
 {
-    return twilio_status(twilio, text_in(resource, "sid"), text_in(resource, "status"),
+    return twilio_status(twilio, provider_text(resource, "sid"), provider_text(resource, "status"),
                          json_integer_value(json_object_get(resource, "error_code")), pool);
 }
 
@@ -125,7 +113,7 @@ static OutcomeArgs of_send(const Twilio *twilio, Response response, const json_t
             .kind = OUTCOME_RETRY, .trouble = "Twilio is busy", .pause = response.retry_after};
     if (response.status / 100 == 4)
         return failure(json_integer_value(json_object_get(json, "code")), pool);
-    if (response.status / 100 == 2 && is_sid(text_in(json, "sid")))
+    if (response.status / 100 == 2 && is_sid(provider_text(json, "sid")))
         return of_resource(twilio, json, pool);
     return (OutcomeArgs){.kind = OUTCOME_UNKNOWN, .trouble = unconfirmed};
 }
@@ -144,11 +132,11 @@ static const char *letters_of(const char *text, Pool *pool)
 static bool is_attempt(const json_t *resource, const Job *job, Pool *pool)
 {
     for (size_t i = 0; i < job->others.count; i++)
-        if (g_str_equal(job->others.items[i], text_in(resource, "sid")))
+        if (g_str_equal(job->others.items[i], provider_text(resource, "sid")))
             return false;
-    const char *body = text_in(resource, "body");
-    Time created_at = SECONDS(curl_getdate(text_in(resource, "date_created"), NULL));
-    return g_str_has_prefix(text_in(resource, "direction"), "outbound") &&
+    const char *body = provider_text(resource, "body");
+    Time created_at = SECONDS(curl_getdate(provider_text(resource, "date_created"), NULL));
+    return g_str_has_prefix(provider_text(resource, "direction"), "outbound") &&
            created_at >= job->message->attempted_at - clock_slack &&
            (!body[0] ||
             g_str_has_suffix(letters_of(body, pool), letters_of(job->message->body, pool)));

@@ -11,6 +11,23 @@
 /* TwiML that asks for nothing. */
 static const Verdict noted = {200, "<Response/>"};
 
+static const Verdict received = {200, "{}"};
+
+static bool is_stripes(const Call *call)
+{
+    return g_str_equal(call->route.value, STRIPE_EVENTS_PATH);
+}
+
+const char *callback_signature_header(const Call *call)
+{
+    return is_stripes(call) ? "Stripe-Signature" : "X-Twilio-Signature";
+}
+
+const char *callback_media_type(const Call *call)
+{
+    return is_stripes(call) ? "application/json" : "text/xml";
+}
+
 static Verdict no_such_path(Call *call)
 {
     return verdict_refuse(call->pool, &reason_not_found, "There is no such path.");
@@ -57,7 +74,24 @@ static void read_inbound(Call *call, Store *store, Inbound inbound)
     engine_digest(mutation);
 }
 
-void callback_read(Call *call, Store *store, const Twilio *twilio)
+/* An event only hastens the card's next call, so repeats and their order do not matter. */
+static void read_stripe(Call *call, const Store *store, const Stripe *stripe)
+{
+    const char *site = NULL;
+    ById card;
+    if (!stripe)
+        call->verdict = no_such_path(call);
+    else if (!stripe_read_event(stripe, call->token, (Bytes){(const uint8_t *)call->body, call->size},
+                                store_now(store), &site, &card.id, call->pool))
+        call->verdict = verdict_refuse(call->pool, &reason_forbidden,
+                                       "Stripe-Signature is not right, or is too old.");
+    else if (site)
+        call_set_own(call, site, &card_hasten, &card);
+    else
+        call->verdict = received;
+}
+
+static void read_twilio(Call *call, Store *store, const Twilio *twilio)
 {
     const char *path = call->route.value;
     bool is_inbound = g_str_equal(path, TWILIO_INBOUND_PATH);
@@ -78,8 +112,18 @@ void callback_read(Call *call, Store *store, const Twilio *twilio)
         read_status(call, twilio_callback_outcome(twilio, fields, call->pool));
 }
 
+void callback_read(Call *call, Store *store, const Carriers *carriers)
+{
+    if (is_stripes(call))
+        read_stripe(call, store, carriers->stripe);
+    else
+        read_twilio(call, store, carriers->twilio);
+}
+
 Verdict callback_verdict(const Call *call)
 {
     Verdict verdict = call_verdict(call);
-    return verdict.status == reason_unavailable.status ? verdict : noted;
+    if (verdict.status == reason_unavailable.status)
+        return verdict;
+    return is_stripes(call) ? received : noted;
 }

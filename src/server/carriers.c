@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "providers/webhook.h"
 #include "server/settings.h"
+#include "site/site.h"
 
 #include <string.h>
 
@@ -60,6 +61,60 @@ static bool read_twilio(GKeyFile *file, Pool *pool, Carriers *carriers, GError *
     return true;
 }
 
+/* `named` has the sites of the accounts before it. */
+static const char *read_account(GKeyFile *file, const char *group, GHashTable *named, Pool *pool,
+                                StripeAccount *account)
+{
+    const char *url = base_url(file, group, "url", pool);
+    const char *sites = settings_text(file, group, "sites", pool);
+    *account = (StripeAccount){
+        .url = url ? url : STRIPE_URL,
+        .secret_key = settings_text(file, group, "secret_key", pool),
+        .webhook_secret = settings_text(file, group, "webhook_secret", pool),
+    };
+    if (!account->secret_key || !sites)
+        return "needs \"secret_key\" and \"sites\"";
+    if (!g_regex_match_simple("^[sr]k_\\w+$", account->secret_key, 0, 0))
+        return "needs a \"secret_key\" that starts with sk_ or rk_";
+    if (account->webhook_secret && !g_str_has_prefix(account->webhook_secret, "whsec_"))
+        return "needs a \"webhook_secret\" that starts with whsec_";
+    if (!is_base_url(account->url))
+        return "needs a \"url\" such as " STRIPE_URL;
+    char **slugs = pool_adopt(pool, g_strsplit(sites, ",", 0));
+    for (char **slug = slugs; *slug; slug++)
+        g_strstrip(pool_adopt(pool, *slug));
+    account->sites = (const char *const *)slugs;
+    for (char **slug = slugs; *slug; slug++) {
+        if (!site_is_slug(*slug) && !g_str_equal(*slug, "*"))
+            return "needs \"sites\" to be slugs with commas between, or *";
+        if (!g_hash_table_add(named, *slug))
+            return "names a site that has an account already";
+    }
+    return NULL;
+}
+
+static bool read_stripe(GKeyFile *file, Pool *pool, Carriers *carriers, GError **error)
+{
+    gsize count;
+    g_auto(GStrv) groups = g_key_file_get_groups(file, &count);
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+    List accounts = {POOL_NEW(pool, const void *, count), 0};
+    for (char **group = groups; *group; group++) {
+        if (!settings_is_stripe(*group))
+            continue;
+        StripeAccount *account = POOL_NEW(pool, StripeAccount, 1);
+        const char *wrong = read_account(file, *group, named, pool, account);
+        if (wrong)
+            return must(error, pool_printf(pool, "[%s] %s", *group, wrong));
+        accounts.items[accounts.count++] = account;
+    }
+    if (accounts.count) {
+        carriers->stripe = stripe_new(accounts, pool);
+        carriers->providers[CHANNEL_CARDS] = &carriers->stripe->provider;
+    }
+    return true;
+}
+
 /* Fills in the URL and the secret from a heading of their own. */
 static bool read_webhook(GKeyFile *file, const char *group, Webhook webhook, Pool *pool,
                          const Provider **provider, GError **error)
@@ -83,7 +138,7 @@ bool carriers_read(GKeyFile *file, Pool *pool, Carriers *carriers, GError **erro
     *carriers = (Carriers){.timeout = SECONDS(DEFAULT_TIMEOUT_SECONDS)};
     if (!settings_seconds(file, "messages", "timeout_seconds", MAX_TIMEOUT_SECONDS,
                           &carriers->timeout, error) ||
-        !read_twilio(file, pool, carriers, error) ||
+        !read_twilio(file, pool, carriers, error) || !read_stripe(file, pool, carriers, error) ||
         !read_webhook(file, "pager", (Webhook){.name = "The pager", .body = webhook_page}, pool,
                       &carriers->providers[CHANNEL_PAGER], error) ||
         !read_webhook(file, "webhook", (Webhook){.name = "The webhook", .body = webhook_event},

@@ -1,12 +1,14 @@
 /* The providers that usherd.conf sets up. */
 #pragma once
 
+#include "providers/stripe.h"
 #include "providers/twilio.h"
 
 typedef struct {
     const Provider *providers[CHANNEL_COUNT]; /* NULL where there is none */
     unsigned channels;                        /* that have one */
     const Twilio *twilio;                     /* or NULL */
+    const Stripe *stripe; /* or NULL */
     Time timeout;                             /* of a request to any of them */
 } Carriers;
 

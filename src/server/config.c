@@ -27,7 +27,7 @@ static const char settings_template[] =
     "# A PostgreSQL URI. Without one the store is usherd.db in this folder.\n"
     "store=%s\n\n"
     "owner_token_hash=%s\n\n"
-    "# For texts and pagers, add [messages], [twilio] and [pager].\n";
+    "# For texts and pagers, add [messages], [twilio] and [pager]; for cards, [stripe].\n";
 
 Db *config_open_store(const Config *config, DbOpening opening, GError **error)
 {

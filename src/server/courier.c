@@ -31,7 +31,7 @@ struct Courier {
     GThread *thread;
     GHashTable *flights; /* by message */
     size_t flying[CHANNEL_COUNT][LANE_COUNT];
-    Time looked_at, looks_at; /* on the steady clock */
+    Time looked_at, looks_at, free_at[CHANNEL_COUNT][LANE_COUNT]; /* on the steady clock */
     atomic_bool woken, stopping;
 };
 
@@ -73,6 +73,10 @@ static Time launch_due(Courier *courier, Channel channel, Lane lane, GPtrArray *
             continue;
         if (message->due_at > txn_now(txn))
             return message->due_at - txn_now(txn);
+        Time now = clock_steady(), *free_at = &courier->free_at[channel][lane];
+        if (*free_at > now)
+            return *free_at - now;
+        *free_at = now + courier->config->carriers.providers[channel]->gap;
         g_ptr_array_add(launched, launch(courier, message, lane));
     }
     return longest_rest;

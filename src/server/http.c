@@ -57,7 +57,7 @@ static Verdict read_request(Call *call, const Config *config)
         return unrouted;
 
     if (call->route.kind == ROUTE_CALLBACK)
-        call->token = header(request, "X-Twilio-Signature");
+        call->token = header(request, callback_signature_header(call));
     else if (!read_token(call, config))
         return verdict_refuse(call->pool, &reason_unauthorized,
                               "Send \"Authorization: Bearer TOKEN\".");
@@ -135,7 +135,7 @@ static const char *media_type(const Call *call, Verdict verdict)
     if (!verdict_is_accepted(verdict))
         return "application/problem+json";
     if (call->route.kind == ROUTE_CALLBACK)
-        return "text/xml";
+        return callback_media_type(call);
     return call->route.action->is_csv ? "text/csv; charset=utf-8" : "application/json";
 }
 

@@ -15,7 +15,7 @@ struct Readers {
     GAsyncQueue *calls;  /* the Readers itself in it stops a thread */
     GAsyncQueue *stores; /* the one used last comes first, since its views are warm */
     Mailbox *writer, *done;
-    const Twilio *twilio;
+    const Carriers *carriers;
 };
 
 static bool may_call(Txn *txn, const Call *call, const Actor *actor)
@@ -97,7 +97,7 @@ static void serve(Readers *readers, Call *call)
     if (call->route.kind == ROUTE_HEALTH)
         check_health(store, call);
     else if (call->route.kind == ROUTE_CALLBACK)
-        callback_read(call, store, readers->twilio);
+        callback_read(call, store, readers->carriers);
     else
         authenticate(store, call);
     if (!call->verdict.status && !writes && !call->args)
@@ -153,7 +153,7 @@ Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GEr
                          .stores = g_steal_pointer(&stores),
                          .writer = writer,
                          .done = done,
-                         .twilio = config->carriers.twilio};
+                         .carriers = &config->carriers};
     for (int i = 0; i < READER_COUNT; i++)
         readers->threads[i] = g_thread_new("reader", work, readers);
     return readers;

@@ -1,5 +1,6 @@
 #include "server/route.h"
 
+#include "providers/stripe.h"
 #include "providers/twilio.h"
 #include "site/site.h"
 #include "sync/pull.h"
@@ -85,7 +86,7 @@ Verdict route_find(const char *method, const char *path, Pool *pool, Route *rout
         *route = (Route){.kind = ROUTE_HEALTH, .action = &health, .site = ""};
         return (Verdict){0};
     }
-    if (g_str_has_prefix(path, callback.route) && g_str_equal(method, callback.method)) {
+    if ((g_str_has_prefix(path, callback.route) || g_str_equal(path, STRIPE_EVENTS_PATH)) && g_str_equal(method, callback.method)) {
         *route = (Route){.kind = ROUTE_CALLBACK,
                          .action = &callback,
                          .site = "",

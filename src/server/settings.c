@@ -10,14 +10,21 @@ static const struct {
     {"events", {"heartbeat_seconds"}},
     {"messages", {"public_url", "timeout_seconds"}},
     {"twilio", {"account_sid", "auth_token", "from", "url"}},
+    {"stripe", {"secret_key", "webhook_secret", "sites", "url"}},
     {"pager", {"url", "secret"}},
     {"webhook", {"url", "secret"}},
 };
 
+bool settings_is_stripe(const char *group)
+{
+    return g_str_equal(group, "stripe") || g_str_has_prefix(group, "stripe ");
+}
+
 static bool check_group(GKeyFile *file, const char *group, GError **error)
 {
+    const char *kind = settings_is_stripe(group) ? "stripe" : group;
     size_t i = 0;
-    while (i < G_N_ELEMENTS(known) && !g_str_equal(known[i].group, group))
+    while (i < G_N_ELEMENTS(known) && !g_str_equal(known[i].group, kind))
         i++;
     if (i == G_N_ELEMENTS(known))
         return error_set(error, ERROR_INPUT, SETTINGS_FILE ": there is no [%s]; see usherd(1)",

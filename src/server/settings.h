@@ -11,6 +11,9 @@
 /* Refuses a heading or a name that usherd does not have. */
 bool settings_check_names(GKeyFile *file, GError **error);
 
+/* [stripe], or for a further account [stripe NAME]. */
+bool settings_is_stripe(const char *group);
+
 /* The value without spaces around it, in the pool; NULL when it is missing or empty. */
 const char *settings_text(GKeyFile *file, const char *group, const char *name, Pool *pool);
 

@@ -52,14 +52,19 @@ Trip trip_plan(Store *store, const Message *due, const Provider *provider, Time 
     return trip;
 }
 
+static void set_report(Trip *trip, Report report)
+{
+    if (report.trouble)
+        g_message("message %s of %s: %s", id_text(trip->job.message->row.id).text, trip->job.site,
+                  report.trouble);
+    call_set_own(trip->call, trip->job.site, report.type, report.args);
+}
+
 static void report(Trip *trip, OutcomeArgs outcome)
 {
     outcome.id = trip->job.message->row.id;
     outcome.claim = trip->job.message->claim;
-    if (outcome.trouble)
-        g_message("message %s of %s: %s", id_text(outcome.id).text, trip->job.site,
-                  outcome.trouble);
-    call_set_own(trip->call, trip->job.site, &message_report, &outcome);
+    set_report(trip, (Report){&message_report, &outcome, outcome.trouble});
 }
 
 TripStep trip_claimed(Trip *trip, Time now, Post *post)
@@ -79,10 +84,16 @@ TripStep trip_claimed(Trip *trip, Time now, Post *post)
         return TRIP_REPORTS;
     }
     *post = trip->provider->request(trip->provider, &trip->job, pool);
-    return TRIP_POSTS;
+    if (!post->url)
+        trip_answered(trip, (Response){.body = ""});
+    return post->url ? TRIP_POSTS : TRIP_REPORTS;
 }
 
 void trip_answered(Trip *trip, Response response)
 {
-    report(trip, trip->provider->outcome(trip->provider, &trip->job, response, trip->call->pool));
+    const Provider *provider = trip->provider;
+    if (provider->report)
+        set_report(trip, provider->report(provider, &trip->job, response, trip->call->pool));
+    else
+        report(trip, provider->outcome(provider, &trip->job, response, trip->call->pool));
 }

@@ -2,7 +2,7 @@
 
 enum { MAX_DOUBLINGS = 9, MAX_POLLS = 10 };
 
-static const Time first_pause = 500;
+static const Time first_pause = 500, plans_fresh_for = DAYS(3650);
 
 static const Reason not_due = {409, "not_due", "The message needs nothing now"};
 
@@ -17,11 +17,13 @@ static const Index due_messages[CHANNEL_COUNT] = {
     [CHANNEL_SMS] = DUE_ON("messages_due_", "sms", 0),
     [CHANNEL_PAGER] = DUE_ON("messages_due_", "pager", 0),
     [CHANNEL_EVENTS] = DUE_ON("messages_due_", "events", 0),
+    [CHANNEL_CARDS] = DUE_ON("messages_due_", "cards", 0),
 };
 
 static const Index later_messages[CHANNEL_COUNT] = {
     [CHANNEL_SMS] = DUE_ON("messages_later_", "sms", 1),
     [CHANNEL_PAGER] = DUE_ON("messages_later_", "pager", 1),
+    [CHANNEL_CARDS] = DUE_ON("messages_later_", "cards", 1),
 };
 
 List delivery_pending(Txn *txn, Channel channel, size_t limit)
@@ -163,3 +165,39 @@ const MutationType message_report = {
                .result = &shape_empty,
                .run = report},
 };
+
+void delivery_plan(Txn *txn, const Message *next)
+{
+    const Message *old = outbox_get(txn, next->row.id);
+    Message *message = txn_edit(txn, &message_table, next);
+    message->row = old ? old->row : next->row;
+    message->stale_at = txn_now(txn) + plans_fresh_for;
+    outbox_put(txn, message);
+}
+
+bool delivery_holds_claim(Txn *txn, Id id, Id claim)
+{
+    const Message *message = outbox_get(txn, id);
+    return message && message->state == MESSAGE_SENDING && id_equal(message->claim, claim);
+}
+
+void delivery_hasten(Txn *txn, Id id)
+{
+    const Message *old = outbox_get(txn, id);
+    if (!old || old->state != MESSAGE_QUEUED || old->trouble || old->due_at <= txn_now(txn))
+        return;
+    Message *message = txn_edit(txn, &message_table, old);
+    message->due_at = txn_now(txn);
+    outbox_put(txn, message);
+}
+
+void delivery_finish(Txn *txn, Id id)
+{
+    const Message *old = outbox_get(txn, id);
+    if (!old)
+        return;
+    Message *message = txn_edit(txn, &message_table, old);
+    message->state = MESSAGE_DELIVERED;
+    message->trouble = NULL;
+    outbox_put(txn, message);
+}

@@ -44,3 +44,12 @@ List delivery_pending(Txn *txn, Channel channel, size_t limit);
 List delivery_pending_later(Txn *txn, Channel channel, size_t limit);
 
 bool delivery_is_attempt(const Message *claimed);
+
+/* For a series of calls that share one message. A rule of its own takes each report that holds the
+ * claim, and then plans the next call in place of the last, or finishes. */
+void delivery_plan(Txn *txn, const Message *next);
+bool delivery_holds_claim(Txn *txn, Id id, Id claim);
+void delivery_finish(Txn *txn, Id id);
+
+/* Makes the next call due now, unless one is out or the provider is in trouble. */
+void delivery_hasten(Txn *txn, Id id);

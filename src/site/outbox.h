@@ -4,9 +4,9 @@
 
 #include "model/action.h"
 
-typedef enum { CHANNEL_SMS, CHANNEL_PAGER, CHANNEL_EVENTS } Channel;
+typedef enum { CHANNEL_SMS, CHANNEL_PAGER, CHANNEL_EVENTS, CHANNEL_CARDS } Channel;
 
-enum { CHANNEL_COUNT = CHANNEL_EVENTS + 1 };
+enum { CHANNEL_COUNT = CHANNEL_CARDS + 1 };
 
 #define CHANNEL_SET(channel) (1U << (channel))
 

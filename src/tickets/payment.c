@@ -31,6 +31,7 @@ static const Field payment_fields[] = {
     FIELD(Payment, terminal, ID),
     FIELD(Payment, staff, ID),
     FIELD(Payment, shift, ID),
+    FIELD(Payment, due_at, TIME),
 };
 const Shape payment_shape = SHAPE(Payment, payment_fields);
 
@@ -44,6 +45,8 @@ const Table payment_table = {
 
 static const Index payments_of_order = {
     .table = &payment_table, .name = "payments_by_order", .match = "order_id"};
+
+const Index payments_due = {.table = &payment_table, .name = "payments_due", .where = "due_at IS NOT NULL", .order = "due_at", .all_sites = true};
 
 static const Field drawer_fields[] = {ROW_ID, FIELD(Drawer, shift, ID)};
 static const Shape drawer_shape = SHAPE(Drawer, drawer_fields);
@@ -104,10 +107,16 @@ const char *payment_tender_name(List shares)
     return shares.count ? tender_names[((const Share *)shares.items[0])->tender] : NULL;
 }
 
-const Payment *payment_record(Txn *txn, Id order, Share share, Time at)
+Id payment_shift(Txn *txn)
 {
     const Actor *actor = txn_actor(txn);
     const Drawer *drawer = actor->is_terminal ? txn_get(txn, &drawer_table, actor->id) : NULL;
+    return drawer ? drawer->shift : ID_NONE;
+}
+
+const Payment *payment_record(Txn *txn, Id order, Share share, Time at)
+{
+    const Actor *actor = txn_actor(txn);
     Payment *payment = TXN_NEW(txn, Payment);
     *payment = (Payment){.row.id = txn_new_id(txn),
                          .order_id = order,
@@ -115,7 +124,7 @@ const Payment *payment_record(Txn *txn, Id order, Share share, Time at)
                          .at = at,
                          .terminal = actor->is_terminal ? actor->id : ID_NONE,
                          .staff = actor->staff,
-                         .shift = drawer ? drawer->shift : ID_NONE};
+                         .shift = payment_shift(txn)};
     return txn_put(txn, &payment_table, payment);
 }
 
@@ -133,18 +142,40 @@ List payment_list(Txn *txn, Id order)
     return txn_list(txn, (Scan){.index = &payments_of_order, .key = order});
 }
 
+/* What a tender has paid and not got back. At Stripe each charge is refunded on its own. */
+static Money balance(List payments, Share source)
+{
+    Money paid = 0;
+    for (size_t i = 0; i < payments.count; i++) {
+        const Share *share = &((const Payment *)payments.items[i])->share;
+        if (share->tender == source.tender &&
+            (source.tender != TENDER_STRIPE || !g_strcmp0(share->reference, source.reference)))
+            paid += share->amount;
+    }
+    return paid;
+}
+
+/* Returns what is left to give back. */
+static Money return_by(Txn *txn, Id order, Share source, Money amount)
+{
+    Money paid = balance(payment_list(txn, order), source), back = MIN(paid, amount);
+    if (back <= 0)
+        return amount;
+    source.amount = -back;
+    Payment *payment = txn_edit(txn, &payment_table, payment_record(txn, order, source, txn_now(txn)));
+    payment->due_at = source.tender == TENDER_STRIPE ? txn_now(txn) : 0;
+    txn_put(txn, &payment_table, payment);
+    return amount - back;
+}
+
 void payment_return(Txn *txn, Id order, Money amount)
 {
     List payments = payment_list(txn, order);
-    for (Tender tender = TENDER_STRIPE; tender != TENDER_NONE; tender--) {
-        Money paid = 0;
-        for (size_t i = 0; i < payments.count; i++) {
-            const Share *share = &((const Payment *)payments.items[i])->share;
-            paid += share->tender == tender ? share->amount : 0;
-        }
-        Money back = MIN(paid, amount);
-        amount -= back;
-        if (back > 0)
-            payment_record(txn, order, (Share){tender, -back, NULL}, txn_now(txn));
+    for (size_t i = 0; i < payments.count; i++) {
+        Share share = ((const Payment *)payments.items[i])->share;
+        if (share.tender == TENDER_STRIPE)
+            amount = return_by(txn, order, share, amount);
     }
+    amount = return_by(txn, order, (Share){.tender = TENDER_CARD}, amount);
+    return_by(txn, order, (Share){.tender = TENDER_CASH}, amount);
 }

@@ -45,6 +45,7 @@ typedef struct {
     Share share;
     Time at;
     Id terminal, staff, shift; /* each may be none */
+    Time due_at; /* of a refund by Stripe, until a card row has taken it up */
 } Payment;
 
 /* The shift that a terminal's payments go to. The id is the terminal's. */
@@ -55,6 +56,7 @@ typedef struct {
 
 extern const Shape share_shape, payment_shape;
 extern const Table payment_table, drawer_table;
+extern const Index payments_due; /* of all sites */
 
 /* Gives the list of Share that a caller means, or refuses. */
 bool payment_shares(Txn *txn, Paying paying, Money total, List *shares);
@@ -65,6 +67,9 @@ bool payment_check(Txn *txn, List shares, Money total);
 /* For an order's `tender`. */
 const char *payment_tender_name(List shares);
 
+/* The actor's, or none. */
+Id payment_shift(Txn *txn);
+
 /* As the actor's, in the actor's shift. */
 const Payment *payment_record(Txn *txn, Id order, Share share, Time at);
 List payment_record_all(Txn *txn, const Order *sold, List shares);
@@ -72,5 +77,5 @@ List payment_record_all(Txn *txn, const Order *sold, List shares);
 List payment_list(Txn *txn, Id order);
 
 /* Gives back an amount by the tenders that paid for the order, cash last, and never more by one
- * than it has paid. */
+ * than it has paid. Stripe's part is then refunded there, by the share's `reference`. */
 void payment_return(Txn *txn, Id order, Money amount);

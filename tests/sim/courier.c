@@ -1,37 +1,19 @@
 /* A text is sent at most once, and is called sent only when Twilio has it. The trips and the
  * provider are the real ones; couriers race, die and report late, and Twilio loses its answers. */
 #include "providers/twilio.h"
-#include "server/trip.h"
+#include "tests/sim/rider.h"
 #include "tests/sim/ledger.h"
 #include "tests/sim/sim.h"
 #include "tests/support/rig_outbox.h"
 
 #include <time.h>
 
-enum { PHONES = 3, COURIERS = 3 };
-
-typedef struct {
-    Trip trip; /* has no call while the courier is idle */
-    bool claimed;
-} Rider;
+enum { PHONES = 3 };
 
 static struct {
-    const Provider *provider;
-    Rider riders[COURIERS];
+    Riders riders;
     json_t *taken; /* Twilio's resources, by the id of the message */
 } world;
-
-static void open_part(void)
-{
-    rig.channels |= CHANNEL_SET(CHANNEL_SMS);
-    node_restart(&sim.server, NULL);
-    Twilio twilio = {.url = "", .account_sid = "", .auth_token = "", .from = "+358501112222"};
-    for (int i = 0; i < COURIERS; i++)
-        g_clear_pointer(&world.riders[i].trip.call, call_free);
-    world.provider = &twilio_new(twilio, rig.pool)->provider;
-    world.taken = json_object();
-    g_ptr_array_add(rig.json, world.taken);
-}
 
 static const void *post_letter(Txn *txn, const void *letter)
 {
@@ -50,29 +32,6 @@ static void post(Node *till G_GNUC_UNUSED)
     letter.stale_at = rig.now + SECONDS(sim_roll(600));
     rig_outbox_run(&type, &letter);
     node_leave(&sim.server);
-}
-
-/* Under an id that follows from the seed. False when the server died of it. */
-static bool run_call(const Call *call)
-{
-    Mutation *mutation = call->mutations->pdata[0];
-    node_enter(&sim.server);
-    mutation->id = store_new_id(rig.server);
-    rig_run(mutation);
-    return node_leave(&sim.server);
-}
-
-static void plan(Rider *rider)
-{
-    node_enter(&sim.server);
-    List pending = delivery_pending(rig_begin(ACTOR_OWNER), CHANNEL_SMS, 2);
-    *rider = (Rider){0};
-    if (pending.count)
-        rider->trip = trip_plan(rig.server, pending.items[sim_roll((int)pending.count)],
-                                world.provider, SECONDS(10));
-    bool sound = store_end(rig.server, NULL);
-    if (!node_leave(&sim.server) || !sound)
-        g_clear_pointer(&rider->trip.call, call_free);
 }
 
 static json_t *take(const Job *job)
@@ -118,36 +77,24 @@ static Response ask_twilio(const Job *job, Post post)
                       .body = pool_adopt(rig.pool, json_dumps(answer, 0))};
 }
 
-/* Whether there is a report to make. */
-static bool claim(Rider *rider)
+static void open_part(void)
 {
-    Post post;
-    if (!run_call(rider->trip.call))
-        return false;
-    TripStep step = trip_claimed(&rider->trip, sim.now + sim.server.skew, &post);
-    if (step == TRIP_POSTS)
-        trip_answered(&rider->trip, ask_twilio(&rider->trip.job, post));
-    return step != TRIP_OVER;
+    rig.channels |= CHANNEL_SET(CHANNEL_SMS);
+    node_restart(&sim.server, NULL);
+    Twilio twilio = {.url = "", .account_sid = "", .auth_token = "", .from = "+358501112222"};
+    riders_open(&world.riders, CHANNEL_SMS, &twilio_new(twilio, rig.pool)->provider, ask_twilio);
+    world.taken = json_object();
+    g_ptr_array_add(rig.json, world.taken);
 }
 
 static void ride(Node *till G_GNUC_UNUSED)
 {
-    Rider *rider = &world.riders[sim_roll(COURIERS)];
-    if (!rider->trip.call) {
-        plan(rider);
-    } else if (!rider->claimed && claim(rider)) {
-        rider->claimed = true;
-    } else {
-        if (rider->claimed && sim_roll(5))
-            run_call(rider->trip.call);
-        g_clear_pointer(&rider->trip.call, call_free);
-    }
+    riders_move(&world.riders);
 }
 
 static void heal(void)
 {
-    for (int i = 0; i < COURIERS; i++)
-        g_clear_pointer(&world.riders[i].trip.call, call_free);
+    riders_stop(&world.riders);
     sim.now += MINUTES(15);
     machines_fire_deadlines(SIZE_MAX / 2);
 }

@@ -10,7 +10,7 @@ enum { STEPS = 3000, STEPS_PER_CHECK = 250, MAX_HEALING_ROUNDS = 3000 };
 enum { SEEDS_PER_RESTAURANT = 4, SEEDS_PER_SALE = 5 };
 
 static const Part *const all_parts[] = {
-    &network_part,  &machines_part, &callers_part, &inbox_part,   &tickets_part,
+    &network_part,  &machines_part, &callers_part, &inbox_part,   &tickets_part, &cards_part,
     &waitlist_part, &paging_part,   &courier_part, &auction_part, &auction_checks_part};
 
 /* Those of this run, ending in NULL. */
@@ -134,11 +134,8 @@ static const char *make_moves(void)
     return sim.wrong;
 }
 
-static const char *heal(void)
+static const char *drain(void)
 {
-    for (const Part *const *part = parts; *part; part++)
-        if ((*part)->heal)
-            (*part)->heal();
     /* A round's first pull may be an old one, and its last push is news to the tills before. */
     for (int round = 0, quiet = 0; quiet < 3; round++) {
         if (round == MAX_HEALING_ROUNDS)
@@ -153,6 +150,20 @@ static const char *heal(void)
         quiet = level && before == ledger_number("SELECT version FROM heads") ? quiet + 1 : 0;
     }
     return sim.wrong;
+}
+
+static const char *heal(void)
+{
+    for (const Part *const *part = parts; *part; part++)
+        if ((*part)->heal)
+            (*part)->heal();
+    const char *wrong = drain();
+    for (const Part *const *part = parts; *part && !wrong; part++)
+        if ((*part)->finish) {
+            (*part)->finish();
+            wrong = drain();
+        }
+    return wrong;
 }
 
 static const char *check_replicas(void)

@@ -30,11 +30,12 @@ typedef struct {
     const Move *moves;
     void (*watch)(void); /* runs after each step in which the server wrote */
     void (*heal)(void);  /* ends its trouble and finishes what it has under way */
+    void (*finish)(void); /* runs once all queues have drained, and may start no work at a till */
     const Check *checks;
 } Part;
 
 extern const Part network_part, machines_part, callers_part, inbox_part, tickets_part,
-    waitlist_part, paging_part, courier_part, auction_part, auction_checks_part;
+    waitlist_part, paging_part, courier_part, auction_part, auction_checks_part, cards_part;
 
 typedef struct {
     Time now; /* the true time, which no node knows */

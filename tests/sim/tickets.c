@@ -226,11 +226,14 @@ static const Check checks[] = {
     {.claim = "an order is paid for once and refunded at most once, as its state says",
      .sql = "SELECT id, sum(paid), sum(repaid) FROM (SELECT id, -(state IN ('sold', 'refunded'))"
             "     AS paid, -(state = 'refunded') AS repaid FROM orders UNION ALL SELECT"
-            "     id(body ->> 'id'), " TAKES_MONEY ", " GIVES_MONEY " FROM decided)"
+            "     id(body ->> 'id'), " TAKES_MONEY ", " GIVES_MONEY " FROM decided"
+            "     UNION ALL SELECT order_id, 1, 0 FROM cards WHERE sold_at NOT NULL)"
             " GROUP BY id HAVING sum(paid) != 0 OR sum(repaid) != 0"},
     {.claim = "the money taken less the money given back is the tickets that stand",
      .sql = "SELECT id, sum(money), sum(places) FROM (SELECT order_id AS id, -price AS money,"
             "     -1 AS places FROM tickets WHERE state != 'refunded' UNION ALL"
+            "     SELECT id, total, quantity FROM orders WHERE id IN"
+            "         (SELECT order_id FROM cards WHERE sold_at NOT NULL) UNION ALL"
             "     SELECT id(body ->> 'id'), sign * (body ->> 'total'), sign * (body ->> 'quantity')"
             "     FROM (SELECT body, (" TAKES_MONEY ") - (" GIVES_MONEY ") AS sign FROM decided)"
             "     WHERE sign) GROUP BY id HAVING sum(money) != 0 OR sum(places) != 0"},

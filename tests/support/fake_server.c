@@ -46,7 +46,7 @@ static void on_request(struct evhttp_request *request, void *context)
     int status = 0;
     if (!fault || fault->carried_out)
         status = server->handle(server, request, (char *)evbuffer_pullup(input, -1), &answer);
-    if (fault && fault->status == FAKE_HANG)
+    if ((fault ? fault->status : status) == FAKE_HANG)
         g_queue_push_tail(&server->hanging, request);
     else
         answer_with(request, fault ? fault->status : status, fault ? NULL : answer);

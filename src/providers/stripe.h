@@ -1,0 +1,33 @@
+/* Cards through Stripe: a server-driven Terminal reader, Checkout, and refunds. */
+#pragma once
+
+#include "cards/step.h"
+#include "providers/provider.h"
+
+#define STRIPE_URL "https://api.stripe.com"
+#define STRIPE_VERSION "2026-09-30.endive"
+#define STRIPE_EVENTS_PATH "/v1/stripe/events"
+
+typedef struct {
+    const char *url, *secret_key;
+    const char *webhook_secret; /* or NULL */
+    const char *const *sites;   /* ending in NULL; "*" stands for all that no account names */
+} StripeAccount;
+
+typedef struct {
+    Provider provider;
+    List accounts;
+} Stripe;
+
+const Stripe *stripe_new(List accounts, Pool *pool);
+
+/* The one that gets the site's money, or NULL. */
+const StripeAccount *stripe_account(const Stripe *stripe, const char *site);
+
+/* What the answer to a card's call means. The caller fills in `id` and `claim`. */
+CardNews stripe_read_answer(const Card *card, CardStep step, Response response, Pool *pool);
+
+/* Whether an account has signed the event lately. If it is about a card of one of that account's
+ * sites, sets both, and otherwise leaves them. `signature` may be NULL. */
+bool stripe_read_event(const Stripe *stripe, const char *signature, Bytes body, Time now,
+                       const char **site, Id *card, Pool *pool);

@@ -1,0 +1,175 @@
+/* Reading what Stripe sends. Nothing of the card is read, and none of Stripe's prose is kept. */
+#include "model/json.h"
+#include "providers/stripe.h"
+#include "site/site.h"
+
+#include <sodium.h>
+#include <string.h>
+
+enum { SIGNATURE_LIFE_SECONDS = 300 };
+
+static const char unreadable[] = "Stripe's answer could not be read";
+
+/* An id or a code, which is safe in a path and on a screen; or NULL. */
+static const char *word_in(const json_t *object, const char *name, Pool *pool)
+{
+    const char *text = provider_text(object, name);
+    return g_regex_match_simple("^[A-Za-z0-9_]{1,255}\\z", text, 0, 0) ? pool_text(pool, text)
+                                                                       : NULL;
+}
+
+static const char *words_for(const char *code, Pool *pool)
+{
+    static const struct {
+        const char *code, *words;
+    } known[] = {
+        {"card_declined", "The card was declined"},
+        {"expired_card", "The card has expired"},
+        {"customer_canceled", "The guest cancelled on the reader"},
+        {"connection_error", "The reader lost its connection"},
+        {"terminal_reader_busy", "The reader is busy"},
+        {"terminal_reader_offline", "The reader is offline"},
+        {"terminal_reader_timeout", "The reader did not answer"},
+        {"amount_too_small", "The amount is below Stripe's least charge"},
+        {"amount_too_large", "The amount is above Stripe's greatest charge"},
+        {"resource_missing", "The Stripe account does not know this reader or payment"},
+    };
+    for (size_t i = 0; code && i < G_N_ELEMENTS(known); i++)
+        if (g_str_equal(known[i].code, code))
+            return known[i].words;
+    return code ? pool_printf(pool, "Stripe says %s", code) : "Stripe refused it";
+}
+
+static CardNews of_failure(Response response, const json_t *json, Pool *pool)
+{
+    const json_t *error = json_object_get(json, "error");
+    const char *code = word_in(error, "code", pool);
+    long status = response.status;
+    if (status == 401 || status == 403)
+        return (CardNews){.found = FOUND_BARRED, .words = "Stripe refuses our key"};
+    if (status == 429 || status == 409)
+        return (CardNews){.words = "Stripe is busy", .pause = response.retry_after};
+    if (status == 500)
+        return (CardNews){.found = FOUND_DOUBT, .words = "Stripe is in trouble"};
+    if (status / 100 != 4 || !error)
+        return (CardNews){.words = "Stripe does not answer"};
+    bool is_unsure = !g_strcmp0(code, "terminal_reader_timeout");
+    return (CardNews){.found = is_unsure ? FOUND_DOUBT : FOUND_REFUSED,
+                      .words = words_for(code, pool)};
+}
+
+/* Of an intent, a session, a reader's action or a refund. */
+static Finding of_status(const json_t *object)
+{
+    static const char *const done[] = {"succeeded", "complete", NULL};
+    static const char *const ended[] = {"canceled", "expired", "failed", NULL};
+    const char *status = provider_text(object, "status");
+    if (g_str_equal(status, "requires_capture"))
+        return FOUND_APPROVED;
+    if (g_strv_contains(done, status))
+        return FOUND_DONE;
+    return g_strv_contains(ended, status) ? FOUND_ENDED : FOUND_OPEN;
+}
+
+static CardNews of_reader(const Card *card, const json_t *reader, Pool *pool)
+{
+    const json_t *action = json_object_get(reader, "action");
+    const json_t *process = json_object_get(action, "process_payment_intent");
+    if (!g_str_equal(provider_text(process, "payment_intent"), card->intent))
+        return (CardNews){.found = FOUND_ENDED};
+    const char *code = word_in(action, "failure_code", pool);
+    return (CardNews){.found = of_status(action), .words = code ? words_for(code, pool) : NULL};
+}
+
+static CardNews of_session(CardStep step, const json_t *session, Pool *pool)
+{
+    CardNews news = {.found = of_status(session),
+                     .session = word_in(session, "id", pool),
+                     .intent = word_in(session, "payment_intent", pool),
+                     .url = pool_text(pool, provider_text(session, "url"))};
+    bool is_whole = step == STEP_CREATE ? g_regex_match_simple("^https://[!-~]+\\z", news.url, 0, 0)
+                                        : news.found != FOUND_DONE || news.intent;
+    return is_whole ? news : (CardNews){.words = unreadable};
+}
+
+static CardNews of_refunds(const Card *card, const json_t *list, Pool *pool)
+{
+    const json_t *refunds = json_object_get(list, "data"), *refund = NULL;
+    if (!json_is_array(refunds))
+        return (CardNews){.words = unreadable};
+    for (size_t i = 0; i < json_array_size(refunds); i++) {
+        refund = json_array_get(refunds, i);
+        if (g_str_equal(provider_text(json_object_get(refund, "metadata"), "usher_card"),
+                        id_text(card->row.id).text))
+            return (CardNews){.found = of_status(refund)};
+    }
+    bool has_more = json_is_true(json_object_get(list, "has_more"));
+    return (CardNews){.found = FOUND_ABSENT,
+                      .cursor = has_more ? word_in(refund, "id", pool) : NULL};
+}
+
+static CardNews of_success(const Card *card, CardStep step, const json_t *json, Pool *pool)
+{
+    if (step == STEP_LIST)
+        return of_refunds(card, json, pool);
+    const char *id = word_in(json, "id", pool);
+    if (!id)
+        return (CardNews){.words = unreadable};
+    if (step < STEP_LOOK && card->kind == CARD_CHECKOUT)
+        return of_session(step, json, pool);
+    if (step < STEP_LOOK && step != STEP_CREATE)
+        return of_reader(card, json, pool);
+    return (CardNews){.found = of_status(json), .intent = id};
+}
+
+CardNews stripe_read_answer(const Card *card, CardStep step, Response response, Pool *pool)
+{
+    g_autoptr(json_t) json = json_loads(response.body, 0, NULL);
+    CardNews news = response.status == 200 ? of_success(card, step, json, pool)
+                                           : of_failure(response, json, pool);
+    news.step = step;
+    return news;
+}
+
+/* While a secret is being rolled, the header has a signature by each. */
+static bool is_signed(const char *secret, const char *header, Bytes body, Time now)
+{
+    g_auto(GStrv) parts = g_strsplit(header, ",", 16);
+    const char *stamp = "";
+    for (char **part = parts; *part; part++)
+        stamp = g_str_has_prefix(*part, "t=") ? *part + 2 : stamp;
+    gint64 seconds = now / SECONDS(1);
+    if (!g_ascii_string_to_signed(stamp, 10, seconds - SIGNATURE_LIFE_SECONDS,
+                                  seconds + SIGNATURE_LIFE_SECONDS, NULL, NULL))
+        return false;
+    g_autoptr(GHmac) hmac = g_hmac_new(G_CHECKSUM_SHA256, (const guchar *)secret, strlen(secret));
+    g_hmac_update(hmac, (const guchar *)stamp, -1);
+    g_hmac_update(hmac, (const guchar *)".", -1);
+    g_hmac_update(hmac, body.at, (gssize)body.size);
+    g_autofree char *wanted = g_strconcat("v1=", g_hmac_get_string(hmac), NULL);
+    for (char **part = parts; *part; part++)
+        if (strlen(*part) == strlen(wanted) && sodium_memcmp(*part, wanted, strlen(wanted)) == 0)
+            return true;
+    return false;
+}
+
+bool stripe_read_event(const Stripe *stripe, const char *signature, Bytes body, Time now,
+                       const char **site, Id *card, Pool *pool)
+{
+    const StripeAccount *signer = NULL;
+    for (size_t i = 0; signature && i < stripe->accounts.count; i++) {
+        const StripeAccount *account = stripe->accounts.items[i];
+        if (account->webhook_secret && is_signed(account->webhook_secret, signature, body, now))
+            signer = account;
+    }
+    if (!signer)
+        return false;
+    g_autoptr(json_t) event = json_loadb((const char *)body.at, body.size, 0, NULL);
+    const json_t *metadata =
+        json_object_get(json_object_get(json_object_get(event, "data"), "object"), "metadata");
+    const char *slug = provider_text(metadata, "usher_site");
+    if (site_is_slug(slug) && stripe_account(stripe, slug) == signer &&
+        id_parse(provider_text(metadata, "usher_card"), card))
+        *site = pool_text(pool, slug);
+    return true;
+}
