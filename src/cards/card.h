@@ -22,17 +22,17 @@ typedef enum {
 } CardState;
 
 typedef enum {
-    STEP_NONE,
-    STEP_CREATE,  /* the intent, or the Checkout session */
-    STEP_PRESENT, /* hand the intent to the reader */
-    STEP_WATCH,   /* fetch the reader, or the session */
-    STEP_CLEAR,   /* cancel the reader's action, or expire the session */
-    STEP_LOOK,    /* fetch the intent */
-    STEP_CAPTURE,
-    STEP_CANCEL,
-    STEP_LIST, /* seek the refund among the intent's */
-    STEP_REFUND,
-} CardStep;
+    CALL_NONE,
+    CALL_CREATE,  /* the intent, or the Checkout session */
+    CALL_PRESENT, /* hand the intent to the reader */
+    CALL_WATCH,   /* fetch the reader, or the session */
+    CALL_CLEAR,   /* cancel the reader's action, or expire the session */
+    CALL_LOOK,    /* fetch the intent */
+    CALL_CAPTURE,
+    CALL_CANCEL,
+    CALL_LIST, /* seek the refund among the intent's */
+    CALL_REFUND,
+} CardCall;
 
 typedef struct {
     Row row;
@@ -52,7 +52,7 @@ typedef struct {
     bool unseen;                       /* its till has not shown how it ended */
 
     /* The server's own. */
-    CardStep step;
+    CardCall step;
     int64_t serial; /* is part of the idempotency key */
     Time keyed_at, doubted_at;
     int64_t setbacks; /* in a row */

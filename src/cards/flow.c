@@ -66,15 +66,15 @@ static const Card *after_create(Txn *txn, Card *card, const CardNews *news)
     bool stopping = card->state == CARD_CANCELLING;
     if (news->found == FOUND_OPEN && card->kind == CARD_READER) {
         card->intent = news->intent;
-        return card_go(txn, card, stopping ? STEP_CANCEL : STEP_PRESENT, 0);
+        return card_go(txn, card, stopping ? CALL_CANCEL : CALL_PRESENT, 0);
     }
     if (news->found == FOUND_OPEN) {
         card->session = news->session;
         if (stopping)
-            return card_go(txn, card, STEP_CLEAR, 0);
+            return card_go(txn, card, CALL_CLEAR, 0);
         card->state = CARD_WAITING;
         card->url = news->url;
-        return card_go(txn, card, STEP_WATCH, poll_pause(txn, card));
+        return card_go(txn, card, CALL_WATCH, poll_pause(txn, card));
     }
     /* No card can reach what we never learnt the id of, so it is safe to leave behind. */
     if (stopping)
@@ -82,7 +82,7 @@ static const Card *after_create(Txn *txn, Card *card, const CardNews *news)
     if (news->found == FOUND_SILENCE)
         return card_repeat(txn, card, news);
     if (news->found == FOUND_DOUBT)
-        return card_back_off(txn, card, STEP_CREATE, news);
+        return card_back_off(txn, card, CALL_CREATE, news);
     card->reason = news->words;
     return card_end(txn, card, CARD_FAILED);
 }
@@ -91,19 +91,19 @@ static const Card *after_create(Txn *txn, Card *card, const CardNews *news)
 static const Card *after_reader(Txn *txn, Card *card, const CardNews *news)
 {
     bool stopping = card->state == CARD_CANCELLING;
-    card->on_reader = news->step != STEP_CLEAR &&
+    card->on_reader = news->step != CALL_CLEAR &&
                       (news->found == FOUND_OPEN || news->found <= FOUND_DOUBT);
     if (!stopping) {
         card->state = CARD_WAITING;
         card->reason = card->on_reader ? NULL : news->words;
-        return card_go(txn, card, STEP_LOOK, 0);
+        return card_go(txn, card, CALL_LOOK, 0);
     }
     /* Clearing takes whatever is on the reader, so it follows only on seeing ours there. */
-    if (card->on_reader && news->step == STEP_PRESENT)
-        return card_go(txn, card, STEP_WATCH, 0);
+    if (card->on_reader && news->step == CALL_PRESENT)
+        return card_go(txn, card, CALL_WATCH, 0);
     card->on_reader = false;
-    bool is_there = news->step == STEP_WATCH && news->found == FOUND_OPEN;
-    return card_go(txn, card, is_there ? STEP_CLEAR : STEP_CANCEL, 0);
+    bool is_there = news->step == CALL_WATCH && news->found == FOUND_OPEN;
+    return card_go(txn, card, is_there ? CALL_CLEAR : CALL_CANCEL, 0);
 }
 
 static const Card *after_session(Txn *txn, Card *card, const CardNews *news)
@@ -111,31 +111,31 @@ static const Card *after_session(Txn *txn, Card *card, const CardNews *news)
     if (news->found == FOUND_DONE) {
         card->intent = news->intent;
         card->url = NULL;
-        return card_go(txn, card, STEP_LOOK, 0);
+        return card_go(txn, card, CALL_LOOK, 0);
     }
     if (news->found == FOUND_ENDED) {
         card->reason = card->reason ? card->reason : "The Checkout page expired";
         return card_end(txn, card, CARD_CANCELLED);
     }
-    if (news->found == FOUND_REFUSED && news->step == STEP_WATCH)
+    if (news->found == FOUND_REFUSED && news->step == CALL_WATCH)
         return lose_track(txn, card, news->words);
     if (news->found != FOUND_OPEN)
-        return card_back_off(txn, card, STEP_WATCH, news);
-    return card->state == CARD_CANCELLING ? card_go(txn, card, STEP_CLEAR, 0)
-                                          : card_go(txn, card, STEP_WATCH, poll_pause(txn, card));
+        return card_back_off(txn, card, CALL_WATCH, news);
+    return card->state == CARD_CANCELLING ? card_go(txn, card, CALL_CLEAR, 0)
+                                          : card_go(txn, card, CALL_WATCH, poll_pause(txn, card));
 }
 
 static const Card *while_unpaid(Txn *txn, Card *card)
 {
     if (card->state == CARD_CANCELLING)
-        return card_go(txn, card, card->on_reader ? STEP_WATCH : STEP_CANCEL, 0);
+        return card_go(txn, card, card->on_reader ? CALL_WATCH : CALL_CANCEL, 0);
     if (card->state == CARD_STARTING)
-        return card_go(txn, card, STEP_PRESENT, 0);
+        return card_go(txn, card, CALL_PRESENT, 0);
     if (card->reader && !card->on_reader) {
         card->state = CARD_DECLINED;
         card->reason = card->reason ? card->reason : "The reader took no card";
     }
-    return card_go(txn, card, card->on_reader ? STEP_WATCH : STEP_LOOK, poll_pause(txn, card));
+    return card_go(txn, card, card->on_reader ? CALL_WATCH : CALL_LOOK, poll_pause(txn, card));
 }
 
 static const Card *after_intent(Txn *txn, Card *card, const CardNews *news)
@@ -145,7 +145,7 @@ static const Card *after_intent(Txn *txn, Card *card, const CardNews *news)
         return NULL;
     switch (news->found) {
     case FOUND_APPROVED:
-        return card_go(txn, card, card->sold_at ? STEP_CAPTURE : STEP_CANCEL, 0);
+        return card_go(txn, card, card->sold_at ? CALL_CAPTURE : CALL_CANCEL, 0);
     case FOUND_DONE:
         /* Without a sale, it was captured by someone else, as from the provider's dashboard. */
         if (!card->sold_at)
@@ -160,9 +160,9 @@ static const Card *after_intent(Txn *txn, Card *card, const CardNews *news)
         card->reason = card->state == CARD_CANCELLING ? card->reason : "It was cancelled at Stripe";
         return card_end(txn, card, CARD_CANCELLED);
     default:
-        return news->found == FOUND_REFUSED && news->step == STEP_LOOK
+        return news->found == FOUND_REFUSED && news->step == CALL_LOOK
                    ? lose_track(txn, card, news->words)
-                   : card_back_off(txn, card, STEP_LOOK, news);
+                   : card_back_off(txn, card, CALL_LOOK, news);
     }
 }
 
@@ -172,12 +172,12 @@ const Card *card_advance_payment(Txn *txn, Card *card, const CardNews *news)
         card->setbacks = news->found >= FOUND_OPEN ? 0 : card->setbacks;
         stop_if_hold_is_lost(txn, card);
     }
-    if (news->step == STEP_CREATE)
+    if (news->step == CALL_CREATE)
         return after_create(txn, card, news);
-    bool is_unwanted = news->step == STEP_PRESENT && card->state == CARD_CANCELLING;
+    bool is_unwanted = news->step == CALL_PRESENT && card->state == CARD_CANCELLING;
     if (news->found <= FOUND_BARRED && !is_unwanted)
         return card_repeat(txn, card, news);
-    if (news->step >= STEP_LOOK)
+    if (news->step >= CALL_LOOK)
         return after_intent(txn, card, news);
     return card->kind == CARD_READER ? after_reader(txn, card, news)
                                      : after_session(txn, card, news);

@@ -26,7 +26,7 @@ void card_open_refund(Txn *txn, Id id, Id order, Money amount, const char *inten
                    .intent = intent,
                    .at = txn_now(txn)};
     if (card_units(amount, card->currency))
-        card_go(txn, card, STEP_LOOK, 0);
+        card_go(txn, card, CALL_LOOK, 0);
     else
         fail(txn, card, "Stripe has no such amount in this currency");
 }
@@ -34,9 +34,9 @@ void card_open_refund(Txn *txn, Id id, Id order, Money amount, const char *inten
 static const Card *after_intent(Txn *txn, Card *card, const CardNews *news)
 {
     if (news->found == FOUND_DONE)
-        return card_go(txn, card, STEP_LIST, 0);
+        return card_go(txn, card, CALL_LIST, 0);
     if (news->found != FOUND_ENDED)
-        return card_back_off(txn, card, STEP_LOOK, news);
+        return card_back_off(txn, card, CALL_LOOK, news);
     card->reason = "The payment was never captured";
     return card_end(txn, card, CARD_CANCELLED);
 }
@@ -44,11 +44,11 @@ static const Card *after_intent(Txn *txn, Card *card, const CardNews *news)
 static const Card *while_absent(Txn *txn, Card *card, const CardNews *news)
 {
     if (card->cursor)
-        return card_go(txn, card, STEP_LIST, 0);
+        return card_go(txn, card, CALL_LIST, 0);
     if (card->state != CARD_STARTING ||
         (card->doubted_at && txn_now(txn) < card->doubted_at + doubt_patience))
-        return card_back_off(txn, card, STEP_LIST, news);
-    return card_go(txn, card, STEP_REFUND, 0);
+        return card_back_off(txn, card, CALL_LIST, news);
+    return card_go(txn, card, CALL_REFUND, 0);
 }
 
 const Card *card_advance_refund(Txn *txn, Card *card, const CardNews *news)
@@ -57,7 +57,7 @@ const Card *card_advance_refund(Txn *txn, Card *card, const CardNews *news)
         return card_repeat(txn, card, news);
     if (news->found == FOUND_REFUSED)
         return fail(txn, card, news->words);
-    if (news->step == STEP_LOOK)
+    if (news->step == CALL_LOOK)
         return after_intent(txn, card, news);
     card->cursor = news->cursor;
     Time age = txn_now(txn) - card->at;
@@ -68,14 +68,14 @@ const Card *card_advance_refund(Txn *txn, Card *card, const CardNews *news)
         return fail(txn, card, "The bank did not take it");
     case FOUND_OPEN:
         card->state = CARD_WAITING;
-        return card_go(txn, card, STEP_LIST, CLAMP(age, SECONDS(5), HOURS(1)));
+        return card_go(txn, card, CALL_LIST, CLAMP(age, SECONDS(5), HOURS(1)));
     case FOUND_DONE:
         card->state = CARD_REFUNDED;
-        return age < watched_for ? card_go(txn, card, STEP_LIST, watch_pause)
+        return age < watched_for ? card_go(txn, card, CALL_LIST, watch_pause)
                                  : card_end(txn, card, CARD_REFUNDED);
     default:
-        card->doubted_at = news->step == STEP_REFUND ? txn_now(txn) : card->doubted_at;
-        return card_back_off(txn, card, STEP_LIST, news);
+        card->doubted_at = news->step == CALL_REFUND ? txn_now(txn) : card->doubted_at;
+        return card_back_off(txn, card, CALL_LIST, news);
     }
 }
 

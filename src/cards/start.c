@@ -75,7 +75,7 @@ static const void *charge(Txn *txn, const void *args)
         if (g_str_equal(((const Card *)others.items[i])->reader, card->reader))
             return txn_refuse(txn, &card_busy, "The reader is still busy with another payment.");
     card->unseen = true;
-    return card_go(txn, card, STEP_CREATE, 0);
+    return card_go(txn, card, CALL_CREATE, 0);
 }
 
 static const Field charge_fields[] = {
@@ -113,7 +113,7 @@ static const void *checkout(Txn *txn, const void *given)
         return NULL;
     card->success_url = args->success_url;
     card->cancel_url = args->cancel_url;
-    return card_go(txn, card, STEP_CREATE, 0);
+    return card_go(txn, card, CALL_CREATE, 0);
 }
 
 static const Field checkout_fields[] = {

@@ -9,14 +9,14 @@ enum { SETBACKS_TO_TELL = 12, MAX_DOUBLINGS = 7, MAX_DOUBLINGS_AT_TILL = 3 };
 
 static const Time first_pause = 500, key_life = HOURS(12);
 
-CardStep card_step_at(const Card *card, Time now)
+CardCall card_step_at(const Card *card, Time now)
 {
-    return card->step == STEP_REFUND && now >= card->keyed_at + key_life ? STEP_LIST : card->step;
+    return card->step == CALL_REFUND && now >= card->keyed_at + key_life ? CALL_LIST : card->step;
 }
 
 static const Card *post(Txn *txn, Card *card, Time pause)
 {
-    bool can_wait = card->kind == CARD_REFUND || (card->session && card->step == STEP_WATCH);
+    bool can_wait = card->kind == CARD_REFUND || (card->session && card->step == CALL_WATCH);
     delivery_plan(txn, &(Message){.row.id = card->row.id,
                                   .channel = CHANNEL_CARDS,
                                   .topic = card_step_names[card->step],
@@ -28,14 +28,14 @@ static const Card *post(Txn *txn, Card *card, Time pause)
     return txn_put(txn, &card_table, card);
 }
 
-static void rekey(const Txn *txn, Card *card, CardStep step)
+static void rekey(const Txn *txn, Card *card, CardCall step)
 {
     card->step = step;
     card->serial++;
     card->keyed_at = txn_now(txn);
 }
 
-const Card *card_go(Txn *txn, Card *card, CardStep step, Time pause)
+const Card *card_go(Txn *txn, Card *card, CardCall step, Time pause)
 {
     rekey(txn, card, step);
     card->trouble = NULL;
@@ -54,7 +54,7 @@ const Card *card_repeat(Txn *txn, Card *card, const CardNews *news)
     return post(txn, card, MAX(pause, news->pause));
 }
 
-const Card *card_back_off(Txn *txn, Card *card, CardStep step, const CardNews *news)
+const Card *card_back_off(Txn *txn, Card *card, CardCall step, const CardNews *news)
 {
     rekey(txn, card, step);
     return card_repeat(txn, card, news);
@@ -63,7 +63,7 @@ const Card *card_back_off(Txn *txn, Card *card, CardStep step, const CardNews *n
 const Card *card_end(Txn *txn, Card *card, CardState state)
 {
     card->state = state;
-    card->step = STEP_NONE;
+    card->step = CALL_NONE;
     card->trouble = card->reader = card->url = card->success_url = card->cancel_url = NULL;
     delivery_finish(txn, card->row.id);
     return txn_put(txn, &card_table, card);

@@ -18,7 +18,7 @@ typedef enum {
 
 typedef struct {
     Id id, claim;
-    CardStep step;
+    CardCall step;
     Finding found;
     const char *words; /* our own, for staff; or NULL */
     const char *intent, *session, *url, *cursor;
@@ -31,12 +31,12 @@ extern const MutationType card_hasten; /* ById: the provider says that something
 extern const Deadline card_refund_deadline;
 
 /* The call to make now. A refund whose key the provider may have forgotten is sought first. */
-CardStep card_step_at(const Card *card, Time now);
+CardCall card_step_at(const Card *card, Time now);
 
 /* Each of these stores an edited card. The first posts its next call under a new key, the second
  * the same after a pause that grows, and the third its last call again. */
-const Card *card_go(Txn *txn, Card *card, CardStep step, Time pause);
-const Card *card_back_off(Txn *txn, Card *card, CardStep step, const CardNews *news);
+const Card *card_go(Txn *txn, Card *card, CardCall step, Time pause);
+const Card *card_back_off(Txn *txn, Card *card, CardCall step, const CardNews *news);
 const Card *card_repeat(Txn *txn, Card *card, const CardNews *news);
 const Card *card_end(Txn *txn, Card *card, CardState state);
 

@@ -62,30 +62,30 @@ static const char *create(GString *form, const Job *job, const Card *card, Pool 
 }
 
 /* Fills the form, and returns the path under /v1. */
-static const char *compose(GString *form, const Job *job, const Card *card, CardStep step,
+static const char *compose(GString *form, const Job *job, const Card *card, CardCall step,
                            Pool *pool)
 {
     switch (step) {
-    case STEP_CREATE:
+    case CALL_CREATE:
         return create(form, job, card, pool);
-    case STEP_PRESENT:
+    case CALL_PRESENT:
         form_add(form, "payment_intent", card->intent);
         form_add(form, "process_config[skip_tipping]", "true");
         return pool_printf(pool, "terminal/readers/%s/process_payment_intent", card->reader);
-    case STEP_WATCH:
+    case CALL_WATCH:
         return card->session ? pool_printf(pool, "checkout/sessions/%s", card->session)
                              : pool_printf(pool, "terminal/readers/%s", card->reader);
-    case STEP_CLEAR:
+    case CALL_CLEAR:
         return card->session ? pool_printf(pool, "checkout/sessions/%s/expire", card->session)
                              : pool_printf(pool, "terminal/readers/%s/cancel_action", card->reader);
-    case STEP_CAPTURE:
-    case STEP_CANCEL:
+    case CALL_CAPTURE:
+    case CALL_CANCEL:
         return pool_printf(pool, "payment_intents/%s/%s", card->intent, card_step_names[step]);
-    case STEP_LIST:
+    case CALL_LIST:
         return pool_printf(pool, "refunds?limit=100&payment_intent=%s%s%s", card->intent,
                            card->cursor ? "&starting_after=" : "",
                            card->cursor ? card->cursor : "");
-    case STEP_REFUND:
+    case CALL_REFUND:
         form_add(form, "payment_intent", card->intent);
         form_add(form, "amount", units_of(card, pool));
         add_metadata(form, "metadata", job, card, pool);
@@ -101,10 +101,10 @@ static Post request(const Provider *provider, const Job *job, Pool *pool)
     if (!account)
         return (Post){0};
     const Card *card = card_of(job, pool);
-    CardStep step = card_step_at(card, job->now);
+    CardCall step = card_step_at(card, job->now);
     g_autoptr(GString) form = g_string_new(NULL);
     const char *path = compose(form, job, card, step, pool);
-    bool only_reads = step == STEP_WATCH || step == STEP_LOOK || step == STEP_LIST;
+    bool only_reads = step == CALL_WATCH || step == CALL_LOOK || step == CALL_LIST;
     return (Post){
         .url = pool_printf(pool, "%s/v1/%s", account->url, path),
         .body = only_reads ? NULL : pool_text(pool, form->str),
@@ -118,7 +118,7 @@ static Post request(const Provider *provider, const Job *job, Pool *pool)
 static Report report(const Provider *provider, const Job *job, Response response, Pool *pool)
 {
     const Card *card = card_of(job, pool);
-    CardStep step = card_step_at(card, job->now);
+    CardCall step = card_step_at(card, job->now);
     CardNews news = {
         .step = step, .found = FOUND_BARRED, .words = "This site has no Stripe account"};
     if (stripe_account((const Stripe *)provider, job->site))

@@ -25,7 +25,7 @@ const Stripe *stripe_new(List accounts, Pool *pool);
 const StripeAccount *stripe_account(const Stripe *stripe, const char *site);
 
 /* What the answer to a card's call means. The caller fills in `id` and `claim`. */
-CardNews stripe_read_answer(const Card *card, CardStep step, Response response, Pool *pool);
+CardNews stripe_read_answer(const Card *card, CardCall step, Response response, Pool *pool);
 
 /* Whether an account has signed the event lately. If it is about a card of one of that account's
  * sites, sets both, and otherwise leaves them. `signature` may be NULL. */

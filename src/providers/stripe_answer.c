@@ -81,13 +81,13 @@ static CardNews of_reader(const Card *card, const json_t *reader, Pool *pool)
     return (CardNews){.found = of_status(action), .words = code ? words_for(code, pool) : NULL};
 }
 
-static CardNews of_session(CardStep step, const json_t *session, Pool *pool)
+static CardNews of_session(CardCall step, const json_t *session, Pool *pool)
 {
     CardNews news = {.found = of_status(session),
                      .session = word_in(session, "id", pool),
                      .intent = word_in(session, "payment_intent", pool),
                      .url = pool_text(pool, provider_text(session, "url"))};
-    bool is_whole = step == STEP_CREATE ? g_regex_match_simple("^https://[!-~]+\\z", news.url, 0, 0)
+    bool is_whole = step == CALL_CREATE ? g_regex_match_simple("^https://[!-~]+\\z", news.url, 0, 0)
                                         : news.found != FOUND_DONE || news.intent;
     return is_whole ? news : (CardNews){.words = unreadable};
 }
@@ -108,21 +108,21 @@ static CardNews of_refunds(const Card *card, const json_t *list, Pool *pool)
                       .cursor = has_more ? word_in(refund, "id", pool) : NULL};
 }
 
-static CardNews of_success(const Card *card, CardStep step, const json_t *json, Pool *pool)
+static CardNews of_success(const Card *card, CardCall step, const json_t *json, Pool *pool)
 {
-    if (step == STEP_LIST)
+    if (step == CALL_LIST)
         return of_refunds(card, json, pool);
     const char *id = word_in(json, "id", pool);
     if (!id)
         return (CardNews){.words = unreadable};
-    if (step < STEP_LOOK && card->kind == CARD_CHECKOUT)
+    if (step < CALL_LOOK && card->kind == CARD_CHECKOUT)
         return of_session(step, json, pool);
-    if (step < STEP_LOOK && step != STEP_CREATE)
+    if (step < CALL_LOOK && step != CALL_CREATE)
         return of_reader(card, json, pool);
     return (CardNews){.found = of_status(json), .intent = id};
 }
 
-CardNews stripe_read_answer(const Card *card, CardStep step, Response response, Pool *pool)
+CardNews stripe_read_answer(const Card *card, CardCall step, Response response, Pool *pool)
 {
     g_autoptr(json_t) json = json_loads(response.body, 0, NULL);
     CardNews news = response.status == 200 ? of_success(card, step, json, pool)

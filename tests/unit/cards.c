@@ -20,7 +20,7 @@ static struct {
     RigTill *till;
     const char *show;
     int calls, faulty_call;
-    CardStep faulty_step;
+    CardCall faulty_step;
     Fault fault;
 } desk;
 
@@ -69,7 +69,7 @@ static Response call_stripe(const Trip *trip, Post post, Fault *fault)
     if (++desk.calls == desk.faulty_call ||
         g_str_equal(trip->job.message->topic, card_step_names[desk.faulty_step])) {
         *fault = desk.fault;
-        desk.faulty_step = STEP_NONE;
+        desk.faulty_step = CALL_NONE;
     }
     if (*fault == DIES_BEFORE || *fault == FAULT_429)
         return (Response){.left = true, .status = 429, .body = "", .retry_after = SECONDS(5)};
@@ -115,7 +115,7 @@ static void pass(Time time)
     rig.now = until;
 }
 
-static void fail_next(CardStep step, Fault fault)
+static void fail_next(CardCall step, Fault fault)
 {
     desk.faulty_step = step;
     desk.fault = fault;
@@ -299,7 +299,7 @@ static void partial_refunds_each_go_once_and_stop_at_what_was_paid(void **state 
     assert_true(id_parse(rig_text(paid_order(), "id"), &order));
     for (int i = 1; i <= 6; i++) {
         run_rule(give_back, order);
-        fail_next(STEP_REFUND, FAULT_500_AFTER);
+        fail_next(CALL_REFUND, FAULT_500_AFTER);
         pass(HOURS(2));
         assert_books(pool_printf(rig.pool, "0 2400 %d 0", MIN(500 * i, 2400)));
     }
@@ -333,7 +333,7 @@ static void after_any_fault_at_any_call_the_money_moves_once(void **state G_GNUC
 static void a_refund_is_not_repeated_when_stripe_has_forgotten_its_key(void **state G_GNUC_UNUSED)
 {
     Answer order = refund(paid_order());
-    fail_next(STEP_REFUND, DIES_AFTER);
+    fail_next(CALL_REFUND, DIES_AFTER);
     pass(0);
     rig.now += DAYS(2);
     fake_stripe_forget_keys(desk.stripe);
@@ -344,7 +344,7 @@ static void a_refund_is_not_repeated_when_stripe_has_forgotten_its_key(void **st
 
 static void a_refund_waits_for_its_capture(void **state G_GNUC_UNUSED)
 {
-    fail_next(STEP_CAPTURE, DIES_BEFORE);
+    fail_next(CALL_CAPTURE, DIES_BEFORE);
     refund(paid_order());
     pass(SECONDS(5));
     assert_books("2400 0 0 0");
@@ -368,7 +368,7 @@ static void a_refund_that_fails_a_week_later_reaches_the_inbox(void **state G_GN
 
 static void a_capture_that_fails_reaches_the_inbox(void **state G_GNUC_UNUSED)
 {
-    fail_next(STEP_CAPTURE, DIES_BEFORE);
+    fail_next(CALL_CAPTURE, DIES_BEFORE);
     Answer order = paid_order();
     fake_stripe_set(desk.stripe, "pi_", "canceled");
     pass(MINUTES(1));
