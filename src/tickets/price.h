@@ -48,14 +48,27 @@ extern const Action price_lists_query;
 
 Id price_default_list(Txn *txn);
 
+/* For types and categories. Only the case may differ: "A+" is not "A". */
+bool price_same_name(const char *a, const char *b);
+
 /* The ticket types of a show, as texts: adult first and comp last. */
 List price_types(Txn *txn, const Show *show);
 
 /* Sets the lines and total of an order that has its seats and quantity, or refuses. */
 bool price_quote(Txn *txn, const Show *show, Terms terms, Order *order);
 
-/* The same for a sale, in which comps, discounts and house seats need a supervisor. */
+/* The total alone, or -1 in place of a refusal. */
+Money price_try(Txn *txn, const Show *show, Terms terms, Order order);
+
+/* price_quote() for a sale, in which comps, discounts and house seats need a supervisor. */
 bool price_order(Txn *txn, const Show *show, Terms terms, Order *order);
+
+/* For a hold that replaces a live one, whose comps, discount and house seats need no leave again.
+ * `former` may be NULL. */
+bool price_order_after(Txn *txn, const Show *show, Terms terms, Order *order, const Order *former);
 
 /* An order's lines, also when it has left them out. */
 List price_lines_of(Txn *txn, const Order *order);
+
+/* The lines for an order of these tickets. */
+List price_lines_from(Txn *txn, List tickets);
