@@ -28,7 +28,7 @@ static void add_payment(const Table *table G_GNUC_UNUSED, const void *row, void 
         Money *sum = share->amount > 0 ? &cashup->cash_sales : &cashup->cash_refunds;
         *sum = money_add(*sum, ABS(share->amount));
         cashup->expected = money_add(cashup->expected, share->amount);
-    } else if (share->tender == TENDER_CARD || share->tender == TENDER_STRIPE) {
+    } else if (payment_is_money(share->tender)) {
         cashup->card = money_add(cashup->card, share->amount);
     }
 }
@@ -64,7 +64,7 @@ static void add_stray(const Table *table, const void *row, void *context)
 {
     const Strays *strays = context;
     const Payment *payment = row;
-    if (!id_is_none(payment->shift))
+    if (!id_is_none(payment->shift) || !payment_is_money(payment->share.tender))
         return;
     CashUp *cashup = g_hash_table_lookup(strays->by_terminal, &payment->terminal);
     if (!cashup) {

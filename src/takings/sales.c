@@ -93,6 +93,9 @@ static void count_both(const Table *table, const void *row, void *context)
     Time refunded_at = ticket->refunded_at ? ticket->refunded_at : ticket->sold_at;
     tally->first = MIN(tally->first, MIN(ticket->sold_at, refunded_at));
     tally->last = MAX(tally->last, MAX(ticket->sold_at, refunded_at));
+    /* The money for these may be fetched on any later day. */
+    if (ticket->ending == ENDING_EXCHANGE || ticket->ending == ENDING_CANCELLED)
+        tally->last = TIME_MAX - 1;
     if (!g_hash_table_contains(tally->orders, &ticket->order_id))
         g_hash_table_add(tally->orders, pool_copy(tally->pool, &ticket->order_id, sizeof(Id)));
 }
@@ -101,11 +104,14 @@ static void count_payment(const Table *table G_GNUC_UNUSED, const void *row, voi
 {
     Tally *tally = context;
     const Payment *payment = row;
-    Money amount = payment->share.amount;
-    if (tally->sales->date == BASIS_SALE ||
-        g_hash_table_contains(tally->orders, &payment->order_id))
-        add_line(&group_for(tally, ID_NONE, tender_names[payment->share.tender])->line,
-                 &(SalesLine){.gross = MAX(amount, 0), .refunds = MAX(-amount, 0)});
+    const Share *share = &payment->share;
+    if (tally->sales->date == BASIS_SHOW &&
+        !g_hash_table_contains(tally->orders, &payment->order_id))
+        return;
+    bool is_sale = share->amount > 0 && payment_is_money(share->tender);
+    add_line(&group_for(tally, ID_NONE, tender_names[share->tender])->line,
+             is_sale ? &(SalesLine){.gross = share->amount}
+                     : &(SalesLine){.refunds = -share->amount});
 }
 
 static void count_day(Txn *txn, Tally *tally, int day)
@@ -142,6 +148,13 @@ static void finish_tenders(Txn *txn, Tally *tally)
         add_line(&paid, tally->groups->pdata[i]);
     SalesLine rest = {.gross = tally->sales->total.gross - paid.gross,
                       .refunds = tally->sales->total.refunds - paid.refunds};
+    /* Value also moves between orders on its way back to a tender, so only the tickets can tell how
+     * much of it bought any. */
+    Group *exchange = g_hash_table_lookup(tally->by_name, tender_names[TENDER_EXCHANGE]);
+    if (exchange) {
+        add_line(&exchange->line, &(SalesLine){.gross = rest.gross, .refunds = rest.gross});
+        rest = (SalesLine){.refunds = rest.refunds - rest.gross};
+    }
     if (rest.gross || rest.refunds)
         add_line(&group_for(tally, ID_NONE, "unmatched")->line, &rest);
     for (guint i = 0; i < tally->groups->len; i++) {

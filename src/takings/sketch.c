@@ -9,6 +9,7 @@ static const Field ticket_fields[] = {
     FIELD(Ticket, sold_by, ID),
     FIELD(Ticket, refunded_at, TIME),
     FIELD(Ticket, refunded_by, ID),
+    FIELD(Ticket, ending, ENUM, .names = ending_names),
 };
 static const Shape ticket_sketch = SHAPE(Ticket, ticket_fields);
 static const Table tickets = {

@@ -13,6 +13,7 @@ typedef enum {
     TENDER_CARD, /* a stand-alone card machine, which Usher only records */
     TENDER_STRIPE,
     TENDER_EXCHANGE, /* value that moves from one order to another */
+    TENDER_OWED,     /* due back to a guest, who has yet to fetch it */
 } Tender;
 
 extern const char *const tender_names[], *const given_tender_names[];
@@ -45,6 +46,7 @@ typedef struct {
     Share share;
     Time at;
     Id terminal, staff, shift; /* each may be none */
+    Time due_at; /* of a refund by Stripe, until a card row has taken it up */
 } Payment;
 
 /* The shift that a terminal's payments go to. The id is the terminal's. */
@@ -57,6 +59,13 @@ typedef struct {
 
 extern const Shape share_shape, payment_shape;
 extern const Table payment_table, drawer_table;
+extern const Index payments_due; /* of all sites */
+
+/* Whether it changes hands, and is not only an entry in the books. */
+bool payment_is_money(Tender tender);
+
+/* The text may be NULL. */
+bool payment_may_be_card_number(const char *text);
 
 /* Gives the list of Share that a caller means, or refuses. */
 bool payment_shares(Txn *txn, Paying paying, Money total, List *shares);
@@ -67,6 +76,9 @@ bool payment_check(Txn *txn, List shares, Money total);
 /* For an order's `tender`. */
 const char *payment_tender_name(List shares);
 
+/* The actor's at that time, or none. */
+Id payment_shift(Txn *txn, Time at);
+
 /* As the actor's, in the actor's shift. */
 const Payment *payment_record(Txn *txn, Id order, Share share, Time at);
 List payment_record_all(Txn *txn, const Order *sold, List shares);
@@ -74,5 +86,5 @@ List payment_record_all(Txn *txn, const Order *sold, List shares);
 List payment_list(Txn *txn, Id order);
 
 /* Gives back an amount by the tenders that paid for the order, cash last, and never more by one
- * than it has paid. */
+ * than it has paid. Stripe's part is then refunded there, by the share's `reference`. */
 void payment_return(Txn *txn, Id order, Money amount);

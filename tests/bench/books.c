@@ -2,13 +2,13 @@
 #include "ui/books.h"
 #include "tests/support/big_site.h"
 #include "tests/support/load.h"
-#include "tests/support/window.h"
+#include "tests/support/pty.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { ROUNDS = 3 };
+enum { ROUNDS = 3, STARTS = 10, PATIENCE_MS = 1000, QUIET_MS = 1 };
 
 typedef struct {
     Venue *venue;
@@ -34,6 +34,12 @@ static void ask_replica(const Bench *bench, int kind, Basis date)
     g_assert_cmpint(run->status, ==, 0);
 }
 
+static void print_times(const char *label, GArray *times)
+{
+    printf("  %-32s median %5.1f ms, worst %5.1f ms\n", label, load_quantile(times, 0.5),
+           load_quantile(times, 1));
+}
+
 static void time_reports(const Bench *bench, const char *label,
                          void (*ask)(const Bench *bench, int kind, Basis date))
 {
@@ -45,8 +51,23 @@ static void time_reports(const Bench *bench, const char *label,
                 ask(bench, kind, date);
                 g_array_append_vals(times, &(double){(load_clock() - started_at) * 1000}, 1);
             }
-    printf("  %-32s median %5.1f ms, worst %5.1f ms\n", label, load_quantile(times, 0.5),
-           load_quantile(times, 1));
+    print_times(label, times);
+}
+
+/* From the program's start until the list of shows is drawn. */
+static void time_first_screen(const Bench *bench)
+{
+    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
+    while (times->len < STARTS) {
+        g_autoptr(GString) seen = g_string_new(NULL);
+        double started_at = load_clock(), shown_at = 0;
+        Pty pty = pty_open(bench->venue, bench->till);
+        VENUE_WAIT((shown_at = pty_read(pty.terminal, PATIENCE_MS, QUIET_MS, seen)) > 0 &&
+                   strstr(seen->str, "Palace"));
+        g_array_append_vals(times, &(double){(shown_at - started_at) * 1000}, 1);
+        pty_close(pty);
+    }
+    print_times("the terminal's first screen", times);
 }
 
 int main(void)

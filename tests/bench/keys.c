@@ -3,34 +3,16 @@
  * parties waiting; and at an auction desk with 100,000 lots, of which one has 100,000 bids. */
 #include "base/clock.h"
 #include "tests/support/load.h"
+#include "tests/support/pty.h"
 
-#include <poll.h>
-#include <pty.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { SECTIONS = 100, ROWS = 25, ROW_SEATS = 40, SOLD = SECTIONS * ROWS * ROW_SEATS / 2 };
 enum { TABLES = 200, TABLES_A_LINE = 10, WAITING = 500 };
 enum { LOTS = 100000, BIDS = 100000, STREAM_SECONDS = 8 };
 enum { PRESSES = 200, QUIET_MS = 8, PATIENCE_MS = 1000 };
-
-/* Reads until the output pauses, and returns when its last byte came. */
-static double read_burst(int terminal, int first_wait_ms, int quiet_ms, GString *seen)
-{
-    struct pollfd output = {.fd = terminal, .events = POLLIN};
-    double last = load_clock();
-    char bytes[1 << 14];
-    for (int wait = first_wait_ms; poll(&output, 1, wait) > 0; wait = quiet_ms) {
-        ssize_t size = read(terminal, bytes, sizeof bytes);
-        g_assert(size > 0);
-        g_string_append_len(seen, bytes, size);
-        last = load_clock();
-    }
-    return last;
-}
 
 static void report(const char *name, GArray *times)
 {
@@ -44,11 +26,11 @@ static void measure(int terminal, const char *name, const char *const *keys, gui
     g_autoptr(GString) seen = g_string_new(NULL);
     while (times->len < presses) {
         const char *key = keys[times->len % g_strv_length((char **)keys)];
-        read_burst(terminal, 0, QUIET_MS, g_string_truncate(seen, 0));
+        pty_read(terminal, 0, QUIET_MS, g_string_truncate(seen, 0));
         double pressed_at = load_clock();
         g_assert(write(terminal, key, strlen(key)) > 0);
         double ms =
-            (read_burst(terminal, PATIENCE_MS, QUIET_MS, g_string_truncate(seen, 0)) - pressed_at) *
+            (pty_read(terminal, PATIENCE_MS, QUIET_MS, g_string_truncate(seen, 0)) - pressed_at) *
             1000;
         g_assert(seen->len > 0);
         g_array_append_val(times, ms);
@@ -67,7 +49,7 @@ static void work_till(int terminal)
     /* The second show has no allotment, and no pause in which its map could be built. */
     double opened_at = load_clock(), shown_at = 0;
     measure(terminal, "open a show whose map is not built", KEYS(DOWN "\r"), 1);
-    VENUE_WAIT((shown_at = read_burst(terminal, PATIENCE_MS, QUIET_MS, seen)) > 0 &&
+    VENUE_WAIT((shown_at = pty_read(terminal, PATIENCE_MS, QUIET_MS, seen)) > 0 &&
                strstr(seen->str, "STAGE"));
     printf("  %-34s %8.2f\n", "  until that map shows", (shown_at - opened_at) * 1000);
     measure(terminal, "move in the overview", KEYS(RIGHT, LEFT), PRESSES);
@@ -127,12 +109,12 @@ static void measure_in_stream(int terminal)
     g_autoptr(GString) seen = g_string_new(NULL);
     GThread *stream = g_thread_new("bids", stream_bids, NULL);
     for (double end = load_clock() + STREAM_SECONDS; load_clock() < end; g_usleep(20000)) {
-        read_burst(terminal, 0, 0, g_string_truncate(seen, 0));
+        pty_read(terminal, 0, 0, g_string_truncate(seen, 0));
         double pressed_at = load_clock();
         g_assert(write(terminal, times->len % 2 ? "\177" : "0", 1) > 0);
         while (!strstr(seen->str, times->len % 2 ? "Clock" : "no such")) {
             g_assert(load_clock() - pressed_at < VENUE_PATIENCE_SECONDS);
-            read_burst(terminal, PATIENCE_MS, 0, seen);
+            pty_read(terminal, PATIENCE_MS, 0, seen);
         }
         double ms = (load_clock() - pressed_at) * 1000;
         g_array_append_val(times, ms);
@@ -213,23 +195,13 @@ static Till set_up_till(Venue *venue)
 
 static void run(Venue *venue, Till till, const char *scale, void (*work)(int terminal))
 {
-
-    const char *usher = venue_program(venue, "usher");
-    const char *environment[] = {"TERM=xterm-256color", "LC_ALL=C.UTF-8", NULL};
-    int terminal;
-    pid_t child = forkpty(&terminal, NULL, NULL, &(struct winsize){.ws_row = 50, .ws_col = 160});
-    g_assert(child >= 0);
-    if (child == 0) {
-        execle(usher, usher, "--data", till.folder, NULL, environment);
-        _exit(127);
-    }
+    Pty pty = pty_open(venue, till);
+    int terminal = pty.terminal;
     printf("Key press to redraw, %s, 160x50, in ms\n  %-34s %8s %8s\n", scale, "", "median", "p99");
     g_autoptr(GString) seen = g_string_new(NULL);
-    VENUE_WAIT(read_burst(terminal, QUIET_MS, QUIET_MS, seen) > 0 && strstr(seen->str, "ONLINE"));
+    VENUE_WAIT(pty_read(terminal, QUIET_MS, QUIET_MS, seen) > 0 && strstr(seen->str, "ONLINE"));
     work(terminal);
-    kill(child, SIGTERM);
-    close(terminal);
-    waitpid(child, NULL, 0);
+    pty_close(pty);
 }
 
 int main(void)

@@ -6,6 +6,9 @@
 #include "takings/shift.h"
 #include "tests/support/rig_takings.h"
 #include "tests/support/rig_test.h"
+#include "tickets/cancel.h"
+#include "tickets/exchange.h"
+#include "tickets/void.h"
 
 enum { SEEDS = 3, STEPS = 60 };
 
@@ -156,9 +159,10 @@ static void trade_at_random(RigTill *till, const char *show, GPtrArray *orders)
         pool_printf(rig.pool, "{'id':'%s','show':'%s','quantity':%d,'tender':'%s'%s}", order, show,
                     quantity, tender, terms[roll(G_N_ELEMENTS(terms))]);
     g_ptr_array_add(orders, (void *)order);
-    switch (roll(6)) {
+    const char *earlier = orders->pdata[orders->len - 1 - (guint)roll(MIN((int)orders->len, 8))];
+    switch (roll(9)) {
     case 0:
-        rig_call(&order_refund, "{'order':'%s'}", (char *)orders->pdata[roll((int)orders->len)]);
+        rig_call(&order_refund, "{'order':'%s'}", earlier);
         break;
     case 1:
         rig_sync(till);
@@ -168,11 +172,19 @@ static void trade_at_random(RigTill *till, const char *show, GPtrArray *orders)
     case 2:
         rig_cut(till);
         rig_do(till, &order_sell, "%s", sale);
+        if (!roll(3))
+            rig_do(till, &order_void, "{'order':'%s'}", order);
         break;
     case 3:
         rig_sync(till);
         rig_do(till, &order_sell, "%s", sale);
         rig_sync(till);
+        break;
+    case 4:
+    case 5:
+        rig_call(&order_exchange,
+                 "{'id':'%s','order':'%s','show':'%s','quantity':%d,'tender':'%s'}", order, earlier,
+                 show, quantity, tender);
         break;
     default:
         assert_accepted(rig_call(&order_sell, "%s", sale));
@@ -193,9 +205,16 @@ static void every_grouping_adds_up_to_the_orders(void **state G_GNUC_UNUSED)
             trade_at_random(till, shows[roll(2)], orders);
         }
         rig_sync(till);
+        assert_accepted(rig_call(&show_cancel, "{'show':'%s'}", shows[1]));
+        rig_fire_deadlines(STEPS);
+        rig.now += DAYS(1);
+        for (guint i = 0; i < orders->len; i += 2)
+            rig_call(&order_pay_out, "{'order':'%s'}", (char *)orders->pdata[i]);
+        rig_sync(till);
         assert_sound(rig_check_takings());
-        const char *all = "{'from':'2026-12-25','to':'2027-12-01','by':'clerk'}";
-        assert_true(rig_number(rig_query(&sales_query, "%s", all), "refunds") > 0);
+        const char *all = "{'from':'2026-12-25','to':'2027-12-01','by':'tender'}";
+        assert_says(rig_query(&sales_query, "%s", all), "lines", "exchange");
+        assert_says(rig_query(&sales_query, "%s", all), "lines", "owed");
         assert_field(rig_ask(till, &sales_query, "%s", all), "lines",
                      rig_text(rig_query(&sales_query, "%s", all), "lines"));
         rig_close();
