@@ -5,6 +5,9 @@
 
 #include <inttypes.h>
 
+/* Beyond that of a till's wrong clock in the simulation. */
+enum { REACH_DAYS = 25 };
+
 typedef struct {
     Money gross, net, cash;
     int64_t tickets;
@@ -78,13 +81,8 @@ static const char *date_of(Time time)
 const char *rig_check_takings(void)
 {
     Txn *txn = rig_begin(ACTOR_OWNER);
-    Time first = rig.now, last = rig.now;
-    List shows = txn_list(txn, (Scan){.index = &shows_by_start});
-    for (size_t i = 0; i < shows.count; i++) {
-        first = MIN(first, ((const Show *)shows.items[i])->starts_at);
-        last = MAX(last, ((const Show *)shows.items[i])->starts_at);
-    }
-    const char *wrong = check(txn, (PeriodArgs){date_of(first - DAYS(3)), date_of(last + DAYS(2))});
+    const char *wrong = check(txn, (PeriodArgs){date_of(rig.now - DAYS(REACH_DAYS)),
+                                                date_of(rig.now + DAYS(REACH_DAYS))});
     rig_end(rig.server);
     return wrong;
 }

@@ -3,7 +3,7 @@
 
 #include "tests/support/rig.h"
 
-/* On the server, over all the days that have a sale or a show: by either date, each grouping adds
+/* On the server, over the weeks before and after now: by either date, each grouping adds
  * up to the same totals, and those are the orders' and the payments'. The shifts and what was taken
  * outside them have all the cash. Returns NULL, or says what is wrong. */
 const char *rig_check_takings(void);

@@ -8,7 +8,6 @@
 #include "tests/support/rig_test.h"
 #include "tickets/cancel.h"
 #include "tickets/exchange.h"
-#include "tickets/void.h"
 
 enum { SEEDS = 3, STEPS = 60 };
 
