@@ -1,16 +1,20 @@
 #include "sync/registry.h"
 
 #include "auction/rows.h"
+#include "cards/card.h"
 #include "catalogue/catalogue.h"
 #include "site/site.h"
 #include "sync/receipt.h"
+#include "takings/shift.h"
+#include "tickets/after_sale.h"
 #include "tickets/rows.h"
 #include "waitlist/rows.h"
 
 #include <string.h>
 
-static const Domain *const domains[] = {&site_domain,     &tickets_domain, &catalogue_domain,
-                                        &waitlist_domain, &auction_domain, NULL};
+static const Domain *const domains[] = {
+    &site_domain,    &tickets_domain, &catalogue_domain, &after_sale_domain, &cards_domain,
+    &takings_domain, &waitlist_domain, &auction_domain,    NULL};
 
 typedef struct {
     GPtrArray *mutations, *queries, *pulled_tables;

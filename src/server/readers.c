@@ -20,7 +20,7 @@ struct Readers {
     GAsyncQueue *calls;  /* the Readers itself in it stops a thread */
     GAsyncQueue *stores; /* the one used last comes first, since its views are warm */
     Mailbox *writer, *done;
-    const Twilio *twilio;
+    const Carriers *carriers;
 };
 
 static bool may_call(Txn *txn, const Call *call, const Actor *actor)
@@ -102,7 +102,7 @@ static void serve(Readers *readers, Call *call)
     if (call->route.kind == ROUTE_HEALTH)
         check_health(store, call);
     else if (call->route.kind == ROUTE_CALLBACK)
-        callback_read(call, store, readers->twilio);
+        callback_read(call, store, readers->carriers);
     else if (call->route.action->is_public)
         call->actor = (Actor){.role = ROLE_KIOSK};
     else
@@ -170,7 +170,7 @@ static Readers *start(const Config *config, int count, GThreadFunc run, Mailbox 
                          .stores = g_steal_pointer(&stores),
                          .writer = writer,
                          .done = done,
-                         .twilio = config->carriers.twilio};
+                         .carriers = &config->carriers};
     for (int i = 0; i < readers->count; i++)
         readers->threads[i] = g_thread_new("reader", run, readers);
     return readers;

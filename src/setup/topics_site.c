@@ -55,7 +55,7 @@ const char *column_holding(Txn *txn, const void *row)
     List held = stranded_allotments(txn, terminal->row.id);
     int64_t seats = 0;
     for (size_t i = 0; i < held.count; i++)
-        seats += allotment_left(txn, held.items[i]);
+        seats += allotment_unsold(txn, held.items[i]);
     bool is_stranded = terminal->state == TERMINAL_REVOKED || is_silent(txn, terminal);
     return seats ? pool_printf(txn_pool(txn), "%" PRId64 "%s", seats, is_stranded ? " stranded" : "")
                  : "";

@@ -4,6 +4,7 @@
 #include "tickets/allotment.h"
 #include "tickets/best.h"
 #include "tickets/hall.h"
+#include "tickets/payment.h"
 #include "tickets/show.h"
 #include "tickets/supply.h"
 #include "tickets/wish.h"
@@ -115,8 +116,9 @@ static List due_blocks(Txn *txn)
 {
     GPtrArray *blocks = g_ptr_array_new();
     const Site *site = site_get(txn);
+    const Drawer *drawer = txn_get(txn, &drawer_table, txn_actor(txn)->id);
     bool stocked = site && site->allotment_seats && site->allotment_shows &&
-                   txn_actor(txn)->role == ROLE_BOX_OFFICE;
+                   txn_actor(txn)->role == ROLE_BOX_OFFICE && !(drawer && drawer->closed_at);
     List shows =
         stocked ? show_list(txn, txn_now(txn) - selling_after_start, (size_t)site->allotment_shows)
                 : (List){0};
@@ -166,6 +168,14 @@ const MutationType stock_refill = {
     .unreported = true,
 };
 
+/* A block stays open until its till closes it, so that a sale which the till voids while offline
+ * goes back to seats that nobody else can have sold. */
+static bool is_spent(Txn *txn, const Allotment *allotment)
+{
+    House house;
+    return seatmap_open(txn, allotment->show, &house) && !allotment_left(house.map, allotment);
+}
+
 static bool is_needed(Txn *txn, const Site *site, const Allotment *allotment)
 {
     const Show *show = txn_get(txn, &show_table, allotment->show);
@@ -175,7 +185,8 @@ static bool is_needed(Txn *txn, const Site *site, const Allotment *allotment)
                    show->starts_at > txn_now(txn) - selling_after_start &&
                    !(hall && supply_has_special(hall, allotment->seats));
     return !allotment->recalled &&
-           (!allotment->automatic || (on_sale && site->allotment_seats && site->allotment_shows));
+           (!allotment->automatic || (on_sale && site->allotment_seats && site->allotment_shows)) &&
+           !is_spent(txn, allotment);
 }
 
 void stock_chores(Txn *txn)
