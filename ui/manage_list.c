@@ -1,5 +1,6 @@
 /* The rows of one topic, with a key for each of its tasks. */
 #include "base/text.h"
+#include "tickets/cancel.h"
 #include "ui/frame.h"
 #include "ui/manage.h"
 #include "ui/screens.h"
@@ -10,12 +11,12 @@
 
 enum { MOST_BINDINGS = 24, MOST_COLUMNS = 12, GAP = 2, PRESS_ROW = PRESS_OWN };
 
-/* The topics whose rows have a screen of their own. */
 static void open_desk(App *app, Id row G_GNUC_UNUSED)
 {
     desk_screen_open(app);
 }
 
+/* The topics whose rows have a screen of their own. */
 static const struct {
     const Topic *topic;
     const char *name, *help;
@@ -162,7 +163,10 @@ static void start(App *app, void *state, Press press)
     while ((gunichar)job.task->key != press.key)
         job.task++;
     job.chosen = task_needs_row(job) ? chosen(app, self) : NULL;
-    manage_start(app, &self->doing, job);
+    if (job.task->type == &show_cancel)
+        cancel_show_open(app, ((const Row *)job.chosen)->id);
+    else
+        manage_start(app, &self->doing, job);
 }
 
 static void go_in(App *app, void *state, Press press G_GNUC_UNUSED)

@@ -9,6 +9,7 @@ static void send_args(App *app, void *state)
     Doing *self = state;
     task_set_dry(self->job.task, self->args, self->is_dry);
     asking_send(app, &self->asking, self->job.task->type, self->args, NULL);
+    app_notice(app, STYLE_DIM, "The server is working on it.");
 }
 
 /* Keeps the arguments, or returns what is wrong with that blank. */
@@ -108,6 +109,7 @@ void manage_hear(App *app, Doing *doing, unsigned request, Answer answer)
     bool was_dry = doing->is_dry, was_tried = task_set_dry(doing->job.task, NULL, true);
     Outcome outcome = task_outcome(app->txn, doing->job, answer.verdict.body, was_dry);
     doing->is_dry = false;
+    g_clear_pointer(&app->notice, g_free);
     if (was_dry)
         confirm_open(app, "Nothing has changed yet. Go on?", in_full(app, outcome), send_args, doing);
     else if (outcome.secret)

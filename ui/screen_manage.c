@@ -13,7 +13,13 @@ typedef struct {
     const Topic *topic; /* in place of `open` */
 } MenuEntry;
 
+static void open_reports(App *app)
+{
+    books_screen_open(app, NULL, (Press){0});
+}
+
 static const MenuEntry others[] = {
+    {'r', "Reports", "Sales, tax, tenders and occupancy", .open = open_reports},
     {'u', "Audit", "Who did what, and who allowed it", .open = audit_screen_open},
 };
 

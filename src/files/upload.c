@@ -39,7 +39,7 @@ UploadReader *upload_reader(const MutationType *type)
     return type == &hall_create || type == &hall_replan ? read_hall : NULL;
 }
 
-static bool add_file(json_t *args, const MutationType *type, const char *path, GError **error)
+bool upload_add_file(json_t *args, const MutationType *type, const char *path, GError **error)
 {
     g_autofree char *bytes = g_malloc(UPLOAD_MAX_BYTES + 1);
     FILE *file = fopen(path, "rb");
@@ -61,7 +61,7 @@ static bool add_file(json_t *args, const MutationType *type, const char *path, G
 const void *upload_read_file(const MutationType *type, const char *path, json_t *members,
                              Pool *pool, GError **error)
 {
-    return add_file(members, type, path, error)
+    return upload_add_file(members, type, path, error)
                ? json_read(type->action.args, members, JSON_CHECKED, pool, error)
                : NULL;
 }

@@ -18,3 +18,6 @@ UploadReader *upload_reader(const MutationType *type);
  * hall's "name", and what the file adds to them. A hall's file may be CSV or pretix's JSON. */
 const void *upload_read_file(const MutationType *type, const char *path, json_t *members,
                              Pool *pool, GError **error);
+
+/* The same, but it only adds to the members. */
+bool upload_add_file(json_t *args, const MutationType *type, const char *path, GError **error);

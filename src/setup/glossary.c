@@ -3,6 +3,7 @@
 #include "setup/term.h"
 
 #define TIME_HINT "Such as fri 19:30, tomorrow 7pm, 5 Mar 19:30 or 2027-03-05 19:30."
+#define SEATS_HINT "Such as A1-A4, B7; or a category."
 #define MONEY .notation = &notation_money
 #define WIDE .is_wide = true
 
@@ -23,6 +24,15 @@ const Term glossary[] = {
      "prices", .refers_to = &price_topic},
     {.name = "hold_seconds", "Hold (s)", "Seconds for which a basket keeps its seats."},
     {.name = "show", "Show", "Words of its title, day and time.", .refers_to = &show_topic, WIDE},
+    {.name = "show.sold", "Sold", .column = column_sold},
+    {.name = "production", "Production", "Its name. By default, the one that has the show's title.", .refers_to = &production_topic, WIDE},
+    {.name = "weeks", "Weeks", "How many more weeks it runs, at the same local time."},
+    {.name = "screen", "Hall", "The name of the hall, for rows that have none.", "hall"},
+    {.name = "note", "Note", "A sentence to add to the text that buyers get.", WIDE},
+    {.name = "rating", "Rating", "Such as 12A or PG-13."},
+    {.name = "minutes", "Minutes", "The running time, by which overlaps are noticed."},
+    {.name = "year", "Year", "Tells a remake from the first."},
+    {.name = "code", "Code", "A chain's or a distributor's, the same at every site."},
 
     {.name = "hall.seats", "Seats", "Rows by seats in each, such as 10x14; or give a file.",
      .notation = &notation_block, .makes = "plan"},
@@ -30,6 +40,9 @@ const Term glossary[] = {
      .notation = &notation_file, .makes = "plan", WIDE},
     {.name = "standing", "Standing", "How many standing places it has beside the seats."},
     {.name = "seat_count", "Seats"},
+    {.name = "wheelchair_seats", "Wheelchair", "Kept out of best available. " SEATS_HINT, "wheelchair", WIDE, .column = column_wheelchair},
+    {.name = "companion_seats", "Companion", "Kept out of best available. " SEATS_HINT, "companion", WIDE, .column = column_companion},
+    {.name = "house_seats", "House", "Sold only by a supervisor. " SEATS_HINT, "house", WIDE, .column = column_house},
 
     {.name = "prices", "Prices", "Such as: adult 12, child 8; Balcony: adult 9, child 6", "set",
      &notation_prices, WIDE},
@@ -41,6 +54,7 @@ const Term glossary[] = {
 
     {.name = "terminal.role", "Role", "A till is box-office. A manager can do what all the others can."},
     {.name = "terminal", "Terminal", "Its name.", .refers_to = &terminal_topic},
+    {.name = "reader", "Card reader", "Its id at Stripe, such as tmr_FDOt2wlRZEdpd7; empty for none.", WIDE, .column = column_reader},
     {.name = "terminal.seen", "Last seen", .column = column_seen},
     {.name = "terminal.holding", "Seats held", .column = column_holding},
     {.name = "allotment.seen", "Last seen", .column = column_holder},
@@ -54,6 +68,7 @@ const Term glossary[] = {
     {.name = "locked_until", "Locked until"},
 
     {.name = "timezone", "Time zone", "Such as Europe/Helsinki.", WIDE},
+    {.name = "listing", "Listing", "Whether the public catalogue has the site and its shows."},
     {.name = "city", "City", WIDE},
     {.name = "day_ends_hour", "Day ends", "The hour at which a business day ends, from 0 to 23."},
     {.name = "allotment_seats", "Till seats", "How many seats of a show a till keeps, to sell offline."},
@@ -70,7 +85,7 @@ const Term glossary[] = {
 
     {.name = "description", "Description", WIDE},
     {.name = "starting_price", "Start price", "The least that the first bid can be.", "start", MONEY},
-    {.name = "ends_at", "Ends", TIME_HINT, "ends"},
+    {.name = "ends_at", "Ends", TIME_HINT, "ends", &notation_time},
     {.name = "lot.price", "Price", MONEY},
     {.name = "reserve", "Reserve", "Below this it goes unsold. Bidders never see it.", MONEY},
     {.name = "number", "Number", "By default the next."},

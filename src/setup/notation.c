@@ -123,6 +123,7 @@ static const char *write_percent(Txn *txn, const Term *term, const void *row)
 }
 
 const Notation notation_money = {"AMOUNT", read_money, write_money, .is_number = true};
+const Notation notation_time = {"TIME", read_time, write_time, .is_number = false};
 const Notation notation_percent = {"PERCENT", read_percent, write_percent, .is_number = true};
 
 const Notation *notation_for(const Term *term)
@@ -130,10 +131,13 @@ const Notation *notation_for(const Term *term)
     static const Notation by_kind[FIELD_LIST + 1] = {
         [FIELD_INT] = {"N", read_number, write_number, .is_number = true},
         [FIELD_BOOL] = {"yes|no", read_answer, write_answer, .is_number = false},
-        [FIELD_TIME] = {"TIME", read_time, write_time, .is_number = false},
         [FIELD_ID] = {"NAME", read_name, write_name, .is_number = false},
         [FIELD_TEXT] = {"TEXT", read_text, write_text, .is_number = false},
         [FIELD_ENUM] = {"WORD", read_word, write_word, .is_number = false},
     };
-    return term->notation ? term->notation : &by_kind[term->field ? term->field->kind : FIELD_TEXT];
+    FieldKind kind = term->field ? term->field->kind : FIELD_TEXT;
+    /* An import takes its default price as text, like its cells. */
+    if (term->notation && (kind == FIELD_INT || !term->notation->is_number))
+        return term->notation;
+    return kind == FIELD_TIME ? &notation_time : &by_kind[kind];
 }

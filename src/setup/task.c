@@ -24,11 +24,11 @@ bool task_is_edit(Job job)
 
 const char *task_text(Txn *txn, Job job, const Term *term)
 {
+    if (job.chosen && term->column)
+        return term->column(txn, job.chosen);
     if (task_is_edit(job)) {
         Term stored = *term;
         stored.field = shape_field(topic_shape(job.topic), term->name);
-        if (stored.field && stored.field->kind == FIELD_BOOL)
-            return FIELD_AT(bool, job.chosen, stored.field) ? "yes" : "no";
         return term_text(txn, &stored, job.chosen);
     }
     return term->field && term->field->fallback
@@ -54,7 +54,7 @@ static void repeat_stored(Txn *txn, Job job, json_t *args)
 static bool read_nothing(Job job, const Typing *typing, GError **error)
 {
     const Field *field = typing->term->field;
-    if (!field || !task_is_edit(job))
+    if (!field || !(task_is_edit(job) || typing->term->column))
         return true;
     if (field->kind == FIELD_TEXT)
         return notation_set(typing, json_string(""));
@@ -171,9 +171,12 @@ Outcome task_outcome(Txn *txn, Job job, const char *body, bool was_dry)
     Pool *pool = txn_pool(txn);
     g_autoptr(json_t) result = json_parse(body, strlen(body), NULL);
     const char *object = object_of(txn, job, result);
+    json_int_t seats = json_integer_value(json_object_get(result, "seat_count"));
+    if (seats)
+        object = pool_printf(pool, "%s, with %" JSON_INTEGER_FORMAT " seat%s", object, seats, text_plural(seats));
     const char *link = json_string_value(json_object_get(result, "link"));
     return (Outcome){
-        .headline = was_dry ? pool_printf(pool, "Would %s %s.", job.task->verb, object)
+        .headline = was_dry ? pool_printf(pool, "Would have %c%s %s.", g_ascii_tolower(job.task->done[0]), job.task->done + 1, object)
                             : pool_printf(pool, "%s %s.", job.task->done, object),
         .notes = notes_of(result, pool),
         .secret = pool_text(pool, link ? link : json_string_value(json_object_get(result, "token"))),

@@ -35,7 +35,7 @@ struct Term {
     const char *makes; /* the member that it gives, if it is none itself; may be NULL */
     bool is_wide, is_secret;
 
-    /* For a column that is no member, or that reads better than it is typed. */
+    /* For a column that is no member, or that reads better than it is typed. An edit starts from it. */
     const char *(*column)(Txn *txn, const void *row);
 
     const Field *field; /* NULL in the glossary, and for a term that is no member */
@@ -43,7 +43,7 @@ struct Term {
 
 extern const Term glossary[]; /* ends in a zeroed one */
 
-extern const Notation notation_money, notation_percent, notation_prices, notation_file,
+extern const Notation notation_money, notation_time, notation_percent, notation_prices, notation_file,
     notation_block;
 
 const Notation *notation_for(const Term *term);
@@ -62,6 +62,11 @@ const char *term_cell(Txn *txn, const Term *term, const void *row);
 const char **term_choices(Txn *txn, const Term *term);
 
 /* Columns that no member holds. */
+const char *column_sold(Txn *txn, const void *show);
+const char *column_wheelchair(Txn *txn, const void *hall);
+const char *column_companion(Txn *txn, const void *hall);
+const char *column_house(Txn *txn, const void *hall);
+const char *column_reader(Txn *txn, const void *terminal);
 const char *column_holding(Txn *txn, const void *terminal);
 const char *column_seen(Txn *txn, const void *terminal);
 const char *column_holder(Txn *txn, const void *allotment);

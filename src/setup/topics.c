@@ -4,7 +4,7 @@
 #include "tickets/show.h"
 
 const Topic *const topics[] = {
-    &show_topic,  &hall_topic,  &price_topic, &terminal_topic, &allotment_topic, &staff_topic,
+    &show_topic, &hall_topic, &price_topic, &production_topic, &terminal_topic, &allotment_topic, &staff_topic,
     &table_topic, &lot_topic, &bidder_topic,   &token_topic,     &site_topic,  NULL,
 };
 

@@ -1,4 +1,5 @@
 /* The site's settings, and who may act for it: terminals, staff and tokens. */
+#include "cards/card.h"
 #include "setup/term.h"
 #include "site/sign_in.h"
 #include "site/site.h"
@@ -9,7 +10,7 @@
 
 #include <inttypes.h>
 
-#define SITE_TERMS "name city timezone day_ends_hour phone_days allotment_seats allotment_shows"
+#define SITE_TERMS "name city timezone day_ends_hour phone_days allotment_seats allotment_shows listing"
 
 static const Task site_tasks[] = {
     {"change", "Changed", 'c', &site_change, "Change the site's settings", .terms = SITE_TERMS},
@@ -43,6 +44,12 @@ const char *column_seen(Txn *txn, const void *row)
                : "just now";
 }
 
+const char *column_reader(Txn *txn, const void *row)
+{
+    const char *reader = reader_of(txn, ((const Row *)row)->id);
+    return reader ? reader : "";
+}
+
 const char *column_holder(Txn *txn, const void *row)
 {
     const Terminal *terminal = txn_get(txn, &terminal_table, ((const Allotment *)row)->terminal);
@@ -74,6 +81,7 @@ static bool terminal_is_past(Txn *txn, const void *row)
 
 static const Task terminal_tasks[] = {
     {"add", "Added", 'a', &terminal_create, "Add a terminal, and show its link", .terms = "name role"},
+    {"reader", "Set the reader of", 'c', &reader_set, "Give a till its card reader", "reader", .subject = "id"},
     {"recall", "Recalled the seats of", 'r', &stranded_recall, "Ask a till for its seats back",
      .subject = "id"},
     {"seize", "Seized the seats of", 'z', &stranded_seize, "Take a lost till's stranded seats",
@@ -92,7 +100,7 @@ const Topic terminal_topic = {
     .key = 't',
     .table = &terminal_table,
     .query = &terminals_query,
-    .columns = "name role state seen holding",
+    .columns = "name role state seen holding reader",
     .tasks = terminal_tasks,
     .is_past = terminal_is_past,
 };
