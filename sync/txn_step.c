@@ -76,6 +76,13 @@ const Actor *txn_actor(const Txn *txn)
     return &txn->actor;
 }
 
+Actor txn_act_as(Txn *txn, Actor actor)
+{
+    Actor before = txn->actor;
+    txn->actor = actor;
+    return before;
+}
+
 Time txn_now(const Txn *txn)
 {
     return txn->now;
@@ -201,4 +208,9 @@ const void *txn_view(Txn *txn, const ViewType *type, Id key)
 bool txn_view_prepare(Txn *txn, const ViewType *type, Id key)
 {
     return views_prepare(txn->views, txn, type, key);
+}
+
+void txn_view_drop(Txn *txn, const ViewType *type, Id key)
+{
+    views_drop(txn->views, type, key);
 }

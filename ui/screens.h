@@ -3,6 +3,11 @@
 
 #include "ui/app.h"
 
+void manage_screen_open(App *app);
+
+/* Opens it for a manager whose site has nothing in it yet. */
+void manage_screen_greet(App *app);
+
 void shows_screen_open(App *app);
 void seats_screen_open(App *app, Id id);
 void stand_screen_open(App *app);
@@ -10,13 +15,26 @@ void desk_screen_open(App *app);
 void report_screen_open(App *app);
 void settings_screen_open(App *app);
 void inbox_screen_open(App *app);
+void shift_screen_open(App *app, void *self, Press press); /* these two can serve as bindings */
+void books_screen_open(App *app, void *self, Press press);
 void audit_screen_open(App *app);
+
+/* Seats that are typed there are those of the show, which may be none. */
+void find_screen_open(App *app, Id show);
+void order_screen_open(App *app, Id order);
+
+/* Says what cancelling the show would do, asks, and shows how it goes. */
+void cancel_show_open(App *app, Id show);
 
 /* The keys of the screen that is on top. */
 void help_open(App *app);
 
-/* Takes cash for the basket. */
-void cash_open(App *app);
+/* For the basket: payment, starting with the tender that has this key; ticket types and a discount;
+ * the buyer's name and contact; and a reservation. */
+void pay_open(App *app, gunichar key);
+void types_open(App *app);
+void buyer_open(App *app);
+void reserve_open(App *app);
 
 /* Shows a sale that is final. `given` is the cash that was handed over. */
 void sold_open(App *app, const Sale *sale, bool is_queued, Money given);
@@ -29,9 +47,13 @@ typedef struct {
     const char *(*take)(App *app, void *owner, const char *text);
     void *owner;
     const char *text; /* to start from, which is copied; may be NULL */
+    bool has_point; /* in a number */
 } Prompt;
 
 void prompt_open(App *app, Prompt prompt);
+
+/* From a `take` that returns NULL: asks this next instead of closing. Its `text` is then gone. */
+void prompt_go_on(App *app, Prompt prompt);
 
 /* Says something that must be read, and runs `confirmed` if the answer is yes. Without `confirmed`
  * it asks nothing. The title must outlive it; the text is copied. */

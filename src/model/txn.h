@@ -19,6 +19,9 @@ Pool *txn_pool(const Txn *txn);
 /* When the actor did it: `now`, or earlier for work that waited in a terminal's queue. */
 Time txn_made_at(const Txn *txn);
 
+/* For finishing what another began. Returns the actor until now, to be put back. */
+Actor txn_act_as(Txn *txn, Actor actor);
+
 /* The ways of sending a message that this program has, as bits; see site/outbox.h. */
 unsigned txn_channels(const Txn *txn);
 
@@ -32,6 +35,9 @@ List txn_list(Txn *txn, Scan scan);
 
 /* Streams rows without keeping them. The visitor must not use the Txn. */
 void txn_scan(Txn *txn, Scan scan, RowVisitor *visit, void *context);
+
+/* For a query outside any site: one of them in the same snapshot, only to read. */
+Txn *txn_visit(Txn *txn, const char *site);
 
 /* A shallow copy of a row, to change and then put. */
 void *txn_edit(Txn *txn, const Table *table, const void *row);
@@ -96,6 +102,9 @@ typedef struct {
 
 /* Valid until the Txn ends. */
 const void *txn_view(Txn *txn, const ViewType *type, Id key);
+
+/* Frees it, so that the next use builds it again. */
+void txn_view_drop(Txn *txn, const ViewType *type, Id key);
 
 /* Does a few milliseconds of the building, and says whether txn_view() would now be instant. */
 bool txn_view_prepare(Txn *txn, const ViewType *type, Id key);

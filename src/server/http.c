@@ -57,8 +57,8 @@ static Verdict read_request(Call *call, const Config *config)
         return unrouted;
 
     if (call->route.kind == ROUTE_CALLBACK)
-        call->token = header(request, "X-Twilio-Signature");
-    else if (!read_token(call, config))
+        call->token = header(request, callback_signature_header(call));
+    else if (!call->route.action->is_public && !read_token(call, config))
         return verdict_refuse(call->pool, &reason_unauthorized,
                               "Send \"Authorization: Bearer TOKEN\".");
 
@@ -135,7 +135,7 @@ static const char *media_type(const Call *call, Verdict verdict)
     if (!verdict_is_accepted(verdict))
         return "application/problem+json";
     if (call->route.kind == ROUTE_CALLBACK)
-        return "text/xml";
+        return callback_media_type(call);
     return call->route.action->is_csv ? "text/csv; charset=utf-8" : "application/json";
 }
 
@@ -154,6 +154,8 @@ void http_answer(Call *call, const Origin *origin)
     struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
     evhttp_add_header(headers, "Content-Type", media_type(call, verdict));
     evhttp_add_header(headers, "Cache-Control", "no-store");
+    if (call->route.action && call->route.action->is_public)
+        evhttp_add_header(headers, "Access-Control-Allow-Origin", "*");
     if (verdict.status == reason_unavailable.status)
         evhttp_add_header(headers, "Retry-After", "1");
     if (verdict.status == reason_unauthorized.status)

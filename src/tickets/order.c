@@ -1,6 +1,6 @@
 #include "tickets/order.h"
 
-#include "base/text.h"
+#include "tickets/payback.h"
 #include "tickets/stock.h"
 #include "tickets/till.h"
 
@@ -22,14 +22,8 @@ const Order *order_end_hold(Txn *txn, const Order *old, OrderState state)
     return txn_put(txn, &order_table, order);
 }
 
-void order_set_buyer(Txn *txn G_GNUC_UNUSED, Order *order, Buyer buyer)
-{
-    order->name = buyer.name ? text_or_null(buyer.name) : order->name;
-    order->contact = buyer.contact ? text_or_null(buyer.contact) : order->contact;
-}
-
 /* Not stored yet. */
-static Order *draw_up(Txn *txn, const Wish *wish, Terms terms, Buyer buyer)
+static Order *draw_up(Txn *txn, const Wish *wish, Terms terms, Buyer buyer, const Order *former)
 {
     House house;
     Order *order = TXN_NEW(txn, Order);
@@ -39,7 +33,7 @@ static Order *draw_up(Txn *txn, const Wish *wish, Terms terms, Buyer buyer)
         return NULL;
     order->show = wish->show;
     order->quantity = wish_count(wish);
-    if (!price_order(txn, house.show, terms, order))
+    if (!price_order_after(txn, house.show, terms, order, former))
         return NULL;
     order_set_buyer(txn, order, buyer);
     order->seller = txn_actor(txn)->id;
@@ -59,7 +53,7 @@ static const Order *put_hold(Txn *txn, Order *order)
 
 const Order *order_take(Txn *txn, const Wish *wish, Terms terms, Buyer buyer)
 {
-    return put_hold(txn, draw_up(txn, wish, terms, buyer));
+    return put_hold(txn, draw_up(txn, wish, terms, buyer, NULL));
 }
 
 static bool reserve(Txn *txn, Order *order, Time until)
@@ -75,13 +69,15 @@ static bool reserve(Txn *txn, Order *order, Time until)
 static const void *hold(Txn *txn, const void *given)
 {
     const HoldArgs *args = given;
+    const Order *former = NULL;
     if (!id_is_none(args->replaces)) {
         const Order *old = txn_need(txn, &order_table, args->replaces);
         if (!old)
             return NULL;
+        former = order_is_live(txn, old) ? old : NULL;
         order_end_hold(txn, old, ORDER_RELEASED);
     }
-    Order *order = draw_up(txn, &args->wish, args->terms, args->buyer);
+    Order *order = draw_up(txn, &args->wish, args->terms, args->buyer, former);
     if (!order || (args->until && !reserve(txn, order, args->until)) || !put_hold(txn, order))
         return NULL;
     return ticket_stored_sale(txn, order);
@@ -281,15 +277,33 @@ const MutationType order_expire = {
     .action = {
         .name = "order.expire", .args = &order_id_shape, .result = &shape_empty, .run = expire}};
 
-static const void *get(Txn *txn, const void *args)
+Order order_as_now(const Txn *txn, const Order *stored)
 {
-    const Order *stored = named_order(txn, args);
-    if (!stored)
-        return NULL;
     Order order = *stored;
     if (order.state == ORDER_HELD && order.expires_at <= txn_now(txn))
         order.state = ORDER_EXPIRED;
-    return ticket_stored_sale(txn, &order);
+    return order;
+}
+
+static const Field detail_fields[] = {
+    {.name = "contact", .kind = FIELD_TEXT, .offset = offsetof(Order, contact)},
+    FIELD(OrderDetail, owed, INT),
+};
+static const Shape detail_shape = SHAPE(OrderDetail, detail_fields, .base = &sale_shape);
+
+const OrderDetail *order_detail(Txn *txn, const Order *stored)
+{
+    Order order = order_as_now(txn, stored);
+    OrderDetail *detail = TXN_NEW(txn, OrderDetail);
+    detail->sale = *ticket_stored_sale(txn, &order);
+    detail->owed = payback_owed(txn, &order);
+    return detail;
+}
+
+static const void *get(Txn *txn, const void *args)
+{
+    const Order *stored = named_order(txn, args);
+    return stored ? order_detail(txn, stored) : NULL;
 }
 
 const Action order_query = {.name = "order",
@@ -297,5 +311,5 @@ const Action order_query = {.name = "order",
                             .route = "/orders/{order}",
                             .roles = ROLES_SELLERS,
                             .args = &order_id_shape,
-                            .result = &sale_shape,
+                            .result = &detail_shape,
                             .run = get};

@@ -6,6 +6,7 @@
  * admission show has the same claims and no seats. */
 #pragma once
 
+#include "tickets/hall.h"
 #include "tickets/rows.h"
 #include "tickets/seat.h"
 
@@ -27,6 +28,7 @@ typedef struct {
 } SeatClaims;
 
 typedef struct {
+    int64_t layout; /* the show's, when the map was built */
     size_t seat_count;
     SeatClaims *seats;
     Time *free_at; /* when each seat is open to anyone: 0, a hold's expiry or TIME_MAX */
@@ -39,17 +41,22 @@ typedef struct {
 
 typedef struct {
     int64_t available, held, allotted;
+    int64_t blocked; /* house seats that nobody has, which are not available */
 } SeatCounts;
 
 /* A show and its map. The map follows the Txn's edits; the row is as it was when read. */
 typedef struct {
     const Show *show;
     const SeatMap *map;
+    const Hall *hall; /* NULL for general admission */
 } House;
 
 /* False when there is no such show; seatmap_need() then also refuses. */
 bool seatmap_open(Txn *txn, Id show, House *house);
 bool seatmap_need(Txn *txn, Id show, House *house);
+
+/* Must come before a show's seats are numbered afresh. Other connections tell by its `layout`. */
+void seatmap_drop(Txn *txn, Id show);
 
 /* For screens: builds the map a slice at a time, and says whether opening it would be instant. */
 bool seatmap_prepare(Txn *txn, Id show);
