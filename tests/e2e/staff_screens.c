@@ -89,6 +89,24 @@ static void the_room_display_runs_on_but_leaving_it_needs_a_pin(void **state)
     window_press(window, "Escape", "Choose your name");
 }
 
+static void a_clerks_set_up_waits_for_a_supervisor_and_shows_in_the_audit(void **state)
+{
+    venue_show(*state, "\"capacity\":50");
+    for (int i = 0; i < 120; i++)
+        scene_token(*state, "door");
+    g_autoptr(Window) window = open_as(*state, "manager");
+    give_pin(window, ANA_PIN, "Help");
+    window_press(window, "m f a", "Add a member of staff");
+    window_keys(window, "B o Tab 5 0 6 1 7 2 8 4");
+    window_expect(window, "Bo");
+    assert_null(strstr(window_text(window), "5061"));
+    window_press(window, "Tab Enter", "A change to the set-up needs a supervisor.");
+    give_pin(window, SAM_PIN, "Added");
+    window_press(window, "Escape u", "Adding Bo as a clerk, by Ana, at Front, allowed by Sam.");
+    window_press(window, "/ s i t e . c r Enter", "Create site: Theatre, by API: owner.");
+    assert_null(strstr(window_text(window), "Adding Bo"));
+}
+
 static Run *run_with(Venue *venue, const char *variable, const char *pin, const char *const *words)
 {
     g_setenv(variable, pin, TRUE);
@@ -133,6 +151,7 @@ int main(void)
         STAFFED(a_clerk_signs_in_by_taps_sells_and_hands_over),
         STAFFED(a_supervisor_ends_a_lock_out_or_the_prompt_is_cancelled),
         STAFFED(the_room_display_runs_on_but_leaving_it_needs_a_pin),
+        STAFFED(a_clerks_set_up_waits_for_a_supervisor_and_shows_in_the_audit),
         STAFFED(commands_take_names_as_options_and_pins_from_the_environment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
