@@ -37,7 +37,9 @@ GStrv link_split_addresses(const char *text)
 
 bool link_parse(const char *text, Pool *pool, Link *link, GError **error)
 {
-    text = g_strstrip(pool_text(pool, text));
+    /* One that was copied from a screen may be broken over lines. */
+    g_auto(GStrv) lines = g_regex_split_simple("\\s+", text, G_REGEX_RAW, 0);
+    text = pool_adopt(pool, g_strjoinv("", lines));
     g_auto(GStrv) parts =
         g_strsplit(g_str_has_prefix(text, scheme) ? text + strlen(scheme) : "", "/", 4);
     g_auto(GStrv) addresses = g_strv_length(parts) == 3 ? link_split_addresses(parts[0]) : NULL;

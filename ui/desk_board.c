@@ -108,7 +108,7 @@ static void open_other(App *app, void *self, Press press)
 
 static const char *unless_server(App *app, void *self)
 {
-    return asking_why_not(app, &self->asking);
+    return asking_why_not(app, &((Desk *)self)->asking);
 }
 
 #define OPENS(key, text, what, check)                                                              \

@@ -8,6 +8,7 @@ typedef struct {
     Prompt prompt;
     Line line;
     Keyboard keyboard;
+    bool has_point;
     bool goes_on; /* `take` has set the next question */
 } Asking;
 
@@ -15,7 +16,7 @@ static bool type(App *app G_GNUC_UNUSED, void *state, Press press)
 {
     Asking *self = state;
     return keyboard_type(&self->keyboard, press) ||
-           line_type(&self->line, press, !self->prompt.is_number ? NULL : self->prompt.has_point ? G_CSET_DIGITS ".," : G_CSET_DIGITS);
+           line_type(&self->line, press, !self->prompt.is_number ? NULL : self->has_point ? G_CSET_DIGITS ".," : G_CSET_DIGITS);
 }
 
 static void take(App *app, void *state, Press press)
@@ -43,7 +44,7 @@ static void draw_for_number(App *app, Asking *self, Canvas *canvas, Rect area)
     canvas_paragraph(canvas, (Rect){inside.x, inside.y + 1, left, 3}, STYLE_PLAIN,
                      self->prompt.question);
     line_draw(&self->line, canvas, inside.x, inside.y + 5, left);
-    line_draw_pad(app, canvas, inside.x + left + 2, inside.y + 1, self->prompt.has_point);
+    line_draw_pad(app, canvas, inside.x + left + 2, inside.y + 1, self->has_point);
     tile_grid(app, canvas, (Rect){inside.x, inside.y + LINE_PAD_HEIGHT, left, 2}, 2, bindings,
               self);
 }
@@ -85,4 +86,11 @@ void prompt_go_on(App *app, Prompt prompt)
     Asking *self = app_top(app).self;
     *self = (Asking){.prompt = prompt, .goes_on = true};
     line_set(&self->line, prompt.text);
+}
+
+void prompt_open_amount(App *app, Prompt prompt)
+{
+    prompt.is_number = true;
+    prompt_open(app, prompt);
+    ((Asking *)app_top(app).self)->has_point = true;
 }

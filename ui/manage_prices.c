@@ -95,7 +95,7 @@ static void ask_price(App *app, Grid *self)
         g_strdup_printf("%s, %s", self->category.text[0] ? self->category.text : "All seats",
                         self->type.text);
     line_set(&self->question, question);
-    prompt_open(app, (Prompt){"Price, or none", self->question.text, .is_number = true, .has_point = true,
+    prompt_open_amount(app, (Prompt){"Price, or none", self->question.text, 
                               .take = take_price, .owner = self});
 }
 

@@ -47,10 +47,10 @@ typedef struct {
     const char *(*take)(App *app, void *owner, const char *text);
     void *owner;
     const char *text; /* to start from, which is copied; may be NULL */
-    bool has_point; /* in a number */
 } Prompt;
 
 void prompt_open(App *app, Prompt prompt);
+void prompt_open_amount(App *app, Prompt prompt); /* for a number that may have decimals */
 
 /* From a `take` that returns NULL: asks this next instead of closing. Its `text` is then gone. */
 void prompt_go_on(App *app, Prompt prompt);
