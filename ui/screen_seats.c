@@ -193,12 +193,12 @@ static void close_selling(App *app, void *state)
     {.keys = {'c', PRESS_ENTER},                                                                   \
      .label = "c",                                                                                 \
      .name = "Cash",                                                                               \
-     .help = "Take cash for the basket, or split the payment; Enter does too",                     \
+     .help = "Take cash or a split; Enter does too, and m a card",                     \
      .run = pay,                                                                                   \
      .unavailable = why_not_pay},                                                                  \
         {.keys = {'m'},                                                                            \
          .label = "m",                                                                             \
-         .help = "Record a payment on the card machine",                                           \
+                                                    \
          .run = pay,                                                                               \
          .unavailable = why_not_pay},                                                              \
         {.keys = {'t'},                                                                            \
@@ -232,13 +232,12 @@ static const Binding seated_bindings[] = {
     {.keys = {'+', '='},
      .label = "+",
      .name = "In",
-     .help = "Zoom in",
+     .help = "Zoom in; - zooms out",
      .run = zoom,
      .unavailable = without_seats},
     {.keys = {'-'},
      .label = "-",
      .name = "Out",
-     .help = "Zoom out",
      .run = zoom,
      .unavailable = without_seats},
     {.keys = {'/', 'g'},

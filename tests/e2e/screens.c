@@ -173,8 +173,8 @@ static void keys_work_while_the_link_hangs_and_the_till_falls_back(void **state)
     relay_set(foyer->relay, RELAY_HANG);
     window_keys(window, "2 ?");
     window_expect(window, "Zoom in");
-    assert_non_null(strstr(window_text(window), "asking..."));
-    window_keys(window, "Enter c Enter");
+    window_press(window, "Enter", "asking...");
+    window_keys(window, "c Enter");
     window_expect(window, "from this till's own stock");
     window_expect(window, "OFFLINE");
     relay_set(foyer->relay, RELAY_PASS);

@@ -60,6 +60,8 @@ static void a_till_gives_back_and_is_not_given_special_seats(void **state G_GNUC
     int first = rig_own_seat(till, show, 0), last = rig_own_seat(till, show, 11);
     rig_mark_seats(hall, pool_printf(rig.pool, "'wheelchair':[%d],'house':[%d]", first, last));
     rig_sync(till);
+    rig.now += MINUTES(1);
+    rig_sync(till);
     assert_int_equal(count_of('a', letters(show)), 12);
     assert_accepted(
         rig_call(&allotment_create, "{'show':'%s','terminal':'%s','quantity':86}", show, till->id));
@@ -92,6 +94,7 @@ static void the_last_of_each_kind_can_be_sold_though_a_till_has_it(void **state 
     assert_says(rig_sell(show, "'standing':201"), "detail", "Only 188 standing places left");
     assert_field(rig_query(&allotments_query, "{}"), "items.0.recalled", "false");
     assert_accepted(rig_sell(show, "'quantity':88"));
+    rig_sync(till);
     assert_int_equal(rig_till_sell(till, show, "'quantity':12").kind, ANSWER_QUEUED);
     assert_says(rig_sell(show, "'standing':200"), "detail", "12 more are kept for tills");
     rig_sync(till);

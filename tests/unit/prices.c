@@ -251,6 +251,7 @@ static void a_changed_basket_asks_again_only_for_more_than_was_allowed(void **st
 {
     const char *show = priced_show(GRID);
     rig_mark_seats(hall, "'house':[30,31]");
+    assert_accepted(rig_call(&site_change, "{'allotment_seats':0}"));
     Actor clerk = rig_enrol(ROLE_BOX_OFFICE)->replica.actor;
     add_staff("Sue", true);
     clerk.staff = add_staff("Carl", false);
