@@ -193,12 +193,12 @@ static void close_selling(App *app, void *state)
     {.keys = {'c', PRESS_ENTER},                                                                   \
      .label = "c",                                                                                 \
      .name = "Cash",                                                                               \
-     .help = "Take cash or a split; Enter does too, and m a card",                     \
+     .help = "Take cash or a split; Enter does too, and m a card",                                 \
      .run = pay,                                                                                   \
      .unavailable = why_not_pay},                                                                  \
         {.keys = {'m'},                                                                            \
          .label = "m",                                                                             \
-                                                    \
+                                                                                                   \
          .run = pay,                                                                               \
          .unavailable = why_not_pay},                                                              \
         {.keys = {'t'},                                                                            \
@@ -235,11 +235,7 @@ static const Binding seated_bindings[] = {
      .help = "Zoom in; - zooms out",
      .run = zoom,
      .unavailable = without_seats},
-    {.keys = {'-'},
-     .label = "-",
-     .name = "Out",
-     .run = zoom,
-     .unavailable = without_seats},
+    {.keys = {'-'}, .label = "-", .name = "Out", .run = zoom, .unavailable = without_seats},
     {.keys = {'/', 'g'},
      .label = "/",
      .name = "Find",
