@@ -115,6 +115,7 @@ static void set_type(App *app, void *state, Press press)
     List types = price_types(app->txn, show_of(app));
     void **type = &self->draft.types->pdata[self->place];
     size_t index = 0;
+    g_assert(types.count);
     while (index < types.count && !g_str_equal(types.items[index], *type))
         index++;
     bool steps = press.key == PRESS_LEFT || press.key == PRESS_RIGHT;

@@ -32,6 +32,11 @@ static const Shape record_shape = SHAPE(RecordArgs, record_fields);
 static bool end_hold(Txn *txn, const Claim *hold)
 {
     const Order *held = hold ? txn_get(txn, &order_table, hold->id) : NULL;
+    if (held && held->name && held->expires_at > txn_now(txn))
+        inbox_tell(txn, held->seller,
+                   "An offline sale took places of the reservation %s for %s, which has ended. "
+                   "Reserve others for the guest.",
+                   id_text(held->row.id).text, show_name(txn, held->show));
     return held && order_end_hold(txn, held, ORDER_EXPIRED) != held;
 }
 

@@ -295,6 +295,19 @@ static void a_reservation_outlives_holds_and_lapses_at_its_own_time(void **state
                 "in the future");
 }
 
+static void a_reservation_that_an_offline_sale_ends_is_reported(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(0);
+    Answer allotment;
+    RigTill *till = rig_till_with(show, "'seats':[5]", &allotment);
+    assert_accepted(rig_call(&allotment_revoke, "{'id':'%s'}", rig_text(allotment, "id")));
+    Answer reserved = rig_hold(show, "'seats':[5,6],'name':'Ito','until':'2027-03-01T18:00:00Z'");
+    assert_accepted(rig_till_sell(till, show, "'seats':[5]"));
+    rig_sync(till);
+    assert_counts(show, "99 0 1 0");
+    assert_says(rig_inbox(), "items.0.message", rig_text(reserved, "id"));
+}
+
 /* The show is at 00:30 in Helsinki, the night after the clocks went forward. */
 static const char *release_time(const char *text)
 {
@@ -333,6 +346,7 @@ int main(void)
         RIG_TEST(comps_discounts_and_house_seats_need_a_supervisor_if_there_is_staff),
         RIG_TEST(a_changed_basket_asks_again_only_for_more_than_was_allowed),
         RIG_TEST(a_reservation_outlives_holds_and_lapses_at_its_own_time),
+        RIG_TEST(a_reservation_that_an_offline_sale_ends_is_reported),
         RIG_TEST(a_release_time_is_minutes_a_time_or_a_date),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
