@@ -50,7 +50,8 @@ static void every_documented_route_is_served(void **state)
 {
     g_autoptr(Pool) pool = pool_new();
     g_autoptr(GRegex) row =
-        g_regex_new("^\\| `([A-Z]+) (?:/v1/sites/SITE)?(.*?)` \\|", G_REGEX_MULTILINE, 0, NULL);
+        g_regex_new("^\\| `(GET|POST|PUT|PATCH|DELETE) (?:/v1/sites/SITE)?(.*?)` \\|",
+                    G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     assert_true(g_regex_match(row, *state, 0, &match));
     do {
