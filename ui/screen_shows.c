@@ -150,6 +150,8 @@ static const char *why_empty(const App *app, const Shows *self)
         return "No show matches. Esc lists them all.";
     if (self->search.text[0])
         return "No show matches. Esc clears the search.";
+    if (txn_actor(app->txn)->role == ROLE_MANAGER)
+        return "No shows are coming up. Press m to add some.";
     return "No shows are coming up. They appear here as soon as a manager adds them.";
 }
 
@@ -283,6 +285,18 @@ static const char *unless_host(App *app, void *self G_GNUC_UNUSED)
                : "The host stand needs a host's or a manager's terminal.";
 }
 
+static const char *unless_manager(App *app, void *self)
+{
+    return role_in(txn_actor(app->txn)->role, ROLES_MANAGERS)
+               ? app_until_copied(app, self)
+               : "Setting up needs a manager's terminal.";
+}
+
+static void open_manage(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
+{
+    manage_screen_open(app);
+}
+
 static void open_stand(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
 {
     stand_screen_open(app);
@@ -298,6 +312,21 @@ static const char *unless_clerk(App *app, void *self G_GNUC_UNUSED)
 static void open_desk(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
 {
     desk_screen_open(app);
+}
+
+static void open_find(App *app, void *state, Press press G_GNUC_UNUSED)
+{
+    Shows *self = state;
+    const Show *show = selection_find(&self->selection, listed(app, self));
+    find_screen_open(app, show ? show->row.id : ID_NONE);
+}
+
+static void open_cancel(App *app, void *state, Press press G_GNUC_UNUSED)
+{
+    Shows *self = state;
+    const Show *show = selection_find(&self->selection, listed(app, self));
+    if (show)
+        cancel_show_open(app, show->row.id);
 }
 
 static void close_shows(App *app G_GNUC_UNUSED, void *self)
@@ -331,16 +360,38 @@ static const Binding bindings[] = {
      .label = "Esc",
      .help = "Clear the search, and then the day and the film",
      .run = search},
+    {.keys = {'f'},
+     .label = "f",
+     .name = "Find",
+     .help = "Find an order, to collect, reprint, exchange or refund it",
+     .run = open_find},
+    {.keys = {'x'}, .label = "x", .help = "Cancel the show; it asks first", .run = open_cancel},
     {.keys = {'p'},
      .label = "p",
      .name = "Past shows",
      .help = "List past shows too, or not",
      .run = toggle_past},
+    {.keys = {'s'},
+     .label = "s",
+     .name = "Shift",
+     .help = "Open a shift, or cash up",
+     .run = shift_screen_open,
+     .unavailable = app_until_copied},
+    {.keys = {'r'},
+     .label = "r",
+     .help = "Reports: sales, occupancy and shifts",
+     .run = books_screen_open,
+     .unavailable = app_until_copied},
     {.keys = {'q'},
      .label = "q",
      .name = "Quit",
      .help = "Quit; what is queued stays on disk",
      .run = app_close},
+    {.keys = {'m'},
+     .label = "m",
+     .help = "Manage shows, halls, prices, terminals and staff",
+     .run = open_manage,
+     .unavailable = unless_manager},
     {.keys = {'h'},
      .label = "h",
      .name = "Host stand",

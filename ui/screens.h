@@ -3,6 +3,11 @@
 
 #include "ui/app.h"
 
+void manage_screen_open(App *app);
+
+/* Opens it for a manager whose site has nothing in it yet. */
+void manage_screen_greet(App *app);
+
 void shows_screen_open(App *app);
 void seats_screen_open(App *app, Id id);
 void stand_screen_open(App *app);
@@ -10,7 +15,16 @@ void desk_screen_open(App *app);
 void report_screen_open(App *app);
 void settings_screen_open(App *app);
 void inbox_screen_open(App *app);
+void shift_screen_open(App *app, void *self, Press press); /* these two can serve as bindings */
+void books_screen_open(App *app, void *self, Press press);
 void audit_screen_open(App *app);
+
+/* Seats that are typed there are those of the show, which may be none. */
+void find_screen_open(App *app, Id show);
+void order_screen_open(App *app, Id order);
+
+/* Says what cancelling the show would do, asks, and shows how it goes. */
+void cancel_show_open(App *app, Id show);
 
 /* The keys of the screen that is on top. */
 void help_open(App *app);
@@ -36,6 +50,7 @@ typedef struct {
 } Prompt;
 
 void prompt_open(App *app, Prompt prompt);
+void prompt_open_amount(App *app, Prompt prompt); /* for a number that may have decimals */
 
 /* From a `take` that returns NULL: asks this next instead of closing. Its `text` is then gone. */
 void prompt_go_on(App *app, Prompt prompt);

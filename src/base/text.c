@@ -37,7 +37,7 @@ static void append_plain(GString *out, gunichar character)
     g_string_append(out, ascii && *ascii != '?' ? ascii : letter);
 }
 
-static char *fold(const char *text)
+char *text_fold(const char *text)
 {
     if (g_str_is_ascii(text))
         return g_ascii_strdown(text, -1);
@@ -52,7 +52,7 @@ static char *fold(const char *text)
 
 char *text_key(const char *name)
 {
-    g_autofree char *folded = fold(name);
+    g_autofree char *folded = text_fold(name);
     GString *key = g_string_new(NULL);
     for (const char *at = folded; *at; at = g_utf8_next_char(at))
         if (g_unichar_isalnum(g_utf8_get_char(at)) || g_unichar_ismark(g_utf8_get_char(at)))
@@ -62,8 +62,8 @@ char *text_key(const char *name)
 
 bool text_matches(const char *text, const char *search)
 {
-    g_autofree char *haystack = fold(text);
-    g_autofree char *needles = fold(search);
+    g_autofree char *haystack = text_fold(text);
+    g_autofree char *needles = text_fold(search);
     g_auto(GStrv) words = g_strsplit(needles, " ", -1);
     for (char **word = words; *word; word++)
         if (!strstr(haystack, *word))

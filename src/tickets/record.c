@@ -4,6 +4,7 @@
 #include "site/inbox.h"
 #include "site/terminal.h"
 #include "tickets/allotment.h"
+#include "tickets/cancel.h"
 #include "tickets/hall.h"
 #include "tickets/show.h"
 
@@ -33,6 +34,11 @@ static const Shape record_shape = SHAPE(RecordArgs, record_fields);
 static bool end_hold(Txn *txn, const Claim *hold)
 {
     const Order *held = hold ? txn_get(txn, &order_table, hold->id) : NULL;
+    if (held && held->name && held->expires_at > txn_now(txn))
+        inbox_tell(txn, held->seller,
+                   "An offline sale took places of the reservation %s for %s, which has ended. "
+                   "Reserve others for the guest.",
+                   id_text(held->row.id).text, show_name(txn, held->show));
     return held && order_end_hold(txn, held, ORDER_EXPIRED) != held;
 }
 
@@ -145,6 +151,7 @@ static const void *record(Txn *txn, const void *given)
                      .quantity = (int64_t)args->tickets.count,
                      .tender = payment_tender_name(args->payments),
                      .seller = txn_actor(txn)->id,
+                     .from_stock = true,
                      .sold_at = args->sold_at};
     List tickets = args->tickets;
     tickets.items = pool_copy(txn_pool(txn), tickets.items, tickets.count * sizeof *tickets.items);
@@ -155,7 +162,7 @@ static const void *record(Txn *txn, const void *given)
         return NULL;
     order->lines = price_lines_from(txn, tickets);
     order_set_buyer(txn, order, args->buyer);
-    allotment_close_spent(txn, house.map);
+    cancel_note_sale(txn, house.show);
     return ticket_sale(txn, txn_put(txn, &order_table, order), tickets,
                        payment_record_all(txn, order, args->payments));
 }
