@@ -1,9 +1,11 @@
 #include "tickets/cancel.h"
 
+#include "site/inbox.h"
 #include "site/outbox.h"
 #include "site/site.h"
 #include "site/staff.h"
 #include "tickets/allotment.h"
+#include "tickets/production.h"
 #include "tickets/refund.h"
 #include "tickets/show.h"
 #include "tickets/words.h"
@@ -42,9 +44,10 @@ const Table cancellation_table = {
 static const char *money_news(Txn *txn, Money price, Money owed)
 {
     const char *currency = site_currency(txn);
-    const char *to_card = price > owed ? pool_printf(txn_pool(txn), " %s is going back to your card.",
-                                                     money_text(price - owed, currency).text)
-                                       : "";
+    const char *to_card = price > owed
+                              ? pool_printf(txn_pool(txn), " %s is going back to your card.",
+                                            money_text(price - owed, currency).text)
+                              : "";
     return owed ? pool_printf(txn_pool(txn), "%s Your refund of %s is at the box office.", to_card,
                               money_text(owed, currency).text)
                 : to_card;
@@ -127,8 +130,25 @@ static const Index cancellations_due = {.table = &cancellation_table,
 
 const Deadline cancellation_deadline = {&cancellations_due, &cancellation_sweep};
 
+/* The show was thought to be unsold. It stays cancelled, but is listed again. */
+static void undelete(Txn *txn, Id id)
+{
+    const Show *old = txn_get(txn, &show_table, id);
+    if (!old)
+        return;
+    Show *show = txn_edit(txn, &show_table, old);
+    show->deleted = false;
+    txn_put(txn, &show_table, show);
+    inbox_add(txn, INBOX_CLASH,
+              "A till sold tickets for %s, which had been deleted. The guests have paid: exchange "
+              "or refund its orders.",
+              show_name(txn, id));
+}
+
 void cancel_note_sale(Txn *txn, const Show *show)
 {
+    if (show->deleted)
+        undelete(txn, show->row.id);
     const Cancellation *old =
         show->cancelled_at ? txn_get(txn, &cancellation_table, show->row.id) : NULL;
     if (!old)
@@ -163,7 +183,9 @@ static const void *cancel(Txn *txn, const void *given)
 
     Show *show = txn_edit(txn, &show_table, old);
     show->cancelled_at = txn_now(txn);
-    return txn_put(txn, &show_table, show);
+    txn_put(txn, &show_table, show);
+    production_review_shows(txn);
+    return show;
 }
 
 static const char *describe(Txn *txn, const void *args)

@@ -74,7 +74,9 @@ static void a_wrong_field_is_named(void **state)
     const char *show = venue_seated_show(venue, 1, 10, 10);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_refused(venue, scene_hold(venue, show, cases[i][0]), 422, "invalid", cases[i][1]);
-    assert_refused(venue, post("/shows", ""), 422, "invalid", "\"title\" is missing");
+    assert_refused(venue, post("/shows", ""), 422, "invalid", "\"starts_at\" is missing");
+    assert_refused(venue, post("/shows", "{\"starts_at\":\"2040-03-05T19:00:00Z\",\"price\":1}"),
+                   422, "invalid", "\"title\" is missing");
     assert_refused(venue, get("/shows?limit=many"), 422, "invalid", "whole number");
     assert_refused(venue, get("/shows?limit=-1"), 422, "invalid", "from 1 to");
     assert_refused(venue, get("/shows?limit=1&limit=2"), 422, "invalid", "given twice");

@@ -78,7 +78,7 @@ static void anyone_goes_from_a_city_to_a_films_times(void **state)
     VENUE_EXPECT(venue, 401, .path = "/productions", .token = "");
 }
 
-static void what_is_unlisted_or_deleted_leaves_every_list(void **state)
+static void what_is_unlisted_deleted_or_cancelled_leaves_every_list(void **state)
 {
     Venue *venue = *state;
     open_chain(venue);
@@ -91,6 +91,11 @@ static void what_is_unlisted_or_deleted_leaves_every_list(void **state)
                  .path = venue_text(venue, "/shows/%s",
                                     venue_string(first(venue, "shows?city=lodz"), "id")));
     assert_string_equal(walk(venue, "cities?q=", "name"), "Zürich;");
+    for (int i = 0; i < 2; i++)
+        VENUE_EXPECT(venue, 200, .body = "{}",
+                     .path = venue_text(venue, "/v1/sites/abaton/shows/%s/cancel",
+                                        venue_string(first(venue, "shows?city=zurich"), "id")));
+    assert_string_equal(walk(venue, "cities?q=", "name"), "");
 }
 
 static void a_manager_imports_a_hall_its_schedule_and_a_new_plan(void **state)
@@ -120,7 +125,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCENE(anyone_goes_from_a_city_to_a_films_times),
-        SCENE(what_is_unlisted_or_deleted_leaves_every_list),
+        SCENE(what_is_unlisted_deleted_or_cancelled_leaves_every_list),
         SCENE(a_manager_imports_a_hall_its_schedule_and_a_new_plan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -25,17 +25,19 @@ static void each_role_pulls_only_what_it_needs(void **state G_GNUC_UNUSED)
     RigTill *till = rig_till_with(show, "'seats':[1]", NULL);
     assert_accepted(rig_sell(show, "'quantity':2"));
     leave_a_sale_in_doubt(till, show);
-    assert_string_equal(first_copy(till), "sites:1 terminals:1 inbox:1 halls:1 plans:1 shows:1 "
-                                          "orders:1 tickets:2 allotments:1 payments:1 receipts:1");
+    assert_string_equal(first_copy(till),
+                        "sites:1 terminals:1 inbox:1 productions:1 halls:1 plans:1 shows:1 "
+                        "orders:1 tickets:2 allotments:1 payments:1 receipts:1");
     assert_string_equal(first_copy(rig_enrol(ROLE_MANAGER)),
-                        "sites:1 terminals:2 inbox:1 audit:9 halls:1 plans:1 shows:1 "
+                        "sites:1 terminals:2 inbox:1 audit:9 productions:1 halls:1 plans:1 shows:1 "
                         "orders:1 tickets:2 allotments:1 payments:1");
     const Role others[] = {ROLE_HOST, ROLE_AUCTION, ROLE_KIOSK};
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
         assert_string_equal(first_copy(rig_enrol(others[i])),
                             pool_printf(rig.pool, "sites:1 terminals:%zu inbox:0", i + 3));
-    assert_string_equal(first_copy(rig_enrol(ROLE_DOOR)),
-                        "sites:1 terminals:6 inbox:0 halls:1 plans:1 shows:1 tickets:2");
+    assert_string_equal(
+        first_copy(rig_enrol(ROLE_DOOR)),
+        "sites:1 terminals:6 inbox:0 productions:1 halls:1 plans:1 shows:1 tickets:2");
 }
 
 static void small_pages_with_changes_between_them_add_up_to_one_snapshot(void **state G_GNUC_UNUSED)

@@ -157,6 +157,20 @@ static void a_show_is_deleted_only_when_nobody_can_have_a_ticket(void **state G_
     assert_refused(rig_sell(unsold, "'quantity':1"), "show_cancelled");
 }
 
+static void a_late_sale_for_a_deleted_show_is_reported(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(0);
+    Answer allotment;
+    RigTill *till = rig_till_with(show, "'seats':[4]", &allotment);
+    rig_cut(till);
+    assert_accepted(rig_till_sell(till, show, "'seats':[4]"));
+    assert_accepted(rig_call(&allotment_revoke, "{'id':'%s'}", rig_text(allotment, "id")));
+    assert_accepted(rig_call(&show_delete, "{'id':'%s'}", show));
+    rig_sync(till);
+    assert_says(rig_inbox(), "items", "which had been deleted");
+    assert_field(shows(), "items.0.sold", "1");
+}
+
 static void namesakes_differ_by_year_and_a_new_title_reaches_the_shows(void **state G_GNUC_UNUSED)
 {
     Answer old = rig_call(&production_create, "{'title':'Dune','year':1984}");
@@ -181,6 +195,7 @@ int main(void)
         RIG_TEST(a_weekly_repeat_keeps_its_local_time_as_the_clocks_change),
         RIG_TEST(a_rescheduled_show_keeps_its_tickets),
         RIG_TEST(a_show_is_deleted_only_when_nobody_can_have_a_ticket),
+        RIG_TEST(a_late_sale_for_a_deleted_show_is_reported),
         RIG_TEST(namesakes_differ_by_year_and_a_new_title_reaches_the_shows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
