@@ -59,7 +59,8 @@ static Place place_by_name(const char *name, Id id)
     enum { IN_ORDER = 7, IN_ID = 10 };
     g_autofree char *key = text_key(name);
     uint8_t start[IN_ORDER + IN_ID] = {0};
-    memcpy(start, key, MIN(strlen(key), sizeof start));
+    for (size_t i = 0; i < sizeof start && key[i]; i++)
+        start[i] = (uint8_t)key[i];
     Place place = {.id = id};
     for (size_t i = 0; i < IN_ORDER; i++)
         place.order = place.order << 8 | start[i];
@@ -153,7 +154,7 @@ const Action catalogue_cities_query = {POSTER_QUERY("cities"), .args = &cities_a
 static const void *list_productions(Txn *txn, const void *args)
 {
     g_autoptr(GHashTable) entries = g_hash_table_new(id_hash, id_equal_at);
-    List sites;
+    List sites = {0};
     if (!poster_sites(txn, args, &sites))
         return NULL;
     for (size_t i = 0; i < sites.count; i++) {
@@ -194,7 +195,7 @@ static const void *list_cinemas(Txn *txn, const void *given)
 {
     const PosterArgs *args = given;
     g_autoptr(GHashTable) entries = g_hash_table_new(id_hash, id_equal_at);
-    List sites;
+    List sites = {0};
     if (!poster_sites(txn, args, &sites))
         return NULL;
     for (size_t i = 0; i < sites.count; i++) {

@@ -128,7 +128,7 @@ static const void *list(Txn *txn, const void *given)
     const PosterArgs *args = given;
     g_autoptr(GPtrArray) shows = g_ptr_array_new();
     Search search = {.txn = txn, .args = args, .shows = shows};
-    List sites;
+    List sites = {0};
     if (!poster_sites(txn, args, &sites) ||
         !page_read_cursor(txn, args->page.cursor, &search.after) ||
         (args->date && !read_day(txn, args->date, &search.day)))

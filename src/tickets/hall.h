@@ -52,8 +52,8 @@ HallMade *hall_add(Txn *txn, const HallArgs *args);
 
 /* The hall, or the one that has taken its place. NULL when there is none, after refusing in the
  * case of hall_need(). */
-const Hall *hall_current(Txn *txn, Id hall);
-const Hall *hall_need(Txn *txn, Id hall);
+const Hall *hall_current(Txn *txn, Id id);
+const Hall *hall_need(Txn *txn, Id id);
 
 /* The plan, valid until the Txn ends; NULL when there is no such hall. */
 const Plan *hall_plan(Txn *txn, Id hall);
