@@ -1,5 +1,4 @@
 /* One price list, as seat categories by ticket types. Each cell is saved as it is typed. */
-#include "base/amount.h"
 #include "base/text.h"
 #include "setup/prices.h"
 #include "ui/frame.h"
@@ -82,7 +81,7 @@ static const char *take_price(App *app, void *state, const char *text)
     g_autoptr(GError) error = NULL;
     if (unless_server(app, self))
         return unless_server(app, self);
-    if (text[0] && !amount_read(text, app->site->currency, MARK_UNKNOWN, &price.price, &error))
+    if (text[0] && !notation_read_amount(app->txn, text, &price.price, &error))
         return APP_TEXT(app, "That %s.", error->message);
     asking_send(app, &self->asking, &price_list_change,
                 prices_with(app->txn, list_of(app, self), price), NULL);

@@ -31,6 +31,11 @@ static void send_form(App *app, Slip *form)
     const char *texts[SLIP_MOST_BLANKS];
     for (int i = 0; i < form->type->count; i++)
         texts[i] = task_is_edit(self->job) ? slip_text(form, i) : form->lines[i].text;
+    for (int i = 0, last = form->type->count - 1; i < last; i++)
+        if (form->type->blanks[i].is_secret && !g_str_equal(form->lines[i].text, form->lines[last].text)) {
+            slip_object(form, last, "Type the same PIN in both places.");
+            return;
+        }
     int blank;
     const char *wrong = read_texts(app, self, texts, &blank);
     if (wrong)
@@ -60,17 +65,20 @@ static void open_form(App *app, void *state)
 {
     Doing *self = state;
     List terms = task_terms(self->job, self->pool);
-    g_assert(terms.count <= SLIP_MOST_BLANKS);
-    SlipBlank *blanks = POOL_NEW(self->pool, SlipBlank, terms.count);
-    const char *texts[SLIP_MOST_BLANKS];
+    g_assert(terms.count < SLIP_MOST_BLANKS);
+    SlipBlank *blanks = POOL_NEW(self->pool, SlipBlank, terms.count + 1);
+    const char *texts[SLIP_MOST_BLANKS] = {0};
+    int count = (int)terms.count;
     for (size_t i = 0; i < terms.count; i++) {
         const Term *term = terms.items[i];
         blanks[i] = (SlipBlank){term->label, term->hint, .is_wide = term->is_wide,
                                 .choices = kept_choices(term_choices(app->txn, term), self->pool),
                                 .is_open = term->refers_to, .is_secret = term->is_secret};
         texts[i] = text_or_null(task_text(app->txn, self->job, term));
+        if (term->is_secret)
+            blanks[count++] = (SlipBlank){"PIN again", "A slip would lock them out.", .is_secret = true};
     }
-    self->form = (SlipType){blanks, (int)terms.count, send_form};
+    self->form = (SlipType){blanks, count, send_form};
     Id subject = self->job.chosen ? ((const Row *)self->job.chosen)->id : ID_NONE;
     slip_open(app, slip_new(&self->form, title_of(app, self), &self->asking, subject, texts));
 }

@@ -11,6 +11,8 @@
 #include <sys/stat.h>
 #include <sysexits.h>
 
+enum { USAGE_WIDTH = 30 };
+
 static void list_commands(FILE *out, const Command *const *commands)
 {
     const char *program = g_get_prgname();
@@ -18,7 +20,9 @@ static void list_commands(FILE *out, const Command *const *commands)
     for (; *commands; commands++) {
         g_autofree char *usage =
             g_strjoin(" ", program, (*commands)->name, (*commands)->operands, NULL);
-        fprintf(out, "  %-33s %s\n", usage, (*commands)->summary);
+        if (strlen(usage) > USAGE_WIDTH)
+            fprintf(out, "  %s\n", usage);
+        fprintf(out, "  %-*s %s\n", USAGE_WIDTH, strlen(usage) > USAGE_WIDTH ? "" : usage, (*commands)->summary);
     }
     fprintf(out, "\nEach takes --data DIR. For more, see \"%s COMMAND --help\" or the man page.\n",
             program);

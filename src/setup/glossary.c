@@ -63,7 +63,7 @@ const Term glossary[] = {
 
     {.name = "pin", "PIN", "They type it to sign in.", .is_secret = true},
     {.name = "staff.supervisor", "Supervisor", "May allow refunds, comps and set-up. The first must be one.",
-     "is-supervisor"},
+     "is-supervisor", WIDE},
     {.name = "end_pins", "End PINs", "Whether the last supervisor may go, so that no PIN is asked for."},
     {.name = "locked_until", "Locked until"},
 

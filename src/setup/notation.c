@@ -92,10 +92,18 @@ static const char *write_name(Txn *txn, const Term *term, const void *row)
     return named ? topic_name(txn, topic, named) : "";
 }
 
+bool notation_read_amount(Txn *txn, const char *text, Money *amount, GError **error)
+{
+    const char *currency = site_currency(txn);
+    int decimals = money_decimals(currency);
+    DecimalMark mark = decimals == 2 ? MARK_BOTH : decimals && strchr(text, '.') ? MARK_POINT : MARK_UNKNOWN;
+    return amount_read(text, currency, mark, amount, error);
+}
+
 static bool read_money(const Typing *typing, const char *text, GError **error)
 {
     Money amount;
-    return amount_read(text, site_currency(typing->txn), MARK_UNKNOWN, &amount, error) &&
+    return notation_read_amount(typing->txn, text, &amount, error) &&
            notation_set(typing, json_integer(amount));
 }
 

@@ -1,6 +1,5 @@
 #include "setup/prices.h"
 
-#include "base/amount.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "setup/term.h"
@@ -94,7 +93,7 @@ static bool read_price(Txn *txn, const char *category, const char *text, json_t 
     if (g_strv_length(parts) < 3)
         return error_set(error, ERROR_INPUT, "\"%s\" is not a type and a price, such as child 8.",
                          text);
-    if (!amount_read(parts[2], site_currency(txn), MARK_UNKNOWN, &amount, error)) {
+    if (!notation_read_amount(txn, parts[2], &amount, error)) {
         g_prefix_error(error, "\"%s\" ", parts[2]);
         return false;
     }

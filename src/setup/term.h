@@ -1,6 +1,7 @@
 /* How people read and type the members of a shape: names for ids, major units, local times. */
 #pragma once
 
+#include "base/money.h"
 #include "model/json.h"
 #include "setup/topic.h"
 
@@ -45,6 +46,9 @@ extern const Term glossary[]; /* ends in a zeroed one */
 
 extern const Notation notation_money, notation_time, notation_percent, notation_prices, notation_file,
     notation_block;
+
+/* As amount_read(), but it refuses a 12.500 that may be a slip for 12.50. */
+bool notation_read_amount(Txn *txn, const char *text, Money *amount, GError **error);
 
 const Notation *notation_for(const Term *term);
 

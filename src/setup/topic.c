@@ -67,15 +67,33 @@ const char **topic_names(Txn *txn, const Topic *topic)
     return names;
 }
 
-/* Whole words, so that "Till 1" never means "Till 12". */
+/* Folded, and with a time of day as one word. */
+static GStrv words_of(const char *text)
+{
+    g_autofree char *folded = text_fold(text);
+    return g_str_tokenize_and_fold(g_strdelimit(folded, ":", 'h'), NULL, NULL);
+}
+
+static bool is_beside(char **words, size_t at, const char *word)
+{
+    return word && (g_strcmp0(words[at + 1], word) == 0 || (at && g_str_equal(words[at - 1], word)));
+}
+
+/* Whole words, so that "Till 1" never means "Till 12". A number must also be beside one of its
+ * neighbours, so that "1 Jan" never means "8 Jan, Screen 1". */
 static bool has_words(const char *name, char **wanted)
 {
-    g_auto(GStrv) plain = NULL;
-    g_auto(GStrv) words = g_str_tokenize_and_fold(name, NULL, &plain);
-    for (char **word = wanted; *word; word++)
-        if (!g_strv_contains((const char **)words, *word) &&
-            !g_strv_contains((const char **)plain, *word))
+    g_auto(GStrv) words = words_of(name);
+    for (size_t i = 0; wanted[i]; i++) {
+        bool needs_company = wanted[1] && !wanted[i][strspn(wanted[i], G_CSET_DIGITS)];
+        bool is_found = false;
+        for (size_t at = 0; words[at]; at++)
+            is_found |= g_str_equal(words[at], wanted[i]) &&
+                        (!needs_company || is_beside(words, at, wanted[i + 1]) ||
+                         is_beside(words, at, i ? wanted[i - 1] : NULL));
+        if (!is_found)
             return false;
+    }
     return wanted[0];
 }
 
@@ -84,11 +102,12 @@ static List matching(Txn *txn, const Topic *topic, const char *typed)
     Id id = ID_NONE;
     bool is_id = id_parse(typed, &id);
     List rows = topic_rows(txn, topic, is_id);
-    g_auto(GStrv) wanted = g_str_tokenize_and_fold(typed, NULL, NULL);
+    g_auto(GStrv) wanted = words_of(typed);
     GPtrArray *same = g_ptr_array_new(), *like = g_ptr_array_new();
     for (size_t i = 0; i < rows.count; i++) {
         const Row *row = rows.items[i];
-        if (is_id ? id_equal(row->id, id) : text_same(topic_name(txn, topic, row), typed))
+        g_auto(GStrv) words = words_of(topic_name(txn, topic, row));
+        if (is_id ? id_equal(row->id, id) : g_strv_equal((const char **)words, (const char **)wanted))
             g_ptr_array_add(same, (void *)row);
         else if (has_words(tagged_name(txn, topic, row), wanted))
             g_ptr_array_add(like, (void *)row);

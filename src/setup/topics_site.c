@@ -140,7 +140,7 @@ static bool staff_is_past(Txn *txn G_GNUC_UNUSED, const void *row)
 }
 
 static const Task staff_tasks[] = {
-    {"add", "Added", 'a', &staff_create, "Add a member of staff", .terms = "name pin supervisor"},
+    {"add", "Added", 'a', &staff_create, "Add a member of staff", .terms = "name supervisor pin"},
     {"change", "Changed", 'c', &staff_change, "Change a member of staff", "name supervisor", .subject = "id"},
     {"pin", "Set the PIN of", 'n', &staff_set_pin, "Set a new PIN", "pin", .subject = "id"},
     {"unlock", "Unlocked", 'u', &sign_in_unlock, "End a lock-out", .subject = "id"},

@@ -27,7 +27,8 @@ static char *theatre_plan(void)
         g_string_append_printf(csv, "Stalls right,%c,%d,%d,Side\n", 'A' + row, side + middle + 1,
                                2 * side + middle);
     }
-    g_string_append(csv, "Balcony,J,1,28,Balcony\nBalcony,K,1,24,Balcony\n");
+    g_string_append(csv, "Balcony,J,1,28,Balcony\nBalcony,K,1,1,Wheelchair\nBalcony,K,2,2,Companion\n"
+                         "Balcony,K,3,22,Balcony\nBalcony,K,23,23,Companion\nBalcony,K,24,24,Wheelchair\n");
     return g_string_free(csv, FALSE);
 }
 
@@ -44,16 +45,16 @@ static char *block_plan(const char *section, int sections, int rows, int seats)
     return g_string_free(csv, FALSE);
 }
 
-static const char *add_hall(DemoVenue *venue, const char *name, HttpsPost plan, GError **error)
+static const char *add_hall(DemoVenue *venue, const char *name, int standing, HttpsPost plan, GError **error)
 {
     g_autofree char *escaped = g_uri_escape_string(name, NULL, FALSE);
-    plan.path = pool_printf(venue->pool, "/demo/halls?name=%s", escaped);
+    plan.path = pool_printf(venue->pool, "/demo/halls?name=%s&standing=%d", escaped, standing);
     return demo_server_send(venue->server, plan, "id", venue->pool, error);
 }
 
-static const char *add_made_hall(DemoVenue *venue, const char *name, char *csv, GError **error)
+static const char *add_made_hall(DemoVenue *venue, const char *name, int standing, char *csv, GError **error)
 {
-    return add_hall(venue, name,
+    return add_hall(venue, name, standing,
                     (HttpsPost){.media_type = "text/csv", .body = pool_adopt(venue->pool, csv)},
                     error);
 }
@@ -66,7 +67,7 @@ static const char *add_file_hall(DemoVenue *venue, const char *path, GError **er
     if (!g_file_get_contents(path, &bytes, &size, error))
         return NULL;
     const char *id =
-        add_hall(venue, name,
+        add_hall(venue, name, 0,
                  (HttpsPost){.media_type = strcasestr(name, ".json") ? NULL : "text/csv",
                              .body = bytes,
                              .size = size},
@@ -91,6 +92,25 @@ static void buy(DemoVenue *venue, const char *show, bool pays)
                      "id", pool, NULL);
 }
 
+static bool add_prices(DemoVenue *venue, GError **error)
+{
+    return demo_server_post(venue->server, "/demo/price-lists",
+        json_pack("{s:s,s:i,s:b,s:[{s:s,s:i},{s:s,s:i},{s:s,s:s,s:i}]}", "name", "Standard", "tax_rate", 10000,
+                  "is_default", true, "prices", "type", "child", "price", 800, "type", "student", "price", 1000,
+                  "category", "Standing", "type", "adult", "price", 900),
+        "id", venue->pool, error);
+}
+
+/* For the clerk to find. */
+static void buy_by_name(DemoVenue *venue, const char *show)
+{
+    static const char *const names[] = {"Okafor", "Lindqvist", "Haddad"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        demo_server_post(venue->server, pool_printf(venue->pool, "/demo/shows/%s/sales", show),
+            json_pack("{s:i,s:[s,s],s:s,s:s}", "quantity", 2, "types", "adult", "child", "tender", "cash", "name", names[i]),
+            "id", venue->pool, NULL);
+}
+
 static bool add_show(DemoVenue *venue, size_t number, const char *hall, GError **error)
 {
     char start[TIME_TEXT_SIZE];
@@ -107,6 +127,8 @@ static bool add_show(DemoVenue *venue, size_t number, const char *hall, GError *
     g_ptr_array_add(venue->shows, (void *)id);
     for (int party = 0; party < programme[number].parties; party++)
         buy(venue, id, true);
+    if (number == 0)
+        buy_by_name(venue, id);
     return true;
 }
 
@@ -118,14 +140,14 @@ bool demo_venue_open(DemoVenue *venue, const char *hall_file, GError **error)
         return false;
     const char *halls[STANDING + 1] = {0};
     halls[THEATRE] = hall_file ? add_file_hall(venue, hall_file, error)
-                               : add_made_hall(venue, "Main stage", theatre_plan(), error);
+                               : add_made_hall(venue, "Main stage", 20, theatre_plan(), error);
     halls[STUDIO] = halls[THEATRE]
-                        ? add_made_hall(venue, "Studio", block_plan("Studio", 1, 7, 12), error)
+                        ? add_made_hall(venue, "Studio", 0, block_plan("Studio", 1, 7, 12), error)
                         : NULL;
     halls[ARENA] = halls[STUDIO]
-                       ? add_made_hall(venue, "Arena", block_plan("Block", 100, 25, 40), error)
+                       ? add_made_hall(venue, "Arena", 0, block_plan("Block", 100, 25, 40), error)
                        : NULL;
-    bool made = halls[ARENA];
+    bool made = halls[ARENA] && add_prices(venue, error);
     for (size_t i = 0; made && i < G_N_ELEMENTS(programme); i++)
         made = add_show(venue, i, halls[programme[i].room], error);
     return made;

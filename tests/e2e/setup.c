@@ -96,6 +96,17 @@ static void a_name_means_one_row_or_is_refused(void **state)
     assert_int_equal(venue_number(json_array_get(left, 0), "capacity"), 4);
 }
 
+static void a_day_is_not_taken_from_a_shows_time_or_hall(void **state)
+{
+    Venue *venue = with_boss(state);
+    DONE("hall", "add", "Screen 1", "--seats", "2x3");
+    DONE("show", "add", "Amélie", "--at", "2040-03-15 20:00", "--price", "9", "--hall", "screen");
+    assert_exit(BOSS("show", "cancel", "amelie 20 mar", "--yes"), 1, "none of the shows");
+    assert_exit(BOSS("show", "cancel", "amelie 1 mar", "--yes"), 1, "none of the shows");
+    assert_contains(DONE("show", "repeat", "amelie mar 15 20:00", "--weeks", "2"), "Added 2 shows.");
+    assert_contains(DONE("show", "cancel", "amelie 22 mar", "--yes"), "Cancelled Amélie (Thu 22 Mar");
+}
+
 static void a_change_keeps_what_it_does_not_name(void **state)
 {
     Venue *venue = with_boss(state);
@@ -162,8 +173,8 @@ static void with_staff_a_change_needs_a_supervisors_pin(void **state)
     g_setenv("USHER_PIN", "739182", TRUE);
     DONE("staff", "add", "Aino", "--is-supervisor", "yes");
     assert_exit(BOSS("table", "add", "1", "--capacity", "2"), 1, "--staff");
-    assert_true(json_is_true(json_object_get(
-        MADE("staff", "change", "aino", "--name", "Aino K", "--staff", "Aino"), "supervisor")));
+    json_t *aino = MADE("staff", "change", "aino", "--name", "Aino K", "--staff", "Aino");
+    assert_true(json_is_true(json_object_get(aino, "supervisor")));
     g_unsetenv("USHER_NEW_PIN");
     g_unsetenv("USHER_PIN");
 }
@@ -186,6 +197,7 @@ int main(void)
         cmocka_unit_test(every_topic_fits_its_shapes_and_the_manual),
         SCENE(the_owner_opens_a_chain_and_each_site_gets_a_manager),
         SCENE(a_name_means_one_row_or_is_refused),
+        SCENE(a_day_is_not_taken_from_a_shows_time_or_hall),
         SCENE(a_change_keeps_what_it_does_not_name),
         SCENE(bad_input_names_its_option),
         SCENE(a_lost_tills_seats_are_stranded_until_they_are_seized),

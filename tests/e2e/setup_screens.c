@@ -109,12 +109,21 @@ static void a_new_terminals_link_is_shown_whole(void **state)
     window_expect(window, "box-office  enrolled");
 }
 
+static void a_pin_is_typed_twice_and_never_shown(void **state)
+{
+    g_autoptr(Window) window = open_manager(*state);
+    window_press(window, "f a A i n o Tab Space Tab 7 3 9 1 8 2 Tab 7 3 9 1 8 Enter", "the same PIN");
+    assert_null(strstr(window_text(window), "7391"));
+    window_press(window, "2 Enter", "Sign in");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCENE(the_readmes_commands_lead_to_a_sale),
         SCENE(a_bare_site_leads_its_manager_to_a_hall_and_a_show),
         SCENE(the_grid_sets_one_price_at_a_time),
+        SCENE(a_pin_is_typed_twice_and_never_shown),
         SCENE(a_new_terminals_link_is_shown_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
