@@ -50,7 +50,8 @@ static void retire(App *app, void *state)
 static void renew_token(App *app, void *state)
 {
     Bidders *self = state;
-    asking_send(app, &self->desk->asking, &bidder_issue_token, &(ById){self->asked_about}, desk_show_token);
+    asking_send(app, &self->desk->asking, &bidder_issue_token, &(ById){self->asked_about},
+                desk_show_token);
 }
 
 /* The first tap chooses a bidder, and the second opens the statement. */

@@ -1,9 +1,9 @@
 /* Registering a bidder, or editing one. */
 #include "auction/bidder.h"
 #include "ui/desk.h"
-#include "ui/slip.h"
 #include "ui/desk_text.h"
 #include "ui/screens.h"
+#include "ui/slip.h"
 
 #include <inttypes.h>
 
@@ -51,7 +51,7 @@ static void send_bidder(App *app, Slip *form)
     bool is_new = id_is_none(form->subject);
     if (!form->wrong)
         asking_send(app, form->asking, is_new ? &bidder_create : &bidder_change, &bidder,
-                 is_new ? desk_show_token : tell_changed);
+                    is_new ? desk_show_token : tell_changed);
 }
 
 static const SlipType form_type = {blanks, COUNT, send_bidder};
@@ -61,5 +61,5 @@ void desk_bidder_form_open(App *app, Desk *desk, const Bidder *given)
     Bidder bidder = given ? *given : (Bidder){.paddle = INT_NONE};
     const char *texts[COUNT] = {bidder.name, bidder.contact, desk_text_number(app, bidder.paddle)};
     slip_open(app, slip_new(&form_type, given ? "Edit the bidder" : "Register a bidder",
-                                      &desk->asking, bidder.row.id, texts));
+                            &desk->asking, bidder.row.id, texts));
 }

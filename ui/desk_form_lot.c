@@ -2,8 +2,8 @@
 #include "auction/lot.h"
 #include "auction/numbers.h"
 #include "ui/desk.h"
-#include "ui/slip.h"
 #include "ui/desk_text.h"
+#include "ui/slip.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -88,7 +88,7 @@ static void send_lot(App *app, Slip *form)
     lot.seller = read_seller(app, form);
     if (!form->wrong)
         asking_send(app, form->asking, id_is_none(form->subject) ? &lot_create : &lot_change, &lot,
-                 tell);
+                    tell);
 }
 
 static const SlipType form_type = {blanks, COUNT, send_lot};
@@ -111,5 +111,5 @@ void desk_lot_form_open(App *app, Desk *desk, const Lot *given)
         [SELLER] = seller ? desk_text_number(app, seller->paddle) : NULL,
     };
     slip_open(app, slip_new(&form_type, given ? "Edit the lot" : "List a lot", &desk->asking,
-                                      lot.row.id, texts));
+                            lot.row.id, texts));
 }

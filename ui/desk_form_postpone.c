@@ -2,8 +2,8 @@
 #include "auction/lot.h"
 #include "base/text.h"
 #include "ui/desk.h"
-#include "ui/slip.h"
 #include "ui/desk_text.h"
+#include "ui/slip.h"
 
 #include <inttypes.h>
 

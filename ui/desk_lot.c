@@ -71,7 +71,8 @@ static const char *void_bid(App *app, void *state, const char *reason)
     LotScreen *self = state;
     if (!text_or_null(reason))
         return "Give a reason; it stays in the history.";
-    asking_send(app, &self->desk->asking, &bid_void, &(VoidArgs){self->voiding, reason}, tell_voided);
+    asking_send(app, &self->desk->asking, &bid_void, &(VoidArgs){self->voiding, reason},
+                tell_voided);
     return NULL;
 }
 

@@ -15,8 +15,10 @@ typedef struct {
 static bool type(App *app G_GNUC_UNUSED, void *state, Press press)
 {
     Asking *self = state;
-    return keyboard_type(&self->keyboard, press) ||
-           line_type(&self->line, press, !self->prompt.is_number ? NULL : self->has_point ? G_CSET_DIGITS ".," : G_CSET_DIGITS);
+    return keyboard_type(&self->keyboard, press) || line_type(&self->line, press,
+                                                              !self->prompt.is_number ? NULL
+                                                              : self->has_point ? G_CSET_DIGITS ".,"
+                                                                                : G_CSET_DIGITS);
 }
 
 static void take(App *app, void *state, Press press)

@@ -7,7 +7,7 @@
 /* A task on its way through its form, its dry run, its question and the server. */
 typedef struct {
     Asking asking; /* first, so that its slip leads back here */
-    Pool *pool; /* holds the rest, until the next task starts */
+    Pool *pool;    /* holds the rest, until the next task starts */
     Job job;
     SlipType form;
     void *args;

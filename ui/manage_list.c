@@ -79,14 +79,15 @@ static void draw_table(App *app, Listing *self, Canvas *canvas, Rect area)
     const Selection *selection = &self->selection;
     size_t columns = self->terms.count;
     size_t lines = 1 + MIN(self->rows.count - selection->top, selection->shown);
-    const char **cells = POOL_NEW(txn_pool(app->txn), const char *, lines * columns);
+    const char **cells = POOL_NEW(txn_pool(app->txn), const char *, lines *columns);
     int widths[MOST_COLUMNS] = {0};
     for (size_t i = 0; i < lines * columns; i++) {
         const Term *term = self->terms.items[i % columns];
         cells[i] = i < columns ? term->label
                                : term_cell(app->txn, term,
                                            self->rows.items[selection->top + i / columns - 1]);
-        widths[i % columns] = MAX(widths[i % columns], MIN(canvas_text_width(cells[i]), area.width));
+        widths[i % columns] =
+            MAX(widths[i % columns], MIN(canvas_text_width(cells[i]), area.width));
     }
     fit(widths, columns, area.width - 1);
     for (size_t line = 0; line < lines; line++) {
@@ -244,8 +245,11 @@ static void bind_keys(Listing *self)
     for (size_t i = 0; i < G_N_ELEMENTS(insides); i++)
         if (insides[i].topic == self->topic) {
             self->open = insides[i].open;
-            *next++ = (Binding){.keys = {PRESS_ENTER}, .label = "Enter", .tile = insides[i].name,
-                                .help = insides[i].help, .run = go_in};
+            *next++ = (Binding){.keys = {PRESS_ENTER},
+                                .label = "Enter",
+                                .tile = insides[i].name,
+                                .help = insides[i].help,
+                                .run = go_in};
         }
     g_assert(next + G_N_ELEMENTS(common) < self->bindings + MOST_BINDINGS);
     memcpy(next, common, sizeof common);
@@ -259,7 +263,11 @@ void manage_list_open(App *app, const Topic *topic)
     self->terms = term_list(topic, topic_shape(topic), topic->columns, self->pool);
     g_assert(self->terms.count <= MOST_COLUMNS);
     bind_keys(self);
-    self->screen = (Screen){.title = topic->title, .bindings = self->bindings, .advice = topic->advice,
-                            .draw = draw, .hear = hear, .close = close_list};
+    self->screen = (Screen){.title = topic->title,
+                            .bindings = self->bindings,
+                            .advice = topic->advice,
+                            .draw = draw,
+                            .hear = hear,
+                            .close = close_list};
     app_open(app, &self->screen, self);
 }

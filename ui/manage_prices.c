@@ -12,7 +12,7 @@ typedef struct {
     Asking asking; /* first, so that its slip leads back here */
     Id list;
     int row, column;
-    int top, left; /* the first in sight */
+    int top, left;       /* the first in sight */
     Line category, type; /* of the cell that is being asked about */
     Line question;
 } Grid;
@@ -26,8 +26,8 @@ static void draw_cell(App *app, const PriceList *list, Price at, Canvas *canvas,
 {
     const Price *own = prices_cell(list, at.category, at.type);
     const Price *shown = own ? own : prices_cell(list, NULL, at.type);
-    const char *text = shown ? APP_TEXT(app, own ? "%s" : "(%s)",
-                                        money_plain(shown->price, app->site->currency).text)
+    const char *text = shown                               ? APP_TEXT(app, own ? "%s" : "(%s)",
+                                                                      money_plain(shown->price, app->site->currency).text)
                        : g_str_equal(at.type, PRICE_ADULT) ? "(the show's)"
                                                            : "-";
     frame_text_right(canvas, cell.x + cell.width, cell.y, own ? STYLE_STRONG : STYLE_DIM, text);
@@ -54,11 +54,12 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     for (int row = self->top; row < MIN((int)categories.count, self->top + down); row++) {
         Price at = {.category = categories.items[row]};
         Rect cell = {NAME_WIDTH, area.y + 3 + row - self->top, CELL_WIDTH - 1, 1};
-        canvas_text(canvas, 2, cell.y, NAME_WIDTH - 4, STYLE_PLAIN, row ? at.category : "All seats");
+        canvas_text(canvas, 2, cell.y, NAME_WIDTH - 4, STYLE_PLAIN,
+                    row ? at.category : "All seats");
         for (int i = self->left; i < MIN((int)types.count, self->left + across); i++) {
             at.type = types.items[i];
-            canvas_text(canvas, cell.x + MAX(0, cell.width - canvas_text_width(at.type)), area.y + 2,
-                        cell.width, STYLE_DIM, at.type);
+            canvas_text(canvas, cell.x + MAX(0, cell.width - canvas_text_width(at.type)),
+                        area.y + 2, cell.width, STYLE_DIM, at.type);
             draw_cell(app, list, at, canvas, cell);
             frame_row(canvas, (Rect){cell.x - 1, cell.y, cell.width + 1, 1},
                       row == self->row && i == self->column);
@@ -90,12 +91,11 @@ static const char *take_price(App *app, void *state, const char *text)
 
 static void ask_price(App *app, Grid *self)
 {
-    g_autofree char *question =
-        g_strdup_printf("%s, %s", self->category.text[0] ? self->category.text : "All seats",
-                        self->type.text);
+    g_autofree char *question = g_strdup_printf(
+        "%s, %s", self->category.text[0] ? self->category.text : "All seats", self->type.text);
     line_set(&self->question, question);
-    prompt_open_amount(app, (Prompt){"Price, or none", self->question.text, 
-                              .take = take_price, .owner = self});
+    prompt_open_amount(
+        app, (Prompt){"Price, or none", self->question.text, .take = take_price, .owner = self});
 }
 
 static void edit(App *app, void *state, Press press)
@@ -154,13 +154,23 @@ static void close_grid(App *app G_GNUC_UNUSED, void *self)
 }
 
 static const Binding bindings[] = {
-    {.keys = {PRESS_ENTER}, .label = "Enter", .tile = "Set price",
-     .help = "Set the price, or take it away; a digit or a tap does too", .run = edit,
+    {.keys = {PRESS_ENTER},
+     .label = "Enter",
+     .tile = "Set price",
+     .help = "Set the price, or take it away; a digit or a tap does too",
+     .run = edit,
      .unavailable = unless_server},
-    {.keys = {'t'}, .label = "t", .tile = "Add type", .help = "Add a ticket type",
-     .run = add_type, .unavailable = unless_server},
-    {.keys = {PRESS_UP, PRESS_DOWN, PRESS_LEFT, PRESS_RIGHT}, .label = "Arrows", .name = "Move",
-     .help = "Choose a price", .run = move},
+    {.keys = {'t'},
+     .label = "t",
+     .tile = "Add type",
+     .help = "Add a ticket type",
+     .run = add_type,
+     .unavailable = unless_server},
+    {.keys = {PRESS_UP, PRESS_DOWN, PRESS_LEFT, PRESS_RIGHT},
+     .label = "Arrows",
+     .name = "Move",
+     .help = "Choose a price",
+     .run = move},
     {.keys = {'0'}, .through = '9', .run = edit, .unavailable = unless_server},
     {.keys = {PRESS_CELL}, .through = G_MAXINT32, .run = edit, .unavailable = unless_server},
     TILE_BACK,
@@ -170,7 +180,8 @@ static const Binding bindings[] = {
 static const Screen screen = {
     .title = "Prices",
     .bindings = bindings,
-    .advice = "A ticket type goes when it has no price left. Comps are always on sale, for nothing.",
+    .advice =
+        "A ticket type goes when it has no price left. Comps are always on sale, for nothing.",
     .draw = draw,
     .hear = hear,
     .close = close_grid,

@@ -14,7 +14,12 @@ static void copy(App *app, void *self, Press press G_GNUC_UNUSED)
 }
 
 static const Binding bindings[] = {
-    {.keys = {'c'}, .label = "c", .name = "Copy", .tile = "Copy", .help = "Copy it to the clipboard", .run = copy},
+    {.keys = {'c'},
+     .label = "c",
+     .name = "Copy",
+     .tile = "Copy",
+     .help = "Copy it to the clipboard",
+     .run = copy},
     TILE_BACK,
     {.keys = {0}},
 };
@@ -26,7 +31,8 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     canvas_text(canvas, 0, area.y + 1, area.width, STYLE_GOOD, self->headline.text);
     int y = area.y + 3;
     y += canvas_paragraph(canvas, (Rect){0, y, area.width, 3}, STYLE_PLAIN, self->use.text) + 1;
-    y += canvas_paragraph(canvas, (Rect){0, y, area.width, area.height - y}, STYLE_STRONG, self->secret.text);
+    y += canvas_paragraph(canvas, (Rect){0, y, area.width, area.height - y}, STYLE_STRONG,
+                          self->secret.text);
     canvas_text(canvas, 0, y + 1, area.width, STYLE_DIM,
                 "To select it with the mouse, hold Shift.");
 }

@@ -32,7 +32,8 @@ static void send_form(App *app, Slip *form)
     for (int i = 0; i < form->type->count; i++)
         texts[i] = task_is_edit(self->job) ? slip_text(form, i) : form->lines[i].text;
     for (int i = 0, last = form->type->count - 1; i < last; i++)
-        if (form->type->blanks[i].is_secret && !g_str_equal(form->lines[i].text, form->lines[last].text)) {
+        if (form->type->blanks[i].is_secret &&
+            !g_str_equal(form->lines[i].text, form->lines[last].text)) {
             slip_object(form, last, "Type the same PIN in both places.");
             return;
         }
@@ -71,12 +72,16 @@ static void open_form(App *app, void *state)
     int count = (int)terms.count;
     for (size_t i = 0; i < terms.count; i++) {
         const Term *term = terms.items[i];
-        blanks[i] = (SlipBlank){term->label, term->hint, .is_wide = term->is_wide,
+        blanks[i] = (SlipBlank){term->label,
+                                term->hint,
+                                .is_wide = term->is_wide,
                                 .choices = kept_choices(term_choices(app->txn, term), self->pool),
-                                .is_open = term->refers_to, .is_secret = term->is_secret};
+                                .is_open = term->refers_to,
+                                .is_secret = term->is_secret};
         texts[i] = text_or_null(task_text(app->txn, self->job, term));
         if (term->is_secret)
-            blanks[count++] = (SlipBlank){"PIN again", "A slip would lock them out.", .is_secret = true};
+            blanks[count++] =
+                (SlipBlank){"PIN again", "A slip would lock them out.", .is_secret = true};
     }
     self->form = (SlipType){blanks, count, send_form};
     Id subject = self->job.chosen ? ((const Row *)self->job.chosen)->id : ID_NONE;
@@ -119,7 +124,8 @@ void manage_hear(App *app, Doing *doing, unsigned request, Answer answer)
     doing->is_dry = false;
     g_clear_pointer(&app->notice, g_free);
     if (was_dry)
-        confirm_open(app, "Nothing has changed yet. Go on?", in_full(app, outcome), send_args, doing);
+        confirm_open(app, "Nothing has changed yet. Go on?", in_full(app, outcome), send_args,
+                     doing);
     else if (outcome.secret)
         manage_secret_open(app, outcome);
     else if (outcome.notes.count && !was_tried)

@@ -77,11 +77,20 @@ static void move(App *app G_GNUC_UNUSED, void *state, Press press)
 }
 
 static const Binding bindings[] = {
-    {.keys = {PRESS_ENTER, PRESS_RIGHT}, .label = "Enter", .name = "Open",
-     .help = "Open it; its letter or a tap does too", .run = open_chosen},
-    {.keys = {PRESS_UP, PRESS_DOWN, PRESS_WHEEL_UP, PRESS_WHEEL_DOWN}, .label = "Up Down",
-     .help = "Choose", .run = move},
-    {.keys = {PRESS_ESCAPE}, .label = "Esc", .name = "Back to selling", .help = "Go back", .run = app_close},
+    {.keys = {PRESS_ENTER, PRESS_RIGHT},
+     .label = "Enter",
+     .name = "Open",
+     .help = "Open it; its letter or a tap does too",
+     .run = open_chosen},
+    {.keys = {PRESS_UP, PRESS_DOWN, PRESS_WHEEL_UP, PRESS_WHEEL_DOWN},
+     .label = "Up Down",
+     .help = "Choose",
+     .run = move},
+    {.keys = {PRESS_ESCAPE},
+     .label = "Esc",
+     .name = "Back to selling",
+     .help = "Go back",
+     .run = app_close},
     {.keys = {0}},
 };
 

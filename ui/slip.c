@@ -19,7 +19,7 @@ void slip_require(App *app, Slip *form, int blank)
 {
     if (!g_strstrip(form->lines[blank].text)[0])
         slip_object(form, blank,
-                         APP_TEXT(app, "\"%s\" is needed.", form->type->blanks[blank].label));
+                    APP_TEXT(app, "\"%s\" is needed.", form->type->blanks[blank].label));
 }
 
 const char *slip_text(Slip *form, int blank)
@@ -32,8 +32,7 @@ int64_t slip_number(Slip *form, int blank, int64_t empty)
 {
     const char *text = slip_text(form, blank);
     int64_t number = text ? empty : INT_NONE;
-    if (text && text[0] &&
-        !g_ascii_string_to_signed(text, 10, 0, INT32_MAX, &number, NULL))
+    if (text && text[0] && !g_ascii_string_to_signed(text, 10, 0, INT32_MAX, &number, NULL))
         slip_object(form, blank, "Type a whole number here.");
     return number;
 }
@@ -191,7 +190,7 @@ static const Screen dialog = {
     .is_dialog = true, .bindings = bindings, .draw = draw, .type = take_key};
 
 Slip *slip_new(const SlipType *type, const char *title, Asking *asking, Id subject,
-                        const char *const *texts)
+               const char *const *texts)
 {
     Slip *form = g_new(Slip, 1);
     *form = (Slip){.type = type, .title = title, .asking = asking, .subject = subject};

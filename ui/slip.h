@@ -9,7 +9,7 @@ enum { SLIP_MOST_BLANKS = 14 };
 
 typedef struct {
     const char *label, *hint;
-    bool is_wide;           /* has its line to itself */
+    bool is_wide;               /* has its line to itself */
     const char *const *choices; /* that the arrows and taps go through, ending in NULL; or NULL */
     bool is_open;               /* takes typing beside its choices */
     bool is_secret;
@@ -38,7 +38,7 @@ struct Slip {
 
 /* `texts` has one for each blank, which may be NULL. slip_open() takes the form over. */
 Slip *slip_new(const SlipType *type, const char *title, Asking *asking, Id subject,
-                        const char *const *texts);
+               const char *const *texts);
 void slip_open(App *app, Slip *form);
 
 /* Sets `wrong` and the focus, unless an earlier blank was wrong. */

@@ -9,7 +9,9 @@ enum { WEEK = 7 };
 #define CLOCK "((?:at )?[0-9]{1,2}(?:[:.][0-9]{2})? ?(?:[ap]m)?)"
 #define MONTH "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 #define DATE "[0-9]{1,2}(?:st|nd|rd|th)?"
-#define PATTERN "^(?:([a-z]+),? )?" "?(?:(" DATE " " MONTH "|" MONTH " " DATE "),? )?" CLOCK "$"
+#define PATTERN                                                                                    \
+    "^(?:([a-z]+),? )?"                                                                            \
+    "?(?:(" DATE " " MONTH "|" MONTH " " DATE "),? )?" CLOCK "$"
 
 static const char *const day_names[WEEK] = {"monday", "tuesday",  "wednesday", "thursday",
                                             "friday", "saturday", "sunday"};

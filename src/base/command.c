@@ -22,7 +22,8 @@ static void list_commands(FILE *out, const Command *const *commands)
             g_strjoin(" ", program, (*commands)->name, (*commands)->operands, NULL);
         if (strlen(usage) > USAGE_WIDTH)
             fprintf(out, "  %s\n", usage);
-        fprintf(out, "  %-*s %s\n", USAGE_WIDTH, strlen(usage) > USAGE_WIDTH ? "" : usage, (*commands)->summary);
+        fprintf(out, "  %-*s %s\n", USAGE_WIDTH, strlen(usage) > USAGE_WIDTH ? "" : usage,
+                (*commands)->summary);
     }
     fprintf(out, "\nEach takes --data DIR. For more, see \"%s COMMAND --help\" or the man page.\n",
             program);
@@ -67,7 +68,7 @@ static bool run(const Command *command, char **argv, GError **error)
         return error_set(error, ERROR_USAGE, "usage: %s %s", g_get_prgname(), usage);
     g_autofree char *folder = folder_choose(data, g_get_prgname());
     return command->run ? command->run(folder, operands, error)
- : command->run_as(command, folder, operands, error);
+                        : command->run_as(command, folder, operands, error);
 }
 
 static int report(const GError *error)

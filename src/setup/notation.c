@@ -96,7 +96,9 @@ bool notation_read_amount(Txn *txn, const char *text, Money *amount, GError **er
 {
     const char *currency = site_currency(txn);
     int decimals = money_decimals(currency);
-    DecimalMark mark = decimals == 2 ? MARK_BOTH : decimals && strchr(text, '.') ? MARK_POINT : MARK_UNKNOWN;
+    DecimalMark mark = decimals == 2                   ? MARK_BOTH
+                       : decimals && strchr(text, '.') ? MARK_POINT
+                                                       : MARK_UNKNOWN;
     return amount_read(text, currency, mark, amount, error);
 }
 

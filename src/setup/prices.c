@@ -88,7 +88,8 @@ static bool check_category(Txn *txn, const char *category, GError **error)
 static bool read_price(Txn *txn, const char *category, const char *text, json_t *prices,
                        GError **error)
 {
-    g_auto(GStrv) parts = g_regex_split_simple("^\\s*(.*?\\S)[ =]+(\\S*[0-9]\\S*)\\s*$", text, 0, 0);
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^\\s*(.*?\\S)[ =]+(\\S*[0-9]\\S*)\\s*$", text, 0, 0);
     Money amount;
     if (g_strv_length(parts) < 3)
         return error_set(error, ERROR_INPUT, "\"%s\" is not a type and a price, such as child 8.",

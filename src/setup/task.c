@@ -104,7 +104,8 @@ static bool read_terms(Txn *txn, Job job, const char *const *texts, json_t *args
         *wrong = (int)i;
         if (text_or_null(texts[i]) && term->makes && json_object_get(args, term->makes))
             return error_set(error, ERROR_INPUT, "The %s is given already.", term->makes);
-        if (texts[i] && !read_term(job, &(Typing){txn, term, job.task->type, args}, texts[i], error))
+        if (texts[i] &&
+            !read_term(job, &(Typing){txn, term, job.task->type, args}, texts[i], error))
             return false;
     }
     *wrong = -1;
@@ -173,14 +174,17 @@ Outcome task_outcome(Txn *txn, Job job, const char *body, bool was_dry)
     const char *object = object_of(txn, job, result);
     json_int_t seats = json_integer_value(json_object_get(result, "seat_count"));
     if (seats)
-        object = pool_printf(pool, "%s, with %" JSON_INTEGER_FORMAT " seat%s", object, seats, text_plural(seats));
+        object = pool_printf(pool, "%s, with %" JSON_INTEGER_FORMAT " seat%s", object, seats,
+                             text_plural(seats));
     const char *link = json_string_value(json_object_get(result, "link"));
     return (Outcome){
-        .headline = was_dry ? pool_printf(pool, "Would have %c%s %s.", g_ascii_tolower(job.task->done[0]), job.task->done + 1, object)
-                            : pool_printf(pool, "%s %s.", job.task->done, object),
+        .headline =
+            was_dry ? pool_printf(pool, "Would have %c%s %s.", g_ascii_tolower(job.task->done[0]),
+                                  job.task->done + 1, object)
+                    : pool_printf(pool, "%s %s.", job.task->done, object),
         .notes = notes_of(result, pool),
-        .secret = pool_text(pool, link ? link : json_string_value(json_object_get(result, "token"))),
-        .secret_use = link ? TASK_LINK_USE
-                           : "This is its token. It is not shown again.",
+        .secret =
+            pool_text(pool, link ? link : json_string_value(json_object_get(result, "token"))),
+        .secret_use = link ? TASK_LINK_USE : "This is its token. It is not shown again.",
     };
 }

@@ -22,12 +22,14 @@ const char *task_text(Txn *txn, Job job, const Term *term);
 
 /* The mutation's arguments, in the pool. `texts` has one for each term, or NULL for what was not
  * given or is to stay. Fails with ERROR_INPUT, and sets `wrong` to the term at fault or to -1. */
-void *task_read(Txn *txn, Job job, const char *const *texts, Pool *pool, int *wrong, GError **error);
+void *task_read(Txn *txn, Job job, const char *const *texts, Pool *pool, int *wrong,
+                GError **error);
 
 /* Makes arguments those of a dry run, or not. False if the mutation has none. */
 bool task_set_dry(const Task *task, void *args, bool is_dry);
 
-#define TASK_LINK_USE "On that machine, run \"usher enrol LINK\" with this link. It works once, for a day."
+#define TASK_LINK_USE                                                                              \
+    "On that machine, run \"usher enrol LINK\" with this link. It works once, for a day."
 
 typedef struct {
     const char *headline; /* such as "Added Screen 1." */

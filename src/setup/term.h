@@ -36,7 +36,8 @@ struct Term {
     const char *makes; /* the member that it gives, if it is none itself; may be NULL */
     bool is_wide, is_secret;
 
-    /* For a column that is no member, or that reads better than it is typed. An edit starts from it. */
+    /* For a column that is no member, or that reads better than it is typed. An edit starts from
+     * it. */
     const char *(*column)(Txn *txn, const void *row);
 
     const Field *field; /* NULL in the glossary, and for a term that is no member */
@@ -44,8 +45,8 @@ struct Term {
 
 extern const Term glossary[]; /* ends in a zeroed one */
 
-extern const Notation notation_money, notation_time, notation_percent, notation_prices, notation_file,
-    notation_block;
+extern const Notation notation_money, notation_time, notation_percent, notation_prices,
+    notation_file, notation_block;
 
 /* As amount_read(), but it refuses a 12.500 that may be a slip for 12.50. */
 bool notation_read_amount(Txn *txn, const char *text, Money *amount, GError **error);

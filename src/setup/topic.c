@@ -76,7 +76,8 @@ static GStrv words_of(const char *text)
 
 static bool is_beside(char **words, size_t at, const char *word)
 {
-    return word && (g_strcmp0(words[at + 1], word) == 0 || (at && g_str_equal(words[at - 1], word)));
+    return word &&
+           (g_strcmp0(words[at + 1], word) == 0 || (at && g_str_equal(words[at - 1], word)));
 }
 
 /* Whole words, so that "Till 1" never means "Till 12". A number must also be beside one of its
@@ -107,7 +108,8 @@ static List matching(Txn *txn, const Topic *topic, const char *typed)
     for (size_t i = 0; i < rows.count; i++) {
         const Row *row = rows.items[i];
         g_auto(GStrv) words = words_of(topic_name(txn, topic, row));
-        if (is_id ? id_equal(row->id, id) : g_strv_equal((const char **)words, (const char **)wanted))
+        if (is_id ? id_equal(row->id, id)
+                  : g_strv_equal((const char **)words, (const char **)wanted))
             g_ptr_array_add(same, (void *)row);
         else if (has_words(tagged_name(txn, topic, row), wanted))
             g_ptr_array_add(like, (void *)row);

@@ -4,8 +4,9 @@
 #include "tickets/show.h"
 
 const Topic *const topics[] = {
-    &show_topic, &hall_topic, &price_topic, &production_topic, &terminal_topic, &allotment_topic, &staff_topic,
-    &table_topic, &lot_topic, &bidder_topic,   &token_topic,     &site_topic,  NULL,
+    &show_topic,      &hall_topic,  &price_topic, &production_topic, &terminal_topic,
+    &allotment_topic, &staff_topic, &table_topic, &lot_topic,        &bidder_topic,
+    &token_topic,     &site_topic,  NULL,
 };
 
 static bool has_rows(Txn *txn, const Topic *topic)
@@ -15,7 +16,8 @@ static bool has_rows(Txn *txn, const Topic *topic)
 
 bool topic_site_is_bare(Txn *txn)
 {
-    return !has_rows(txn, &show_topic) && !has_rows(txn, &table_topic) && !has_rows(txn, &lot_topic);
+    return !has_rows(txn, &show_topic) && !has_rows(txn, &table_topic) &&
+           !has_rows(txn, &lot_topic);
 }
 
 const char *topic_next_step(Txn *txn)

@@ -12,7 +12,8 @@
 
 static const Task table_tasks[] = {
     {"add", "Added table", 'a', &dining_create, "Add a table", .terms = TABLE_TERMS " x y"},
-    {"change", "Changed table", 'c', &dining_change, "Change a table", TABLE_TERMS " x y", .subject = "id"},
+    {"change", "Changed table", 'c', &dining_change, "Change a table", TABLE_TERMS " x y",
+     .subject = "id"},
     {"remove", "Removed table", 'x', &dining_remove, "Remove a table", .subject = "id",
      "It leaves the floor plan."},
     {0},
@@ -80,10 +81,12 @@ static bool bidder_is_past(Txn *txn G_GNUC_UNUSED, const void *row)
 
 static const Task bidder_tasks[] = {
     {"add", "Registered", 'a', &bidder_create, "Register a bidder", .terms = "name contact paddle"},
-    {"change", "Changed", 'c', &bidder_change, "Change a bidder", "name contact paddle", .subject = "id"},
+    {"change", "Changed", 'c', &bidder_change, "Change a bidder", "name contact paddle",
+     .subject = "id"},
     {"retire", "Retired", 'x', &bidder_retire, "Retire a bidder", .subject = "id",
      "They can bid no more."},
-    {"import", "Imported", 'm', &bidder_import, "Import bidders from CSV", .terms = "file allow_repeats"},
+    {"import", "Imported", 'm', &bidder_import, "Import bidders from CSV",
+     .terms = "file allow_repeats"},
     {0},
 };
 

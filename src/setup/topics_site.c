@@ -10,7 +10,8 @@
 
 #include <inttypes.h>
 
-#define SITE_TERMS "name city timezone day_ends_hour phone_days allotment_seats allotment_shows listing"
+#define SITE_TERMS                                                                                 \
+    "name city timezone day_ends_hour phone_days allotment_seats allotment_shows listing"
 
 static const Task site_tasks[] = {
     {"change", "Changed", 'c', &site_change, "Change the site's settings", .terms = SITE_TERMS},
@@ -40,7 +41,8 @@ const char *column_seen(Txn *txn, const void *row)
     if (!terminal->seen_at)
         return "never";
     return is_silent(txn, terminal) || terminal->state == TERMINAL_REVOKED
-               ? pool_adopt(txn_pool(txn), clock_local(terminal->seen_at, site_zone(txn), "%a %-d %b %H:%M"))
+               ? pool_adopt(txn_pool(txn),
+                            clock_local(terminal->seen_at, site_zone(txn), "%a %-d %b %H:%M"))
                : "just now";
 }
 
@@ -64,24 +66,29 @@ const char *column_holding(Txn *txn, const void *row)
     for (size_t i = 0; i < held.count; i++)
         seats += allotment_unsold(txn, held.items[i]);
     bool is_stranded = terminal->state == TERMINAL_REVOKED || is_silent(txn, terminal);
-    return seats ? pool_printf(txn_pool(txn), "%" PRId64 "%s", seats, is_stranded ? " stranded" : "")
-                 : "";
+    return seats
+               ? pool_printf(txn_pool(txn), "%" PRId64 "%s", seats, is_stranded ? " stranded" : "")
+               : "";
 }
 
 /* One that still has seats needs the manager yet. */
 static bool terminal_is_past(Txn *txn, const void *row)
 {
-    return ((const Terminal *)row)->state == TERMINAL_REVOKED && !stranded_allotments(txn, ((const Row *)row)->id).count;
+    return ((const Terminal *)row)->state == TERMINAL_REVOKED &&
+           !stranded_allotments(txn, ((const Row *)row)->id).count;
 }
 
-#define SEIZE_WARNING "The seats go on sale at once. If the till has sold any offline, those sales will clash."
+#define SEIZE_WARNING                                                                              \
+    "The seats go on sale at once. If the till has sold any offline, those sales will clash."
 #define SEATS_ADVICE                                                                               \
     "Only its till may sell these seats. A recall asks for them, and they come when the till is "  \
     "next online. Seize them only from a till that will not come back."
 
 static const Task terminal_tasks[] = {
-    {"add", "Added", 'a', &terminal_create, "Add a terminal, and show its link", .terms = "name role"},
-    {"reader", "Set the reader of", 'c', &reader_set, "Give a till its card reader", "reader", .subject = "id"},
+    {"add", "Added", 'a', &terminal_create, "Add a terminal, and show its link",
+     .terms = "name role"},
+    {"reader", "Set the reader of", 'c', &reader_set, "Give a till its card reader", "reader",
+     .subject = "id"},
     {"recall", "Recalled the seats of", 'r', &stranded_recall, "Ask a till for its seats back",
      .subject = "id"},
     {"seize", "Seized the seats of", 'z', &stranded_seize, "Take a lost till's stranded seats",
@@ -109,7 +116,8 @@ static const char *name_allotment(Txn *txn, const void *row)
 {
     const Allotment *allotment = row;
     const Show *show = txn_get(txn, &show_table, allotment->show);
-    return pool_printf(txn_pool(txn), "the seats of %s for %s", terminal_name(txn, allotment->terminal),
+    return pool_printf(txn_pool(txn), "the seats of %s for %s",
+                       terminal_name(txn, allotment->terminal),
                        show ? topic_name(txn, &show_topic, show) : "a show");
 }
 
@@ -117,7 +125,8 @@ static const Task allotment_tasks[] = {
     {"add", "Set aside", 'a', &allotment_create, "Give a till seats to sell offline",
      .terms = "show terminal quantity"},
     {"recall", "Recalled", 'r', &allotment_recall, "Ask for them back", .subject = "id"},
-    {"seize", "Seized", 'z', &allotment_revoke, "Take them back unasked", .subject = "id", SEIZE_WARNING},
+    {"seize", "Seized", 'z', &allotment_revoke, "Take them back unasked", .subject = "id",
+     SEIZE_WARNING},
     {0},
 };
 
@@ -141,7 +150,8 @@ static bool staff_is_past(Txn *txn G_GNUC_UNUSED, const void *row)
 
 static const Task staff_tasks[] = {
     {"add", "Added", 'a', &staff_create, "Add a member of staff", .terms = "name supervisor pin"},
-    {"change", "Changed", 'c', &staff_change, "Change a member of staff", "name supervisor", .subject = "id"},
+    {"change", "Changed", 'c', &staff_change, "Change a member of staff", "name supervisor",
+     .subject = "id"},
     {"pin", "Set the PIN of", 'n', &staff_set_pin, "Set a new PIN", "pin", .subject = "id"},
     {"unlock", "Unlocked", 'u', &sign_in_unlock, "End a lock-out", .subject = "id"},
     {"retire", "Retired", 'x', &staff_retire, "Retire a member of staff", "end_pins", "id",
@@ -169,7 +179,8 @@ static bool token_is_past(Txn *txn, const void *row)
 }
 
 static const Task token_tasks[] = {
-    {"add", "Added", 'a', &token_create, "Add an API token, and show it", .terms = "name role expires_at"},
+    {"add", "Added", 'a', &token_create, "Add an API token, and show it",
+     .terms = "name role expires_at"},
     {"revoke", "Revoked", 'x', &token_revoke, "Revoke an API token", .subject = "id",
      "Whatever uses it stops working."},
     {0},

@@ -14,7 +14,8 @@ static const Time present_after_start = HOURS(3);
 
 static List coming_shows(Txn *txn)
 {
-    return txn_list(txn, (Scan){.index = &shows_on, .after = table_place_after(txn_now(txn) - present_after_start)});
+    return txn_list(txn, (Scan){.index = &shows_on,
+                                .after = table_place_after(txn_now(txn) - present_after_start)});
 }
 
 static const char *name_show(Txn *txn, const void *row)
@@ -29,14 +30,17 @@ static const char *name_show(Txn *txn, const void *row)
 const char *column_sold(Txn *txn, const void *row)
 {
     const Show *show = row;
-    return show->cancelled_at ? "cancelled" : pool_printf(txn_pool(txn), "%" PRId64 "/%" PRId64, show->sold, show->capacity);
+    return show->cancelled_at
+               ? "cancelled"
+               : pool_printf(txn_pool(txn), "%" PRId64 "/%" PRId64, show->sold, show->capacity);
 }
 
 #define SHOW_TERMS "title starts_at price hall capacity price_list hold_seconds production"
 
 static const Task show_tasks[] = {
     {"add", "Added", 'a', &show_create, "Add a show", .terms = SHOW_TERMS},
-    {"change", "Changed", 'c', &show_change, "Change or reschedule a show", SHOW_TERMS, .subject = "id"},
+    {"change", "Changed", 'c', &show_change, "Change or reschedule a show", SHOW_TERMS,
+     .subject = "id"},
     {"repeat", "Added", 'r', &show_repeat, "Repeat a show weekly", "weeks", .subject = "id"},
     {"import", "Imported", 'm', &schedule_import, "Import a schedule from CSV",
      .terms = "file screen price date_order decimal_mark"},
@@ -64,14 +68,17 @@ static const char *name_production(Txn *txn, const void *row)
 {
     const Production *production = row;
     return production->year == INT_NONE ? production->title
-        : pool_printf(txn_pool(txn), "%s (%" PRId64 ")", production->title, production->year);
+                                        : pool_printf(txn_pool(txn), "%s (%" PRId64 ")",
+                                                      production->title, production->year);
 }
 
 #define PRODUCTION_TERMS "title rating minutes year code"
 
 static const Task production_tasks[] = {
-    {"add", "Added", 'a', &production_create, "Add a film or production", .terms = PRODUCTION_TERMS},
-    {"change", "Changed", 'c', &production_change, "Change a production", PRODUCTION_TERMS, .subject = "id"},
+    {"add", "Added", 'a', &production_create, "Add a film or production",
+     .terms = PRODUCTION_TERMS},
+    {"change", "Changed", 'c', &production_change, "Change a production", PRODUCTION_TERMS,
+     .subject = "id"},
     {0},
 };
 
@@ -122,7 +129,8 @@ static const Task hall_tasks[] = {
     {"add", "Added", 'a', &hall_create, "Add a hall", .terms = "name seats standing file"},
     {"change", "Changed", 'c', &hall_change, "Change a hall, or mark its seats",
      "name standing " MARKED_SEATS, .subject = "id"},
-    {"plan", "Replanned", 'n', &hall_replan, "Give a hall a new plan", "file seats standing", .subject = "id"},
+    {"plan", "Replanned", 'n', &hall_replan, "Give a hall a new plan", "file seats standing",
+     .subject = "id"},
     {0},
 };
 

@@ -71,7 +71,8 @@ static bool list(const Command *command, const char *path, char **operands G_GNU
 static bool choose(Txn *txn, Job *job, const char *typed, GError **error)
 {
     if (job->task->subject)
-        return (job->chosen = topic_find(txn, job->topic, pool_adopt(txn_pool(txn), text_printable(typed)), error));
+        return (job->chosen = topic_find(txn, job->topic,
+                                         pool_adopt(txn_pool(txn), text_printable(typed)), error));
     List rows = job->topic->is_single ? topic_rows(txn, job->topic, false) : (List){0};
     job->chosen = rows.count ? rows.items[0] : NULL;
     return true;
@@ -121,7 +122,8 @@ static bool gather(const Verb *verb, char **operands, Pool *pool, GError **error
     for (size_t i = 0; i < verb->terms.count; i++) {
         const Term *term = verb->terms.items[i];
         if (term->is_secret)
-            verb->texts[i] = pool_text(pool, json_string_value(json_object_get(secrets, term->name)));
+            verb->texts[i] =
+                pool_text(pool, json_string_value(json_object_get(secrets, term->name)));
     }
     return true;
 }
@@ -131,13 +133,13 @@ static bool perform(const Command *command, const char *path, char **operands, G
     const Verb *verb = (const Verb *)command;
     Job job = verb->job;
     g_auto(Copy) copy = {0};
-    if (!copy_open(&copy, path, verb, error) ||
-        !gather(verb, operands, copy.identity->pool, error))
+    if (!copy_open(&copy, path, verb, error) || !gather(verb, operands, copy.identity->pool, error))
         return false;
     Pool *pool = copy.identity->pool;
     Txn *txn = replica_begin(&copy.replica, DB_READ);
     const void *args = prepare(txn, verb, &job, operands, pool, error);
-    g_autofree char *name = text_printable(job.chosen ? topic_name(txn, job.topic, job.chosen) : "");
+    g_autofree char *name =
+        text_printable(job.chosen ? topic_name(txn, job.topic, job.chosen) : "");
     if (!store_end(copy.replica.store, args ? error : NULL) || !args ||
         !confirm(job.task, name, error))
         return false;
@@ -160,8 +162,9 @@ static GOptionEntry option_of(const Term *term, const char **text, Pool *pool)
         field && field->kind == FIELD_ENUM
             ? pool_adopt(pool, g_strjoinv("|", (char **)field->names + !field->names[0][0]))
             : term->notation->placeholder;
-    return (GOptionEntry){term->option, 0, 0, G_OPTION_ARG_FILENAME, text,
-                          term->hint[0] ? term->hint : term->label, placeholder};
+    return (GOptionEntry){
+        term->option, 0, 0, G_OPTION_ARG_FILENAME, text, term->hint[0] ? term->hint : term->label,
+        placeholder};
 }
 
 static Verb *task_verb(Job job, Pool *pool)
@@ -202,13 +205,13 @@ static Verb *list_verb(const Topic *topic, Pool *pool)
     options[0] = flag("json", &as_json, "Print JSON");
     if (topic->is_past || topic->present)
         options[1] = flag("all", &with_past, "With those that are over or gone");
-    Verb verb = {
-        .command = {.name = pool_printf(pool, "%s %s", topic->noun, topic->is_single ? "show" : "list"),
-                    .operands = "",
-                    .summary = topic->is_single ? "Print its settings" : "List them",
-                    .options = options,
-                    .run_as = list},
-        .job.topic = topic};
+    Verb verb = {.command = {.name = pool_printf(pool, "%s %s", topic->noun,
+                                                 topic->is_single ? "show" : "list"),
+                             .operands = "",
+                             .summary = topic->is_single ? "Print its settings" : "List them",
+                             .options = options,
+                             .run_as = list},
+                 .job.topic = topic};
     return pool_copy(pool, &verb, sizeof verb);
 }
 

@@ -62,7 +62,8 @@ static const char *slug_of(const char *name, Pool *pool)
     g_autofree char *lower = g_ascii_strdown(plain, -1);
     if (site_is_slug(name))
         return name;
-    g_auto(GStrv) words = g_strsplit(g_strstrip(g_strcanon(lower, G_CSET_a_2_z G_CSET_DIGITS, ' ')), " ", -1);
+    g_auto(GStrv) words =
+        g_strsplit(g_strstrip(g_strcanon(lower, G_CSET_a_2_z G_CSET_DIGITS, ' ')), " ", -1);
     GString *joined = g_string_new(NULL);
     for (char **word = words; *word; word++)
         g_string_append_printf(joined, "%s%s", joined->len && **word ? "-" : "", *word);
@@ -71,9 +72,9 @@ static const char *slug_of(const char *name, Pool *pool)
 
 static const char *invite(Https *https, const char *site, Pool *pool, GError **error)
 {
-    g_autoptr(json_t) made =
-        ask(https, pool_printf(pool, "/v1/sites/%s/terminals", site),
-            json_pack("{s:s,s:s}", "name", terminal_called, "role", role_name(ROLE_MANAGER)), error);
+    g_autoptr(json_t) made = ask(
+        https, pool_printf(pool, "/v1/sites/%s/terminals", site),
+        json_pack("{s:s,s:s}", "name", terminal_called, "role", role_name(ROLE_MANAGER)), error);
     return made ? member(made, "link", pool) : NULL;
 }
 
@@ -111,7 +112,8 @@ static bool add(const char *folder, char **operands, GError **error)
     const char *name = pool_adopt(pool, text_printable(operands[0]));
     const char *site = slug ? slug : slug_of(name, pool);
     if (!site_is_slug(site))
-        return error_set(error, ERROR_USAGE, "give --id: up to 63 small letters, digits and dashes");
+        return error_set(error, ERROR_USAGE,
+                         "give --id: up to 63 small letters, digits and dashes");
     const char *zone = zone_name ? zone_name : pool_adopt(pool, owner_zone());
     g_autoptr(Https) https = connect_as_owner(pool, error);
     g_autoptr(json_t) made =
@@ -124,8 +126,9 @@ static bool add(const char *folder, char **operands, GError **error)
     if (!made)
         return false;
     bool has_terminal = identity_exists(folder);
-    fprintf(has_terminal ? stderr : stdout, "Made the site \"%s\", with prices in %s and times in %s.\n",
-            site, capitals(currency, pool), zone);
+    fprintf(has_terminal ? stderr : stdout,
+            "Made the site \"%s\", with prices in %s and times in %s.\n", site,
+            capitals(currency, pool), zone);
     const char *link = invite(https, site, pool, error);
     if (link && has_terminal)
         print_link(site, link, pool);
@@ -144,9 +147,11 @@ const Command site_add_command = {
     .options =
         (const GOptionEntry[]){
             {"currency", 0, 0, G_OPTION_ARG_STRING, &currency, "Such as EUR; it is final", "CODE"},
-            {"timezone", 0, 0, G_OPTION_ARG_STRING, &zone_name, "Instead of this machine's", "ZONE"},
+            {"timezone", 0, 0, G_OPTION_ARG_STRING, &zone_name, "Instead of this machine's",
+             "ZONE"},
             {"city", 0, 0, G_OPTION_ARG_STRING, &city, "For the public catalogue", "NAME"},
-            {"country", 0, 0, G_OPTION_ARG_STRING, &country, "For phone numbers, such as FI", "CODE"},
+            {"country", 0, 0, G_OPTION_ARG_STRING, &country, "For phone numbers, such as FI",
+             "CODE"},
             {"id", 0, 0, G_OPTION_ARG_STRING, &slug, "Instead of one from the name", "SLUG"},
             {0}},
     .more_options = way_options,

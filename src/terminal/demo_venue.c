@@ -27,8 +27,9 @@ static char *theatre_plan(void)
         g_string_append_printf(csv, "Stalls right,%c,%d,%d,Side\n", 'A' + row, side + middle + 1,
                                2 * side + middle);
     }
-    g_string_append(csv, "Balcony,J,1,28,Balcony\nBalcony,K,1,1,Wheelchair\nBalcony,K,2,2,Companion\n"
-                         "Balcony,K,3,22,Balcony\nBalcony,K,23,23,Companion\nBalcony,K,24,24,Wheelchair\n");
+    g_string_append(
+        csv, "Balcony,J,1,28,Balcony\nBalcony,K,1,1,Wheelchair\nBalcony,K,2,2,Companion\n"
+             "Balcony,K,3,22,Balcony\nBalcony,K,23,23,Companion\nBalcony,K,24,24,Wheelchair\n");
     return g_string_free(csv, FALSE);
 }
 
@@ -45,14 +46,16 @@ static char *block_plan(const char *section, int sections, int rows, int seats)
     return g_string_free(csv, FALSE);
 }
 
-static const char *add_hall(DemoVenue *venue, const char *name, int standing, HttpsPost plan, GError **error)
+static const char *add_hall(DemoVenue *venue, const char *name, int standing, HttpsPost plan,
+                            GError **error)
 {
     g_autofree char *escaped = g_uri_escape_string(name, NULL, FALSE);
     plan.path = pool_printf(venue->pool, "/demo/halls?name=%s&standing=%d", escaped, standing);
     return demo_server_send(venue->server, plan, "id", venue->pool, error);
 }
 
-static const char *add_made_hall(DemoVenue *venue, const char *name, int standing, char *csv, GError **error)
+static const char *add_made_hall(DemoVenue *venue, const char *name, int standing, char *csv,
+                                 GError **error)
 {
     return add_hall(venue, name, standing,
                     (HttpsPost){.media_type = "text/csv", .body = pool_adopt(venue->pool, csv)},
@@ -95,10 +98,11 @@ static void buy(DemoVenue *venue, const char *show, bool pays)
 static bool add_prices(DemoVenue *venue, GError **error)
 {
     return demo_server_post(venue->server, "/demo/price-lists",
-        json_pack("{s:s,s:i,s:b,s:[{s:s,s:i},{s:s,s:i},{s:s,s:s,s:i}]}", "name", "Standard", "tax_rate", 10000,
-                  "is_default", true, "prices", "type", "child", "price", 800, "type", "student", "price", 1000,
-                  "category", "Standing", "type", "adult", "price", 900),
-        "id", venue->pool, error);
+                            json_pack("{s:s,s:i,s:b,s:[{s:s,s:i},{s:s,s:i},{s:s,s:s,s:i}]}", "name",
+                                      "Standard", "tax_rate", 10000, "is_default", true, "prices",
+                                      "type", "child", "price", 800, "type", "student", "price",
+                                      1000, "category", "Standing", "type", "adult", "price", 900),
+                            "id", venue->pool, error);
 }
 
 /* For the clerk to find. */
@@ -107,8 +111,9 @@ static void buy_by_name(DemoVenue *venue, const char *show)
     static const char *const names[] = {"Okafor", "Lindqvist", "Haddad"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         demo_server_post(venue->server, pool_printf(venue->pool, "/demo/shows/%s/sales", show),
-            json_pack("{s:i,s:[s,s],s:s,s:s}", "quantity", 2, "types", "adult", "child", "tender", "cash", "name", names[i]),
-            "id", venue->pool, NULL);
+                         json_pack("{s:i,s:[s,s],s:s,s:s}", "quantity", 2, "types", "adult",
+                                   "child", "tender", "cash", "name", names[i]),
+                         "id", venue->pool, NULL);
 }
 
 static bool add_show(DemoVenue *venue, size_t number, const char *hall, GError **error)

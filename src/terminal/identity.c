@@ -48,7 +48,8 @@ Identity *identity_load(const char *folder, GError **error)
 {
     if (!identity_exists(folder)) {
         error_set(error, ERROR_INPUT,
-                  "%s has no terminal; run \"usher enrol LINK\" or \"usher site add\" first, or try \"usher demo\"",
+                  "%s has no terminal; run \"usher enrol LINK\" or \"usher site add\" first, or "
+                  "try \"usher demo\"",
                   folder);
         return NULL;
     }

@@ -54,8 +54,9 @@ Https *owner_connect(OwnerWay way, Link *link, Pool *pool, GError **error)
         error_set(error, ERROR_USAGE, "\"%s\" is not HOST:PORT", address);
         return NULL;
     }
-    *link = (Link){.address = address,
-                   .token = read_token(path_of(way.token_file, way, "owner.token", pool), pool, error)};
+    *link =
+        (Link){.address = address,
+               .token = read_token(path_of(way.token_file, way, "owner.token", pool), pool, error)};
     if (!link->token ||
         (access(certificate, R_OK) != 0 && !error_set_errno(error, "cannot read %s", certificate)))
         return NULL;

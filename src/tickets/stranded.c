@@ -36,7 +36,8 @@ static const void *recall(Txn *txn, const void *args)
 
 static const char *describe_recall(Txn *txn, const void *args)
 {
-    return pool_printf(txn_pool(txn), "Recalling the seats of %s", terminal_name(txn, ((const ById *)args)->id));
+    return pool_printf(txn_pool(txn), "Recalling the seats of %s",
+                       terminal_name(txn, ((const ById *)args)->id));
 }
 
 const MutationType stranded_recall = {
@@ -57,7 +58,8 @@ static const void *seize(Txn *txn, const void *args)
 
 static const char *describe_seize(Txn *txn, const void *args)
 {
-    return pool_printf(txn_pool(txn), "Seizing the seats of %s", terminal_name(txn, ((const ById *)args)->id));
+    return pool_printf(txn_pool(txn), "Seizing the seats of %s",
+                       terminal_name(txn, ((const ById *)args)->id));
 }
 
 const MutationType stranded_seize = {

@@ -64,8 +64,10 @@ static void the_owner_opens_a_chain_and_each_site_gets_a_manager(void **state)
     Venue *venue = *state;
     boss = (Till){.folder = venue_text(venue, "%s/boss", venue->folder)};
     assert_exit(OWNER("add", "Café Rex", "--data", boss.folder), 2, "--currency");
-    done(OWNER("add", "Café Rex", "--data", boss.folder, "--currency", "jpy", "--timezone", "Asia/Tokyo"));
-    json_t *show = MADE("show", "add", "Ran", "--at", "2040-03-05 19:30", "--price", "9,899", "--capacity", "9");
+    done(OWNER("add", "Café Rex", "--data", boss.folder, "--currency", "jpy", "--timezone",
+               "Asia/Tokyo"));
+    json_t *show = MADE("show", "add", "Ran", "--at", "2040-03-05 19:30", "--price", "9,899",
+                        "--capacity", "9");
     assert_int_equal(venue_number(show, "price"), 9899);
     assert_string_equal(venue_string(show, "starts_at"), "2040-03-05T10:30:00.000Z");
 
@@ -83,8 +85,9 @@ static void a_name_means_one_row_or_is_refused(void **state)
 {
     Venue *venue = with_boss(state);
     DONE("hall", "add", "Screen 12", "--seats", "2x3");
-    assert_exit(BOSS("show", "add", "Ran", "--at", "fri 19:30", "--price", "9", "--hall", "Screen 1"), 1,
-                "--hall: \"Screen 1\" is none of the halls: Screen 12.");
+    assert_exit(
+        BOSS("show", "add", "Ran", "--at", "fri 19:30", "--price", "9", "--hall", "Screen 1"), 1,
+        "--hall: \"Screen 1\" is none of the halls: Screen 12.");
     const char *twin = venue_string(MADE("table", "add", "Window", "--capacity", "2"), "id");
     DONE("table", "add", "window", "--capacity", "4");
     const char *tag = venue_text(venue, "#%s", twin + 28);
@@ -103,15 +106,18 @@ static void a_day_is_not_taken_from_a_shows_time_or_hall(void **state)
     DONE("show", "add", "Amélie", "--at", "2040-03-15 20:00", "--price", "9", "--hall", "screen");
     assert_exit(BOSS("show", "cancel", "amelie 20 mar", "--yes"), 1, "none of the shows");
     assert_exit(BOSS("show", "cancel", "amelie 1 mar", "--yes"), 1, "none of the shows");
-    assert_contains(DONE("show", "repeat", "amelie mar 15 20:00", "--weeks", "2"), "Added 2 shows.");
-    assert_contains(DONE("show", "cancel", "amelie 22 mar", "--yes"), "Cancelled Amélie (Thu 22 Mar");
+    assert_contains(DONE("show", "repeat", "amelie mar 15 20:00", "--weeks", "2"),
+                    "Added 2 shows.");
+    assert_contains(DONE("show", "cancel", "amelie 22 mar", "--yes"),
+                    "Cancelled Amélie (Thu 22 Mar");
 }
 
 static void a_change_keeps_what_it_does_not_name(void **state)
 {
     Venue *venue = with_boss(state);
     DONE("hall", "add", "Main", "--seats", "2x3", "--standing", "5");
-    assert_exit(BOSS("prices", "add", "Usual", "--set", "Balcony: adult 9"), 1, "no hall's seat category");
+    assert_exit(BOSS("prices", "add", "Usual", "--set", "Balcony: adult 9"), 1,
+                "no hall's seat category");
     assert_exit(BOSS("prices", "add", "Usual", "--set", "adult 9,child 5"), 1, "between prices");
     DONE("prices", "add", "Usual", "--set", "Child 8,50, senior citizen 9; standing: adult 6",
          "--tax-rate", "8.875%", "--default", "yes");
@@ -119,7 +125,8 @@ static void a_change_keeps_what_it_does_not_name(void **state)
     assert_int_equal(venue_number(list, "tax_rate"), 8875);
     assert_int_equal(venue_number(list, "fee"), 50);
     assert_true(json_is_true(json_object_get(list, "is_default")));
-    assert_contains(DONE("prices", "list"), "child 8.50, senior citizen 9.00; standing: adult 6.00");
+    assert_contains(DONE("prices", "list"),
+                    "child 8.50, senior citizen 9.00; standing: adult 6.00");
 }
 
 static void bad_input_names_its_option(void **state)
@@ -141,7 +148,8 @@ static void a_lost_tills_seats_are_stranded_until_they_are_seized(void **state)
     DONE("site", "change", "--allotment-seats", "0");
     const char *show = venue_seated_show(venue, 1, 10, 10);
     Till till = {.folder = venue_text(venue, "%s/till", venue->folder)};
-    done(VENUE_USHER(venue, till, "enrol", DONE("terminal", "add", "Till 1", "--role", "box-office")));
+    done(VENUE_USHER(venue, till, "enrol",
+                     DONE("terminal", "add", "Till 1", "--role", "box-office")));
     for (int i = 0; i < 2; i++)
         DONE("allotment", "add", show, "--terminal", "till", "--quantity", "3");
     DONE("terminal", "recall", "Till 1");
@@ -159,7 +167,8 @@ static void a_lost_tills_seats_are_stranded_until_they_are_seized(void **state)
 static void a_token_works_until_it_is_revoked_by_name(void **state)
 {
     Venue *venue = with_boss(state);
-    g_autofree char *token = g_strchomp(g_strdup(DONE("token", "add", "Web shop", "--role", "box-office")));
+    g_autofree char *token =
+        g_strchomp(g_strdup(DONE("token", "add", "Web shop", "--role", "box-office")));
     VENUE_EXPECT(venue, 200, .path = "/shows", .token = token);
     assert_int_equal(json_array_size(json_object_get(MADE("token", "list"), "items")), 1);
     DONE("token", "revoke", "web shop", "--yes");

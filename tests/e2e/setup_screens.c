@@ -24,7 +24,8 @@ static void the_readmes_commands_lead_to_a_sale(void **state)
         g_auto(GStrv) words = NULL;
         bool goes_on = g_str_has_suffix(lines[i], " &");
         assert_true(g_str_has_prefix(lines[i], "build/"));
-        assert_true(g_shell_parse_argv(g_strdelimit(lines[i], "&", ' ') + strlen("build/"), NULL, &words, NULL));
+        assert_true(g_shell_parse_argv(g_strdelimit(lines[i], "&", ' ') + strlen("build/"), NULL,
+                                       &words, NULL));
         /* The usual port may be another's. */
         if (goes_on)
             scene_set(venue, venue_text(venue, "%s/usherd", home), "usherd.conf", "listen",
@@ -83,7 +84,8 @@ static void the_grid_sets_one_price_at_a_time(void **state)
     Venue *venue = *state;
     VENUE_EXPECT(venue, 201, .path = "/halls?name=Main", .media_type = "text/csv",
                  .body = "row,start,end,category\nA,1,4,Stalls\nB,1,4,Balcony\n");
-    VENUE_EXPECT(venue, 201, .path = "/price-lists", .body = "{\"name\":\"Usual\",\"tax_rate\":14000}");
+    VENUE_EXPECT(venue, 201, .path = "/price-lists",
+                 .body = "{\"name\":\"Usual\",\"tax_rate\":14000}");
     g_autoptr(Window) window = open_manager(venue);
     window_press(window, "p", "14%");
     window_press(window, "Enter t c h i l d Tab 8 Enter", "(8.00)");
@@ -112,7 +114,8 @@ static void a_new_terminals_link_is_shown_whole(void **state)
 static void a_pin_is_typed_twice_and_never_shown(void **state)
 {
     g_autoptr(Window) window = open_manager(*state);
-    window_press(window, "f a A i n o Tab Space Tab 7 3 9 1 8 2 Tab 7 3 9 1 8 Enter", "the same PIN");
+    window_press(window, "f a A i n o Tab Space Tab 7 3 9 1 8 2 Tab 7 3 9 1 8 Enter",
+                 "the same PIN");
     assert_null(strstr(window_text(window), "7391"));
     window_press(window, "2 Enter", "Sign in");
 }

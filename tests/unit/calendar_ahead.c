@@ -39,10 +39,10 @@ static void a_short_time_is_the_next_such_on_the_local_clock(void **state G_GNUC
 static void a_time_that_could_mislead_is_refused_with_its_cause(void **state G_GNUC_UNUSED)
 {
     static const char *const cases[][2] = {
-        {"sun 3:30", "never comes"},          {"fri 7", "no time of day"},
-        {"sat 2 Apr 19:30", "is a friday"},   {"soon 19:30", "start with a day"},
-        {"fri 25:00", "not a time on the"},   {"31 Apr 19:30", "not a day"},
-        {"3/5/2027 19:30", "month first"},    {"fri", "not a date"},
+        {"sun 3:30", "never comes"},        {"fri 7", "no time of day"},
+        {"sat 2 Apr 19:30", "is a friday"}, {"soon 19:30", "start with a day"},
+        {"fri 25:00", "not a time on the"}, {"31 Apr 19:30", "not a day"},
+        {"3/5/2027 19:30", "month first"},  {"fri", "not a date"},
     };
     Time now, read;
     assert_true(clock_parse(friday, &now));
