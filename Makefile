@@ -13,8 +13,8 @@ MAKEFLAGS += -j$(JOBS) --no-builtin-rules
 
 PACKAGES_build := gcc g++ libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev libsodium-dev \
     libjansson-dev libcsv-dev libncurses-dev libcurl4-openssl-dev libevent-dev libssl-dev \
-    libpq-dev libphonenumber-dev
-PACKAGES_test := libcmocka-dev tmux postgresql
+    libpq-dev libphonenumber-dev libqrencode-dev
+PACKAGES_test := libcmocka-dev tmux postgresql zbar-tools
 PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc
 PACKAGES_bench := openssl
 
@@ -22,7 +22,7 @@ PACKAGES_bench := openssl
 COMMON_LIBS := glib-2.0 sqlite3 libsodium jansson
 SERVER_LIBS := libevent libevent_openssl openssl libpq libcurl
 PHONE_LIBS := -lphonenumber -lprotobuf -lstdc++
-TERMINAL_LIBS := ncursesw libcurl
+TERMINAL_LIBS := ncursesw libcurl libqrencode
 libs = $(shell pkg-config --libs $(COMMON_LIBS) $(1)) -lcsv -lm -pthread
 INCLUDES = -Isrc -I. $(patsubst -I%,-isystem %,$(filter -I%, \
     $(shell pkg-config --cflags $(COMMON_LIBS) $(SERVER_LIBS) $(TERMINAL_LIBS))))

@@ -1,6 +1,7 @@
 #include "sync/registry.h"
 
 #include "auction/rows.h"
+#include "door/scan.h"
 #include "site/site.h"
 #include "sync/receipt.h"
 #include "tickets/rows.h"
@@ -8,8 +9,8 @@
 
 #include <string.h>
 
-static const Domain *const domains[] = {&site_domain, &tickets_domain, &waitlist_domain,
-                                        &auction_domain, NULL};
+static const Domain *const domains[] = {&site_domain,     &tickets_domain, &door_domain,
+                                        &waitlist_domain, &auction_domain, NULL};
 
 typedef struct {
     GPtrArray *mutations, *queries, *pulled_tables;

@@ -91,6 +91,7 @@ static void open_inbox(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UN
 
 static const Binding common_bindings[] = {
     {.keys = {'i'}, .label = "i", .help = "Open the inbox", .run = open_inbox},
+    {.keys = {PRESS_F4}, .run = printer_screen_press},
     {.keys = {'?', PRESS_F1},
      .label = "?",
      .name = "Help",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/mailbox.h"
+#include "print/spooler.h"
 #include "site/site.h"
 #include "ui/basket.h"
 #include "ui/messages.h"
@@ -10,6 +11,7 @@
 typedef struct {
     const Replica *replica; /* read-only */
     Mailbox *requests, *news;
+    Spooler *spooler;
     bool ascii;
 
     /* More keys for every screen, with their own `self`; may be NULL. */

@@ -88,10 +88,11 @@ static void turn(App *app, bool is_idle)
         take_news(app, news->pdata[i]);
     basket_tick(app);
     watch_backlog(app);
+    printer_watch(app);
     bool pressed = false;
     for (Press press; !app->done && tty_read(&press); pressed = true) {
         /* A key that was typed ahead must find its screen laid out. */
-        if (pressed)
+        if (pressed && !(app_top(app).screen->takes_bursts && press.key < PRESS_UP))
             draw(app, false);
         while (app->loading && app_top(app).screen->needs_map)
             draw(app, false);
@@ -138,6 +139,8 @@ bool app_run(AppSetup setup, GError **error)
         stand_screen_open(&app);
     else if (role_in(setup.replica->actor.role, ROLES_DESK))
         desk_screen_open(&app);
+    else if (role_in(setup.replica->actor.role, ROLES_USHERS))
+        door_screen_open(&app);
     else
         inbox_screen_open(&app);
     run(&app);

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "print/printout.h"
 #include "tickets/show.h"
 #include "ui/frame.h"
 #include "ui/screens.h"
@@ -12,6 +13,18 @@ typedef struct {
     Money given;
     size_t top; /* the first ticket in sight */
 } Sold;
+
+static void draw_printing(App *app, Canvas *canvas, int right, int y)
+{
+    SpoolerState spool = spooler_state(app->setup.spooler, txn_pool(app->txn));
+    if (spool.has_printer && spool.is_busy)
+        frame_text_right(canvas, right, y, STYLE_PLAIN, "Printing");
+    else if (spool.needs_clerk)
+        frame_text_right(canvas, right, y, STYLE_BADGE_BAD, " Printer fault: F4 ");
+    else if (spool.has_printer)
+        frame_text_right(canvas, right, y, STYLE_GOOD,
+                         spool.printed ? "Printed" : "Printed before");
+}
 
 static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
@@ -38,12 +51,14 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
                       self->top + shown, count);
     canvas_printf(canvas, inside.x, y + 1, inside.width, STYLE_PLAIN, "Total %s",
                   app_money(app, sale->order.total));
-    frame_text_right(
-        canvas, right, y + 1, STYLE_BADGE_GOOD,
-        pool_printf(pool, " Change due %s ", app_money(app, self->given - sale->order.total)));
+    if (self->given != INT_NONE)
+        frame_text_right(
+            canvas, right, y + 1, STYLE_BADGE_GOOD,
+            pool_printf(pool, " Change due %s ", app_money(app, self->given - sale->order.total)));
     canvas_text(canvas, inside.x, y + 3, inside.width, STYLE_DIM,
                 self->is_queued ? "Final: sold from this till's own stock."
                                 : "Final: the server has confirmed it.");
+    draw_printing(app, canvas, right, y + 3);
 }
 
 static void scroll(App *app G_GNUC_UNUSED, void *state, Press press)
@@ -76,6 +91,7 @@ static const Binding bindings[] = {
      .name = "Done, or press 1-9 for the next sale",
      .run = app_close},
     {.keys = {PRESS_UP, PRESS_DOWN, PRESS_WHEEL_UP, PRESS_WHEEL_DOWN}, .run = scroll},
+    {.keys = {PRESS_F4}, .run = printer_screen_press},
     {.keys = {0}},
 };
 
@@ -84,6 +100,7 @@ static const Screen dialog = {
 
 void sold_open(App *app, const Sale *sale, bool is_queued, Money given)
 {
+    spooler_add(app->setup.spooler, printout_sale(app->txn, sale, given != INT_NONE));
     Pool *pool = pool_new();
     app_open(app, &dialog,
              g_memdup2(&(Sold){pool, shape_copy(&sale_shape, sale, pool), is_queued, given, 0},

@@ -4,35 +4,53 @@
 
 #include <string.h>
 
-static const char characters[] = "0123456789.:";
-static const char *const font[DIGITS_HEIGHT] = {
-    "### ##  ### ### # # ### ### ### ### ###         ",
-    "# #  #    #   # # # #   #     # # # # #     #   ",
-    "# #  #  ### ### ### ### ###   # ### ###         ",
-    "# #  #  #     #   #   # # #   # # #   #     #   ",
-    "### ### ### ###   # ### ###   # ### ### #       ",
+static const struct {
+    const char *characters, *rows[DIGITS_HEIGHT];
+} fonts[] = {
+    {"0123456789.:",
+     {"### ##  ### ### # # ### ### ### ### ###         ",
+      "# #  #    #   # # # #   #     # # # # #     #   ",
+      "# #  #  ### ### ### ### ###   # ### ###         ",
+      "# #  #  #     #   #   # # #   # # #   #     #   ",
+      "### ### ### ###   # ### ###   # ### ### #       "}},
+    {"ABCDEFGHIJKLM",
+     {" #  ##  ### ##  ### ### ### # # ###   # # # #   # # ",
+      "# # # # #   # # #   #   #   # #  #    # # # #   ### ",
+      "### ##  #   # # ##  ##  # # ###  #    # ##  #   ### ",
+      "# # # # #   # # #   #   # # # #  #  # # # # #   # # ",
+      "# # ##  ### ##  ### #   ### # # ### ### # # ### # # "}},
+    {"NOPQRSTUVWXYZ",
+     {"### ### ### ### ##  ### ### # # # # # # # # # # ### ",
+      "# # # # # # # # # # #    #  # # # # # # # # # #   # ",
+      "# # # # ### # # ##  ###  #  # # # # ###  #   #   #  ",
+      "# # # # #   ### # #   #  #  # # # # ### # #  #  #   ",
+      "# # ### #     # # # ###  #  ###  #  # # # #  #  ### "}},
 };
 enum { PITCH = 4 };
 
 /* In dots, with the gap after it. */
 static int advance(char character)
 {
-    return g_ascii_isdigit(character) ? PITCH : 2;
+    return g_ascii_isalnum(character) ? PITCH : 2;
 }
 
 static void draw_character(Canvas *canvas, Rect dot, Style style, char character)
 {
-    ptrdiff_t first = (strchr(characters, character) - characters) * PITCH;
+    size_t font = !g_ascii_isupper(character) ? 0 : character < 'N' ? 1 : 2;
+    const char *found = strchr(fonts[font].characters, character);
+    if (!found)
+        return;
+    ptrdiff_t first = (found - fonts[font].characters) * PITCH;
     for (int y = 0; y < DIGITS_HEIGHT; y++)
         for (int x = 0; x < PITCH; x++)
-            if (font[y][first + x] == '#')
+            if (fonts[font].rows[y][first + x] == '#')
                 canvas_fill(
                     canvas,
                     (Rect){dot.x + x * dot.width, dot.y + y * dot.height, dot.width, dot.height},
                     style, canvas_sign(canvas, "█", "#"));
 }
 
-void digits_draw(Canvas *canvas, Rect area, Style style, const char *text)
+static void draw(Canvas *canvas, Rect area, Style style, const char *text, const char *characters)
 {
     int dots = -1;
     for (const char *at = text; *at; at++)
@@ -49,4 +67,15 @@ void digits_draw(Canvas *canvas, Rect area, Style style, const char *text)
     dot.y = area.y + (area.height - DIGITS_HEIGHT * dot.height) / 2;
     for (const char *at = text; *at; dot.x += advance(*at++) * dot.width)
         draw_character(canvas, dot, style, *at);
+}
+
+void digits_draw(Canvas *canvas, Rect area, Style style, const char *text)
+{
+    draw(canvas, area, style, text, fonts[0].characters);
+}
+
+void digits_draw_word(Canvas *canvas, Rect area, Style style, const char *text)
+{
+    g_autofree char *capitals = g_ascii_strup(text, -1);
+    draw(canvas, area, style, capitals, G_CSET_A_2_Z " ");
 }

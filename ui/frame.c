@@ -130,6 +130,11 @@ static void draw_status(App *app, Canvas *canvas, int y)
                                app->status.inbox ? STYLE_BADGE_WARNING : STYLE_DIM, inbox);
     if (!app_top(app).screen->is_dialog)
         app_button(app, (Rect){end, y, width - end, 1}, 'i');
+    if (spooler_state(app->setup.spooler, txn_pool(app->txn)).needs_clerk) {
+        int start = frame_text_right(canvas, end - 1, y, STYLE_BADGE_BAD, " F4 Printer ");
+        app_button(app, (Rect){start, y, end - start, 1}, PRESS_F4);
+        end = start;
+    }
     if (app->trouble && (app->turned_away || canvas_text_width(app->trouble) < end - x))
         canvas_text(canvas, x, y, end - x - 1, app->turned_away ? STYLE_BAD : STYLE_DIM,
                     app->trouble);

@@ -265,6 +265,11 @@ static void open_desk(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNU
     desk_screen_open(app);
 }
 
+static void open_door(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
+{
+    door_screen_open(app);
+}
+
 static void close_shows(App *app G_GNUC_UNUSED, void *self)
 {
     g_hash_table_unref(((Shows *)self)->matches);
@@ -293,6 +298,11 @@ static const Binding bindings[] = {
      .name = "Past shows",
      .help = "List past shows too, or not",
      .run = toggle_past},
+    {.keys = {'d'}, .label = "d", .help = "Scan tickets at the door", .run = open_door},
+    {.keys = {PRESS_F4},
+     .label = "F4",
+     .help = "Set up or test the printer",
+     .run = printer_screen_press},
     {.keys = {'q'},
      .label = "q",
      .name = "Quit",

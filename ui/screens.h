@@ -10,6 +10,14 @@ void desk_screen_open(App *app);
 void report_screen_open(App *app);
 void settings_screen_open(App *app);
 void inbox_screen_open(App *app);
+void door_screen_open(App *app);
+void printer_screen_open(App *app);
+
+/* The same, as a binding. */
+void printer_screen_press(App *app, void *self, Press press);
+
+/* Each turn: gives notice of a new fault of the printer. */
+void printer_watch(App *app);
 
 /* The keys of the screen that is on top. */
 void help_open(App *app);

@@ -20,6 +20,9 @@ typedef enum {
     PRESS_TAB,
     PRESS_BACK_TAB,
     PRESS_F1,
+    PRESS_F2,
+    PRESS_F3,
+    PRESS_F4,
     PRESS_F8,
     PRESS_CLICK,
     PRESS_WHEEL_UP,
@@ -47,6 +50,8 @@ void tty_close(void);
 Canvas *tty_canvas(void);
 
 void tty_show(const Canvas *canvas);
+
+void tty_bell(void);
 
 /* False when nothing is pending. It does not wait for a press, only some milliseconds for the rest
  * of one that has begun. The caller polls stdin, and after every wake-up, EINTR included, calls

@@ -56,6 +56,7 @@ CREATE TABLE predictions (
 
 CREATE TABLE sites (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    ticket_key bytea,
     name text NOT NULL, city text, timezone text NOT NULL, currency text NOT NULL, country text,
     allotment_seats bigint NOT NULL, allotment_shows bigint NOT NULL,
     day_ends_hour bigint NOT NULL, phone_days bigint NOT NULL,
@@ -167,11 +168,12 @@ CREATE TABLE orders (
 CREATE INDEX orders_changes ON orders (site, version, id);
 CREATE INDEX orders_held ON orders (expires_at, id, site, show) WHERE state = 'held';
 
+-- A door's replica has no prices.
 CREATE TABLE tickets (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     order_id uuid NOT NULL, show uuid NOT NULL, seat bigint, state text NOT NULL,
-    type text NOT NULL, category text, price bigint NOT NULL, tax bigint NOT NULL,
-    fee bigint NOT NULL, code text NOT NULL, signature bytea, code_key bigint NOT NULL,
+    type text NOT NULL, category text, price bigint, tax bigint, fee bigint,
+    code text NOT NULL, code_key bigint NOT NULL,
     issue bigint NOT NULL, sold_at bigint NOT NULL, sold_by uuid, refunded_at bigint,
     refunded_by uuid, ending text, admitted_at bigint,
     PRIMARY KEY (site, id)
@@ -216,6 +218,22 @@ CREATE INDEX allotments_open ON allotments (site, id) WHERE state = 'open';
 
 
 -- The door
+
+CREATE TABLE admissions (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    show uuid NOT NULL, issue bigint NOT NULL, signer uuid, at bigint NOT NULL, door uuid,
+    check_at bigint,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX admissions_changes ON admissions (site, version, id);
+CREATE INDEX admissions_due ON admissions (check_at, id, site) WHERE check_at IS NOT NULL;
+
+CREATE TABLE turnouts (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    admitted bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX turnouts_changes ON turnouts (site, version, id);
 
 
 -- Takings

@@ -35,14 +35,6 @@ Signer secret_signer(const Key *key)
     return signer;
 }
 
-Bytes secret_sign(const Signer *signer, const char *message, Pool *pool)
-{
-    uint8_t *signature = POOL_NEW(pool, uint8_t, SECRET_SIGNATURE_SIZE);
-    crypto_sign_detached(signature, NULL, (const uint8_t *)message, strlen(message),
-                         signer->private_key);
-    return (Bytes){signature, SECRET_SIGNATURE_SIZE};
-}
-
 char *secret_encode(Bytes bytes)
 {
     size_t size = sodium_base64_encoded_len(bytes.size, base64url);

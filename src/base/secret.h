@@ -30,7 +30,6 @@ typedef struct {
 } Signer;
 
 Signer secret_signer(const Key *key);
-Bytes secret_sign(const Signer *signer, const char *message, Pool *pool);
 
 /* Base64url without padding. The caller frees the text. */
 char *secret_encode(Bytes bytes);

@@ -19,7 +19,7 @@ enum { MAX_SLUG = 63, MAX_ALLOTMENT_SEATS = 1000, MAX_ALLOTMENT_SHOWS = 100 };
     SETTINGS(true), FIELD(Site, currency, TEXT, .required = true, .min = 3, .max = 3),             \
         FIELD(Site, country, TEXT, .min = 2, .max = 2)
 
-static const Field row_fields[] = {ROW_ID, SITE_FIELDS};
+static const Field row_fields[] = {ROW_ID, FIELD(Site, ticket_key, BYTES), SITE_FIELDS};
 static const Shape row_shape = SHAPE(Site, row_fields);
 
 /* To the world, the slug is the id. */
@@ -114,6 +114,7 @@ static const void *create(Txn *txn, const void *args)
         return txn_refuse(txn, &reason_exists, "There is already a site \"%s\".", txn_site(txn));
     Site *site = txn_edit(txn, &site_table, args);
     site->row.id = row_id(txn_site(txn));
+    site->ticket_key = (Bytes){txn_signer(txn)->public_key, SECRET_PUBLIC_KEY_SIZE};
     return check_and_put(txn, site);
 }
 

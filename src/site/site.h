@@ -5,6 +5,7 @@
 
 typedef struct {
     Row row;
+    Bytes ticket_key; /* the public key of the server's signature on a ticket */
     const char *name, *city, *timezone, *currency, *country;
     int64_t allotment_seats; /* that each till is stocked with for a show; 0 for none */
     int64_t allotment_shows; /* how many of the next shows that goes for */

@@ -16,11 +16,13 @@ bool screens_run(const Identity *identity, AppSetup setup, GError **error)
     setup.replica = &replica;
     setup.requests = mailbox_new();
     setup.news = mailbox_new();
+    setup.spooler = spooler_start(identity->folder);
     Worker *worker = worker_start(identity, setup.requests, setup.news, error);
     bool ran = worker && identity_open_replica(identity, DB_OPEN_READER, &replica, error) &&
                app_run(setup, error);
     g_clear_pointer(&replica.store, store_free);
     g_clear_pointer(&worker, worker_stop);
+    spooler_stop(setup.spooler);
     mailbox_free(setup.requests, NULL);
     mailbox_free(setup.news, free_news);
     return ran;

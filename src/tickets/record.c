@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "site/inbox.h"
 #include "site/terminal.h"
+#include "tickets/admission.h"
 #include "tickets/allotment.h"
 #include "tickets/hall.h"
 #include "tickets/show.h"
@@ -12,8 +13,6 @@ static const Field sold_fields[] = {
     FIELD(Ticket, seat, INT, .max = 2L * PLAN_MAX_SEATS),
     CHARGE_FIELDS(Ticket),
     FIELD(Ticket, code, TEXT, .required = true, .min = 8, .max = 64),
-    FIELD(Ticket, signature, BYTES, .required = true, .min = SECRET_SIGNATURE_SIZE,
-          .max = SECRET_SIGNATURE_SIZE),
 };
 static const Shape sold_shape = SHAPE(Ticket, sold_fields);
 
@@ -103,6 +102,7 @@ static bool put_tickets(Txn *txn, House house, Order *order, List tickets)
         ticket->sold_at = order->sold_at;
         ticket->sold_by = ticket_clerk(txn);
         ticket_set_code(txn, ticket, ticket->code);
+        ticket->admitted_at = admission_meet(txn, ticket->row.id);
         tickets.items[i] = txn_put(txn, &ticket_table, ticket);
     }
     ticket_count_sold(txn, order->show, valid);

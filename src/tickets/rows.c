@@ -62,6 +62,8 @@ const Table order_table = {
 const Index orders_held = {ORDERS_HELD, .all_sites = true};
 const Index orders_held_of_show = {ORDERS_HELD, .match = "show"};
 
+#define NOT_AT_DOOR .hidden_from = ROLE_SET(ROLE_DOOR)
+
 static const char *const ticket_states[] = {"valid", "clash", "refunded", NULL};
 static const char *const ending_names[] = {"", "refund", "void", "exchange", "cancelled", NULL};
 static const Field ticket_fields[] = {
@@ -70,15 +72,18 @@ static const Field ticket_fields[] = {
     FIELD(Ticket, show, ID),
     FIELD(Ticket, seat, INT),
     FIELD(Ticket, state, ENUM, .names = ticket_states),
-    CHARGE_FIELDS(Ticket),
+    CHARGE_FIELD(Ticket, type, TEXT, .required = true),
+    CHARGE_FIELD(Ticket, category, TEXT, NOT_AT_DOOR),
+    CHARGE_FIELD(Ticket, price, INT, NOT_AT_DOOR),
+    CHARGE_FIELD(Ticket, tax, INT, NOT_AT_DOOR),
+    CHARGE_FIELD(Ticket, fee, INT, NOT_AT_DOOR),
     FIELD(Ticket, code, TEXT, .required = true),
-    FIELD(Ticket, signature, BYTES),
     FIELD(Ticket, code_key, INT),
     FIELD(Ticket, issue, INT),
     FIELD(Ticket, sold_at, TIME),
-    FIELD(Ticket, sold_by, ID),
+    FIELD(Ticket, sold_by, ID, NOT_AT_DOOR),
     FIELD(Ticket, refunded_at, TIME),
-    FIELD(Ticket, refunded_by, ID),
+    FIELD(Ticket, refunded_by, ID, NOT_AT_DOOR),
     FIELD(Ticket, ending, ENUM, .names = ending_names),
     FIELD(Ticket, admitted_at, TIME),
 };

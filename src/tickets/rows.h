@@ -65,7 +65,6 @@ typedef struct {
     const char *code;
     int64_t code_key; /* see ticket_find() */
     int64_t issue;    /* from 1; each reprint raises it and changes the code */
-    Bytes signature;  /* by the till that sold it from its allotment */
     Time sold_at, refunded_at, admitted_at;
     Id sold_by, refunded_by; /* the member of staff, or else the terminal or token */
     Ending ending;

@@ -4,6 +4,7 @@
 #include "tickets/hall.h"
 #include "tickets/payment.h"
 #include "tickets/price.h"
+#include "tickets/qr.h"
 #include "tickets/show.h"
 
 #include <inttypes.h>
@@ -12,7 +13,8 @@
 
 enum { CODE_LENGTH = 16, KEY_LETTERS = 10 };
 
-static const Field labelled_fields[] = {FIELD(LabelledTicket, label, TEXT)};
+static const Field labelled_fields[] = {FIELD(LabelledTicket, label, TEXT),
+                                        FIELD(LabelledTicket, qr, TEXT)};
 static const Shape labelled_shape = SHAPE(LabelledTicket, labelled_fields, .base = &ticket_shape);
 
 static const Field sale_fields[] = {FIELD(Sale, tickets, LIST, .shape = &labelled_shape),
@@ -97,10 +99,11 @@ List ticket_make_all(Txn *txn, const Order *order)
     return tickets;
 }
 
-const char *ticket_signed_text(const Ticket *ticket, Pool *pool)
+const char *ticket_label(Txn *txn, const Show *show, const Ticket *ticket)
 {
-    return pool_printf(pool, "usher-ticket %s %s %" PRId64, ticket->code,
-                       id_text(ticket->show).text, MAX(ticket->seat, -1));
+    int32_t seat = (int32_t)ticket->seat;
+    return ticket->seat == INT_NONE ? "General admission"
+                                    : hall_seat_names(txn, show->hall, (Seats){&seat, 1});
 }
 
 void ticket_count_sold(Txn *txn, Id show, int64_t change)
@@ -133,10 +136,9 @@ const Sale *ticket_sale(Txn *txn, const Order *order, List tickets, List payment
     for (size_t i = 0; i < tickets.count; i++) {
         LabelledTicket *labelled = TXN_NEW(txn, LabelledTicket);
         labelled->ticket = *(const Ticket *)tickets.items[i];
-        int32_t seat = (int32_t)labelled->ticket.seat;
-        labelled->label = labelled->ticket.seat == INT_NONE
-                              ? "General admission"
-                              : hall_seat_names(txn, show->hall, (Seats){&seat, 1});
+        labelled->label = ticket_label(txn, show, &labelled->ticket);
+        if (labelled->ticket.state != TICKET_REFUNDED)
+            labelled->qr = qr_sign(txn, &labelled->ticket);
         sale->tickets.items[i] = labelled;
     }
     qsort(sale->tickets.items, tickets.count, sizeof *tickets.items, by_seat);

@@ -6,6 +6,7 @@
 typedef struct {
     Ticket ticket;
     const char *label; /* the seat as it is printed */
+    const char *qr;    /* see qr.h; NULL once it is refunded */
 } LabelledTicket;
 
 /* What the mutations and queries on an order answer. */
@@ -29,8 +30,8 @@ const Ticket *ticket_find(Txn *txn, const char *typed);
 /* Whom reports credit with the running step. */
 Id ticket_clerk(const Txn *txn);
 
-/* The text that a till signs, in the pool. */
-const char *ticket_signed_text(const Ticket *ticket, Pool *pool);
+/* Its seat as it is printed. Never NULL. */
+const char *ticket_label(Txn *txn, const Show *show, const Ticket *ticket);
 
 /* Keeps the show's count of valid tickets. */
 void ticket_count_sold(Txn *txn, Id show, int64_t change);

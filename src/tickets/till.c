@@ -107,11 +107,6 @@ bool till_prepare_sale(Txn *txn, const void *given, bool online)
                          .buyer = args->buyer,
                          .sold_at = order.sold_at,
                          .tickets = ticket_make_all(txn, &order)};
-    for (size_t i = 0; i < fact->tickets.count; i++) {
-        Ticket *ticket = (Ticket *)fact->tickets.items[i];
-        ticket->signature =
-            secret_sign(txn_signer(txn), ticket_signed_text(ticket, txn_pool(txn)), txn_pool(txn));
-    }
     txn_then(txn, &order_record, fact);
     return true;
 }

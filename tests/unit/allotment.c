@@ -1,8 +1,6 @@
 #include "site/terminal.h"
 #include "tests/support/rig_test.h"
 
-#include <sodium.h>
-
 static void revoke_allotment(Answer allotment)
 {
     assert_field(rig_call(&allotment_revoke, "{'id':'%s'}", rig_text(allotment, "id")), "state",
@@ -220,27 +218,6 @@ static void a_paid_ticket_outranks_a_hold(void **state G_GNUC_UNUSED)
     }
 }
 
-static void a_tills_ticket_verifies_with_its_enrolled_key(void **state G_GNUC_UNUSED)
-{
-    const char *show = rig_show(0);
-    RigTill *till = rig_till_with(show, "'seats':[1]", NULL);
-    Answer sale = rig_till_sell(till, show, "'seats':[1]");
-    rig_sync(till);
-    Ticket *ticket = json_read(&ticket_shape, rig_json(rig_order(sale), "tickets.0"), JSON_LENIENT,
-                               rig.pool, NULL);
-    Bytes key;
-    assert_true(secret_decode(rig_text(rig_query(&terminals_query, "{}"), "items.0.public_key"),
-                              rig.pool, &key));
-    assert_string_equal(ticket->code, rig_text(sale, "tickets.0.code"));
-    assert_int_equal(ticket->signature.size, crypto_sign_BYTES);
-    for (ticket->seat = 0; ticket->seat < 3; ticket->seat++) {
-        const char *text = ticket_signed_text(ticket, rig.pool);
-        int result = crypto_sign_verify_detached(ticket->signature.at, (const uint8_t *)text,
-                                                 strlen(text), key.at);
-        assert_int_equal(result == 0, ticket->seat == 1);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -260,7 +237,6 @@ int main(void)
         RIG_TEST(a_seat_sold_from_a_revoked_allotment_clashes_in_the_inbox),
         RIG_TEST(places_sold_from_a_revoked_allotment_clash_only_past_the_capacity),
         RIG_TEST(a_paid_ticket_outranks_a_hold),
-        RIG_TEST(a_tills_ticket_verifies_with_its_enrolled_key),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

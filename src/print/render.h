@@ -1,0 +1,7 @@
+/* A slip as the bytes for one printer. */
+#pragma once
+
+#include "print/printer.h"
+
+/* Appends ESC/POS commands or UTF-8 text. The drawer opens only if `is_fresh`. */
+void render_slip(GString *out, const Printer *printer, const char *lines, bool is_fresh);
