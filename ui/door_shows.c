@@ -10,7 +10,7 @@ enum { WIDTH = 70, ROWS = 10 };
 typedef struct {
     Door *door;
     Selection selection;
-} Choice;
+} Choosing;
 
 List door_chosen_shows(App *app, const Door *door)
 {
@@ -36,7 +36,7 @@ static List offered(App *app)
 
 static void toggle(App *app, void *state, Press press G_GNUC_UNUSED)
 {
-    Choice *self = state;
+    Choosing *self = state;
     GArray *chosen = self->door->chosen;
     const Show *show = selection_aim(&self->selection, offered(app), app->tapped);
     for (guint i = 0; show && i < chosen->len; i++)
@@ -50,12 +50,12 @@ static void toggle(App *app, void *state, Press press G_GNUC_UNUSED)
 
 static void move(App *app, void *self, Press press)
 {
-    selection_move(&((Choice *)self)->selection, offered(app), press);
+    selection_move(&((Choosing *)self)->selection, offered(app), press);
 }
 
 static void follow_clock(App *app, void *self, Press press)
 {
-    g_array_set_size(((Choice *)self)->door->chosen, 0);
+    g_array_set_size(((Choosing *)self)->door->chosen, 0);
     app_close(app, self, press);
 }
 
@@ -87,7 +87,7 @@ static const Binding bindings[] = {
 
 static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
-    Choice *self = state;
+    Choosing *self = state;
     List shows = offered(app), ticked = door_chosen_shows(app, self->door);
     Rect inside = frame_dialog(canvas, area, WIDTH, ROWS + 5, "This door admits to");
     canvas_text(canvas, inside.x, inside.y, WIDTH, STYLE_DIM,
@@ -117,7 +117,7 @@ static const Screen dialog = {.is_dialog = true, .bindings = bindings, .draw = d
 
 void door_shows_open(App *app, Door *door)
 {
-    Choice choice = {.door = door};
+    Choosing choice = {.door = door};
     List open = door_shows_near(app, JUDGE_DOORS_OPEN, DAYS(1));
     if (open.count)
         choice.selection.id = ((const Show *)open.items[0])->row.id;

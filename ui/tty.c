@@ -25,25 +25,16 @@ typedef struct {
 } Binding;
 
 static const Binding function_keys[] = {
-    {KEY_UP, PRESS_UP},
-    {KEY_DOWN, PRESS_DOWN},
-    {KEY_LEFT, PRESS_LEFT},
-    {KEY_RIGHT, PRESS_RIGHT},
-    {KEY_PPAGE, PRESS_PAGE_UP},
-    {KEY_NPAGE, PRESS_PAGE_DOWN},
-    {KEY_HOME, PRESS_HOME},
-    {KEY_END, PRESS_END},
-    {KEY_ENTER, PRESS_ENTER},
-    {KEY_BTAB, PRESS_BACK_TAB},
-    {KEY_DC, PRESS_BACKSPACE},
-    {KEY_BACKSPACE, PRESS_BACKSPACE},
-    {KEY_F(1), PRESS_F1},
-    {KEY_F(2), PRESS_F2},
-    {KEY_F(3), PRESS_F3},
-    {KEY_F(4), PRESS_F4},
-    {KEY_F(8), PRESS_F8},
-    {KEY_RESIZE, PRESS_RESIZE},
-    {0},
+    {KEY_UP, PRESS_UP},         {KEY_DOWN, PRESS_DOWN},
+    {KEY_LEFT, PRESS_LEFT},     {KEY_RIGHT, PRESS_RIGHT},
+    {KEY_PPAGE, PRESS_PAGE_UP}, {KEY_NPAGE, PRESS_PAGE_DOWN},
+    {KEY_HOME, PRESS_HOME},     {KEY_END, PRESS_END},
+    {KEY_ENTER, PRESS_ENTER},   {KEY_BTAB, PRESS_BACK_TAB},
+    {KEY_DC, PRESS_BACKSPACE},  {KEY_BACKSPACE, PRESS_BACKSPACE},
+    {KEY_F(1), PRESS_F1},       {KEY_F(2), PRESS_F2},
+    {KEY_F(3), PRESS_F3},       {KEY_F(4), PRESS_F4},
+    {KEY_F(5), PRESS_F5},       {KEY_F(8), PRESS_F8},
+    {KEY_RESIZE, PRESS_RESIZE}, {0},
 };
 
 static const Binding control_keys[] = {

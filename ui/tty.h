@@ -23,6 +23,7 @@ typedef enum {
     PRESS_F2,
     PRESS_F3,
     PRESS_F4,
+    PRESS_F5,
     PRESS_F8,
     PRESS_CLICK,
     PRESS_WHEEL_UP,

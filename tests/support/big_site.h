@@ -1,0 +1,26 @@
+/* A busy box office's last few months, written straight into a store.
+ *
+ * There are ten shows a day, up to two days ahead, in one hall that ends five sixths full. Each
+ * day's shows were sold in the 24 hours that end two days before, so the last sale is at `now`.
+ * Orders have one to four tickets, a name and a contact, and one in fifty is refunded. The same
+ * BigSite gives the same rows, ids included, in any store. */
+#pragma once
+
+#include "sync/store.h"
+#include "tests/support/venue.h"
+
+typedef struct {
+    int shows, tickets_a_show;
+    Time now;
+} BigSite;
+
+#define BIG_SITE ((BigSite){.shows = 1000, .tickets_a_show = 1000, .now = clock_now()})
+
+/* The site must exist. Ticket codes follow from the store's key. */
+void big_site_fill(Store *store, const char *site, BigSite size);
+
+/* For the venue's last site, while its server is stopped. */
+void big_site_fill_server(Venue *venue, BigSite size);
+
+/* For a terminal that has synced and is not running. No server knows of these rows. */
+void big_site_fill_till(Till till, BigSite size);
