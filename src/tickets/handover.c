@@ -17,7 +17,6 @@ static const void *reprint(Txn *txn, const void *given)
                               "Someone else has the place of ticket %s. Exchange or refund it.",
                               ticket->code);
         ticket->issue++;
-        ticket->signature = (Bytes){0};
         ticket_set_code(txn, ticket, NULL);
         txn_put(txn, &ticket_table, ticket);
     }
