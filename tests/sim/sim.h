@@ -34,7 +34,7 @@ typedef struct {
     const Check *checks;
 } Part;
 
-extern const Part network_part, machines_part, callers_part, inbox_part, tickets_part,
+extern const Part network_part, machines_part, callers_part, inbox_part, tickets_part, after_sale_part,
     waitlist_part, paging_part, courier_part, auction_part, auction_checks_part, cards_part;
 
 typedef struct {

@@ -158,7 +158,7 @@ static const Move moves[] = {
     {.name = "hold", .make = hold, .weight = 80},
     {.name = "pay", .make = pay, .weight = 50},
     {.name = "release", .make = release, .weight = 25, .optional = true},
-    {.name = "refund", .make = refund, .weight = 50, .optional = true},
+    {.name = "refund", .make = refund, .weight = 25, .optional = true},
     {.name = "allot", .make = allot, .weight = 12, .optional = true},
     {.name = "change the stock", .make = restock, .weight = 1, .optional = true},
     {.name = "recall", .make = recall, .weight = 6, .optional = true},
@@ -166,9 +166,8 @@ static const Move moves[] = {
     {0},
 };
 
-#define MAKES_ORDER "accepted AND name IN ('order.hold', 'order.sell', 'order.record')"
-#define TAKES_MONEY "accepted AND name IN ('order.pay', 'order.sell', 'order.record')"
-#define GIVES_MONEY "accepted AND name = 'order.refund'"
+#define MAKES_ORDER "accepted AND name IN ('order.hold', 'order.sell', 'order.record', 'order.exchange')"
+#define TAKES_MONEY "accepted AND name IN ('order.pay', 'order.sell', 'order.record', 'order.exchange')"
 
 static const Check checks[] = {
     {.claim = "no seat has two valid tickets",
@@ -187,7 +186,8 @@ static const Check checks[] = {
      .throughout = true},
     {.claim = "nothing clashes without a revocation or a restore",
      .sql = "SELECT show, seat, order_id FROM tickets WHERE state = 'clash'"
-            " UNION ALL SELECT id, kind, message FROM inbox WHERE kind = 'clash'",
+            " UNION ALL SELECT id, kind, message FROM inbox WHERE kind = 'clash'"
+            " AND message NOT LIKE '% voided order %'",
      .throughout = true,
      .calm = true},
     {.claim = "a clash is in the inbox",
@@ -213,7 +213,7 @@ static const Check checks[] = {
      .sql = "SELECT work, value FROM told JOIN decided USING (work)"
             " CROSS JOIN json_each(told.body, '$.tickets') LEFT JOIN tickets"
             "     ON site = '" RIG_SITE "' AND tickets.id = id(value ->> 'id')"
-            " WHERE " TAKES_MONEY " AND (code, seat, price, show, order_id) IS NOT"
+            " WHERE " TAKES_MONEY " AND (iif(issue > 1, value ->> 'code', code), seat, price, show, order_id) IS NOT"
             "     (value ->> 'code', value ->> 'seat', value ->> 'price',"
             "      id(told.body ->> 'show'), id(told.body ->> 'id'))"},
     {.claim = "no two tickets have one code",
@@ -223,20 +223,15 @@ static const Check checks[] = {
             "     args ->> 'price' AS price FROM asked WHERE name = 'show.create')"
             " SELECT id, total, quantity, price FROM orders LEFT JOIN prices USING (show)"
             " WHERE total IS NOT quantity * price"},
-    {.claim = "an order is paid for once and refunded at most once, as its state says",
-     .sql = "SELECT id, sum(paid), sum(repaid) FROM (SELECT id, -(state IN ('sold', 'refunded'))"
-            "     AS paid, -(state = 'refunded') AS repaid FROM orders UNION ALL SELECT"
-            "     id(body ->> 'id'), " TAKES_MONEY ", " GIVES_MONEY " FROM decided"
-            "     UNION ALL SELECT order_id, 1, 0 FROM cards WHERE sold_at NOT NULL)"
-            " GROUP BY id HAVING sum(paid) != 0 OR sum(repaid) != 0"},
-    {.claim = "the money taken less the money given back is the tickets that stand",
+    {.claim = "an order is paid for once, as its state says",
+     .sql = "SELECT id, sum(paid) FROM (SELECT id, -(state IN ('sold', 'refunded')) AS paid"
+            "     FROM orders UNION ALL SELECT id(body ->> 'id'), " TAKES_MONEY " FROM decided)"
+            " GROUP BY id HAVING sum(paid) != 0"},
+    {.claim = "a sale has a ticket for each place, and they add up to its total",
      .sql = "SELECT id, sum(money), sum(places) FROM (SELECT order_id AS id, -price AS money,"
-            "     -1 AS places FROM tickets WHERE state != 'refunded' UNION ALL"
-            "     SELECT id, total, quantity FROM orders WHERE id IN"
-            "         (SELECT order_id FROM cards WHERE sold_at NOT NULL) UNION ALL"
-            "     SELECT id(body ->> 'id'), sign * (body ->> 'total'), sign * (body ->> 'quantity')"
-            "     FROM (SELECT body, (" TAKES_MONEY ") - (" GIVES_MONEY ") AS sign FROM decided)"
-            "     WHERE sign) GROUP BY id HAVING sum(money) != 0 OR sum(places) != 0"},
+            "     -1 AS places FROM tickets UNION ALL SELECT id(body ->> 'id'), body ->> 'total',"
+            "     body ->> 'quantity' FROM decided WHERE " TAKES_MONEY ")"
+            " GROUP BY id HAVING sum(money) != 0 OR sum(places) != 0"},
     {0},
 };
 

@@ -4,6 +4,7 @@
 #include "sync/registry.h"
 #include "tests/support/rig_check_floor.h"
 #include "tests/support/rig_check_lots.h"
+#include "tickets/refund.h"
 #include "tickets/seatmap.h"
 #include "tickets/show.h"
 
@@ -54,6 +55,17 @@ static const char *check_show(Txn *txn, const Show *show)
     return sold + held + allotted > show->capacity ? "a show has promised more than it has" : NULL;
 }
 
+static const char *check_money(Txn *txn, const Order *order)
+{
+    Money balance = 0;
+    List payments = payment_list(txn, order->row.id), tickets = refund_standing(txn, order);
+    for (size_t i = 0; i < payments.count; i++)
+        balance += ((const Payment *)payments.items[i])->share.amount;
+    for (size_t i = 0; i < tickets.count; i++)
+        balance -= ((const Ticket *)tickets.items[i])->charge.price;
+    return balance ? "an order's payments differ from its tickets' prices" : NULL;
+}
+
 const char *rig_check_server(void)
 {
     Txn *txn = rig_begin(ACTOR_OWNER);
@@ -62,6 +74,9 @@ const char *rig_check_server(void)
     wrong = wrong ? wrong : rig_check_lots(txn);
     for (size_t i = 0; i < shows.count && !wrong; i++)
         wrong = check_show(txn, shows.items[i]);
+    List orders = all_rows(txn, &order_table);
+    for (size_t i = 0; i < orders.count && !wrong; i++)
+        wrong = check_money(txn, orders.items[i]);
     rig_end(rig.server);
     return wrong;
 }
