@@ -1,16 +1,17 @@
 #include "sync/registry.h"
 
 #include "auction/rows.h"
+#include "cards/card.h"
 #include "door/scan.h"
 #include "site/site.h"
 #include "sync/receipt.h"
+#include "tickets/after_sale.h"
 #include "tickets/rows.h"
 #include "waitlist/rows.h"
 
 #include <string.h>
 
-static const Domain *const domains[] = {&site_domain,     &tickets_domain, &door_domain,
-                                        &waitlist_domain, &auction_domain, NULL};
+static const Domain *const domains[] = {&site_domain, &tickets_domain, &after_sale_domain, &cards_domain, &door_domain, &waitlist_domain, &auction_domain, NULL};
 
 typedef struct {
     GPtrArray *mutations, *queries, *pulled_tables;

@@ -1,7 +1,6 @@
 #include "tickets/price.h"
 
 #include "base/text.h"
-#include "site/staff.h"
 #include "tickets/hall.h"
 
 enum { WHOLE_RATE = 100000 };
@@ -12,6 +11,14 @@ static const PriceList *list_of(Txn *txn, const Show *show)
     const PriceList *list =
         id_is_none(show->price_list) ? NULL : txn_get(txn, &price_list_table, show->price_list);
     return list ? list : &none;
+}
+
+bool price_same_name(const char *a, const char *b)
+{
+    if (g_str_is_ascii(a) && g_str_is_ascii(b))
+        return g_ascii_strcasecmp(a, b) == 0;
+    g_autofree char *first = g_utf8_casefold(a, -1), *second = g_utf8_casefold(b, -1);
+    return g_str_equal(first, second);
 }
 
 List price_types(Txn *txn, const Show *show)
@@ -34,9 +41,9 @@ static const Price *find_price(const PriceList *list, const char *category, cons
     const Price *found = NULL;
     for (size_t i = 0; i < list->prices.count; i++) {
         const Price *price = list->prices.items[i];
-        if (!text_same(price->type, type))
+        if (!price_same_name(price->type, type))
             continue;
-        if (price->category && category && text_same(price->category, category))
+        if (price->category && category && price_same_name(price->category, category))
             return price;
         found = price->category ? found : price;
     }
@@ -58,6 +65,7 @@ typedef struct {
     const Show *show;
     const PriceList *list;
     Money discount;
+    bool is_trial; /* fails without refusing */
 } Pricing;
 
 static bool charge_for(Txn *txn, Pricing pricing, const char *category, const char *type,
@@ -67,10 +75,11 @@ static bool charge_for(Txn *txn, Pricing pricing, const char *category, const ch
     *charge = (Charge){.type = PRICE_ADULT, .category = category, .price = pricing.show->price};
     if (price)
         *charge = (Charge){.type = price->type, .category = category, .price = price->price};
-    else if (text_same(type, PRICE_COMP))
+    else if (price_same_name(type, PRICE_COMP))
         *charge = (Charge){.type = PRICE_COMP, .category = category};
-    else if (!text_same(type, PRICE_ADULT))
-        return txn_refuse(txn, &reason_invalid, "This show has no \"%.40s\" price%s%s.", type,
+    else if (!price_same_name(type, PRICE_ADULT))
+        return !pricing.is_trial &&
+               txn_refuse(txn, &reason_invalid, "This show has no \"%.40s\" price%s%s.", type,
                           category ? " in " : "", category ? category : "");
     charge->price = MAX(charge->price - pricing.discount, 0);
     *charge = add_up(pricing.list, *charge);
@@ -109,7 +118,7 @@ bool price_quote(Txn *txn, const Show *show, Terms terms, Order *order)
 {
     if (terms.types.count > (size_t)order->quantity)
         return txn_refuse(txn, &reason_invalid, "There are more \"types\" than tickets.");
-    Pricing pricing = {show, list_of(txn, show), MAX(terms.discount, 0)};
+    Pricing pricing = {show, list_of(txn, show), MAX(terms.discount, 0), false};
     bool is_plain = id_is_none(show->price_list) && !terms.types.count && !pricing.discount;
     order->total = is_plain ? money_times(show->price, order->quantity) : 0;
     order->lines = (List){0};
@@ -121,27 +130,36 @@ bool price_quote(Txn *txn, const Show *show, Terms terms, Order *order)
     return priced;
 }
 
-static bool has_house_seat(Txn *txn, const Show *show, Seats seats)
+Money price_try(Txn *txn, const Show *show, Terms terms, Order order)
 {
-    const Hall *hall = seats.count ? txn_get(txn, &hall_table, show->hall) : NULL;
-    for (size_t i = 0; hall && i < hall->house.count; i++)
-        for (size_t at = 0; at < seats.count; at++)
-            if (seats.at[at] == hall->house.at[i])
-                return true;
-    return false;
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    Pricing pricing = {show, list_of(txn, show), MAX(terms.discount, 0), true};
+    order.total = 0;
+    return add_lines(txn, pricing, terms.types, &order, lines) ? order.total : -1;
 }
 
-bool price_order(Txn *txn, const Show *show, Terms terms, Order *order)
+static bool is_same_charge(Charge a, Charge b)
 {
-    if (!price_quote(txn, show, terms, order))
-        return false;
-    for (size_t i = 0; i < order->lines.count; i++)
-        if (g_str_equal(((const OrderLine *)order->lines.items[i])->charge.type, PRICE_COMP))
-            return staff_need_supervisor(txn, "A comp");
-    if (terms.discount > 0)
-        return staff_need_supervisor(txn, "A discount");
-    return !txn_actor(txn)->is_terminal || !has_house_seat(txn, show, order->seats) ||
-           staff_need_supervisor(txn, "A house seat");
+    return g_str_equal(a.type, b.type) && g_strcmp0(a.category, b.category) == 0 &&
+           a.price == b.price && a.tax == b.tax && a.fee == b.fee;
+}
+
+List price_lines_from(Txn *txn, List tickets)
+{
+    List lines = {POOL_NEW(txn_pool(txn), const void *, tickets.count), 0};
+    OrderLine *line = NULL;
+    for (size_t i = 0; i < tickets.count; i++) {
+        Charge charge = ((const Ticket *)tickets.items[i])->charge;
+        if (!line || !is_same_charge(line->charge, charge)) {
+            lines.items[lines.count++] = line = TXN_NEW(txn, OrderLine);
+            line->charge = charge;
+        }
+        line->count++;
+    }
+    bool is_plain =
+        lines.count == 1 &&
+        is_same_charge(line->charge, (Charge){.type = PRICE_ADULT, .price = line->charge.price});
+    return is_plain ? (List){0} : lines;
 }
 
 List price_lines_of(Txn *txn, const Order *order)
