@@ -122,10 +122,13 @@ static const void *record(Txn *txn, const void *given)
     return tell(txn, now.stub, passage->verdict);
 }
 
-static const char *describe(Txn *txn, const void *passage)
+static const char *describe(Txn *txn, const void *given)
 {
-    return pool_printf(txn_pool(txn), "An admission to %s",
-                       show_name(txn, ((const Passage *)passage)->stub.show));
+    const Passage *passage = given;
+    bool overruled = !judge_admits(passage->verdict);
+    return pool_printf(txn_pool(txn), "An admission to %s%s%s", show_name(txn, passage->stub.show),
+                       overruled ? ", overruling " : "",
+                       overruled ? finding_names[passage->verdict] : "");
 }
 
 const MutationType scan_record = {

@@ -1,7 +1,10 @@
 #include "door/scan.h"
+#include "site/audit.h"
+#include "site/staff.h"
 #include "site/terminal.h"
 #include "tests/support/rig_test.h"
-#include "tickets/admission.h"
+#include "tickets/cancel.h"
+#include "tickets/handover.h"
 
 /* One that starts now. */
 static const char *tonight(void)
@@ -221,6 +224,44 @@ static void an_override_admits_without_troubling_the_inbox(void **state G_GNUC_U
     assert_inbox(0);
 }
 
+static void an_override_needs_a_supervisor_and_is_audited(void **state G_GNUC_UNUSED)
+{
+    const char *qr = qr_of(rig_sell(rig_show(0), "'quantity':1"));
+    Answer boss = rig_call(&staff_create, "{'name':'Boss','supervisor':true,'pin':'4821'}");
+    RigTill *door = offline_door();
+    assert_refused(scan_with(door, qr, ",'override':true"), "supervisor_needed");
+    assert_true(id_parse(rig_text(boss, "id"), &door->replica.actor.approver));
+    rig.now += SECONDS(1);
+    assert_accepted(scan_with(door, qr, ",'override':true"));
+    rig_sync(door);
+    assert_says(rig_query(&audit_query, "{}"), "items.0.what", "overruling wrong_show");
+}
+
+static void a_reprint_kills_the_old_codes_even_if_a_door_hears_late(void **state G_GNUC_UNUSED)
+{
+    const char *show = tonight();
+    Answer old[] = {rig_sell(show, "'quantity':1"), rig_sell(show, "'quantity':1")}, fresh[2];
+    RigTill *door = offline_door();
+    for (size_t i = 0; i < G_N_ELEMENTS(old); i++)
+        fresh[i] = rig_call(&order_reprint, "{'order':'%s'}", rig_text(old[i], "id"));
+    assert_refused(scan(NULL, qr_of(old[0])), "replaced");
+    assert_refused(scan(NULL, rig_text(old[0], "tickets.0.code")), "unknown_code");
+    assert_field(scan(door, qr_of(fresh[0])), "verdict", "valid");
+    assert_refused(scan(door, qr_of(old[0])), "already_in");
+    assert_field(scan(door, rig_text(old[1], "tickets.0.code")), "verdict", "valid");
+    rig_sync(door);
+    assert_inbox(1);
+    assert_says(rig_inbox(), "items.0.message", "reprinted");
+}
+
+static void a_cancelled_show_admits_nobody(void **state G_GNUC_UNUSED)
+{
+    const char *show = tonight(), *qr = qr_of(rig_sell(show, "'quantity':1"));
+    assert_accepted(rig_call(&show_cancel, "{'show':'%s'}", show));
+    assert_refused(scan(NULL, qr), "cancelled");
+    assert_refused(scan(NULL, signed_at(rig.server, RIG_SITE, show)), "cancelled");
+}
+
 static void a_door_holds_no_orders_and_no_prices(void **state G_GNUC_UNUSED)
 {
     Answer sale = rig_sell(tonight(), "'quantity':1");
@@ -246,6 +287,9 @@ int main(void)
         RIG_TEST(an_unseen_ticket_that_never_arrives_is_reported_once),
         RIG_TEST(an_unseen_ticket_that_arrives_as_a_clash_is_reported),
         RIG_TEST(an_override_admits_without_troubling_the_inbox),
+        RIG_TEST(an_override_needs_a_supervisor_and_is_audited),
+        RIG_TEST(a_reprint_kills_the_old_codes_even_if_a_door_hears_late),
+        RIG_TEST(a_cancelled_show_admits_nobody),
         RIG_TEST(a_door_holds_no_orders_and_no_prices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
