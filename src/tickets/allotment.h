@@ -22,3 +22,6 @@ void allotment_restore(Txn *txn, Id show, Id terminal, int64_t quantity);
 
 /* How many of its places are unsold. */
 int64_t allotment_left(const SeatMap *map, const Allotment *allotment);
+
+/* The same, for one whose map is not at hand. */
+int64_t allotment_unsold(Txn *txn, const Allotment *allotment);
