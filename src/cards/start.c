@@ -52,7 +52,7 @@ static Card *draw_up(Txn *txn, CardKind kind, const CardArgs *args)
                    .seller = actor->id,
                    .terminal = actor->is_terminal ? actor->id : ID_NONE,
                    .staff = actor->staff,
-                   .shift = payment_shift(txn)};
+                   .shift = payment_shift(txn, txn_now(txn))};
     if (!held || !is_payable(txn, held) || !settle_amount(txn, card, held, args->payments))
         return NULL;
     card->title = show_name(txn, held->show);

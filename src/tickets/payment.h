@@ -52,12 +52,17 @@ typedef struct {
 /* The shift that a terminal's payments go to. The id is the terminal's. */
 typedef struct {
     Row row;
-    Id shift;
+    Id shift;       /* after a manager has closed it, only for what was paid before */
+    Id latest;      /* the same, but it stays when the till cashes up */
+    Time closed_at; /* of that one; the till takes no stock while this is set */
 } Drawer;
 
 extern const Shape share_shape, payment_shape;
 extern const Table payment_table, drawer_table;
 extern const Index payments_due; /* of all sites */
+
+/* Whether it changes hands, and is not only an entry in the books. */
+bool payment_is_money(Tender tender);
 
 /* The text may be NULL. */
 bool payment_may_be_card_number(const char *text);
@@ -71,8 +76,8 @@ bool payment_check(Txn *txn, List shares, Money total);
 /* For an order's `tender`. */
 const char *payment_tender_name(List shares);
 
-/* The actor's, or none. */
-Id payment_shift(Txn *txn);
+/* The actor's at that time, or none. */
+Id payment_shift(Txn *txn, Time at);
 
 /* As the actor's, in the actor's shift. */
 const Payment *payment_record(Txn *txn, Id order, Share share, Time at);

@@ -59,6 +59,8 @@ typedef enum { TICKET_VALID, TICKET_CLASH, TICKET_REFUNDED } TicketState;
 /* Why a ticket is "refunded". */
 typedef enum { ENDING_NONE, ENDING_REFUND, ENDING_VOID, ENDING_EXCHANGE, ENDING_CANCELLED } Ending;
 
+extern const char *const ending_names[];
+
 typedef struct {
     Row row;
     Id order_id, show;
