@@ -38,7 +38,7 @@ CREATE TABLE queue (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     position bigint NOT NULL, name text NOT NULL, args text NOT NULL, made_at bigint NOT NULL,
     at bigint NOT NULL, sender uuid, answered smallint NOT NULL, included smallint NOT NULL,
-    status bigint, personal smallint NOT NULL,
+    status bigint, personal smallint NOT NULL, staff uuid, approver uuid,
     PRIMARY KEY (site, id)
 );
 CREATE INDEX queue_open ON queue (site, position, id) WHERE answered + included < 2;
@@ -67,7 +67,7 @@ CREATE INDEX sites_all ON sites (id);
 
 CREATE TABLE terminals (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
-    name text NOT NULL, role text NOT NULL, state text NOT NULL, public_key bytea,
+    name text NOT NULL, role text NOT NULL, state text NOT NULL, public_key bytea, seen_at bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX terminals_changes ON terminals (site, version, id);
@@ -94,9 +94,19 @@ CREATE INDEX inbox_open ON inbox (site, at, id) WHERE settled_at IS NULL;
 CREATE TABLE staff (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     name text NOT NULL, supervisor smallint NOT NULL, retired smallint NOT NULL,
+    wrong_tries bigint NOT NULL, locked_until bigint, pin_hash text,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX staff_changes ON staff (site, version, id);
+
+CREATE TABLE audit (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    at bigint NOT NULL, terminal text, who text, approver text, action text NOT NULL,
+    what text NOT NULL, accepted smallint NOT NULL, refusal text, recency bigint NOT NULL,
+    PRIMARY KEY (site, id)
+);
+CREATE INDEX audit_changes ON audit (site, version, id);
+CREATE INDEX audit_newest_first ON audit (site, recency, id);
 
 -- The outbox
 
@@ -230,7 +240,7 @@ CREATE INDEX payments_by_order ON payments (site, order_id, id);
 
 CREATE TABLE drawers (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
-    shift uuid,
+    shift uuid, latest uuid, closed_at bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX drawers_changes ON drawers (site, version, id);
@@ -294,6 +304,20 @@ CREATE INDEX turnouts_changes ON turnouts (site, version, id);
 
 -- Takings
 
+CREATE TABLE shifts (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    terminal uuid NOT NULL, opened_at bigint NOT NULL, opened_by uuid,
+    opening_float bigint NOT NULL, moves text NOT NULL, closed_at bigint, closed_by uuid,
+    counted bigint, forced smallint NOT NULL,
+    PRIMARY KEY (site, id)
+);
+CREATE INDEX shifts_changes ON shifts (site, version, id);
+CREATE INDEX shifts_by_start ON shifts (site, opened_at, id);
+CREATE INDEX tickets_sold ON tickets (site, sold_at, id);
+CREATE INDEX tickets_refunded ON tickets (site, refunded_at, id) WHERE refunded_at IS NOT NULL;
+CREATE INDEX tickets_by_show ON tickets (site, show, id);
+CREATE INDEX payments_by_time ON payments (site, at, id);
+CREATE INDEX payments_by_shift ON payments (site, shift, id) WHERE shift IS NOT NULL;
 
 -- Waitlists
 

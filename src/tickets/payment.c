@@ -46,9 +46,14 @@ const Table payment_table = {
 static const Index payments_of_order = {
     .table = &payment_table, .name = "payments_by_order", .match = "order_id"};
 
-const Index payments_due = {.table = &payment_table, .name = "payments_due", .where = "due_at IS NOT NULL", .order = "due_at", .all_sites = true};
+const Index payments_due = {.table = &payment_table,
+                            .name = "payments_due",
+                            .where = "due_at IS NOT NULL",
+                            .order = "due_at",
+                            .all_sites = true};
 
-static const Field drawer_fields[] = {ROW_ID, FIELD(Drawer, shift, ID)};
+static const Field drawer_fields[] = {ROW_ID, FIELD(Drawer, shift, ID), FIELD(Drawer, latest, ID),
+                                      FIELD(Drawer, closed_at, TIME)};
 static const Shape drawer_shape = SHAPE(Drawer, drawer_fields);
 
 const Table drawer_table = {
@@ -107,11 +112,16 @@ const char *payment_tender_name(List shares)
     return shares.count ? tender_names[((const Share *)shares.items[0])->tender] : NULL;
 }
 
-Id payment_shift(Txn *txn)
+bool payment_is_money(Tender tender)
+{
+    return tender != TENDER_EXCHANGE && tender != TENDER_OWED;
+}
+
+Id payment_shift(Txn *txn, Time at)
 {
     const Actor *actor = txn_actor(txn);
     const Drawer *drawer = actor->is_terminal ? txn_get(txn, &drawer_table, actor->id) : NULL;
-    return drawer ? drawer->shift : ID_NONE;
+    return drawer && (!drawer->closed_at || at < drawer->closed_at) ? drawer->shift : ID_NONE;
 }
 
 const Payment *payment_record(Txn *txn, Id order, Share share, Time at)
@@ -124,7 +134,7 @@ const Payment *payment_record(Txn *txn, Id order, Share share, Time at)
                          .at = at,
                          .terminal = actor->is_terminal ? actor->id : ID_NONE,
                          .staff = actor->staff,
-                         .shift = payment_shift(txn)};
+                         .shift = payment_shift(txn, at)};
     return txn_put(txn, &payment_table, payment);
 }
 
@@ -162,7 +172,8 @@ static Money return_by(Txn *txn, Id order, Share source, Money amount)
     if (back <= 0)
         return amount;
     source.amount = -back;
-    Payment *payment = txn_edit(txn, &payment_table, payment_record(txn, order, source, txn_made_at(txn)));
+    Payment *payment =
+        txn_edit(txn, &payment_table, payment_record(txn, order, source, txn_made_at(txn)));
     payment->due_at = source.tender == TENDER_STRIPE ? txn_now(txn) : 0;
     txn_put(txn, &payment_table, payment);
     return amount - back;

@@ -70,7 +70,7 @@ const Index orders_sold_of_show = {
 #define NOT_AT_DOOR .hidden_from = ROLE_SET(ROLE_DOOR)
 
 static const char *const ticket_states[] = {"valid", "clash", "refunded", NULL};
-static const char *const ending_names[] = {"", "refund", "void", "exchange", "cancelled", NULL};
+const char *const ending_names[] = {"", "refund", "void", "exchange", "cancelled", NULL};
 static const Field ticket_fields[] = {
     ROW_ID,
     FIELD(Ticket, order_id, ID),
