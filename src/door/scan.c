@@ -114,6 +114,8 @@ static const void *record(Txn *txn, const void *given)
     const Passage *passage = given;
     if (id_is_none(passage->stub.ticket) != id_is_none(passage->stub.show))
         return txn_refuse(txn, &reason_invalid, "Give both \"ticket\" and \"show\", or neither.");
+    if (!judge_admits(passage->verdict))
+        txn_mark_sensitive(txn);
     Judgement now = judge_stub(txn, passage->stub);
     if (!id_is_none(now.stub.ticket) && !judge_admits(now.finding) &&
         now.finding != passage->verdict)

@@ -125,7 +125,7 @@ static List due_blocks(Txn *txn)
     for (size_t i = 0; i < shows.count; i++) {
         House house;
         if (!seatmap_open(txn, ((const Row *)shows.items[i])->id, &house) ||
-            house.show->cancelled_at)
+            house.show->cancelled_at || house.show->unstocked_until > txn_now(txn))
             continue;
         /* Any more would be asked back by the next hold. */
         if (seatmap_counts(house, txn_now(txn)).available <= 2 * low_mark(house.show->capacity))
