@@ -149,11 +149,13 @@ GPtrArray *printout_sale(Txn *txn, const Sale *sale, bool took_cash)
     for (size_t i = 0; show && i < sale->tickets.count; i++)
         if (((const Ticket *)sale->tickets.items[i])->state == TICKET_VALID)
             add_ticket(txn, slips, show, sale->tickets.items[i]);
-    if (!slips->len)
+    if (!show || !slips->len)
         return slips;
     if (took_cash && cash_in(sale) > 0)
         add(slips->pdata[0], PRINTOUT_DRAWER, "");
-    add_receipt(txn, slips, show, sale);
+    /* Part of an order, as in a reprint, would not add up to its payments. */
+    if ((int64_t)sale->tickets.count == sale->order.quantity)
+        add_receipt(txn, slips, show, sale);
     return slips;
 }
 

@@ -174,7 +174,7 @@ static void put_rule(Paper *paper, char sign)
 static void set_heading(Paper *paper, bool on)
 {
     if (!paper->is_text)
-        g_string_append_len(paper->out, (char[]){*ESC, 'E', on, *GS, '!', on}, 6);
+        g_string_append_len(paper->out, (char[]){*ESC, 'E', (char)on, *GS, '!', (char)on}, 6);
 }
 
 static void put(Paper *paper, PrintoutLine kind, const char *line)

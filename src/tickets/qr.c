@@ -51,13 +51,14 @@ static bool decode(const char *text, Payload *payload)
 {
     if (strlen(text) != QR_LENGTH)
         return false;
-    uint8_t *bytes = (uint8_t *)payload;
+    uint8_t bytes[sizeof *payload] = {0};
     for (size_t i = 0; i < QR_LENGTH; i++) {
         const char *letter = strchr(letters, g_ascii_toupper(text[i]));
         if (!letter)
             return false;
         bytes[i / 2] = (uint8_t)(bytes[i / 2] << 4 | (letter - letters));
     }
+    memcpy(payload, bytes, sizeof bytes);
     return payload->format == FORMAT;
 }
 

@@ -71,8 +71,9 @@ int main(void)
     g_autoptr(Identity) identity = identity_load(till.folder, &error);
     g_autoptr(Session) session = identity ? session_open(identity, 1, NULL, NULL, &error) : NULL;
     g_assert_no_error(error);
+    g_autoptr(Pool) pool = pool_new();
     static Guest guests[2 * SCANS];
-    find_guests(session_replica(session), guests, G_N_ELEMENTS(guests), identity->pool);
+    find_guests(session_replica(session), guests, G_N_ELEMENTS(guests), pool);
     printf("%-24s %9s %7s %7s\n", "Scans, 1,000,000 tickets", "median ms", "p99", "worst");
     time_scans(session, "QR code, valid", guests, false, 201);
     time_scans(session, "QR code, already in", guests, false, 409);

@@ -57,10 +57,13 @@ static void a_door_takes_a_choice_of_shows_and_an_override(void **state)
     Venue *venue = *state;
     const char *tomorrow = venue_show(venue, "\"capacity\":10");
     const char *first = sell(venue, tomorrow, "qr"), *second = sell(venue, tomorrow, "qr");
+    VENUE_EXPECT(venue, 201, .path = "/staff",
+                 .body = scene_json(venue, "{'name':'Boss','supervisor':true,'pin':'4821'}"));
     g_autoptr(Window) window = open_window(venue, venue_enrol(venue, "North", "door", 0));
     window_expect(window, "No show starts within two hours");
     scan(window, first, "Wrong show");
-    window_tap(window, "Let in anyway", "Let in     General");
+    window_tap(window, "Let in anyway", "Boss");
+    scan(window, "4821", "Let in     General");
     window_press(window, "F2", "This door admits to");
     window_tap(window, "Hamlet", "[x]");
     scan(window, second, "2 in of 2");
