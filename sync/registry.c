@@ -2,6 +2,7 @@
 
 #include "auction/rows.h"
 #include "cards/card.h"
+#include "catalogue/catalogue.h"
 #include "site/site.h"
 #include "sync/receipt.h"
 #include "takings/shift.h"
@@ -12,7 +13,7 @@
 #include <string.h>
 
 static const Domain *const domains[] = {
-    &site_domain,    &tickets_domain,  &after_sale_domain, &cards_domain,
+    &site_domain,    &tickets_domain, &catalogue_domain, &after_sale_domain, &cards_domain,
     &takings_domain, &waitlist_domain, &auction_domain,    NULL};
 
 typedef struct {
