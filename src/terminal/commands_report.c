@@ -99,8 +99,8 @@ static bool report(const char *folder, char **operands, GError **error)
 
 const Command report_command = {
     .name = "report",
-    .operands = "[film|show|day|type|tender|clerk|occupancy|shifts]",
-    .summary = "Print the box office's sales, occupancy or shifts",
+    .operands = "[KIND]",
+    .summary = "Print sales by film, show, day, type, tender or clerk; occupancy; or shifts",
     .max_operands = 1,
     .options = (const GOptionEntry[]){{"from", 0, 0, G_OPTION_ARG_STRING, &from,
                                        "The first business day (today)", "YYYY-MM-DD"},

@@ -37,8 +37,10 @@ static void reports_are_shown_exported_and_printed(void **state)
     Venue *venue = *state;
     const char *show = venue_show(venue, "\"capacity\":10");
     Till dead = venue_enrol(venue, "Foyer", "manager", 0);
-    assert_exit(VENUE_USHER(venue, dead, "do", "shift.open", "{\"opening_float\":100}"), 0, "");
+    assert_exit(VENUE_USHER(venue, dead, "shift", "open", "1"), 0, "");
     assert_exit(scene_sell(venue, dead, show, "'quantity':4"), 0, "");
+    assert_exit(VENUE_USHER(venue, dead, "shift", "pay-in", "1"), 2, "and a reason");
+    assert_exit(VENUE_USHER(venue, dead, "shift", "close", "lots"), 1, "not an amount");
     Till office = venue_enrol(venue, "Office", "manager", 0);
     g_autoptr(Window) window = open_till(venue, office);
     window_press(window, "r", "48.00");

@@ -181,9 +181,8 @@ static void trade_at_random(RigTill *till, const char *show, GPtrArray *orders)
         break;
     case 4:
     case 5:
-        rig_call(&order_exchange,
-                 "{'id':'%s','order':'%s','show':'%s','quantity':%d,'tender':'%s'}", order, earlier,
-                 show, quantity, tender);
+        rig_call(&order_exchange, "{'id':'%s','order':'%s','show':'%s','tender':'%s'}", order,
+                 earlier, show, quantity, tender);
         break;
     default:
         assert_accepted(rig_call(&order_sell, "%s", sale));
