@@ -204,7 +204,8 @@ static const Check checks[] = {
      .sql = "SELECT work, args, body FROM asked JOIN (SELECT * FROM decided WHERE " MAKES_ORDER ")"
             " USING (work) CROSS JOIN orders ON site = '" RIG_SITE "' AND id = id(body ->> 'id')"
             " WHERE show != id(args ->> 'show') OR json(seats) != args -> 'seats' OR quantity !="
-            "     ifnull(args ->> 'quantity', json_array_length(args, '$.seats'))"},
+            "     ifnull(args ->> 'quantity', json_array_length(args, '$.seats'))"
+            "     + ifnull(args ->> 'standing', 0)"},
     {.claim = "a fact is recorded",
      .sql = "SELECT work, body FROM decided LEFT JOIN asked USING (work)"
             " WHERE decided.name IN ('order.record', 'allotment.return') AND NOT accepted"
@@ -222,15 +223,19 @@ static const Check checks[] = {
      .sql = "WITH prices AS MATERIALIZED (SELECT id(args ->> 'id') AS show,"
             "     args ->> 'price' AS price FROM asked WHERE name = 'show.create')"
             " SELECT id, total, quantity, price FROM orders LEFT JOIN prices USING (show)"
-            " WHERE total IS NOT quantity * price"},
+            " WHERE total IS NOT quantity * price"
+" AND show IN (SELECT id FROM shows WHERE price_list IS NULL)"},
     {.claim = "an order is paid for once, as its state says",
      .sql = "SELECT id, sum(paid) FROM (SELECT id, -(state IN ('sold', 'refunded')) AS paid"
-            "     FROM orders UNION ALL SELECT id(body ->> 'id'), " TAKES_MONEY " FROM decided)"
+            "     FROM orders UNION ALL SELECT id(body ->> 'id'), " TAKES_MONEY " FROM decided"
+"     UNION ALL SELECT order_id, 1 FROM cards WHERE sold_at NOT NULL)"
             " GROUP BY id HAVING sum(paid) != 0"},
     {.claim = "a sale has a ticket for each place, and they add up to its total",
      .sql = "SELECT id, sum(money), sum(places) FROM (SELECT order_id AS id, -price AS money,"
             "     -1 AS places FROM tickets UNION ALL SELECT id(body ->> 'id'), body ->> 'total',"
-            "     body ->> 'quantity' FROM decided WHERE " TAKES_MONEY ")"
+            "     body ->> 'quantity' FROM decided WHERE " TAKES_MONEY " UNION ALL"
+            "     SELECT id, total, quantity FROM orders WHERE id IN"
+            "         (SELECT order_id FROM cards WHERE sold_at NOT NULL))"
             " GROUP BY id HAVING sum(money) != 0 OR sum(places) != 0"},
     {0},
 };
