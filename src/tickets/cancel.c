@@ -4,6 +4,7 @@
 #include "site/site.h"
 #include "site/staff.h"
 #include "tickets/allotment.h"
+#include "tickets/production.h"
 #include "tickets/refund.h"
 #include "tickets/show.h"
 #include "tickets/words.h"
@@ -163,7 +164,9 @@ static const void *cancel(Txn *txn, const void *given)
 
     Show *show = txn_edit(txn, &show_table, old);
     show->cancelled_at = txn_now(txn);
-    return txn_put(txn, &show_table, show);
+    txn_put(txn, &show_table, show);
+    production_review_shows(txn);
+    return show;
 }
 
 static const char *describe(Txn *txn, const void *args)

@@ -26,24 +26,13 @@ static const Index words_by_key = {.table = &word_table,
                                    .where = "word_key IS NOT NULL",
                                    .order = "word_key"};
 
-/* Folding leaves the letters whose stroke is no accent to Unicode, such as ø and ł. */
-static void append_letter(GString *word, const char *at)
-{
-    gunichar letter = g_utf8_get_char(at);
-    g_autofree char *alone = g_utf8_substring(at, 0, 1);
-    g_autofree char *plain = letter > 127 && g_unichar_get_script(letter) == G_UNICODE_SCRIPT_LATIN
-                                 ? g_str_to_ascii(alone, "C")
-                                 : NULL;
-    g_string_append(word, plain && g_ascii_islower(plain[0]) ? plain : alone);
-}
-
 /* From here to the next space. */
 static char *word_at(const char *at)
 {
     GString *word = g_string_new(NULL);
     for (; *at && *at != ' '; at = g_utf8_next_char(at))
         if (g_unichar_isalnum(g_utf8_get_char(at)))
-            append_letter(word, at);
+            g_string_append_unichar(word, g_utf8_get_char(at));
     return g_string_free(word, FALSE);
 }
 

@@ -134,7 +134,8 @@ static const Check checks[] = {
      .sql = "SELECT work, args FROM asked JOIN decided USING (work)"
             " WHERE decided.name = 'order.refund' AND accepted AND args ->> 'tickets' NOT NULL AND"
             "     (SELECT total(value ->> 'amount') FROM json_each(body, '$.returned')) !="
-            "     json_array_length(args, '$.tickets') * (body ->> '$.tickets[0].price')"},
+            "     (SELECT total(value ->> 'price') FROM json_each(body, '$.tickets') WHERE"
+            "         value ->> 'code' IN (SELECT value FROM json_each(args, '$.tickets')))"},
     {.claim = "a cancelled show has no ticket left, or is still being refunded",
      .sql = "SELECT tickets.id FROM tickets JOIN cancellations ON cancellations.id = show"
             " WHERE state != 'refunded' AND due_at IS NULL"},
