@@ -16,6 +16,11 @@ static void open_desk(App *app, Id row G_GNUC_UNUSED)
     desk_screen_open(app);
 }
 
+static void open_stand(App *app, Id row G_GNUC_UNUSED)
+{
+    stand_screen_open(app);
+}
+
 /* The topics whose rows have a screen of their own. */
 static const struct {
     const Topic *topic;
@@ -23,6 +28,7 @@ static const struct {
     void (*open)(App *app, Id row);
 } insides[] = {
     {&price_topic, "Grid", "Set its prices by seat category and ticket type", manage_prices_open},
+    {&table_topic, "Stand", "Open the host stand", open_stand},
     {&lot_topic, "Desk", "Open the auction desk", open_desk},
     {&bidder_topic, "Desk", "Open the auction desk", open_desk},
 };

@@ -20,6 +20,7 @@ static void open_reports(App *app)
 
 static const MenuEntry others[] = {
     {'r', "Reports", "Sales, tax, tenders and occupancy", .open = open_reports},
+    {'x', "Printer", "This terminal's printer, and a test print", .open = printer_screen_open},
     {'u', "Audit", "Who did what, and who allowed it", .open = audit_screen_open},
 };
 

@@ -399,6 +399,7 @@ static const Binding bindings[] = {
      .run = app_close},
     {.keys = {'m'},
      .label = "m",
+     .name = "Manage",
      .help = "Manage shows, halls, prices, terminals and staff",
      .run = open_manage,
      .unavailable = unless_manager},

@@ -113,7 +113,9 @@ static void a_bid_is_entered_by_taps_alone(void **state)
     add_lot(gala, HOURS(1), "'title':'Clock'");
     const char *quilt = add_lot(gala, HOURS(2), "'title':'Quilt'");
     Window *window = open_as(gala, "manager", "");
-    window_tap(window, "Auction", "Ending soonest");
+    window_tap(window, "Manage", "Lots");
+    window_tap(window, "Lots", "Enter Desk");
+    window_tap(window, "Enter Desk", "Ending soonest");
     window_tap(window, "Quilt", "▸   2");
     window_tap(window, "Paddle", "Del");
     window_click(window, "4     5     6", 6);
