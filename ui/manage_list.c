@@ -170,7 +170,7 @@ static void start(App *app, void *state, Press press)
     while ((gunichar)job.task->key != press.key)
         job.task++;
     job.chosen = task_needs_row(job) ? chosen(app, self) : NULL;
-    if (job.task->type == &show_cancel)
+    if (job.chosen && job.task->type == &show_cancel)
         cancel_show_open(app, ((const Row *)job.chosen)->id);
     else
         manage_start(app, &self->doing, job);

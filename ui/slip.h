@@ -9,8 +9,8 @@ enum { SLIP_MOST_BLANKS = 14 };
 
 typedef struct {
     const char *label, *hint;
-    bool is_wide;               /* has its line to itself */
     const char *const *choices; /* that the arrows and taps go through, ending in NULL; or NULL */
+    bool is_wide;               /* has its line to itself */
     bool is_open;               /* takes typing beside its choices */
     bool is_secret;
 } SlipBlank;

@@ -67,11 +67,11 @@ const char *term_cell(Txn *txn, const Term *term, const void *row);
 const char **term_choices(Txn *txn, const Term *term);
 
 /* Columns that no member holds. */
-const char *column_sold(Txn *txn, const void *show);
+const char *column_sold(Txn *txn, const void *row); /* of a show */
 const char *column_wheelchair(Txn *txn, const void *hall);
 const char *column_companion(Txn *txn, const void *hall);
 const char *column_house(Txn *txn, const void *hall);
-const char *column_reader(Txn *txn, const void *terminal);
-const char *column_holding(Txn *txn, const void *terminal);
-const char *column_seen(Txn *txn, const void *terminal);
-const char *column_holder(Txn *txn, const void *allotment);
+const char *column_reader(Txn *txn, const void *row);  /* of a terminal */
+const char *column_holding(Txn *txn, const void *row); /* of a terminal */
+const char *column_seen(Txn *txn, const void *row);    /* of a terminal */
+const char *column_holder(Txn *txn, const void *row);  /* of an allotment */

@@ -13,6 +13,7 @@ static void print_line(FILE *out, const char *text)
 
 void listing_print(const GPtrArray *cells, size_t columns)
 {
+    g_assert(columns > 0);
     g_autofree int *widths = g_new0(int, columns);
     for (size_t i = 0; i < cells->len; i++)
         widths[i % columns] = MAX(widths[i % columns], canvas_text_width(cells->pdata[i]));

@@ -97,10 +97,10 @@ static void a_clerks_set_up_waits_for_a_supervisor_and_shows_in_the_audit(void *
     g_autoptr(Window) window = open_as(*state, "manager");
     give_pin(window, ANA_PIN, "Help");
     window_press(window, "m f a", "Add a member of staff");
-    window_keys(window, "B o Tab 5 0 6 1 7 2 8 4");
+    window_keys(window, "B o Tab Tab 5 0 6 1 7 2 8 4 Tab 5 0 6 1 7 2 8 4");
     window_expect(window, "Bo");
     assert_null(strstr(window_text(window), "5061"));
-    window_press(window, "Tab Enter", "A change to the set-up needs a supervisor.");
+    window_press(window, "Enter", "A change to the set-up needs a supervisor.");
     give_pin(window, SAM_PIN, "Added");
     window_press(window, "Escape u", "Adding Bo as a clerk, by Ana, at Front, allowed by Sam.");
     window_press(window, "/ s i t e . c r Enter", "Create site: Theatre, by API: owner.");
