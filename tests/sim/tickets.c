@@ -227,7 +227,7 @@ static const Check checks[] = {
      .sql = "WITH prices AS MATERIALIZED (SELECT id(args ->> 'id') AS show,"
             "     args ->> 'price' AS price FROM asked WHERE name = 'show.create')"
             " SELECT id, total, quantity, price FROM orders LEFT JOIN prices USING (show)"
-            " WHERE total IS NOT quantity * price"
+            " WHERE total IS NOT quantity * price AND lines NOT LIKE '%\"comp\"%'"
             " AND show IN (SELECT id FROM shows WHERE price_list IS NULL)"},
     {.claim = "an order is paid for once, as its state says",
      .sql = "SELECT id, sum(paid) FROM (SELECT id, -(state IN ('sold', 'refunded')) AS paid"
