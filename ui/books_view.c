@@ -3,7 +3,7 @@
 #include "ui/books.h"
 #include "ui/frame.h"
 
-enum { GAP = 2, LEAST_TEXT = 12, LEAST_BAR = 20, FAIR_BAR = 40 };
+enum { GAP = 2, LEAST_TEXT = 12, FAIR_TEXT = 30, LEAST_BAR = 20, FAIR_BAR = 40 };
 
 static int width_of(const int *widths, int gap)
 {
@@ -27,7 +27,7 @@ static int fit(const Book *book, int room, int *widths)
         int *widest = book->text_columns > 1 && widths[1] > widths[0] ? &widths[1] : &widths[0];
         if (width_of(widths, gap) <= room || !last)
             return gap;
-        if (*widest > LEAST_TEXT)
+        if (*widest > (gap > 1 ? FAIR_TEXT : LEAST_TEXT))
             --*widest;
         else if (gap > 1)
             gap--;

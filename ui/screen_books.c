@@ -185,12 +185,14 @@ static void ask_count(App *app, void *state, Press press G_GNUC_UNUSED)
 {
     Books *self = state;
     self->closing = self->selection.id;
-    prompt_open(app,
-                (Prompt){.title = "Close the shift for its till",
-                         .question = "Only for a till that cannot cash up itself. Type the cash "
-                                     "in its drawer, or nothing if it is not counted.",
-                         .take = take_count,
-                         .owner = self});
+    prompt_open(
+        app,
+        (Prompt){.title = "Close the shift for its till",
+                 .question = "For a till that cannot cash up. Its cash, or nothing if not counted:",
+                 .is_number = true,
+                 .has_point = true,
+                 .take = take_count,
+                 .owner = self});
 }
 
 static const Binding bindings[] = {
@@ -286,10 +288,7 @@ static void draw_book(App *app, Books *self, Canvas *canvas, Rect area)
         const BookLine *line = book->lines.items[i];
         row.y++;
         books_draw_line(book, line, canvas, row);
-        frame_row(
-            canvas,
-            (Rect){0, row.y, book->has_bars ? 2 + MIN(book->widths[0], 12) : canvas->width, 1},
-            line == chosen);
+        frame_row(canvas, (Rect){0, row.y, canvas->width, 1}, line == chosen);
         app_button_for(app, row, PRESS_OWN, line->row.id);
     }
     row.y++;

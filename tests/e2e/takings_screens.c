@@ -19,7 +19,7 @@ static void a_shift_goes_from_float_to_variance_by_taps(void **state)
     window_tap(window, "Shift", "No shift is open");
     window_tap(window, "Open shift", "Cash in the drawer now");
     window_tap(window, " 5 ", "EUR 5");
-    window_tap(window, " 0 ", "EUR 50");
+    window_tap(window, "0    Del", "EUR 50");
     window_tap(window, "Enter OK", "A shift is open");
     assert_exit(scene_sell(venue, till, show, "'quantity':2"), 0, "");
     window_press(window, "- 7 Enter", "What is the cash for?");

@@ -94,6 +94,11 @@ static void shows_of_one_film_share_a_line_and_split_tenders_do_not(void **state
     assert_field(SALES("{'by':'tender'}"), "lines.0.net", "1500");
     assert_field(SALES("{'by':'tender'}"), "lines.1.name", "card");
 
+    rig_db_execute(rig.path, "UPDATE shows SET title = CAST(capacity AS text)");
+    assert_int_equal(rig_count(SALES("{'by':'film'}"), "lines"), 2);
+    rig_db_execute(rig.path, "UPDATE shows SET production = (SELECT id FROM halls)");
+    assert_field(SALES("{'by':'film'}"), "lines.0.tickets", "2");
+
     rig_db_execute(rig.path, "UPDATE payments SET amount = 999 WHERE tender = 'card'");
     assert_field(SALES("{'by':'tender'}"), "lines.2.name", "unmatched");
     assert_non_null(rig_check_takings());
@@ -182,7 +187,7 @@ static void trade_at_random(RigTill *till, const char *show, GPtrArray *orders)
     case 4:
     case 5:
         rig_call(&order_exchange, "{'id':'%s','order':'%s','show':'%s','tender':'%s'}", order,
-                 earlier, show, quantity, tender);
+                 earlier, show, tender);
         break;
     default:
         assert_accepted(rig_call(&order_sell, "%s", sale));
