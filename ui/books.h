@@ -2,7 +2,8 @@
 #pragma once
 
 #include "takings/sales.h"
-#include "ui/canvas.h"
+#include "ui/app.h"
+#include "ui/selection.h"
 
 /* The groupings of sales come first. */
 enum { BOOK_OCCUPANCY = GROUPINGS, BOOK_SHIFTS, BOOK_KINDS };
@@ -49,6 +50,9 @@ SalesArgs books_query_args(BookArgs args);
 int books_width(const Book *book);
 
 void books_draw_line(const Book *book, const BookLine *line, Canvas *canvas, Rect row);
+
+/* The lines in sight, the total and the warnings. A tap on a line presses PRESS_OWN. */
+void books_draw(App *app, const Book *book, Selection *selection, Canvas *canvas, Rect area);
 
 /* "2.00 short", "0.50 over" or "exact". */
 const char *books_variance(Txn *txn, Money variance);

@@ -7,7 +7,7 @@
 #include "ui/selection.h"
 #include "ui/tile.h"
 
-enum { DETAIL_LINES = 2, DATE_SIZE = sizeof "2027-01-02" };
+enum { DATE_SIZE = sizeof "2027-01-02" };
 
 /* A report is made again when the replica changes, but spends at most a twentieth of the time. */
 enum { REST_FACTOR = 20 };
@@ -185,14 +185,11 @@ static void ask_count(App *app, void *state, Press press G_GNUC_UNUSED)
 {
     Books *self = state;
     self->closing = self->selection.id;
-    prompt_open(
-        app,
-        (Prompt){.title = "Close the shift for its till",
-                 .question = "For a till that cannot cash up. Its cash, or nothing if not counted:",
-                 .is_number = true,
-                 .has_point = true,
-                 .take = take_count,
-                 .owner = self});
+    prompt_open(app, (Prompt){.title = "Close the shift for its till",
+                              .question = "Only for a till that cannot cash up itself. Type the "
+                                          "cash in its drawer, or nothing if it is not counted.",
+                              .take = take_count,
+                              .owner = self});
 }
 
 static const Binding bindings[] = {
@@ -253,52 +250,6 @@ static void draw_tabs(App *app, const Books *self, Canvas *canvas, Rect row)
     }
 }
 
-/* Returns the lines that they take at the foot of the area. */
-static int draw_warnings(App *app, const Book *book, Canvas *canvas, Rect area)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (!app_is_online(app))
-        g_string_printf(text, "Offline: others' sales are %s. ", frame_age(app));
-    for (size_t i = 0; i < book->warnings.count; i++)
-        g_string_append_printf(text, "%s ", (const char *)book->warnings.items[i]);
-    int lines = text->len
-                    ? canvas_paragraph(canvas, (Rect){.width = area.width}, STYLE_PLAIN, text->str)
-                    : 0;
-    lines = MIN(lines, area.height / 3);
-    canvas_paragraph(canvas, (Rect){area.x, area.y + area.height - lines, area.width, lines},
-                     STYLE_WARNING, text->str);
-    return lines;
-}
-
-static void draw_book(App *app, Books *self, Canvas *canvas, Rect area)
-{
-    const Book *book = self->book;
-    area.height -= draw_warnings(app, book, canvas, area) + DETAIL_LINES;
-    Rect row = {area.x, area.y, area.width, 1};
-    books_draw_line(book, &book->heading, canvas, row);
-    const BookLine *chosen = selection_find(&self->selection, book->lines);
-    if (!chosen) {
-        canvas_text(canvas, area.x, area.y + 2, area.width, STYLE_PLAIN, "Nothing on these days.");
-        return;
-    }
-    Selection *selection = &self->selection;
-    selection_reveal(selection, book->lines, (size_t)area.height - 2);
-    for (size_t i = selection->top; i < MIN(book->lines.count, selection->top + selection->shown);
-         i++) {
-        const BookLine *line = book->lines.items[i];
-        row.y++;
-        books_draw_line(book, line, canvas, row);
-        frame_row(canvas, (Rect){0, row.y, canvas->width, 1}, line == chosen);
-        app_button_for(app, row, PRESS_OWN, line->row.id);
-    }
-    row.y++;
-    books_draw_line(book, &book->total, canvas, row);
-    canvas_paragraph(canvas, (Rect){area.x, area.y + area.height, area.width, DETAIL_LINES},
-                     STYLE_DIM,
-                     APP_TEXT(app, "%zu of %zu: %s", selection->index + 1, book->lines.count,
-                              chosen->detail ? chosen->detail : chosen->cells[0]));
-}
-
 static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
     Books *self = state;
@@ -315,7 +266,7 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
                 : self->refusal ? self->refusal
                                 : "Adding up...");
     if (self->book)
-        draw_book(app, self, canvas, inside);
+        books_draw(app, self->book, &self->selection, canvas, inside);
     app->loading |= !self->book && !self->refusal && app_top(app).self == self;
 }
 
@@ -333,7 +284,7 @@ static const Screen screen = {
     .idle = idle,
     .close = close_books};
 
-void books_screen_open(App *app, void *owner G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
+void books_screen_open(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
 {
     Books books = {.pool = pool_new()};
     const char *refusal = set_period(app, &books, (PeriodArgs){0});

@@ -256,7 +256,7 @@ static const Screen screen = {
     .type = type,
     .hear = hear};
 
-void shift_screen_open(App *app, void *owner G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
+void shift_screen_open(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
 {
     app_open(app, &screen, g_new0(Till, 1));
 }

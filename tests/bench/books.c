@@ -1,5 +1,5 @@
 /* The day's report and the terminal's first screen, at a site with a million tickets. */
-#include "ui/books.h"
+#include "takings/sales.h"
 #include "tests/support/big_site.h"
 #include "tests/support/load.h"
 #include "tests/support/pty.h"
@@ -16,11 +16,16 @@ typedef struct {
     const char *day;
 } Bench;
 
+static const char *name_of(int kind)
+{
+    return kind < GROUPINGS ? grouping_names[kind] : kind == GROUPINGS ? "occupancy" : "shifts";
+}
+
 static void ask_server(const Bench *bench, int kind, Basis date)
 {
     const char *query = kind < GROUPINGS ? venue_text(bench->venue, "sales?by=%s&date=%s&",
-                                                      books_name(kind), basis_names[date])
-                                         : venue_text(bench->venue, "%s?", books_name(kind));
+                                                      name_of(kind), basis_names[date])
+                                         : venue_text(bench->venue, "%s?", name_of(kind));
     json_t *report =
         VENUE_EXPECT(bench->venue, 200,
                      .path = venue_text(bench->venue, "/reports/%sfrom=%s", query, bench->day));
@@ -29,7 +34,7 @@ static void ask_server(const Bench *bench, int kind, Basis date)
 
 static void ask_replica(const Bench *bench, int kind, Basis date)
 {
-    const Run *run = VENUE_USHER(bench->venue, bench->till, "report", books_name(kind), "--from",
+    const Run *run = VENUE_USHER(bench->venue, bench->till, "report", name_of(kind), "--from",
                                  bench->day, date == BASIS_SHOW ? "--show-date" : NULL);
     g_assert_cmpint(run->status, ==, 0);
 }
@@ -45,7 +50,7 @@ static void time_reports(const Bench *bench, const char *label,
 {
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
     for (int round = 0; round < ROUNDS; round++)
-        for (int kind = 0; kind < BOOK_KINDS; kind++)
+        for (int kind = 0; kind < GROUPINGS + 2; kind++)
             for (Basis date = BASIS_SALE; date <= (kind < GROUPINGS); date++) {
                 double started_at = load_clock();
                 ask(bench, kind, date);

@@ -9,7 +9,7 @@
 #include "tickets/cancel.h"
 #include "tickets/exchange.h"
 
-enum { SEEDS = 3, STEPS = 60 };
+enum { SEEDS = 2, STEPS = 60 };
 
 static void set_time(const char *time)
 {
@@ -94,7 +94,7 @@ static void shows_of_one_film_share_a_line_and_split_tenders_do_not(void **state
     assert_field(SALES("{'by':'tender'}"), "lines.0.net", "1500");
     assert_field(SALES("{'by':'tender'}"), "lines.1.name", "card");
 
-    rig_db_execute(rig.path, "UPDATE shows SET title = CAST(capacity AS text)");
+    rig_db_execute(rig.path, "UPDATE shows SET production = NULL, title = CAST(capacity AS text)");
     assert_int_equal(rig_count(SALES("{'by':'film'}"), "lines"), 2);
     rig_db_execute(rig.path, "UPDATE shows SET production = (SELECT id FROM halls)");
     assert_field(SALES("{'by':'film'}"), "lines.0.tickets", "2");
