@@ -185,11 +185,11 @@ static void ask_count(App *app, void *state, Press press G_GNUC_UNUSED)
 {
     Books *self = state;
     self->closing = self->selection.id;
-    prompt_open(app, (Prompt){.title = "Close the shift for its till",
-                              .question = "Only for a till that cannot cash up itself. Type the "
-                                          "cash in its drawer, or nothing if it is not counted.",
-                              .take = take_count,
-                              .owner = self});
+    prompt_open_amount(
+        app, (Prompt){.title = "Close a dead till's shift",
+                      .question = "The cash in its drawer, or nothing if it is not counted:",
+                      .take = take_count,
+                      .owner = self});
 }
 
 static const Binding bindings[] = {
