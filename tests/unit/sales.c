@@ -102,6 +102,7 @@ static void shows_of_one_film_share_a_line_and_split_tenders_do_not(void **state
     rig_db_execute(rig.path, "UPDATE payments SET amount = 999 WHERE tender = 'card'");
     assert_field(SALES("{'by':'tender'}"), "lines.2.name", "unmatched");
     assert_non_null(rig_check_takings());
+    rig_db_execute(rig.path, "UPDATE payments SET amount = 1000 WHERE tender = 'card'");
 }
 
 static void a_till_is_named_until_it_has_reported(void **state G_GNUC_UNUSED)
