@@ -9,8 +9,8 @@
 
 #include <string.h>
 
-static const Domain *const domains[] = {&site_domain, &tickets_domain, &cards_domain, &waitlist_domain,
-                                        &auction_domain, NULL};
+static const Domain *const domains[] = {&site_domain,     &tickets_domain, &cards_domain,
+                                        &waitlist_domain, &auction_domain, NULL};
 
 typedef struct {
     GPtrArray *mutations, *queries, *pulled_tables;

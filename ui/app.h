@@ -49,6 +49,8 @@ struct App {
     GArray *layers, *buttons;
     Id tapped; /* the subject of the button behind the present press, or none */
     Basket *basket;
+    Id card_shown; /* the last card payment whose outcome was, though the replica may not say so yet
+                    */
     Guard *guard;
     char *notice; /* stays until the next key */
     Style notice_style;

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "ui/app.h"
+#include "ui/dialog_card.h"
 #include "ui/frame.h"
 #include "ui/guard.h"
 #include "ui/screens.h"
@@ -85,6 +86,7 @@ static void turn(App *app, bool is_idle)
     basket_tick(app);
     if (!app->done)
         guard_tick(app);
+    card_dialog_tick(app);
     watch_backlog(app);
     bool pressed = false;
     for (Press press; !app->done && tty_read(&press); pressed = true) {

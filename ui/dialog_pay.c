@@ -25,8 +25,9 @@ static const char *why_not_at_all(App *app, const Pay *self)
     if (!pay_view_amount(app, self, &amount))
         return APP_TEXT(app, "That is not an amount; type it like %s.",
                         money_plain(pay_view_due(self), app->site->currency).text);
-    if (self->kind->hand_over && (self->checkout.share_count || amount != self->checkout.total))
-        return APP_TEXT(app, "%s takes the whole total or nothing.", self->kind->name);
+    if (self->kind->hand_over && amount != pay_view_due(self))
+        return APP_TEXT(app, "%s takes all that is left, so take the other parts first.",
+                        self->kind->name);
     return basket_why_unpayable(app);
 }
 

@@ -1,5 +1,7 @@
 #include "ui/tenders.h"
 
+#include "ui/dialog_card.h"
+
 static const TenderKind kinds[] = {
     {.key = 'c', .name = "Cash", .tender = TENDER_CASH, .gives_change = true},
     {.key = 'm',
@@ -7,6 +9,12 @@ static const TenderKind kinds[] = {
      .tender = TENDER_CARD,
      .has_slip = true,
      .advice = "Go on once the machine approves."},
+    {.key = 'r',
+     .name = "Reader",
+     .tender = TENDER_STRIPE,
+     .advice = "Enter sends it to the reader.",
+     .is_offered = card_dialog_is_offered,
+     .hand_over = card_dialog_open},
 };
 
 List tenders_offered(App *app)

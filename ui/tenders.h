@@ -14,7 +14,7 @@ typedef struct {
     /* Whether this terminal has it; NULL for always. */
     bool (*is_offered)(App *app);
 
-    /* For one that the clerk does not merely record, and which takes the whole total; see Checkout.
+    /* For one that the clerk does not merely record, and which takes all that is due; see Checkout.
      */
     void (*hand_over)(App *app, Id order);
 } TenderKind;

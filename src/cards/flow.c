@@ -16,8 +16,8 @@ static void stop_if_hold_is_lost(Txn *txn, Card *card)
         return;
     card->state = CARD_CANCELLING;
     card->url = NULL;
-    card->reason = order && order->sold_at ? "The order was paid another way"
-                                           : "The seats are no longer held";
+    card->reason =
+        order && order->sold_at ? "The order was paid another way" : "The seats are no longer held";
 }
 
 static bool sell(Txn *txn, Card *card)
@@ -91,8 +91,8 @@ static const Card *after_create(Txn *txn, Card *card, const CardNews *news)
 static const Card *after_reader(Txn *txn, Card *card, const CardNews *news)
 {
     bool stopping = card->state == CARD_CANCELLING;
-    card->on_reader = news->step != CALL_CLEAR &&
-                      (news->found == FOUND_OPEN || news->found <= FOUND_DOUBT);
+    card->on_reader =
+        news->step != CALL_CLEAR && (news->found == FOUND_OPEN || news->found <= FOUND_DOUBT);
     if (!stopping) {
         card->state = CARD_WAITING;
         card->reason = card->on_reader ? NULL : news->words;

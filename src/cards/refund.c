@@ -91,6 +91,7 @@ static const void *take_up(Txn *txn, const void *args)
 }
 
 static const MutationType card_refund = {
-    .action = {.name = "card.refund", .args = &shape_by_id, .result = &shape_empty, .run = take_up}};
+    .action = {
+        .name = "card.refund", .args = &shape_by_id, .result = &shape_empty, .run = take_up}};
 
 const Deadline card_refund_deadline = {&payments_due, &card_refund};

@@ -5,8 +5,9 @@
 #define SECRET .hidden_from = (ROLES_ENROLLED & ~ROLES_OWNER)
 
 static const char *const kind_names[] = {"reader", "checkout", "refund", NULL};
-static const char *const state_names[] = {"starting", "waiting",   "declined", "cancelling", "approved",
-                                          "paid",     "cancelled", "refunded", "failed",     NULL};
+static const char *const state_names[] = {"starting", "waiting", "declined",  "cancelling",
+                                          "approved", "paid",    "cancelled", "refunded",
+                                          "failed",   NULL};
 const char *const card_step_names[] = {"",        "create", "present", "watch",  "clear", "look",
                                        "capture", "cancel", "list",    "refund", NULL};
 

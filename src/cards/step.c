@@ -45,8 +45,8 @@ const Card *card_go(Txn *txn, Card *card, CardCall step, Time pause)
 const Card *card_repeat(Txn *txn, Card *card, const CardNews *news)
 {
     card->trouble = news->words ? news->words : "Stripe has not confirmed it";
-    Time pause = first_pause << MIN(card->setbacks,
-                                    card->reader ? MAX_DOUBLINGS_AT_TILL : MAX_DOUBLINGS);
+    Time pause =
+        first_pause << MIN(card->setbacks, card->reader ? MAX_DOUBLINGS_AT_TILL : MAX_DOUBLINGS);
     if (++card->setbacks == SETBACKS_TO_TELL && card->intent && !card_is_open(card))
         card_tell(txn, card,
                   pool_printf(txn_pool(txn), "is not through yet: %s. Usher keeps trying",

@@ -46,7 +46,7 @@ struct Provider {
     /* In place of `outcome`, for messages that a rule plans; see delivery_plan(). */
     Report (*report)(const Provider *provider, const Job *job, Response response, Pool *pool);
 
-    Time gap; /* the least time between two calls in a lane */
+    Time gap;            /* the least time between two calls in a lane */
     const char *country; /* of the phone numbers of a site that names none; may be NULL */
 };
 

@@ -30,9 +30,9 @@ static const char *send_form(const Twilio *twilio, const Job *job, Pool *pool)
     form_add(form, "ValidityPeriod", pool_printf(pool, "%d", validity));
     if (twilio->public_url)
         form_add(form, "StatusCallback",
-                  pool_printf(pool, "%s" TWILIO_STATUS_PATH "%s/%s/%s", twilio->public_url,
-                              job->site, id_text(message->row.id).text,
-                              id_text(message->attempt).text));
+                 pool_printf(pool, "%s" TWILIO_STATUS_PATH "%s/%s/%s", twilio->public_url,
+                             job->site, id_text(message->row.id).text,
+                             id_text(message->attempt).text));
     return pool_adopt(pool, g_string_free(form, FALSE));
 }
 

@@ -81,8 +81,9 @@ static void read_stripe(Call *call, const Store *store, const Stripe *stripe)
     ById card;
     if (!stripe)
         call->verdict = no_such_path(call);
-    else if (!stripe_read_event(stripe, call->token, (Bytes){(const uint8_t *)call->body, call->size},
-                                store_now(store), &site, &card.id, call->pool))
+    else if (!stripe_read_event(stripe, call->token,
+                                (Bytes){(const uint8_t *)call->body, call->size}, store_now(store),
+                                &site, &card.id, call->pool))
         call->verdict = verdict_refuse(call->pool, &reason_forbidden,
                                        "Stripe-Signature is not right, or is too old.");
     else if (site)

@@ -8,7 +8,7 @@ typedef struct {
     const Provider *providers[CHANNEL_COUNT]; /* NULL where there is none */
     unsigned channels;                        /* that have one */
     const Twilio *twilio;                     /* or NULL */
-    const Stripe *stripe; /* or NULL */
+    const Stripe *stripe;                     /* or NULL */
     Time timeout;                             /* of a request to any of them */
 } Carriers;
 

@@ -86,7 +86,8 @@ Verdict route_find(const char *method, const char *path, Pool *pool, Route *rout
         *route = (Route){.kind = ROUTE_HEALTH, .action = &health, .site = ""};
         return (Verdict){0};
     }
-    if ((g_str_has_prefix(path, callback.route) || g_str_equal(path, STRIPE_EVENTS_PATH)) && g_str_equal(method, callback.method)) {
+    if ((g_str_has_prefix(path, callback.route) || g_str_equal(path, STRIPE_EVENTS_PATH)) &&
+        g_str_equal(method, callback.method)) {
         *route = (Route){.kind = ROUTE_CALLBACK,
                          .action = &callback,
                          .site = "",

@@ -46,7 +46,11 @@ const Table payment_table = {
 static const Index payments_of_order = {
     .table = &payment_table, .name = "payments_by_order", .match = "order_id"};
 
-const Index payments_due = {.table = &payment_table, .name = "payments_due", .where = "due_at IS NOT NULL", .order = "due_at", .all_sites = true};
+const Index payments_due = {.table = &payment_table,
+                            .name = "payments_due",
+                            .where = "due_at IS NOT NULL",
+                            .order = "due_at",
+                            .all_sites = true};
 
 static const Field drawer_fields[] = {ROW_ID, FIELD(Drawer, shift, ID)};
 static const Shape drawer_shape = SHAPE(Drawer, drawer_fields);
@@ -162,7 +166,8 @@ static Money return_by(Txn *txn, Id order, Share source, Money amount)
     if (back <= 0)
         return amount;
     source.amount = -back;
-    Payment *payment = txn_edit(txn, &payment_table, payment_record(txn, order, source, txn_made_at(txn)));
+    Payment *payment =
+        txn_edit(txn, &payment_table, payment_record(txn, order, source, txn_made_at(txn)));
     payment->due_at = source.tender == TENDER_STRIPE ? txn_now(txn) : 0;
     txn_put(txn, &payment_table, payment);
     return amount - back;

@@ -45,7 +45,7 @@ typedef struct {
     Share share;
     Time at;
     Id terminal, staff, shift; /* each may be none */
-    Time due_at; /* of a refund by Stripe, until a card row has taken it up */
+    Time due_at;               /* of a refund by Stripe, until a card row has taken it up */
 } Payment;
 
 /* The shift that a terminal's payments go to. The id is the terminal's. */

@@ -39,12 +39,14 @@ static void open_part(void)
     static const void *accounts[] = {&account};
     rig.channels |= CHANNEL_SET(CHANNEL_CARDS);
     node_restart(&sim.server, NULL);
-    riders_open(&world.riders, CHANNEL_CARDS, &stripe_new((List){accounts, 1}, rig.pool)->provider, ask_stripe);
+    riders_open(&world.riders, CHANNEL_CARDS, &stripe_new((List){accounts, 1}, rig.pool)->provider,
+                ask_stripe);
     world.healed = false;
     world.stripe = json_object();
     g_ptr_array_add(rig.json, world.stripe);
     for (int i = 0; i < sim.till_count; i++)
-        callers_ask(NULL, &reader_set, "{'id':'%s','reader':'%s'}", sim.tills[i].till->id, reader_at(&sim.tills[i]));
+        callers_ask(NULL, &reader_set, "{'id':'%s','reader':'%s'}", sim.tills[i].till->id,
+                    reader_at(&sim.tills[i]));
 }
 
 static void ride(Node *till G_GNUC_UNUSED)
@@ -60,13 +62,17 @@ static void begin(Node *till)
         callers_ask(till, &card_charge, "{'order':'%s'%s}", order,
                     sim_roll(3) ? "" : ",'payments':[{'tender':'cash','amount':100}]");
     else if (order)
-        callers_ask(NULL, &card_checkout, "{'order':'%s','success_url':'https://shop.invalid'}", order);
+        callers_ask(NULL, &card_checkout, "{'order':'%s','success_url':'https://shop.invalid'}",
+                    order);
 }
 
 static void pay(Node *till)
 {
-    const char *url = ledger_draw("SELECT 'page/' || session FROM " LATEST("cards", 4) " WHERE session NOT NULL");
-    if (!fake_stripe_present(world.stripe, reader_at(till), (Guest)sim_roll(GUEST_PAYS_STUCK + 1)) && url)
+    const char *url =
+        ledger_draw("SELECT 'page/' || session FROM " LATEST("cards", 4) " WHERE session NOT NULL");
+    if (!fake_stripe_present(world.stripe, reader_at(till),
+                             (Guest)sim_roll(GUEST_PAYS_STUCK + 1)) &&
+        url)
         fake_stripe_check_out(world.stripe, url);
 }
 
@@ -94,12 +100,16 @@ static void hear_webhook(Node *till G_GNUC_UNUSED)
 static void compare_books(void)
 {
     FakeBooks books = fake_stripe_books(world.stripe, NULL);
-    int64_t taken = ledger_number("SELECT ifnull(sum(amount), 0) FROM payments WHERE tender = 'stripe' AND amount > 0");
-    int64_t given = ledger_number("SELECT ifnull(-sum(amount), 0) FROM payments WHERE tender = 'stripe' AND amount < 0");
+    int64_t taken = ledger_number(
+        "SELECT ifnull(sum(amount), 0) FROM payments WHERE tender = 'stripe' AND amount > 0");
+    int64_t given = ledger_number(
+        "SELECT ifnull(-sum(amount), 0) FROM payments WHERE tender = 'stripe' AND amount < 0");
     if (!sim.disturbed && (books.authorised || books.captured != taken || books.refunded != given))
         sim.wrong = pool_printf(rig.pool,
-                                "\"each payment ends as tickets or as money returned, once\" fails: Stripe holds %d, took %d of %d and gave back %d of %d",
-                                (int)books.authorised, (int)books.captured, (int)taken, (int)books.refunded, (int)given);
+                                "\"each payment ends as tickets or as money returned, once\" "
+                                "fails: Stripe holds %d, took %d of %d and gave back %d of %d",
+                                (int)books.authorised, (int)books.captured, (int)taken,
+                                (int)books.refunded, (int)given);
 }
 
 static void finish(void)
@@ -137,4 +147,5 @@ static const Check checks[] = {
     {0},
 };
 
-const Part cards_part = {.venues = VENUE_CINEMA, .open = open_part, .moves = moves, .finish = finish, .checks = checks};
+const Part cards_part = {
+    .venues = VENUE_CINEMA, .open = open_part, .moves = moves, .finish = finish, .checks = checks};

@@ -1,8 +1,8 @@
 /* A text is sent at most once, and is called sent only when Twilio has it. The trips and the
  * provider are the real ones; couriers race, die and report late, and Twilio loses its answers. */
 #include "providers/twilio.h"
-#include "tests/sim/rider.h"
 #include "tests/sim/ledger.h"
+#include "tests/sim/rider.h"
 #include "tests/sim/sim.h"
 #include "tests/support/rig_outbox.h"
 

@@ -28,8 +28,8 @@ typedef struct {
     unsigned venues; /* of the seeds that have it, as bits; 0 for all */
     void (*open)(void);
     const Move *moves;
-    void (*watch)(void); /* runs after each step in which the server wrote */
-    void (*heal)(void);  /* ends its trouble and finishes what it has under way */
+    void (*watch)(void);  /* runs after each step in which the server wrote */
+    void (*heal)(void);   /* ends its trouble and finishes what it has under way */
     void (*finish)(void); /* runs once all queues have drained, and may start no work at a till */
     const Check *checks;
 } Part;

@@ -40,10 +40,13 @@ static json_t *refuse(const char *code)
 static json_t *make(json_t *stripe, const char *prefix, const char *status, const char *amount,
                     const json_t *form, const char *scope)
 {
-    g_autofree char *id = g_strdup_printf("%s_%zu", prefix, json_object_size(part(stripe, "objects")));
+    g_autofree char *id =
+        g_strdup_printf("%s_%zu", prefix, json_object_size(part(stripe, "objects")));
     json_t *made = json_pack("{s:s,s:s,s:I}", "id", id, "status", status, "amount",
                              (json_int_t)g_ascii_strtoll(amount, NULL, 10));
-    for (const char *const *name = (const char *const[]){"usher_site", "usher_card", "usher_order", NULL}; *name; name++) {
+    for (const char *const *name =
+             (const char *const[]){"usher_site", "usher_card", "usher_order", NULL};
+         *name; name++) {
         g_autofree char *field = g_strdup_printf("%s[%s]", scope, *name);
         put(part(made, "metadata"), *name, provider_text(form, field));
     }
@@ -58,13 +61,15 @@ static json_t *create(json_t *stripe, json_t *form, bool is_session)
     const char *amount = provider_text(form, is_session ? unit_amount : "amount");
     if (g_ascii_strtoll(amount, NULL, 10) < LEAST_CHARGE)
         return refuse("amount_too_small");
-    if (!IS(form, is_session ? "payment_intent_data[capture_method]" : "capture_method", "manual") ||
+    if (!IS(form, is_session ? "payment_intent_data[capture_method]" : "capture_method",
+            "manual") ||
         !IS(form, "allowed_payment_method_types[0]", is_session ? "card" : "card_present"))
         return refuse("parameter_missing");
     if (!is_session)
         return json_incref(make(stripe, "pi", "requires_payment_method", amount, form, "metadata"));
     json_t *session = make(stripe, "cs", "open", amount, form, "metadata");
-    json_object_set_new(session, "url", json_sprintf("https://checkout.invalid/%s", provider_text(session, "id")));
+    json_object_set_new(session, "url",
+                        json_sprintf("https://checkout.invalid/%s", provider_text(session, "id")));
     json_object_set(session, "form", form);
     return json_incref(session);
 }
@@ -130,7 +135,8 @@ static json_t *list_refunds(json_t *stripe, const json_t *form)
     json_t *data = json_array(), *each;
     const char *id;
     bool reached = IS(form, "starting_after", ""), has_more = false;
-    json_object_foreach(part(part(stripe, "refunds"), provider_text(form, "payment_intent")), id, each)
+    json_object_foreach(part(part(stripe, "refunds"), provider_text(form, "payment_intent")), id,
+                        each)
     {
         has_more = json_array_size(data) == REFUNDS_PER_PAGE;
         if (reached && !has_more)
@@ -193,7 +199,8 @@ Response fake_stripe_call(json_t *stripe, Post post, Spoil spoils, Pool *pool)
     for (const char *const *header = post.headers; *header; header++)
         key = g_str_has_prefix(*header, "Idempotency-Key: ") ? *header : key;
     json_t *answer;
-    Response response = {.left = true, .status = serve(stripe, post.url, key, post.body, spoils, &answer)};
+    Response response = {.left = true,
+                         .status = serve(stripe, post.url, key, post.body, spoils, &answer)};
     response.body = pool_adopt(pool, json_dumps(answer, 0));
     json_decref(answer);
     return response;
@@ -225,8 +232,9 @@ FakeServer *fake_stripe_serve(void)
 const char *fake_stripe_settings(FakeServer *server)
 {
     return pool_printf(server->pool,
-                       "[stripe]\nsecret_key=" FAKE_STRIPE_KEY "\nwebhook_secret=" FAKE_STRIPE_SECRET
-                       "\nsites=*\nurl=%s\n", server->url);
+                       "[stripe]\nsecret_key=" FAKE_STRIPE_KEY
+                       "\nwebhook_secret=" FAKE_STRIPE_SECRET "\nsites=*\nurl=%s\n",
+                       server->url);
 }
 
 void fake_stripe_hang(json_t *stripe, const char *words)
@@ -257,7 +265,8 @@ bool fake_stripe_present(json_t *stripe, const char *reader, Guest guest)
 {
     LOCKED();
     json_t *action = asking_action(stripe, reader);
-    json_t *intent = find(stripe, provider_text(json_object_get(action, "process_payment_intent"), "payment_intent"));
+    json_t *intent = find(
+        stripe, provider_text(json_object_get(action, "process_payment_intent"), "payment_intent"));
     if (!IS(intent, "status", "requires_payment_method"))
         return false;
     if (guest != GUEST_IS_DECLINED)
@@ -267,7 +276,8 @@ bool fake_stripe_present(json_t *stripe, const char *reader, Guest guest)
     else
         put(action, "status", guest == GUEST_PAYS ? "succeeded" : "failed");
     if (IS(action, "status", "failed"))
-        put(action, "failure_code", guest == GUEST_IS_DECLINED ? "card_declined" : "connection_error");
+        put(action, "failure_code",
+            guest == GUEST_IS_DECLINED ? "card_declined" : "connection_error");
     return true;
 }
 

@@ -1,4 +1,5 @@
-/* The rules, the trips and the provider are the real ones. No webhook comes unless a test says so. */
+/* The rules, the trips and the provider are the real ones. No webhook comes unless a test says so.
+ */
 #include "providers/stripe.h"
 #include "server/trip.h"
 #include "tests/support/fake_stripe.h"
@@ -12,7 +13,14 @@
 /* Authorised, captured, refunded and open at Stripe. */
 #define assert_books(text) assert_string_equal(books(), text)
 
-typedef enum { FAULT_NONE, FAULT_500_BEFORE, FAULT_500_AFTER, DIES_BEFORE, DIES_AFTER, FAULT_429 } Fault;
+typedef enum {
+    FAULT_NONE,
+    FAULT_500_BEFORE,
+    FAULT_500_AFTER,
+    DIES_BEFORE,
+    DIES_AFTER,
+    FAULT_429
+} Fault;
 
 static struct {
     json_t *stripe;
@@ -29,7 +37,8 @@ static void use_account_for(const char *site)
     const char **sites = POOL_NEW(rig.pool, const char *, 2);
     sites[0] = site;
     List accounts = {POOL_NEW(rig.pool, const void *, 1), 1};
-    accounts.items[0] = pool_copy(rig.pool, &(StripeAccount){"", FAKE_STRIPE_KEY, NULL, sites}, sizeof(StripeAccount));
+    accounts.items[0] = pool_copy(rig.pool, &(StripeAccount){"", FAKE_STRIPE_KEY, NULL, sites},
+                                  sizeof(StripeAccount));
     desk.provider = &stripe_new(accounts, rig.pool)->provider;
 }
 
@@ -40,7 +49,11 @@ static void set_reader(const char *reader)
 
 static void show_at(int price)
 {
-    desk.show = rig_text(rig_call(&show_create, "{'title':'Ran','starts_at':'2027-06-02T19:00:00Z','price':%d,'hall':'%s'}", price, rig.hall), "id");
+    desk.show = rig_text(
+        rig_call(&show_create,
+                 "{'title':'Ran','starts_at':'2027-06-02T19:00:00Z','price':%d,'hall':'%s'}", price,
+                 rig.hall),
+        "id");
 }
 
 static int set_up(void **state)
@@ -73,7 +86,8 @@ static Response call_stripe(const Trip *trip, Post post, Fault *fault)
     }
     if (*fault == DIES_BEFORE || *fault == FAULT_429)
         return (Response){.left = true, .status = 429, .body = "", .retry_after = SECONDS(5)};
-    return fake_stripe_call(desk.stripe, post, *fault < DIES_BEFORE ? (Spoil)*fault : SPOIL_NOTHING, rig.pool);
+    return fake_stripe_call(desk.stripe, post, *fault < DIES_BEFORE ? (Spoil)*fault : SPOIL_NOTHING,
+                            rig.pool);
 }
 
 /* Makes one call, waiting for it at most until then. */
@@ -81,8 +95,10 @@ static bool ride(Time until)
 {
     rig_fire_deadlines(100);
     Txn *txn = rig_begin(ACTOR_OWNER);
-    List urgent = delivery_pending(txn, CHANNEL_CARDS, 1), later = delivery_pending_later(txn, CHANNEL_CARDS, 1);
-    const Message *due = urgent.count ? urgent.items[0] : NULL, *other = later.count ? later.items[0] : NULL;
+    List urgent = delivery_pending(txn, CHANNEL_CARDS, 1),
+         later = delivery_pending_later(txn, CHANNEL_CARDS, 1);
+    const Message *due = urgent.count ? urgent.items[0] : NULL,
+                  *other = later.count ? later.items[0] : NULL;
     due = !due || (other && other->due_at < due->due_at) ? other : due;
     Trip trip = {0};
     if (due && due->due_at <= until) {
@@ -124,7 +140,8 @@ static void fail_next(CardCall step, Fault fault)
 static const char *books(void)
 {
     FakeBooks all = fake_stripe_books(desk.stripe, NULL);
-    return pool_printf(rig.pool, "%d %d %d %d", (int)all.authorised, (int)all.captured, (int)all.refunded, (int)all.open);
+    return pool_printf(rig.pool, "%d %d %d %d", (int)all.authorised, (int)all.captured,
+                       (int)all.refunded, (int)all.open);
 }
 
 static Answer now_of(Answer card)
@@ -139,7 +156,8 @@ static Answer act(const MutationType *type, Answer card)
 
 static Answer charge_with(Answer order, const char *more)
 {
-    return rig_call_as(desk.till->replica.actor, &card_charge, "{'order':'%s'%s}", rig_text(order, "id"), more);
+    return rig_call_as(desk.till->replica.actor, &card_charge, "{'order':'%s'%s}",
+                       rig_text(order, "id"), more);
 }
 
 static Answer hold(void)
@@ -163,7 +181,9 @@ static void present(Guest guest)
 
 static Answer check_out(Answer order)
 {
-    Answer card = rig_call(&card_checkout, "{'order':'%s','success_url':'https://shop.invalid/thanks'}", rig_text(order, "id"));
+    Answer card =
+        rig_call(&card_checkout, "{'order':'%s','success_url':'https://shop.invalid/thanks'}",
+                 rig_text(order, "id"));
     pass(0);
     return now_of(card);
 }
@@ -184,7 +204,8 @@ static Answer refund(Answer order)
 
 static const char *refund_state(Answer order)
 {
-    return rig_text(rig_query(&order_cards_query, "{'order':'%s'}", rig_text(order, "id")), "items.1.state");
+    return rig_text(rig_query(&order_cards_query, "{'order':'%s'}", rig_text(order, "id")),
+                    "items.1.state");
 }
 
 static void a_decline_and_then_a_second_card_make_one_charge(void **state G_GNUC_UNUSED)
@@ -267,18 +288,21 @@ static const void *give_back(Txn *txn, const void *args)
 
 static void run_rule(const void *(*rule)(Txn *, const void *), Id id)
 {
-    MutationType type = {.action = {.name = "test", .args = &shape_by_id, .result = &shape_empty, .run = rule}};
+    MutationType type = {
+        .action = {.name = "test", .args = &shape_by_id, .result = &shape_empty, .run = rule}};
     assert_accepted(rig_outbox_run(&type, &(ById){id}));
 }
 
-static void a_split_is_credited_to_the_till_clerk_and_shift_that_began_it(void **state G_GNUC_UNUSED)
+static void
+a_split_is_credited_to_the_till_clerk_and_shift_that_began_it(void **state G_GNUC_UNUSED)
 {
     Id shift = id_of_text(ID_NONE, "early"), clerk = id_of_text(ID_NONE, "clerk");
     run_rule(open_shift, shift);
     Actor actor = desk.till->replica.actor;
     actor.staff = clerk;
     Answer order = hold();
-    rig_call_as(actor, &card_charge, "{'order':'%s','payments':[{'tender':'cash','amount':400}]}", rig_text(order, "id"));
+    rig_call_as(actor, &card_charge, "{'order':'%s','payments':[{'tender':'cash','amount':400}]}",
+                rig_text(order, "id"));
     pass(0);
     run_rule(open_shift, id_of_text(ID_NONE, "late"));
     present(GUEST_PAYS);
@@ -376,7 +400,8 @@ static void a_capture_that_fails_reaches_the_inbox(void **state G_GNUC_UNUSED)
     assert_says(rig_inbox(), "items.0.message", "Its tickets are valid but unpaid");
 }
 
-static void a_refund_that_cannot_reach_stripe_is_told_once_and_goes_later(void **state G_GNUC_UNUSED)
+static void
+a_refund_that_cannot_reach_stripe_is_told_once_and_goes_later(void **state G_GNUC_UNUSED)
 {
     refund(paid_order());
     use_account_for("another");
@@ -436,7 +461,9 @@ static void what_cannot_be_charged_says_why(void **state G_GNUC_UNUSED)
     assert_card(charge(hold()), "reason", "The amount is below Stripe's least charge");
     show_at(1200);
     Answer order = hold();
-    assert_refused(rig_call(&card_checkout, "{'order':'%s','success_url':'thanks'}", rig_text(order, "id")), "invalid");
+    assert_refused(
+        rig_call(&card_checkout, "{'order':'%s','success_url':'thanks'}", rig_text(order, "id")),
+        "invalid");
     assert_refused(rig_call(&reader_set, "{'id':'%s','reader':'Front'}", desk.till->id), "invalid");
     set_reader("");
     assert_refused(charge_with(order, ""), "no_cards");
