@@ -30,6 +30,8 @@ static const void *retry(Txn *txn, const void *args)
 
 const MutationType card_retry = {
     .action = {.name = "card.retry",
+               .method = "POST",
+               .route = "/cards/{id}/retry",
                .roles = ROLES_SELLERS,
                .args = &shape_by_id,
                .result = &card_shape,

@@ -1,6 +1,7 @@
 /* Money on its way back to a card. It waits for the capture, and is asked for only once the list of
  * the intent's refunds has been seen without it. */
 #include "cards/step.h"
+#include "site/outbox.h"
 #include "site/site.h"
 
 /* How long a request that failed in an unknown way has to turn up; and how long, and how often, a
@@ -25,10 +26,13 @@ void card_open_refund(Txn *txn, Id id, Id order, Money amount, const char *inten
                    .currency = site_currency(txn),
                    .intent = intent,
                    .at = txn_now(txn)};
-    if (card_units(amount, card->currency))
-        card_go(txn, card, CALL_LOOK, 0);
-    else
+    if (!card_units(amount, card->currency)) {
         fail(txn, card, "Stripe has no such amount in this currency");
+        return;
+    }
+    if (!(txn_channels(txn) & CHANNEL_SET(CHANNEL_CARDS)))
+        card_tell(txn, card, "waits until the server has its Stripe account again");
+    card_go(txn, card, CALL_LOOK, 0);
 }
 
 static const Card *after_intent(Txn *txn, Card *card, const CardNews *news)
@@ -53,14 +57,19 @@ static const Card *while_absent(Txn *txn, Card *card, const CardNews *news)
 
 const Card *card_advance_refund(Txn *txn, Card *card, const CardNews *news)
 {
+    Time age = txn_now(txn) - card->at;
+    if (card->state == CARD_REFUNDED && news->found != FOUND_ENDED && !news->cursor) {
+        card->cursor = NULL;
+        return age < watched_for ? card_go(txn, card, CALL_LIST, watch_pause)
+                                 : card_end(txn, card, CARD_REFUNDED);
+    }
     if (news->found <= FOUND_BARRED)
         return card_repeat(txn, card, news);
-    if (news->found == FOUND_REFUSED)
+    if (news->found == FOUND_REFUSED && news->step == CALL_REFUND)
         return fail(txn, card, news->words);
     if (news->step == CALL_LOOK)
         return after_intent(txn, card, news);
     card->cursor = news->cursor;
-    Time age = txn_now(txn) - card->at;
     switch (news->found) {
     case FOUND_ABSENT:
         return while_absent(txn, card, news);
@@ -71,8 +80,7 @@ const Card *card_advance_refund(Txn *txn, Card *card, const CardNews *news)
         return card_go(txn, card, CALL_LIST, CLAMP(age, SECONDS(5), HOURS(1)));
     case FOUND_DONE:
         card->state = CARD_REFUNDED;
-        return age < watched_for ? card_go(txn, card, CALL_LIST, watch_pause)
-                                 : card_end(txn, card, CARD_REFUNDED);
+        return card_go(txn, card, CALL_LIST, watch_pause);
     default:
         card->doubted_at = news->step == CALL_REFUND ? txn_now(txn) : card->doubted_at;
         return card_back_off(txn, card, CALL_LIST, news);

@@ -88,6 +88,8 @@ static const Shape charge_shape = SHAPE(CardArgs, charge_fields);
 /* Unreported, since the till finds by its row one that was begun without its hearing. */
 const MutationType card_charge = {
     .action = {.name = "card.charge",
+               .method = "POST",
+               .route = "/orders/{order}/charge",
                .roles = ROLES_SELLERS,
                .args = &charge_shape,
                .result = &card_shape,

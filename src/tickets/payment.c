@@ -167,7 +167,7 @@ static Money return_by(Txn *txn, Id order, Share source, Money amount)
         return amount;
     source.amount = -back;
     Payment *payment =
-        txn_edit(txn, &payment_table, payment_record(txn, order, source, txn_made_at(txn)));
+        txn_edit(txn, &payment_table, payment_record(txn, order, source, txn_now(txn)));
     payment->due_at = source.tender == TENDER_STRIPE ? txn_now(txn) : 0;
     txn_put(txn, &payment_table, payment);
     return amount - back;

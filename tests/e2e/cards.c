@@ -171,7 +171,7 @@ static void bad_settings_are_named_and_no_key_is_quoted(void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         venue_write(venue, "server/usherd.conf",
                     venue_text(venue, "%s[stripe rex]\n%s\n", sound, cases[i][0]));
-        Run *run = VENUE_RUN(venue, "usherd", "--data", venue->data);
+        Run *run = VENUE_RUN(venue, "usherd", "serve", "--data", venue->data);
         assert_contains(run->err, cases[i][1]);
         assert_null(strstr(run->err, "k_second"));
     }

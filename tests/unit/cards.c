@@ -2,9 +2,12 @@
  */
 #include "providers/stripe.h"
 #include "server/trip.h"
+#include "site/staff.h"
 #include "tests/support/fake_stripe.h"
 #include "tests/support/rig_outbox.h"
 #include "tests/support/rig_test.h"
+#include "tickets/cancel.h"
+#include "tickets/exchange.h"
 
 #define READER "tmr_1"
 #define CARD_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, rig_teardown)
@@ -296,7 +299,9 @@ static void run_rule(const void *(*rule)(Txn *, const void *), Id id)
 static void
 a_split_is_credited_to_the_till_clerk_and_shift_that_began_it(void **state G_GNUC_UNUSED)
 {
-    Id shift = id_of_text(ID_NONE, "early"), clerk = id_of_text(ID_NONE, "clerk");
+    Id shift = id_of_text(ID_NONE, "early"), clerk;
+    Answer hired = rig_call(&staff_create, "{'name':'Sam','pin':'582931','supervisor':true}");
+    assert_true(id_parse(rig_text(hired, "id"), &clerk));
     run_rule(open_shift, shift);
     Actor actor = desk.till->replica.actor;
     actor.staff = clerk;
@@ -327,6 +332,62 @@ static void partial_refunds_each_go_once_and_stop_at_what_was_paid(void **state 
         pass(HOURS(2));
         assert_books(pool_printf(rig.pool, "0 2400 %d 0", MIN(500 * i, 2400)));
     }
+}
+
+static void an_exchanged_order_is_refunded_to_the_first_card(void **state G_GNUC_UNUSED)
+{
+    Answer first = paid_order();
+    show_at(1000);
+    Answer second =
+        rig_call(&order_exchange, "{'order':'%s','show':'%s'}", rig_text(first, "id"), desk.show);
+    pass(SECONDS(1));
+    assert_books("0 2400 400 0");
+    refund(second);
+    pass(SECONDS(1));
+    assert_books("0 2400 2400 0");
+}
+
+static void a_cancelled_show_refunds_its_cards_and_stops_one_in_flight(void **state G_GNUC_UNUSED)
+{
+    paid_order();
+    charge(rig_hold(desk.show, "'seats':[9]"));
+    assert_accepted(rig_call(&show_cancel, "{'show':'%s'}", desk.show));
+    present(GUEST_PAYS);
+    pass(SECONDS(5));
+    assert_books("0 2400 2400 0");
+}
+
+static void a_refund_that_went_through_is_not_doubted_for_a_lost_account(void **state G_GNUC_UNUSED)
+{
+    Answer order = refund(paid_order());
+    pass(0);
+    use_account_for("another");
+    pass(DAYS(40));
+    assert_string_equal(refund_state(order), "refunded");
+    assert_int_equal(rig_count(rig_inbox(), "items"), 0);
+}
+
+/* The signature was made by Stripe's own library. */
+static void an_event_counts_only_from_the_account_of_its_site(void **state G_GNUC_UNUSED)
+{
+    static const char body[] = "{\"data\":{\"object\":{\"metadata\":{\"usher_site\":\"kino\","
+                               "\"usher_card\":\"01890000-0000-7000-8000-000000000000\"}}}}";
+    static const char header[] =
+        "t=1800000000,v1=c645942bd7f72e98521ae2b4bff733f3e2974ec8c40ea0a8142532b3aad8405a";
+    const char *sites[] = {"rex", NULL}, *site = NULL;
+    const void *accounts[] = {&(StripeAccount){"", "", FAKE_STRIPE_SECRET, sites}};
+    const Stripe *stripe = stripe_new((List){accounts, 1}, rig.pool);
+    Bytes bytes = {(const uint8_t *)body, strlen(body)};
+    Time signed_at = SECONDS(1800000000);
+    Id card;
+    assert_true(stripe_read_event(stripe, header, bytes, signed_at, &site, &card, rig.pool));
+    assert_null(site);
+    sites[0] = "kino";
+    assert_false(
+        stripe_read_event(stripe, header, bytes, signed_at + SECONDS(301), &site, &card, rig.pool));
+    assert_true(
+        stripe_read_event(stripe, header, bytes, signed_at + SECONDS(300), &site, &card, rig.pool));
+    assert_string_equal(site, "kino");
 }
 
 /* A payment and its refund take ten calls. */
@@ -496,6 +557,10 @@ int main(void)
         CARD_TEST(checkout_sells_a_live_hold_and_is_expired_with_a_lost_one),
         CARD_TEST(amounts_go_in_stripes_units),
         CARD_TEST(what_cannot_be_charged_says_why),
+        CARD_TEST(an_exchanged_order_is_refunded_to_the_first_card),
+        CARD_TEST(a_cancelled_show_refunds_its_cards_and_stops_one_in_flight),
+        CARD_TEST(a_refund_that_went_through_is_not_doubted_for_a_lost_account),
+        CARD_TEST(an_event_counts_only_from_the_account_of_its_site),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
