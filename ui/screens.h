@@ -3,6 +3,11 @@
 
 #include "ui/app.h"
 
+void manage_screen_open(App *app);
+
+/* Opens it for a manager whose site has nothing in it yet. */
+void manage_screen_greet(App *app);
+
 void shows_screen_open(App *app);
 void seats_screen_open(App *app, Id id);
 void stand_screen_open(App *app);
@@ -10,6 +15,16 @@ void desk_screen_open(App *app);
 void report_screen_open(App *app);
 void settings_screen_open(App *app);
 void inbox_screen_open(App *app);
+void door_screen_open(App *app);
+void printer_screen_open(App *app);
+
+/* The same, as a binding. */
+void printer_screen_press(App *app, void *self, Press press);
+
+/* Each turn: gives notice of a new fault of the printer. */
+void printer_watch(App *app);
+void shift_screen_open(App *app, void *self, Press press); /* these two can serve as bindings */
+void books_screen_open(App *app, void *self, Press press);
 void audit_screen_open(App *app);
 
 /* Seats that are typed there are those of the show, which may be none. */
@@ -40,6 +55,7 @@ typedef struct {
     const char *(*take)(App *app, void *owner, const char *text);
     void *owner;
     const char *text; /* to start from, which is copied; may be NULL */
+    bool has_point; /* in a number */
 } Prompt;
 
 void prompt_open(App *app, Prompt prompt);

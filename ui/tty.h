@@ -20,6 +20,9 @@ typedef enum {
     PRESS_TAB,
     PRESS_BACK_TAB,
     PRESS_F1,
+    PRESS_F2,
+    PRESS_F3,
+    PRESS_F4,
     PRESS_F8,
     PRESS_CLICK,
     PRESS_WHEEL_UP,
@@ -40,6 +43,9 @@ typedef struct {
  * TERM is of no use. */
 bool tty_open(bool ascii, GError **error);
 
+/* Asks the terminal to put text on the clipboard, which not all of them do. */
+void tty_copy(const char *text);
+
 /* Gives the terminal back. Does nothing when it is not open. */
 void tty_close(void);
 
@@ -47,6 +53,8 @@ void tty_close(void);
 Canvas *tty_canvas(void);
 
 void tty_show(const Canvas *canvas);
+
+void tty_bell(void);
 
 /* False when nothing is pending. It does not wait for a press, only some milliseconds for the rest
  * of one that has begun. The caller polls stdin, and after every wake-up, EINTR included, calls

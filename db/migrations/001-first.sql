@@ -56,6 +56,7 @@ CREATE TABLE predictions (
 
 CREATE TABLE sites (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    ticket_key bytea,
     name text NOT NULL, city text, timezone text NOT NULL, currency text NOT NULL, country text,
     allotment_seats bigint NOT NULL, allotment_shows bigint NOT NULL,
     day_ends_hour bigint NOT NULL, phone_days bigint NOT NULL,
@@ -211,11 +212,12 @@ CREATE TABLE cancellations (
 ) /* clustered */;
 CREATE INDEX cancellations_due ON cancellations (due_at, id, site) WHERE due_at IS NOT NULL;
 
+-- A door's replica has no prices.
 CREATE TABLE tickets (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     order_id uuid NOT NULL, show uuid NOT NULL, seat bigint, state text NOT NULL,
-    type text NOT NULL, category text, price bigint NOT NULL, tax bigint NOT NULL,
-    fee bigint NOT NULL, code text NOT NULL, signature bytea, code_key bigint NOT NULL,
+    type text NOT NULL, category text, price bigint, tax bigint, fee bigint,
+    code text NOT NULL, code_key bigint NOT NULL,
     issue bigint NOT NULL, sold_at bigint NOT NULL, sold_by uuid, refunded_at bigint,
     refunded_by uuid, ending text, admitted_at bigint,
     PRIMARY KEY (site, id)
@@ -238,7 +240,7 @@ CREATE INDEX payments_by_order ON payments (site, order_id, id);
 
 CREATE TABLE drawers (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
-    shift uuid,
+    shift uuid, latest uuid, closed_at bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX drawers_changes ON drawers (site, version, id);
@@ -283,9 +285,39 @@ CREATE INDEX readers_changes ON readers (site, version, id);
 
 -- The door
 
+CREATE TABLE admissions (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    show uuid NOT NULL, issue bigint NOT NULL, signer uuid, at bigint NOT NULL, door uuid,
+    check_at bigint,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX admissions_changes ON admissions (site, version, id);
+CREATE INDEX admissions_due ON admissions (check_at, id, site) WHERE check_at IS NOT NULL;
+
+CREATE TABLE turnouts (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    admitted bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX turnouts_changes ON turnouts (site, version, id);
+
 
 -- Takings
 
+CREATE TABLE shifts (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    terminal uuid NOT NULL, opened_at bigint NOT NULL, opened_by uuid,
+    opening_float bigint NOT NULL, moves text NOT NULL, closed_at bigint, closed_by uuid,
+    counted bigint, forced smallint NOT NULL,
+    PRIMARY KEY (site, id)
+);
+CREATE INDEX shifts_changes ON shifts (site, version, id);
+CREATE INDEX shifts_by_start ON shifts (site, opened_at, id);
+CREATE INDEX tickets_sold ON tickets (site, sold_at, id);
+CREATE INDEX tickets_refunded ON tickets (site, refunded_at, id) WHERE refunded_at IS NOT NULL;
+CREATE INDEX tickets_by_show ON tickets (site, show, id);
+CREATE INDEX payments_by_time ON payments (site, at, id);
+CREATE INDEX payments_by_shift ON payments (site, shift, id) WHERE shift IS NOT NULL;
 
 -- Waitlists
 

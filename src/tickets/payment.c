@@ -52,7 +52,8 @@ const Index payments_due = {.table = &payment_table,
                             .order = "due_at",
                             .all_sites = true};
 
-static const Field drawer_fields[] = {ROW_ID, FIELD(Drawer, shift, ID)};
+static const Field drawer_fields[] = {ROW_ID, FIELD(Drawer, shift, ID), FIELD(Drawer, latest, ID),
+                                      FIELD(Drawer, closed_at, TIME)};
 static const Shape drawer_shape = SHAPE(Drawer, drawer_fields);
 
 const Table drawer_table = {
@@ -111,11 +112,16 @@ const char *payment_tender_name(List shares)
     return shares.count ? tender_names[((const Share *)shares.items[0])->tender] : NULL;
 }
 
-Id payment_shift(Txn *txn)
+bool payment_is_money(Tender tender)
+{
+    return tender != TENDER_EXCHANGE && tender != TENDER_OWED;
+}
+
+Id payment_shift(Txn *txn, Time at)
 {
     const Actor *actor = txn_actor(txn);
     const Drawer *drawer = actor->is_terminal ? txn_get(txn, &drawer_table, actor->id) : NULL;
-    return drawer ? drawer->shift : ID_NONE;
+    return drawer && (!drawer->closed_at || at < drawer->closed_at) ? drawer->shift : ID_NONE;
 }
 
 const Payment *payment_record(Txn *txn, Id order, Share share, Time at)
@@ -128,7 +134,7 @@ const Payment *payment_record(Txn *txn, Id order, Share share, Time at)
                          .at = at,
                          .terminal = actor->is_terminal ? actor->id : ID_NONE,
                          .staff = actor->staff,
-                         .shift = payment_shift(txn)};
+                         .shift = payment_shift(txn, at)};
     return txn_put(txn, &payment_table, payment);
 }
 

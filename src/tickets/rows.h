@@ -59,6 +59,8 @@ typedef enum { TICKET_VALID, TICKET_CLASH, TICKET_REFUNDED } TicketState;
 /* Why a ticket is "refunded". */
 typedef enum { ENDING_NONE, ENDING_REFUND, ENDING_VOID, ENDING_EXCHANGE, ENDING_CANCELLED } Ending;
 
+extern const char *const ending_names[];
+
 typedef struct {
     Row row;
     Id order_id, show;
@@ -68,7 +70,6 @@ typedef struct {
     const char *code;
     int64_t code_key; /* see ticket_find() */
     int64_t issue;    /* from 1; each reprint raises it and changes the code */
-    Bytes signature;  /* by the till that sold it from its allotment */
     Time sold_at, refunded_at, admitted_at;
     Id sold_by, refunded_by; /* the member of staff, or else the terminal or token */
     Ending ending;
