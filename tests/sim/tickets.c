@@ -166,8 +166,10 @@ static const Move moves[] = {
     {0},
 };
 
-#define MAKES_ORDER "accepted AND name IN ('order.hold', 'order.sell', 'order.record', 'order.exchange')"
-#define TAKES_MONEY "accepted AND name IN ('order.pay', 'order.sell', 'order.record', 'order.exchange')"
+#define MAKES_ORDER                                                                                \
+    "accepted AND name IN ('order.hold', 'order.sell', 'order.record', 'order.exchange')"
+#define TAKES_MONEY                                                                                \
+    "accepted AND name IN ('order.pay', 'order.sell', 'order.record', 'order.exchange')"
 
 static const Check checks[] = {
     {.claim = "no seat has two valid tickets",
@@ -204,7 +206,8 @@ static const Check checks[] = {
      .sql = "SELECT work, args, body FROM asked JOIN (SELECT * FROM decided WHERE " MAKES_ORDER ")"
             " USING (work) CROSS JOIN orders ON site = '" RIG_SITE "' AND id = id(body ->> 'id')"
             " WHERE show != id(args ->> 'show') OR json(seats) != args -> 'seats' OR quantity !="
-            "     ifnull(args ->> 'quantity', json_array_length(args, '$.seats'))"},
+            "     ifnull(args ->> 'quantity', json_array_length(args, '$.seats'))"
+            "     + ifnull(args ->> 'standing', 0)"},
     {.claim = "a fact is recorded",
      .sql = "SELECT work, body FROM decided LEFT JOIN asked USING (work)"
             " WHERE decided.name IN ('order.record', 'allotment.return') AND NOT accepted"
@@ -213,7 +216,8 @@ static const Check checks[] = {
      .sql = "SELECT work, value FROM told JOIN decided USING (work)"
             " CROSS JOIN json_each(told.body, '$.tickets') LEFT JOIN tickets"
             "     ON site = '" RIG_SITE "' AND tickets.id = id(value ->> 'id')"
-            " WHERE " TAKES_MONEY " AND (iif(issue > 1, value ->> 'code', code), seat, price, show, order_id) IS NOT"
+            " WHERE " TAKES_MONEY
+            " AND (iif(issue > 1, value ->> 'code', code), seat, price, show, order_id) IS NOT"
             "     (value ->> 'code', value ->> 'seat', value ->> 'price',"
             "      id(told.body ->> 'show'), id(told.body ->> 'id'))"},
     {.claim = "no two tickets have one code",
@@ -222,7 +226,8 @@ static const Check checks[] = {
      .sql = "WITH prices AS MATERIALIZED (SELECT id(args ->> 'id') AS show,"
             "     args ->> 'price' AS price FROM asked WHERE name = 'show.create')"
             " SELECT id, total, quantity, price FROM orders LEFT JOIN prices USING (show)"
-            " WHERE total IS NOT quantity * price"},
+            " WHERE total IS NOT quantity * price"
+            " AND show IN (SELECT id FROM shows WHERE price_list IS NULL)"},
     {.claim = "an order is paid for once, as its state says",
      .sql = "SELECT id, sum(paid) FROM (SELECT id, -(state IN ('sold', 'refunded')) AS paid"
             "     FROM orders UNION ALL SELECT id(body ->> 'id'), " TAKES_MONEY " FROM decided)"
