@@ -230,12 +230,15 @@ static const Check checks[] = {
             " AND show IN (SELECT id FROM shows WHERE price_list IS NULL)"},
     {.claim = "an order is paid for once, as its state says",
      .sql = "SELECT id, sum(paid) FROM (SELECT id, -(state IN ('sold', 'refunded')) AS paid"
-            "     FROM orders UNION ALL SELECT id(body ->> 'id'), " TAKES_MONEY " FROM decided)"
+            "     FROM orders UNION ALL SELECT id(body ->> 'id'), " TAKES_MONEY " FROM decided"
+            "     UNION ALL SELECT order_id, 1 FROM cards WHERE sold_at NOT NULL)"
             " GROUP BY id HAVING sum(paid) != 0"},
     {.claim = "a sale has a ticket for each place, and they add up to its total",
      .sql = "SELECT id, sum(money), sum(places) FROM (SELECT order_id AS id, -price AS money,"
             "     -1 AS places FROM tickets UNION ALL SELECT id(body ->> 'id'), body ->> 'total',"
-            "     body ->> 'quantity' FROM decided WHERE " TAKES_MONEY ")"
+            "     body ->> 'quantity' FROM decided WHERE " TAKES_MONEY
+            "     UNION ALL SELECT id, total, quantity FROM orders WHERE id IN"
+            "         (SELECT order_id FROM cards WHERE sold_at NOT NULL))"
             " GROUP BY id HAVING sum(money) != 0 OR sum(places) != 0"},
     {0},
 };
