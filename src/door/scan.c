@@ -114,6 +114,8 @@ static const void *record(Txn *txn, const void *given)
     const Passage *passage = given;
     if (id_is_none(passage->stub.ticket) != id_is_none(passage->stub.show))
         return txn_refuse(txn, &reason_invalid, "Give both \"ticket\" and \"show\", or neither.");
+    if (!judge_admits(passage->verdict))
+        txn_mark_sensitive(txn);
     Judgement now = judge_stub(txn, passage->stub);
     if (!id_is_none(now.stub.ticket) && !judge_admits(now.finding) &&
         now.finding != passage->verdict)
@@ -122,10 +124,13 @@ static const void *record(Txn *txn, const void *given)
     return tell(txn, now.stub, passage->verdict);
 }
 
-static const char *describe(Txn *txn, const void *passage)
+static const char *describe(Txn *txn, const void *given)
 {
-    return pool_printf(txn_pool(txn), "An admission to %s",
-                       show_name(txn, ((const Passage *)passage)->stub.show));
+    const Passage *passage = given;
+    bool overruled = !judge_admits(passage->verdict);
+    return pool_printf(txn_pool(txn), "An admission to %s%s%s", show_name(txn, passage->stub.show),
+                       overruled ? ", overruling " : "",
+                       overruled ? finding_names[passage->verdict] : "");
 }
 
 const MutationType scan_record = {
