@@ -1,5 +1,4 @@
 /* The real server against the fake Stripe. */
-#include "providers/stripe.h"
 #include "tests/support/cashier.h"
 
 static const char *hold(Cashier *cashier)
@@ -42,40 +41,22 @@ static const char *charge(Cashier *cashier, const char *reader, const char *orde
     return venue_string(assert_exit(run, 0, ""), "id");
 }
 
-static const char *send_event(Venue *venue, const char *card, const char *secret, int age)
-{
-    const char *body = scene_json(venue,
-                                  "{'type':'checkout.session.completed','data':{'object':{'"
-                                  "metadata':{'usher_site':'kino','usher_card':'%s'}}}}",
-                                  card);
-    gint64 stamp = g_get_real_time() / G_USEC_PER_SEC - age;
-    g_autofree char *signature =
-        g_compute_hmac_for_string(G_CHECKSUM_SHA256, (const guchar *)secret, strlen(secret),
-                                  venue_text(venue, "%" G_GINT64_FORMAT ".%s", stamp, body), -1);
-    return scene_hear(
-        venue, scene_dial(venue, venue_text(venue,
-                                            "POST " STRIPE_EVENTS_PATH
-                                            " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n"
-                                            "Stripe-Signature: t=%" G_GINT64_FORMAT
-                                            ",v1=00,v1=%s\r\nContent-Length: %zu\r\n\r\n%s",
-                                            stamp, signature, strlen(body), body)));
-}
-
 static void webhooks_and_polls_together_make_one_sale(void **state)
 {
     Cashier *cashier = *state;
     Venue *venue = cashier->venue;
     const char *card = begin_checkout(cashier, hold(cashier));
     WAIT_FOR(card, "waiting");
-    assert_contains(send_event(venue, card, "whsec_other", 0), "HTTP/1.1 403");
-    assert_contains(send_event(venue, card, FAKE_STRIPE_SECRET, 310), "HTTP/1.1 403");
-    assert_contains(send_event(venue, SCENE_NO_SUCH_ID, FAKE_STRIPE_SECRET, 0), "HTTP/1.1 200");
-    assert_contains(send_event(venue, card, FAKE_STRIPE_SECRET, 0), "HTTP/1.1 200");
+    assert_contains(cashier_send_event(venue, card, "whsec_other", 0), "HTTP/1.1 403");
+    assert_contains(cashier_send_event(venue, card, FAKE_STRIPE_SECRET, 310), "HTTP/1.1 403");
+    assert_contains(cashier_send_event(venue, SCENE_NO_SUCH_ID, FAKE_STRIPE_SECRET, 0),
+                    "HTTP/1.1 200");
+    assert_contains(cashier_send_event(venue, card, FAKE_STRIPE_SECRET, 0), "HTTP/1.1 200");
     assert_int_equal(scene_count(venue, cashier->show, "sold"), 0);
     assert_true(fake_stripe_check_out(cashier->stripe, shows(cashier, card, "url")));
-    VENUE_WAIT(send_event(venue, card, FAKE_STRIPE_SECRET, 0) &&
+    VENUE_WAIT(cashier_send_event(venue, card, FAKE_STRIPE_SECRET, 0) &&
                g_str_equal(shows(cashier, card, "state"), "paid"));
-    assert_contains(send_event(venue, card, FAKE_STRIPE_SECRET, 0), "HTTP/1.1 200");
+    assert_contains(cashier_send_event(venue, card, FAKE_STRIPE_SECRET, 0), "HTTP/1.1 200");
     assert_int_equal(scene_stored(venue, "SELECT count(*) FROM tickets"), 1);
     assert_int_equal(scene_stored(venue, "SELECT count(*) FROM payments"), 1);
     assert_int_equal(CASHIER_BOOKS(cashier).captured, 1200);

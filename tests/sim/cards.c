@@ -3,6 +3,7 @@
 #include "providers/stripe.h"
 #include "tests/sim/callers.h"
 #include "tests/sim/ledger.h"
+#include "tests/sim/network.h"
 #include "tests/sim/rider.h"
 #include "tests/sim/sim.h"
 #include "tests/support/fake_stripe.h"
@@ -55,25 +56,35 @@ static void ride(Node *till G_GNUC_UNUSED)
         riders_move(&world.riders);
 }
 
-static void begin(Node *till)
-{
-    const char *order = ledger_draw("SELECT id FROM orders WHERE state = 'held'");
-    if (order && sim_roll(2))
-        callers_ask(till, &card_charge, "{'order':'%s'%s}", order,
-                    sim_roll(3) ? "" : ",'payments':[{'tender':'cash','amount':100}]");
-    else if (order)
-        callers_ask(NULL, &card_checkout, "{'order':'%s','success_url':'https://shop.invalid'}",
-                    order);
-}
-
 static void pay(Node *till)
 {
-    const char *url =
-        ledger_draw("SELECT 'page/' || session FROM " LATEST("cards", 4) " WHERE session NOT NULL");
+    const char *url = ledger_draw("SELECT url FROM cards WHERE url NOT NULL");
     if (!fake_stripe_present(world.stripe, reader_at(till),
                              (Guest)sim_roll(GUEST_PAYS_STUCK + 1)) &&
         url)
         fake_stripe_check_out(world.stripe, url);
+}
+
+/* The guest is often quick, or few holds would last until their card is approved. */
+static void begin(Node *till)
+{
+    const char *order = ledger_draw("SELECT id FROM " LATEST("orders", 4) " WHERE state = 'held'");
+    if (!order)
+        return;
+    if (sim_roll(2)) {
+        callers_ask(till, &card_charge, "{'order':'%s'%s}", order,
+                    sim_roll(3) ? "" : ",'payments':[{'tender':'cash','amount':100}]");
+        network_sync(till);
+    } else {
+        callers_ask(NULL, &card_checkout, "{'order':'%s','success_url':'https://shop.invalid'}",
+                    order);
+        callers_serve();
+    }
+    for (int turns = sim_roll(5); turns > 0; turns--) {
+        ride(till);
+        pay(till);
+        sim.now += SECONDS(1);
+    }
 }
 
 static void meddle(Node *till)

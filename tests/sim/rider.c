@@ -12,13 +12,18 @@ static bool run_call(const Call *call)
     return node_leave(&sim.server);
 }
 
+static Time due_at(List messages)
+{
+    return ((const Message *)messages.items[0])->due_at;
+}
+
 static void plan(const Riders *riders, Rider *rider)
 {
     node_enter(&sim.server);
     Txn *txn = rig_begin(ACTOR_OWNER);
     List pending = delivery_pending(txn, riders->channel, 2);
     List later = delivery_pending_later(txn, riders->channel, 2);
-    if (later.count && (!pending.count || sim_roll(2)))
+    if (later.count && (!pending.count || due_at(later) < due_at(pending)))
         pending = later;
     *rider = (Rider){0};
     if (pending.count)

@@ -18,4 +18,7 @@ int cashier_close(void **state);
 /* A box-office terminal with this reader. */
 Till cashier_till(Cashier *cashier, const char *reader);
 
+/* A webhook about the card, signed so many seconds ago. Returns all of the HTTP answer. */
+const char *cashier_send_event(Venue *venue, const char *card, const char *secret, int age);
+
 #define CASHIER_BOOKS(cashier) fake_stripe_books((cashier)->stripe, NULL)

@@ -307,6 +307,12 @@ void fake_stripe_set(json_t *stripe, const char *id, const char *status)
     }
 }
 
+const char *fake_stripe_card(json_t *stripe, const char *id)
+{
+    LOCKED();
+    return provider_text(json_object_get(find(stripe, id), "metadata"), "usher_card");
+}
+
 void fake_stripe_forget_keys(json_t *stripe)
 {
     LOCKED();

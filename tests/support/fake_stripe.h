@@ -39,6 +39,9 @@ bool fake_stripe_is_asking(json_t *stripe, const char *reader);
 /* Sets the status of an object, or with "re_" that of all refunds, now and from now on. */
 void fake_stripe_set(json_t *stripe, const char *id, const char *status);
 
+/* Our id in an object's metadata. The first object is "pi_0" or "cs_0". */
+const char *fake_stripe_card(json_t *stripe, const char *id);
+
 void fake_stripe_forget_keys(json_t *stripe);
 
 /* For one order, or all with NULL. */

@@ -283,12 +283,6 @@ static const void *open_shift(Txn *txn, const void *args)
     return txn_put(txn, &drawer_table, drawer);
 }
 
-static const void *give_back(Txn *txn, const void *args)
-{
-    payment_return(txn, ((const ById *)args)->id, 500);
-    return args;
-}
-
 static void run_rule(const void *(*rule)(Txn *, const void *), Id id)
 {
     MutationType type = {
@@ -322,15 +316,19 @@ a_split_is_credited_to_the_till_clerk_and_shift_that_began_it(void **state G_GNU
     }
 }
 
-static void partial_refunds_each_go_once_and_stop_at_what_was_paid(void **state G_GNUC_UNUSED)
+static void refunds_by_ticket_each_go_once(void **state G_GNUC_UNUSED)
 {
-    Id order;
-    assert_true(id_parse(rig_text(paid_order(), "id"), &order));
-    for (int i = 1; i <= 6; i++) {
-        run_rule(give_back, order);
+    Answer order = rig_hold(desk.show, "'quantity':5");
+    charge(order);
+    present(GUEST_PAYS);
+    Answer sold = rig_order(order);
+    for (int i = 0; i < 5; i++) {
+        assert_accepted(rig_call(&order_refund, "{'order':'%s','tickets':['%s']}",
+                                 rig_text(order, "id"),
+                                 rig_text(sold, pool_printf(rig.pool, "tickets.%d.id", i))));
         fail_next(CALL_REFUND, FAULT_500_AFTER);
         pass(HOURS(2));
-        assert_books(pool_printf(rig.pool, "0 2400 %d 0", MIN(500 * i, 2400)));
+        assert_books(pool_printf(rig.pool, "0 6000 %d 0", 1200 * (i + 1)));
     }
 }
 
@@ -546,7 +544,7 @@ int main(void)
         CARD_TEST(each_way_to_lose_a_hold_clears_the_reader_and_cancels),
         CARD_TEST(an_approval_that_the_reader_hides_is_found),
         CARD_TEST(a_split_is_credited_to_the_till_clerk_and_shift_that_began_it),
-        CARD_TEST(partial_refunds_each_go_once_and_stop_at_what_was_paid),
+        CARD_TEST(refunds_by_ticket_each_go_once),
         CARD_TEST(after_any_fault_at_any_call_the_money_moves_once),
         CARD_TEST(a_refund_is_not_repeated_when_stripe_has_forgotten_its_key),
         CARD_TEST(a_refund_waits_for_its_capture),
