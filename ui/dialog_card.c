@@ -70,7 +70,7 @@ static Standing standing_of(App *app, const Charging *self, const Card *card)
         return (Standing){STYLE_STRONG, "Waking the reader", ""};
     if (card->state == CARD_DECLINED)
         return (Standing){STYLE_BAD, card->reason,
-                          "Try again with this card or another, or cancel to take another tender."};
+                          "Try another card, or cancel to take another tender."};
     return (Standing){STYLE_GOOD, "Present card", "Ask the guest to tap, insert or swipe."};
 }
 

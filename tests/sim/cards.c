@@ -50,9 +50,17 @@ static void open_part(void)
                     reader_at(&sim.tills[i]));
 }
 
+#define UNSETTLED "FROM cards WHERE state NOT IN ('paid', 'cancelled', 'refunded')"
+
+static bool has_work(void)
+{
+    return ledger_number("SELECT count(*) " UNSETTLED " AND state != 'failed'") ||
+           ledger_number("SELECT count(*) FROM payments WHERE due_at NOT NULL");
+}
+
 static void ride(Node *till G_GNUC_UNUSED)
 {
-    for (int steps = sim_roll(24); steps > 0; steps--)
+    for (int steps = has_work() ? sim_roll(24) : 0; steps > 0; steps--)
         riders_move(&world.riders);
 }
 
@@ -105,8 +113,6 @@ static void hear_webhook(Node *till G_GNUC_UNUSED)
     node_leave(&sim.server);
 }
 
-#define UNSETTLED "FROM cards WHERE state NOT IN ('paid', 'cancelled', 'refunded')"
-
 /* A restored store has lost sales, which Stripe still has. */
 static void compare_books(void)
 {
@@ -128,7 +134,7 @@ static void finish(void)
     world.healed = true;
     for (int calls = 0; calls < MAX_HEALING_CALLS; calls++) {
         machines_fire_deadlines(SIZE_MAX / 2);
-        if (!ledger_number("SELECT count(*) " UNSETTLED " AND state != 'failed'"))
+        if (!has_work() && !ledger_number("SELECT count(due_at) FROM cancellations"))
             break;
         sim.now += MINUTES(2);
         for (int steps = 0; steps < 12; steps++)
@@ -138,7 +144,7 @@ static void finish(void)
 }
 
 static const Move moves[] = {
-    {.name = "begin a card payment", .make = begin, .weight = 30, .optional = true},
+    {.name = "begin a card payment", .make = begin, .weight = 20},
     {.name = "call Stripe", .make = ride, .weight = 60},
     {.name = "present a card", .make = pay, .weight = 50},
     {.name = "retry or cancel a card", .make = meddle, .weight = 10, .optional = true},
