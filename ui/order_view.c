@@ -140,7 +140,8 @@ void order_view_draw(App *app, const OrderDetail *detail, Selection *selection, 
     for (size_t i = selection->top; i < end; i++, row.y++) {
         const LabelledTicket *ticket = tickets.items[i];
         Rect whole = {area.x, row.y, area.width, 1};
-        draw_ticket(app, ticket, g_hash_table_contains(marked, &ticket->ticket.row.id), canvas, row);
+        draw_ticket(app, ticket, g_hash_table_contains(marked, &ticket->ticket.row.id), canvas,
+                    row);
         frame_row(canvas, whole, i == selection->index);
         app_button_for(app, whole, PRESS_TICKET, ticket->ticket.row.id);
     }

@@ -56,7 +56,8 @@ static const char *when_unable(App *app, void *state)
     const Show *show = txn_get(app->txn, &show_table, self->show);
     if (!role_in(txn_actor(app->txn)->role, show_cancel.action.roles))
         return "Cancelling a show needs a manager's terminal.";
-    return show && show->cancelled_at ? "The show is cancelled." : asking_why_not(app, &self->asking);
+    return show && show->cancelled_at ? "The show is cancelled."
+                                      : asking_why_not(app, &self->asking);
 }
 
 static void hear(App *app, void *self, unsigned request, Answer answer)
@@ -88,7 +89,8 @@ static const Binding bindings[] = {
 
 static const char *headline(App *app, const Show *show)
 {
-    const char *tickets = APP_TEXT(app, "%" PRId64 " ticket%s", show->sold, text_plural(show->sold));
+    const char *tickets =
+        APP_TEXT(app, "%" PRId64 " ticket%s", show->sold, text_plural(show->sold));
     if (!show->cancelled_at)
         return APP_TEXT(app, "Cancelling stops its sales and refunds %s.", tickets);
     return show->sold ? APP_TEXT(app, "Cancelled. Refunding: %s to go.", tickets)

@@ -222,8 +222,9 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     for (size_t i = self->selection.top;
          i < MIN(shows.count, self->selection.top + self->selection.shown); i++, row.y++) {
         const Show *show = shows.items[i];
-        int end = frame_text_right(canvas, area.width - 2, row.y, STYLE_DIM,
-                                   APP_TEXT(app, "%" PRId64 " unsold", show->capacity - show->sold));
+        int end =
+            frame_text_right(canvas, area.width - 2, row.y, STYLE_DIM,
+                             APP_TEXT(app, "%" PRId64 " unsold", show->capacity - show->sold));
         canvas_text(canvas, 2, row.y, end - 4, STYLE_PLAIN, show_name(app->txn, show->row.id));
         frame_row(canvas, row, i == self->selection.index);
         app_button_for(app, row, PRESS_SHOW, show->row.id);

@@ -90,7 +90,8 @@ static void hear(App *app, void *state, unsigned request, Answer answer)
     if (self->step == &order_reprint || self->step == &order_collect)
         order_view_hand_over(app, &done->sale, self->step == &order_reprint ? self->marked : NULL);
     else if (!order_view_tell_returned(app, done->returned))
-        app_notice(app, STYLE_GOOD, self->step == &order_edit ? "Saved." : "Done; no money is due.");
+        app_notice(app, STYLE_GOOD,
+                   self->step == &order_edit ? "Saved." : "Done; no money is due.");
     g_hash_table_remove_all(self->marked);
 }
 
@@ -142,7 +143,8 @@ static void reprint(App *app, void *self, Press press G_GNUC_UNUSED)
 {
     size_t count = meant(app, self).count;
     propose(app, self, &order_reprint, "Reprint?",
-            APP_TEXT(app, "%zu ticket%s will be printed anew, and the old code%s will stop working.",
+            APP_TEXT(app,
+                     "%zu ticket%s will be printed anew, and the old code%s will stop working.",
                      count, text_plural((gint64)count), text_plural((gint64)count)));
 }
 
@@ -264,7 +266,8 @@ static const char *unless_voidable(App *app, void *state)
 
 static const Binding bindings[] = {
     STEP("c", "Collect", "Hand the tickets over", collect, unless_sold),
-    STEP("p", "Pay", "Take payment for a reservation, or pay out what is owed", pay, unless_payable),
+    STEP("p", "Pay", "Take payment for a reservation, or pay out what is owed", pay,
+         unless_payable),
     STEP("t", "Reprint", "Print new tickets; the old codes die", reprint, unless_server),
     STEP("e", "Exchange", "Move tickets to other seats or another show", exchange, unless_server),
     STEP("r", "Refund", "Refund tickets", refund, unless_server),

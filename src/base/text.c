@@ -31,7 +31,8 @@ static bool is_accent(gunichar character)
 static void append_plain(GString *out, gunichar character)
 {
     char letter[7] = "";
-    g_unichar_to_utf8(character, letter);
+    /* GLib spells ø as "oe", which is not how it is typed without the key. */
+    g_unichar_to_utf8(character == 0xf8 ? 'o' : character, letter);
     bool is_latin = character > 0x7f && g_unichar_get_script(character) == G_UNICODE_SCRIPT_LATIN;
     g_autofree char *ascii = is_latin ? g_str_to_ascii(letter, "C") : NULL;
     g_string_append(out, ascii && *ascii != '?' ? ascii : letter);

@@ -9,9 +9,9 @@
 
 const Domain after_sale_domain = {
     .tables = (const Table *const[]){&word_table, &erasure_table, &cancellation_table, NULL},
-    .mutations = (const MutationType *const[]){&order_edit, &order_reprint, &order_collect,
-                                               &order_exchange, &order_void, &order_pay_out,
-                                               &show_cancel, NULL},
+    .mutations =
+        (const MutationType *const[]){&order_edit, &order_reprint, &order_collect, &order_exchange,
+                                      &order_void, &order_pay_out, &show_cancel, NULL},
     .queries = (const Action *const[]){&orders_query, &cancellation_query, NULL},
     .deadlines = (const Deadline *const[]){&erasure_deadline, &cancellation_deadline, NULL},
     .forget = buyer_forget,

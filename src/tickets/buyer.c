@@ -102,7 +102,8 @@ static const void *sweep(Txn *txn, const void *args)
 }
 
 static const MutationType erasure_sweep = {
-    .action = {.name = "erasure.sweep", .args = &shape_by_id, .result = &shape_empty, .run = sweep}};
+    .action = {
+        .name = "erasure.sweep", .args = &shape_by_id, .result = &shape_empty, .run = sweep}};
 
 const Deadline erasure_deadline = {&erasures_due, &erasure_sweep};
 

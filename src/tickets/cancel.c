@@ -43,9 +43,10 @@ const Table cancellation_table = {
 static const char *money_news(Txn *txn, Money price, Money owed)
 {
     const char *currency = site_currency(txn);
-    const char *to_card = price > owed ? pool_printf(txn_pool(txn), " %s is going back to your card.",
-                                                     money_text(price - owed, currency).text)
-                                       : "";
+    const char *to_card = price > owed
+                              ? pool_printf(txn_pool(txn), " %s is going back to your card.",
+                                            money_text(price - owed, currency).text)
+                              : "";
     return owed ? pool_printf(txn_pool(txn), "%s Your refund of %s is at the box office.", to_card,
                               money_text(owed, currency).text)
                 : to_card;

@@ -6,8 +6,9 @@
 enum { FIND_MAX_TYPED = 254 };
 
 typedef struct {
-    const char *q; /* a name, contact, ticket code, order id or seat; none lists the show's orders */
-    Id show;       /* whose seats are meant, and whose orders come first; may be none */
+    const char
+        *q;  /* a name, contact, ticket code, order id or seat; none lists the show's orders */
+    Id show; /* whose seats are meant, and whose orders come first; may be none */
     int64_t limit;
 } FindArgs;
 

@@ -48,7 +48,8 @@ static const void *collect(Txn *txn, const void *args)
     if (!old || old->state != ORDER_SOLD)
         return old ? order_refuse_state(txn, old) : NULL;
     if (old->collected_at) {
-        g_autofree char *when = clock_local(old->collected_at, site_zone(txn), "%a %-d %b at %H:%M");
+        g_autofree char *when =
+            clock_local(old->collected_at, site_zone(txn), "%a %-d %b at %H:%M");
         return txn_refuse(txn, &already_collected,
                           "The tickets were collected on %s. A reprint would end those.", when);
     }

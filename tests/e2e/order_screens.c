@@ -46,10 +46,10 @@ static void a_clerk_collects_reprints_refunds_and_exchanges(void **state)
     window_tap(window, "Understood", "refunded");
 
     window_press(window, "e Tab", "The new seats");
-    window_type(window, "b1, b2");
+    window_type(window, "2 1, 2 2");
     window_press(window, "Enter", "Done");
     window_press(window, "Enter", "Exchanged");
-    window_expect(window, "row B seat 2");
+    window_expect(window, "row 2 seat 2");
     window_press(window, "e g a l a Enter y", "16.00 EUR more");
     window_press(window, "c", "Done");
     window_press(window, "Enter", "Paid: cash 16.00, exchange 24.00.");

@@ -91,9 +91,9 @@ static void cancel(Node *till G_GNUC_UNUSED)
 
 static void pay_out(Node *till)
 {
-    act_on_order(callers_either(till), &order_pay_out,
-                 ledger_draw("SELECT order_id FROM " LATEST("payments", 40) " WHERE tender = 'owed'"),
-                 "");
+    act_on_order(
+        callers_either(till), &order_pay_out,
+        ledger_draw("SELECT order_id FROM " LATEST("payments", 40) " WHERE tender = 'owed'"), "");
 }
 
 static const Move moves[] = {
@@ -124,6 +124,8 @@ static const Check checks[] = {
      .sql = "SELECT sum(amount) FROM payments WHERE tender = 'exchange' HAVING sum(amount) != 0"},
     {.claim = "each tender holds what clerks were told to take, less what they were told to return",
      .sql = "SELECT tender, sum(amount) FROM (SELECT tender, -amount AS amount FROM payments"
+            "     WHERE amount < 0 OR order_id NOT IN"
+            "         (SELECT order_id FROM cards WHERE sold_at NOT NULL)"
             "     UNION ALL SELECT value ->> 'tender', value ->> 'amount' FROM decided,"
             "         json_each(body, '$.payments') WHERE accepted AND name IN"
             "         ('order.pay', 'order.sell', 'order.record', 'order.exchange')"

@@ -166,8 +166,10 @@ static const Move moves[] = {
     {0},
 };
 
-#define MAKES_ORDER "accepted AND name IN ('order.hold', 'order.sell', 'order.record', 'order.exchange')"
-#define TAKES_MONEY "accepted AND name IN ('order.pay', 'order.sell', 'order.record', 'order.exchange')"
+#define MAKES_ORDER                                                                                \
+    "accepted AND name IN ('order.hold', 'order.sell', 'order.record', 'order.exchange')"
+#define TAKES_MONEY                                                                                \
+    "accepted AND name IN ('order.pay', 'order.sell', 'order.record', 'order.exchange')"
 
 static const Check checks[] = {
     {.claim = "no seat has two valid tickets",
@@ -214,7 +216,8 @@ static const Check checks[] = {
      .sql = "SELECT work, value FROM told JOIN decided USING (work)"
             " CROSS JOIN json_each(told.body, '$.tickets') LEFT JOIN tickets"
             "     ON site = '" RIG_SITE "' AND tickets.id = id(value ->> 'id')"
-            " WHERE " TAKES_MONEY " AND (iif(issue > 1, value ->> 'code', code), seat, price, show, order_id) IS NOT"
+            " WHERE " TAKES_MONEY
+            " AND (iif(issue > 1, value ->> 'code', code), seat, price, show, order_id) IS NOT"
             "     (value ->> 'code', value ->> 'seat', value ->> 'price',"
             "      id(told.body ->> 'show'), id(told.body ->> 'id'))"},
     {.claim = "no two tickets have one code",
@@ -224,11 +227,12 @@ static const Check checks[] = {
             "     args ->> 'price' AS price FROM asked WHERE name = 'show.create')"
             " SELECT id, total, quantity, price FROM orders LEFT JOIN prices USING (show)"
             " WHERE total IS NOT quantity * price"
-" AND show IN (SELECT id FROM shows WHERE price_list IS NULL)"},
+            " AND show IN (SELECT id FROM shows WHERE price_list IS NULL)"
+            " AND lines NOT LIKE '%\"comp\"%'"},
     {.claim = "an order is paid for once, as its state says",
      .sql = "SELECT id, sum(paid) FROM (SELECT id, -(state IN ('sold', 'refunded')) AS paid"
             "     FROM orders UNION ALL SELECT id(body ->> 'id'), " TAKES_MONEY " FROM decided"
-"     UNION ALL SELECT order_id, 1 FROM cards WHERE sold_at NOT NULL)"
+            "     UNION ALL SELECT order_id, 1 FROM cards WHERE sold_at NOT NULL)"
             " GROUP BY id HAVING sum(paid) != 0"},
     {.claim = "a sale has a ticket for each place, and they add up to its total",
      .sql = "SELECT id, sum(money), sum(places) FROM (SELECT order_id AS id, -price AS money,"

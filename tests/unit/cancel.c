@@ -66,7 +66,8 @@ static void cash_stays_in_the_drawer_until_the_guest_fetches_it(void **state G_G
     rig_sync(other);
     assert_int_equal(rig_number(rig_heard(other, paid), "returned.0.amount"), total);
     assert_int_equal(cash_at(sale, other), -total);
-    assert_refused(rig_call(&order_pay_out, "{'order':'%s'}", rig_text(sale, "id")), "nothing_owed");
+    assert_refused(rig_call(&order_pay_out, "{'order':'%s'}", rig_text(sale, "id")),
+                   "nothing_owed");
 }
 
 static void a_late_void_settles_what_the_cancellation_owes(void **state G_GNUC_UNUSED)

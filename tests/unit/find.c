@@ -18,17 +18,25 @@ static const char *find(const char *typed)
 
 static Answer sell_to(const char *show, const char *name, const char *contact)
 {
-    return rig_sell(show,
-                    pool_printf(rig.pool, "'quantity':1,'name':'%s','contact':'%s'", name, contact));
+    return rig_sell(
+        show, pool_printf(rig.pool, "'quantity':1,'name':'%s','contact':'%s'", name, contact));
 }
 
 static void any_words_start_finds_a_name_in_any_case_or_accents(void **state G_GNUC_UNUSED)
 {
     static const char *const cases[][2] = {
-        {"Zoë Müller-Løvø", "zoe"}, {"Zoë Müller-Løvø", "MULL"},     {"Zoë Müller-Løvø", "lovo z"},
-        {"O’Brien", "obri"},        {"O’Brien", "brien"},            {"Иван Петров", "петр"},
-        {"山田太郎", "太郎"},       {"Christopherson", "christoph"}, {"", "ller"},
-        {"", "christian"},          {"", "zoe brien"},               {"", "-"},
+        {"Zoë Müller-Løvø", "zoe"},
+        {"Zoë Müller-Løvø", "MULL"},
+        {"Zoë Müller-Løvø", "lovo z"},
+        {"O’Brien", "obri"},
+        {"O’Brien", "brien"},
+        {"Иван Петров", "петр"},
+        {"山田太郎", "太郎"},
+        {"Christopherson", "christoph"},
+        {"", "ller"},
+        {"", "christian"},
+        {"", "zoe brien"},
+        {"", "-"},
     };
     const char *show = rig_show(10);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
@@ -45,9 +53,15 @@ static void a_contact_is_found_however_it_is_typed(void **state G_GNUC_UNUSED)
     sell_to(show, "Bo", "040-555 0199");
     sell_to(show, "Cy", "Cy.Lee@Example.com");
     static const char *const cases[][2] = {
-        {"Ada", "07700900123"},     {"Ada", "0044 7700 900-123"}, {"Ada", "0123"},
-        {"Bo", "+358 40 555 0199"}, {"Bo", "040 55"},             {"Cy", "cy.lee@example.COM"},
-        {"Cy", "cy.l"},             {"", "07700 800123"},         {"", "cy.lee@example.org"},
+        {"Ada", "07700900123"},
+        {"Ada", "0044 7700 900-123"},
+        {"Ada", "0123"},
+        {"Bo", "+358 40 555 0199"},
+        {"Bo", "040 55"},
+        {"Cy", "cy.lee@example.COM"},
+        {"Cy", "cy.l"},
+        {"", "07700 800123"},
+        {"", "cy.lee@example.org"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_string_equal(find(cases[i][1]), cases[i][0]);
@@ -65,10 +79,10 @@ static void an_offline_till_finds_by_code_id_seat_and_new_name(void **state G_GN
                               {"Eve", rig_text(sale, "id")},
                               {"Eve", rig_text(sale, "tickets.0.label")},
                               {"Eve", "eve"},
-                              {"Bo", "a2"},
+                              {"Bo", "row 1 seat 2"},
                               {"Bo", "bo"},
                               {"Bo, Eve", ""},
-                              {"", "a3"},
+                              {"", "row 1 seat 3"},
                               {"", "ada"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_string_equal(

@@ -1,3 +1,4 @@
+#include "site/staff.h"
 #include "tests/support/rig_test.h"
 #include "tickets/exchange.h"
 #include "tickets/handover.h"
@@ -61,8 +62,8 @@ static void a_replayed_refund_of_two_tickets_returns_exactly_two(void **state G_
 {
     const char *show = show_at(700, 10);
     Answer sale = rig_sell(show, "'quantity':5");
-    const char *two = pool_printf(rig.pool, ",'tickets':['%s','%s']", rig_text(sale, "tickets.0.id"),
-                                  rig_text(sale, "tickets.3.code"));
+    const char *two = pool_printf(rig.pool, ",'tickets':['%s','%s']",
+                                  rig_text(sale, "tickets.0.id"), rig_text(sale, "tickets.3.code"));
     Mutation *refund = rig_mutation(&order_refund, "{'order':'%s'%s}", rig_text(sale, "id"), two);
     for (int sent = 0; sent < 3; sent++)
         assert_string_equal(returned(rig_run(refund)), "cash 1400");
@@ -83,10 +84,10 @@ static void a_refund_names_only_its_own_tickets_and_each_once(void **state G_GNU
                     pool_printf(rig.pool, ",'tickets':['%s','%s']", rig_text(sale, "tickets.0.id"),
                                 rig_text(sale, "tickets.0.code"))),
                 "detail", "twice");
-    assert_null(json_read_text(order_refund.action.args,
-                               pool_printf(rig.pool, "{\"order\":\"%s\",\"tickets\":[]}",
-                                           rig_text(sale, "id")),
-                               JSON_CHECKED, rig.pool, NULL));
+    assert_null(json_read_text(
+        order_refund.action.args,
+        pool_printf(rig.pool, "{\"order\":\"%s\",\"tickets\":[]}", rig_text(sale, "id")),
+        JSON_CHECKED, rig.pool, NULL));
     assert_counts(show, "7 0 3 0");
 }
 
@@ -174,7 +175,8 @@ static void money_finds_its_first_tender_through_any_exchanges(void **state G_GN
     Answer first =
         rig_call(&order_sell, "{'show':'%s','quantity':2,'tender':'card'}", show_at(1000, 5));
     assert_field(exchange(first, dear, ""), "due", "1000");
-    assert_refused(exchange(first, dear, ",'payments':[{'tender':'cash','amount':3000}]"), "invalid");
+    assert_refused(exchange(first, dear, ",'payments':[{'tender':'cash','amount':3000}]"),
+                   "invalid");
     Answer second = exchange(first, dear, ",'tender':'cash'");
     Answer third = exchange(second, show_at(1200, 5), "");
     assert_string_equal(returned(third), "cash 600");
@@ -237,6 +239,28 @@ static void only_a_tills_own_fresh_sale_can_be_voided(void **state G_GNUC_UNUSED
     assert_says(at_till(till, &order_void, sale), "detail", "too old");
 }
 
+static void money_goes_back_only_with_a_supervisor(void **state G_GNUC_UNUSED)
+{
+    const char *show = show_at(1000, 10), *cheap = show_at(500, 10);
+    RigTill *till = rig_till_with(show, "'quantity':2", NULL);
+    rig_cut(till);
+    Answer sale = rig_till_sell(till, show, "'quantity':1");
+    Answer sam = rig_call(&staff_create, "{'name':'Sam','pin':'8342','supervisor':true}");
+    Answer ana = rig_call(&staff_create, "{'name':'Ana','pin':'5197'}");
+    rig_sync(till);
+    Actor *actor = &till->replica.actor;
+    assert_true(id_parse(rig_text(ana, "id"), &actor->staff));
+    const char *id = rig_text(sale, "id");
+    assert_refused(rig_call_as(*actor, &order_refund, "{'order':'%s'}", id), "supervisor_needed");
+    assert_refused(rig_call_as(*actor, &order_exchange, "{'order':'%s','show':'%s'}", id, cheap),
+                   "supervisor_needed");
+    assert_refused(at_till(till, &order_void, sale), "supervisor_needed");
+    assert_accepted(rig_call_as(*actor, &order_exchange, "{'order':'%s','show':'%s'}",
+                                rig_text(rig_sell(show, "'quantity':1"), "id"), show));
+    assert_true(id_parse(rig_text(sam, "id"), &actor->approver));
+    assert_accepted(at_till(till, &order_void, sale));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -252,6 +276,7 @@ int main(void)
         RIG_TEST(an_offline_void_gives_the_till_its_last_places_back),
         RIG_TEST(a_void_that_crosses_a_refund_sells_no_place_twice),
         RIG_TEST(only_a_tills_own_fresh_sale_can_be_voided),
+        RIG_TEST(money_goes_back_only_with_a_supervisor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
