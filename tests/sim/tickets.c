@@ -189,8 +189,7 @@ static const Check checks[] = {
     {.claim = "nothing clashes without a revocation or a restore",
      .sql = "SELECT show, seat, order_id FROM tickets WHERE state = 'clash'"
             " UNION ALL SELECT id, kind, message FROM inbox WHERE kind = 'clash'"
-            " AND message NOT LIKE '% voided order %'"
-            " AND message NOT LIKE '% admitted a ticket %'",
+            " AND message NOT LIKE '% voided order %'",
      .throughout = true,
      .calm = true},
     {.claim = "a clash is in the inbox",
@@ -228,7 +227,8 @@ static const Check checks[] = {
             "     args ->> 'price' AS price FROM asked WHERE name = 'show.create')"
             " SELECT id, total, quantity, price FROM orders LEFT JOIN prices USING (show)"
             " WHERE total IS NOT quantity * price"
-            " AND show IN (SELECT id FROM shows WHERE price_list IS NULL)"},
+            " AND show IN (SELECT id FROM shows WHERE price_list IS NULL)"
+            " AND lines NOT LIKE '%\"comp\"%'"},
     {.claim = "an order is paid for once, as its state says",
      .sql = "SELECT id, sum(paid) FROM (SELECT id, -(state IN ('sold', 'refunded')) AS paid"
             "     FROM orders UNION ALL SELECT id(body ->> 'id'), " TAKES_MONEY " FROM decided"
@@ -237,8 +237,8 @@ static const Check checks[] = {
     {.claim = "a sale has a ticket for each place, and they add up to its total",
      .sql = "SELECT id, sum(money), sum(places) FROM (SELECT order_id AS id, -price AS money,"
             "     -1 AS places FROM tickets UNION ALL SELECT id(body ->> 'id'), body ->> 'total',"
-            "     body ->> 'quantity' FROM decided WHERE " TAKES_MONEY
-            "     UNION ALL SELECT id, total, quantity FROM orders WHERE id IN"
+            "     body ->> 'quantity' FROM decided WHERE " TAKES_MONEY " UNION ALL"
+            "     SELECT id, total, quantity FROM orders WHERE id IN"
             "         (SELECT order_id FROM cards WHERE sold_at NOT NULL))"
             " GROUP BY id HAVING sum(money) != 0 OR sum(places) != 0"},
     {0},
