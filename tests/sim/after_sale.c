@@ -129,8 +129,6 @@ static const Check checks[] = {
             "     UNION ALL SELECT value ->> 'tender', value ->> 'amount' FROM decided,"
             "         json_each(body, '$.payments') WHERE accepted AND name IN"
             "         ('order.pay', 'order.sell', 'order.record', 'order.exchange')"
-            "     UNION ALL SELECT value ->> 'tender', value ->> 'amount' FROM cards,"
-            "         json_each(cards.payments) WHERE sold_at NOT NULL"
             "     UNION ALL SELECT value ->> 'tender', -(value ->> 'amount') FROM decided,"
             "         json_each(body, '$.returned') WHERE accepted)"
             " WHERE tender IN ('cash', 'card') GROUP BY tender HAVING sum(amount) != 0"},
