@@ -1,9 +1,13 @@
-/* The rules, the trips and the provider are the real ones. No webhook comes unless a test says so. */
+/* The rules, the trips and the provider are the real ones. No webhook comes unless a test says so.
+ */
 #include "providers/stripe.h"
 #include "server/trip.h"
+#include "site/staff.h"
 #include "tests/support/fake_stripe.h"
 #include "tests/support/rig_outbox.h"
 #include "tests/support/rig_test.h"
+#include "tickets/cancel.h"
+#include "tickets/exchange.h"
 
 #define READER "tmr_1"
 #define CARD_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, rig_teardown)
@@ -12,7 +16,14 @@
 /* Authorised, captured, refunded and open at Stripe. */
 #define assert_books(text) assert_string_equal(books(), text)
 
-typedef enum { FAULT_NONE, FAULT_500_BEFORE, FAULT_500_AFTER, DIES_BEFORE, DIES_AFTER, FAULT_429 } Fault;
+typedef enum {
+    FAULT_NONE,
+    FAULT_500_BEFORE,
+    FAULT_500_AFTER,
+    DIES_BEFORE,
+    DIES_AFTER,
+    FAULT_429
+} Fault;
 
 static struct {
     json_t *stripe;
@@ -29,7 +40,8 @@ static void use_account_for(const char *site)
     const char **sites = POOL_NEW(rig.pool, const char *, 2);
     sites[0] = site;
     List accounts = {POOL_NEW(rig.pool, const void *, 1), 1};
-    accounts.items[0] = pool_copy(rig.pool, &(StripeAccount){"", FAKE_STRIPE_KEY, NULL, sites}, sizeof(StripeAccount));
+    accounts.items[0] = pool_copy(rig.pool, &(StripeAccount){"", FAKE_STRIPE_KEY, NULL, sites},
+                                  sizeof(StripeAccount));
     desk.provider = &stripe_new(accounts, rig.pool)->provider;
 }
 
@@ -40,7 +52,11 @@ static void set_reader(const char *reader)
 
 static void show_at(int price)
 {
-    desk.show = rig_text(rig_call(&show_create, "{'title':'Ran','starts_at':'2027-06-02T19:00:00Z','price':%d,'hall':'%s'}", price, rig.hall), "id");
+    desk.show = rig_text(
+        rig_call(&show_create,
+                 "{'title':'Ran','starts_at':'2027-06-02T19:00:00Z','price':%d,'hall':'%s'}", price,
+                 rig.hall),
+        "id");
 }
 
 static int set_up(void **state)
@@ -73,7 +89,8 @@ static Response call_stripe(const Trip *trip, Post post, Fault *fault)
     }
     if (*fault == DIES_BEFORE || *fault == FAULT_429)
         return (Response){.left = true, .status = 429, .body = "", .retry_after = SECONDS(5)};
-    return fake_stripe_call(desk.stripe, post, *fault < DIES_BEFORE ? (Spoil)*fault : SPOIL_NOTHING, rig.pool);
+    return fake_stripe_call(desk.stripe, post, *fault < DIES_BEFORE ? (Spoil)*fault : SPOIL_NOTHING,
+                            rig.pool);
 }
 
 /* Makes one call, waiting for it at most until then. */
@@ -81,8 +98,10 @@ static bool ride(Time until)
 {
     rig_fire_deadlines(100);
     Txn *txn = rig_begin(ACTOR_OWNER);
-    List urgent = delivery_pending(txn, CHANNEL_CARDS, 1), later = delivery_pending_later(txn, CHANNEL_CARDS, 1);
-    const Message *due = urgent.count ? urgent.items[0] : NULL, *other = later.count ? later.items[0] : NULL;
+    List urgent = delivery_pending(txn, CHANNEL_CARDS, 1),
+         later = delivery_pending_later(txn, CHANNEL_CARDS, 1);
+    const Message *due = urgent.count ? urgent.items[0] : NULL,
+                  *other = later.count ? later.items[0] : NULL;
     due = !due || (other && other->due_at < due->due_at) ? other : due;
     Trip trip = {0};
     if (due && due->due_at <= until) {
@@ -124,7 +143,8 @@ static void fail_next(CardCall step, Fault fault)
 static const char *books(void)
 {
     FakeBooks all = fake_stripe_books(desk.stripe, NULL);
-    return pool_printf(rig.pool, "%d %d %d %d", (int)all.authorised, (int)all.captured, (int)all.refunded, (int)all.open);
+    return pool_printf(rig.pool, "%d %d %d %d", (int)all.authorised, (int)all.captured,
+                       (int)all.refunded, (int)all.open);
 }
 
 static Answer now_of(Answer card)
@@ -139,7 +159,8 @@ static Answer act(const MutationType *type, Answer card)
 
 static Answer charge_with(Answer order, const char *more)
 {
-    return rig_call_as(desk.till->replica.actor, &card_charge, "{'order':'%s'%s}", rig_text(order, "id"), more);
+    return rig_call_as(desk.till->replica.actor, &card_charge, "{'order':'%s'%s}",
+                       rig_text(order, "id"), more);
 }
 
 static Answer hold(void)
@@ -163,7 +184,9 @@ static void present(Guest guest)
 
 static Answer check_out(Answer order)
 {
-    Answer card = rig_call(&card_checkout, "{'order':'%s','success_url':'https://shop.invalid/thanks'}", rig_text(order, "id"));
+    Answer card =
+        rig_call(&card_checkout, "{'order':'%s','success_url':'https://shop.invalid/thanks'}",
+                 rig_text(order, "id"));
     pass(0);
     return now_of(card);
 }
@@ -184,7 +207,8 @@ static Answer refund(Answer order)
 
 static const char *refund_state(Answer order)
 {
-    return rig_text(rig_query(&order_cards_query, "{'order':'%s'}", rig_text(order, "id")), "items.1.state");
+    return rig_text(rig_query(&order_cards_query, "{'order':'%s'}", rig_text(order, "id")),
+                    "items.1.state");
 }
 
 static void a_decline_and_then_a_second_card_make_one_charge(void **state G_GNUC_UNUSED)
@@ -259,26 +283,25 @@ static const void *open_shift(Txn *txn, const void *args)
     return txn_put(txn, &drawer_table, drawer);
 }
 
-static const void *give_back(Txn *txn, const void *args)
-{
-    payment_return(txn, ((const ById *)args)->id, 500);
-    return args;
-}
-
 static void run_rule(const void *(*rule)(Txn *, const void *), Id id)
 {
-    MutationType type = {.action = {.name = "test", .args = &shape_by_id, .result = &shape_empty, .run = rule}};
+    MutationType type = {
+        .action = {.name = "test", .args = &shape_by_id, .result = &shape_empty, .run = rule}};
     assert_accepted(rig_outbox_run(&type, &(ById){id}));
 }
 
-static void a_split_is_credited_to_the_till_clerk_and_shift_that_began_it(void **state G_GNUC_UNUSED)
+static void
+a_split_is_credited_to_the_till_clerk_and_shift_that_began_it(void **state G_GNUC_UNUSED)
 {
-    Id shift = id_of_text(ID_NONE, "early"), clerk = id_of_text(ID_NONE, "clerk");
+    Id shift = id_of_text(ID_NONE, "early"), clerk;
+    Answer hired = rig_call(&staff_create, "{'name':'Sam','pin':'582931','supervisor':true}");
+    assert_true(id_parse(rig_text(hired, "id"), &clerk));
     run_rule(open_shift, shift);
     Actor actor = desk.till->replica.actor;
     actor.staff = clerk;
     Answer order = hold();
-    rig_call_as(actor, &card_charge, "{'order':'%s','payments':[{'tender':'cash','amount':400}]}", rig_text(order, "id"));
+    rig_call_as(actor, &card_charge, "{'order':'%s','payments':[{'tender':'cash','amount':400}]}",
+                rig_text(order, "id"));
     pass(0);
     run_rule(open_shift, id_of_text(ID_NONE, "late"));
     present(GUEST_PAYS);
@@ -293,16 +316,76 @@ static void a_split_is_credited_to_the_till_clerk_and_shift_that_began_it(void *
     }
 }
 
-static void partial_refunds_each_go_once_and_stop_at_what_was_paid(void **state G_GNUC_UNUSED)
+static void refunds_by_ticket_each_go_once(void **state G_GNUC_UNUSED)
 {
-    Id order;
-    assert_true(id_parse(rig_text(paid_order(), "id"), &order));
-    for (int i = 1; i <= 6; i++) {
-        run_rule(give_back, order);
+    Answer order = rig_hold(desk.show, "'quantity':5");
+    charge(order);
+    present(GUEST_PAYS);
+    Answer sold = rig_order(order);
+    for (int i = 0; i < 5; i++) {
+        assert_accepted(rig_call(&order_refund, "{'order':'%s','tickets':['%s']}",
+                                 rig_text(order, "id"),
+                                 rig_text(sold, pool_printf(rig.pool, "tickets.%d.id", i))));
         fail_next(CALL_REFUND, FAULT_500_AFTER);
         pass(HOURS(2));
-        assert_books(pool_printf(rig.pool, "0 2400 %d 0", MIN(500 * i, 2400)));
+        assert_books(pool_printf(rig.pool, "0 6000 %d 0", 1200 * (i + 1)));
     }
+}
+
+static void an_exchanged_order_is_refunded_to_the_first_card(void **state G_GNUC_UNUSED)
+{
+    Answer first = paid_order();
+    show_at(1000);
+    Answer second =
+        rig_call(&order_exchange, "{'order':'%s','show':'%s'}", rig_text(first, "id"), desk.show);
+    pass(SECONDS(1));
+    assert_books("0 2400 400 0");
+    refund(second);
+    pass(SECONDS(1));
+    assert_books("0 2400 2400 0");
+}
+
+static void a_cancelled_show_refunds_its_cards_and_stops_one_in_flight(void **state G_GNUC_UNUSED)
+{
+    paid_order();
+    charge(rig_hold(desk.show, "'seats':[9]"));
+    assert_accepted(rig_call(&show_cancel, "{'show':'%s'}", desk.show));
+    present(GUEST_PAYS);
+    pass(SECONDS(5));
+    assert_books("0 2400 2400 0");
+}
+
+static void a_refund_that_went_through_is_not_doubted_for_a_lost_account(void **state G_GNUC_UNUSED)
+{
+    Answer order = refund(paid_order());
+    pass(0);
+    use_account_for("another");
+    pass(DAYS(40));
+    assert_string_equal(refund_state(order), "refunded");
+    assert_int_equal(rig_count(rig_inbox(), "items"), 0);
+}
+
+/* The signature was made by Stripe's own library. */
+static void an_event_counts_only_from_the_account_of_its_site(void **state G_GNUC_UNUSED)
+{
+    static const char body[] = "{\"data\":{\"object\":{\"metadata\":{\"usher_site\":\"kino\","
+                               "\"usher_card\":\"01890000-0000-7000-8000-000000000000\"}}}}";
+    static const char header[] =
+        "t=1800000000,v1=c645942bd7f72e98521ae2b4bff733f3e2974ec8c40ea0a8142532b3aad8405a";
+    const char *sites[] = {"rex", NULL}, *site = NULL;
+    const void *accounts[] = {&(StripeAccount){"", "", FAKE_STRIPE_SECRET, sites}};
+    const Stripe *stripe = stripe_new((List){accounts, 1}, rig.pool);
+    Bytes bytes = {(const uint8_t *)body, strlen(body)};
+    Time signed_at = SECONDS(1800000000);
+    Id card;
+    assert_true(stripe_read_event(stripe, header, bytes, signed_at, &site, &card, rig.pool));
+    assert_null(site);
+    sites[0] = "kino";
+    assert_false(
+        stripe_read_event(stripe, header, bytes, signed_at + SECONDS(301), &site, &card, rig.pool));
+    assert_true(
+        stripe_read_event(stripe, header, bytes, signed_at + SECONDS(300), &site, &card, rig.pool));
+    assert_string_equal(site, "kino");
 }
 
 /* A payment and its refund take ten calls. */
@@ -376,7 +459,8 @@ static void a_capture_that_fails_reaches_the_inbox(void **state G_GNUC_UNUSED)
     assert_says(rig_inbox(), "items.0.message", "Its tickets are valid but unpaid");
 }
 
-static void a_refund_that_cannot_reach_stripe_is_told_once_and_goes_later(void **state G_GNUC_UNUSED)
+static void
+a_refund_that_cannot_reach_stripe_is_told_once_and_goes_later(void **state G_GNUC_UNUSED)
 {
     refund(paid_order());
     use_account_for("another");
@@ -436,7 +520,9 @@ static void what_cannot_be_charged_says_why(void **state G_GNUC_UNUSED)
     assert_card(charge(hold()), "reason", "The amount is below Stripe's least charge");
     show_at(1200);
     Answer order = hold();
-    assert_refused(rig_call(&card_checkout, "{'order':'%s','success_url':'thanks'}", rig_text(order, "id")), "invalid");
+    assert_refused(
+        rig_call(&card_checkout, "{'order':'%s','success_url':'thanks'}", rig_text(order, "id")),
+        "invalid");
     assert_refused(rig_call(&reader_set, "{'id':'%s','reader':'Front'}", desk.till->id), "invalid");
     set_reader("");
     assert_refused(charge_with(order, ""), "no_cards");
@@ -458,7 +544,7 @@ int main(void)
         CARD_TEST(each_way_to_lose_a_hold_clears_the_reader_and_cancels),
         CARD_TEST(an_approval_that_the_reader_hides_is_found),
         CARD_TEST(a_split_is_credited_to_the_till_clerk_and_shift_that_began_it),
-        CARD_TEST(partial_refunds_each_go_once_and_stop_at_what_was_paid),
+        CARD_TEST(refunds_by_ticket_each_go_once),
         CARD_TEST(after_any_fault_at_any_call_the_money_moves_once),
         CARD_TEST(a_refund_is_not_repeated_when_stripe_has_forgotten_its_key),
         CARD_TEST(a_refund_waits_for_its_capture),
@@ -469,6 +555,10 @@ int main(void)
         CARD_TEST(checkout_sells_a_live_hold_and_is_expired_with_a_lost_one),
         CARD_TEST(amounts_go_in_stripes_units),
         CARD_TEST(what_cannot_be_charged_says_why),
+        CARD_TEST(an_exchanged_order_is_refunded_to_the_first_card),
+        CARD_TEST(a_cancelled_show_refunds_its_cards_and_stops_one_in_flight),
+        CARD_TEST(a_refund_that_went_through_is_not_doubted_for_a_lost_account),
+        CARD_TEST(an_event_counts_only_from_the_account_of_its_site),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
