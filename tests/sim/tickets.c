@@ -227,8 +227,9 @@ static const Check checks[] = {
      .sql = "WITH prices AS MATERIALIZED (SELECT id(args ->> 'id') AS show,"
             "     args ->> 'price' AS price FROM asked WHERE name = 'show.create')"
             " SELECT id, total, quantity, price FROM orders LEFT JOIN prices USING (show)"
-            " WHERE total IS NOT quantity * price AND lines NOT LIKE '%\"comp\"%'"
-            " AND show IN (SELECT id FROM shows WHERE price_list IS NULL)"},
+            " WHERE total IS NOT quantity * price"
+            " AND show IN (SELECT id FROM shows WHERE price_list IS NULL)"
+            " AND lines NOT LIKE '%\"comp\"%'"},
     {.claim = "an order is paid for once, as its state says",
      .sql = "SELECT id, sum(paid) FROM (SELECT id, -(state IN ('sold', 'refunded')) AS paid"
             "     FROM orders UNION ALL SELECT id(body ->> 'id'), " TAKES_MONEY " FROM decided"
@@ -237,8 +238,8 @@ static const Check checks[] = {
     {.claim = "a sale has a ticket for each place, and they add up to its total",
      .sql = "SELECT id, sum(money), sum(places) FROM (SELECT order_id AS id, -price AS money,"
             "     -1 AS places FROM tickets UNION ALL SELECT id(body ->> 'id'), body ->> 'total',"
-            "     body ->> 'quantity' FROM decided WHERE " TAKES_MONEY
-            "     UNION ALL SELECT id, total, quantity FROM orders WHERE id IN"
+            "     body ->> 'quantity' FROM decided WHERE " TAKES_MONEY " UNION ALL"
+            "     SELECT id, total, quantity FROM orders WHERE id IN"
             "         (SELECT order_id FROM cards WHERE sold_at NOT NULL))"
             " GROUP BY id HAVING sum(money) != 0 OR sum(places) != 0"},
     {0},
