@@ -1,5 +1,6 @@
 #include "tickets/cancel.h"
 
+#include "site/inbox.h"
 #include "site/outbox.h"
 #include "site/site.h"
 #include "site/staff.h"
@@ -129,8 +130,25 @@ static const Index cancellations_due = {.table = &cancellation_table,
 
 const Deadline cancellation_deadline = {&cancellations_due, &cancellation_sweep};
 
+/* The show was thought to be unsold. It stays cancelled, but is listed again. */
+static void undelete(Txn *txn, Id id)
+{
+    const Show *old = txn_get(txn, &show_table, id);
+    if (!old)
+        return;
+    Show *show = txn_edit(txn, &show_table, old);
+    show->deleted = false;
+    txn_put(txn, &show_table, show);
+    inbox_add(txn, INBOX_CLASH,
+              "A till sold tickets for %s, which had been deleted. The guests have paid: exchange "
+              "or refund its orders.",
+              show_name(txn, id));
+}
+
 void cancel_note_sale(Txn *txn, const Show *show)
 {
+    if (show->deleted)
+        undelete(txn, show->row.id);
     const Cancellation *old =
         show->cancelled_at ? txn_get(txn, &cancellation_table, show->row.id) : NULL;
     if (!old)
