@@ -3,6 +3,7 @@
 #include "auction/rows.h"
 #include "cards/card.h"
 #include "catalogue/catalogue.h"
+#include "door/scan.h"
 #include "site/site.h"
 #include "sync/receipt.h"
 #include "takings/shift.h"
@@ -13,8 +14,8 @@
 #include <string.h>
 
 static const Domain *const domains[] = {
-    &site_domain,    &tickets_domain, &catalogue_domain, &after_sale_domain, &cards_domain,
-    &takings_domain, &waitlist_domain, &auction_domain,    NULL};
+    &site_domain, &tickets_domain, &catalogue_domain, &after_sale_domain, &cards_domain,
+    &door_domain, &takings_domain, &waitlist_domain,  &auction_domain,    NULL};
 
 typedef struct {
     GPtrArray *mutations, *queries, *pulled_tables;

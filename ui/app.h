@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/mailbox.h"
+#include "print/spooler.h"
 #include "site/site.h"
 #include "ui/basket.h"
 #include "ui/messages.h"
@@ -10,6 +11,7 @@
 typedef struct {
     const Replica *replica; /* read-only */
     Mailbox *requests, *news;
+    Spooler *spooler;
     bool ascii;
 
     /* More keys for every screen, with their own `self`; may be NULL. */
@@ -49,6 +51,8 @@ struct App {
     GArray *layers, *buttons;
     Id tapped; /* the subject of the button behind the present press, or none */
     Basket *basket;
+    Id card_shown; /* the last card payment whose outcome was, though the replica may not say so yet
+                    */
     Guard *guard;
     char *notice; /* stays until the next key */
     Style notice_style;

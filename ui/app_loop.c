@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "ui/app.h"
+#include "ui/dialog_card.h"
 #include "ui/frame.h"
 #include "ui/guard.h"
 #include "ui/screens.h"
@@ -85,11 +86,13 @@ static void turn(App *app, bool is_idle)
     basket_tick(app);
     if (!app->done)
         guard_tick(app);
+    card_dialog_tick(app);
     watch_backlog(app);
+    printer_watch(app);
     bool pressed = false;
     for (Press press; !app->done && tty_read(&press); pressed = true) {
         /* A key that was typed ahead must find its screen laid out. */
-        if (pressed)
+        if (pressed && !(app_top(app).screen->takes_bursts && press.key < PRESS_UP))
             draw(app, false);
         while (app->loading && app_top(app).screen->needs_map)
             draw(app, false);
@@ -137,6 +140,8 @@ bool app_run(AppSetup setup, GError **error)
         stand_screen_open(&app);
     else if (role_in(setup.replica->actor.role, ROLES_DESK))
         desk_screen_open(&app);
+    else if (role_in(setup.replica->actor.role, ROLES_USHERS))
+        door_screen_open(&app);
     else
         inbox_screen_open(&app);
     begin_turn(&app);

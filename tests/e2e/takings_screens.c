@@ -19,7 +19,7 @@ static void a_shift_goes_from_float_to_variance_by_taps(void **state)
     window_tap(window, "Shift", "No shift is open");
     window_tap(window, "Open shift", "Cash in the drawer now");
     window_tap(window, " 5 ", "EUR 5");
-    window_tap(window, " 0 ", "EUR 50");
+    window_tap(window, "0    Del", "EUR 50");
     window_tap(window, "Enter OK", "A shift is open");
     assert_exit(scene_sell(venue, till, show, "'quantity':2"), 0, "");
     window_press(window, "- 7 Enter", "What is the cash for?");
@@ -37,8 +37,10 @@ static void reports_are_shown_exported_and_printed(void **state)
     Venue *venue = *state;
     const char *show = venue_show(venue, "\"capacity\":10");
     Till dead = venue_enrol(venue, "Foyer", "manager", 0);
-    assert_exit(VENUE_USHER(venue, dead, "do", "shift.open", "{\"opening_float\":100}"), 0, "");
+    assert_exit(VENUE_USHER(venue, dead, "shift", "open", "1"), 0, "");
     assert_exit(scene_sell(venue, dead, show, "'quantity':4"), 0, "");
+    assert_exit(VENUE_USHER(venue, dead, "shift", "pay-in", "1"), 2, "and a reason");
+    assert_exit(VENUE_USHER(venue, dead, "shift", "close", "lots"), 1, "not an amount");
     Till office = venue_enrol(venue, "Office", "manager", 0);
     g_autoptr(Window) window = open_till(venue, office);
     window_press(window, "r", "48.00");

@@ -3,6 +3,7 @@
 #include "providers/stripe.h"
 #include "tests/sim/callers.h"
 #include "tests/sim/ledger.h"
+#include "tests/sim/network.h"
 #include "tests/sim/rider.h"
 #include "tests/sim/sim.h"
 #include "tests/support/fake_stripe.h"
@@ -39,35 +40,59 @@ static void open_part(void)
     static const void *accounts[] = {&account};
     rig.channels |= CHANNEL_SET(CHANNEL_CARDS);
     node_restart(&sim.server, NULL);
-    riders_open(&world.riders, CHANNEL_CARDS, &stripe_new((List){accounts, 1}, rig.pool)->provider, ask_stripe);
+    riders_open(&world.riders, CHANNEL_CARDS, &stripe_new((List){accounts, 1}, rig.pool)->provider,
+                ask_stripe);
     world.healed = false;
     world.stripe = json_object();
     g_ptr_array_add(rig.json, world.stripe);
     for (int i = 0; i < sim.till_count; i++)
-        callers_ask(NULL, &reader_set, "{'id':'%s','reader':'%s'}", sim.tills[i].till->id, reader_at(&sim.tills[i]));
+        callers_ask(NULL, &reader_set, "{'id':'%s','reader':'%s'}", sim.tills[i].till->id,
+                    reader_at(&sim.tills[i]));
+}
+
+#define UNSETTLED "FROM cards WHERE state NOT IN ('paid', 'cancelled', 'refunded')"
+
+static bool has_work(void)
+{
+    return ledger_number("SELECT count(*) " UNSETTLED " AND state != 'failed'") ||
+           ledger_number("SELECT count(*) FROM payments WHERE due_at NOT NULL");
 }
 
 static void ride(Node *till G_GNUC_UNUSED)
 {
-    for (int steps = sim_roll(24); steps > 0; steps--)
+    for (int steps = has_work() ? sim_roll(24) : 0; steps > 0; steps--)
         riders_move(&world.riders);
-}
-
-static void begin(Node *till)
-{
-    const char *order = ledger_draw("SELECT id FROM orders WHERE state = 'held'");
-    if (order && sim_roll(2))
-        callers_ask(till, &card_charge, "{'order':'%s'%s}", order,
-                    sim_roll(3) ? "" : ",'payments':[{'tender':'cash','amount':100}]");
-    else if (order)
-        callers_ask(NULL, &card_checkout, "{'order':'%s','success_url':'https://shop.invalid'}", order);
 }
 
 static void pay(Node *till)
 {
-    const char *url = ledger_draw("SELECT 'page/' || session FROM " LATEST("cards", 4) " WHERE session NOT NULL");
-    if (!fake_stripe_present(world.stripe, reader_at(till), (Guest)sim_roll(GUEST_PAYS_STUCK + 1)) && url)
+    const char *url = ledger_draw("SELECT url FROM cards WHERE url NOT NULL");
+    if (!fake_stripe_present(world.stripe, reader_at(till),
+                             (Guest)sim_roll(GUEST_PAYS_STUCK + 1)) &&
+        url)
         fake_stripe_check_out(world.stripe, url);
+}
+
+/* The guest is often quick, or few holds would last until their card is approved. */
+static void begin(Node *till)
+{
+    const char *order = ledger_draw("SELECT id FROM " LATEST("orders", 4) " WHERE state = 'held'");
+    if (!order)
+        return;
+    if (sim_roll(2)) {
+        callers_ask(till, &card_charge, "{'order':'%s'%s}", order,
+                    sim_roll(3) ? "" : ",'payments':[{'tender':'cash','amount':100}]");
+        network_sync(till);
+    } else {
+        callers_ask(NULL, &card_checkout, "{'order':'%s','success_url':'https://shop.invalid'}",
+                    order);
+        callers_serve();
+    }
+    for (int turns = sim_roll(5); turns > 0; turns--) {
+        ride(till);
+        pay(till);
+        sim.now += SECONDS(1);
+    }
 }
 
 static void meddle(Node *till)
@@ -88,18 +113,20 @@ static void hear_webhook(Node *till G_GNUC_UNUSED)
     node_leave(&sim.server);
 }
 
-#define UNSETTLED "FROM cards WHERE state NOT IN ('paid', 'cancelled', 'refunded')"
-
 /* A restored store has lost sales, which Stripe still has. */
 static void compare_books(void)
 {
     FakeBooks books = fake_stripe_books(world.stripe, NULL);
-    int64_t taken = ledger_number("SELECT ifnull(sum(amount), 0) FROM payments WHERE tender = 'stripe' AND amount > 0");
-    int64_t given = ledger_number("SELECT ifnull(-sum(amount), 0) FROM payments WHERE tender = 'stripe' AND amount < 0");
+    int64_t taken = ledger_number(
+        "SELECT ifnull(sum(amount), 0) FROM payments WHERE tender = 'stripe' AND amount > 0");
+    int64_t given = ledger_number(
+        "SELECT ifnull(-sum(amount), 0) FROM payments WHERE tender = 'stripe' AND amount < 0");
     if (!sim.disturbed && (books.authorised || books.captured != taken || books.refunded != given))
         sim.wrong = pool_printf(rig.pool,
-                                "\"each payment ends as tickets or as money returned, once\" fails: Stripe holds %d, took %d of %d and gave back %d of %d",
-                                (int)books.authorised, (int)books.captured, (int)taken, (int)books.refunded, (int)given);
+                                "\"each payment ends as tickets or as money returned, once\" "
+                                "fails: Stripe holds %d, took %d of %d and gave back %d of %d",
+                                (int)books.authorised, (int)books.captured, (int)taken,
+                                (int)books.refunded, (int)given);
 }
 
 static void finish(void)
@@ -107,7 +134,7 @@ static void finish(void)
     world.healed = true;
     for (int calls = 0; calls < MAX_HEALING_CALLS; calls++) {
         machines_fire_deadlines(SIZE_MAX / 2);
-        if (!ledger_number("SELECT count(*) " UNSETTLED " AND state != 'failed'"))
+        if (!has_work() && !ledger_number("SELECT count(due_at) FROM cancellations"))
             break;
         sim.now += MINUTES(2);
         for (int steps = 0; steps < 12; steps++)
@@ -117,7 +144,7 @@ static void finish(void)
 }
 
 static const Move moves[] = {
-    {.name = "begin a card payment", .make = begin, .weight = 30, .optional = true},
+    {.name = "begin a card payment", .make = begin, .weight = 20},
     {.name = "call Stripe", .make = ride, .weight = 60},
     {.name = "present a card", .make = pay, .weight = 50},
     {.name = "retry or cancel a card", .make = meddle, .weight = 10, .optional = true},
@@ -137,4 +164,5 @@ static const Check checks[] = {
     {0},
 };
 
-const Part cards_part = {.venues = VENUE_CINEMA, .open = open_part, .moves = moves, .finish = finish, .checks = checks};
+const Part cards_part = {
+    .venues = VENUE_CINEMA, .open = open_part, .moves = moves, .finish = finish, .checks = checks};

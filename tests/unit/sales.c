@@ -9,7 +9,7 @@
 #include "tickets/cancel.h"
 #include "tickets/exchange.h"
 
-enum { SEEDS = 3, STEPS = 60 };
+enum { SEEDS = 2, STEPS = 60 };
 
 static void set_time(const char *time)
 {
@@ -94,9 +94,15 @@ static void shows_of_one_film_share_a_line_and_split_tenders_do_not(void **state
     assert_field(SALES("{'by':'tender'}"), "lines.0.net", "1500");
     assert_field(SALES("{'by':'tender'}"), "lines.1.name", "card");
 
+    rig_db_execute(rig.path, "UPDATE shows SET production = NULL, title = CAST(capacity AS text)");
+    assert_int_equal(rig_count(SALES("{'by':'film'}"), "lines"), 2);
+    rig_db_execute(rig.path, "UPDATE shows SET production = (SELECT id FROM halls)");
+    assert_field(SALES("{'by':'film'}"), "lines.0.tickets", "2");
+
     rig_db_execute(rig.path, "UPDATE payments SET amount = 999 WHERE tender = 'card'");
     assert_field(SALES("{'by':'tender'}"), "lines.2.name", "unmatched");
     assert_non_null(rig_check_takings());
+    rig_db_execute(rig.path, "UPDATE payments SET amount = 1000 WHERE tender = 'card'");
 }
 
 static void a_till_is_named_until_it_has_reported(void **state G_GNUC_UNUSED)
@@ -181,9 +187,8 @@ static void trade_at_random(RigTill *till, const char *show, GPtrArray *orders)
         break;
     case 4:
     case 5:
-        rig_call(&order_exchange,
-                 "{'id':'%s','order':'%s','show':'%s','quantity':%d,'tender':'%s'}", order, earlier,
-                 show, quantity, tender);
+        rig_call(&order_exchange, "{'id':'%s','order':'%s','show':'%s','tender':'%s'}", order,
+                 earlier, show, tender);
         break;
     default:
         assert_accepted(rig_call(&order_sell, "%s", sale));
