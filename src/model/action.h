@@ -36,6 +36,7 @@ struct MutationType {
     bool creates;    /* answers 201 */
     bool founds;     /* makes the site that its argument "id" names */
     bool unreported; /* nobody needs to hear of it when it is refused or was in doubt */
+    bool is_heavy;   /* edits many rows, so the scheduler fires only one to a batch */
     Reveals reveals;
 
     /* Runs on a terminal before the mutation is queued, and may queue facts with txn_then().
