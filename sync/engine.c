@@ -213,6 +213,7 @@ static Time next_due(Txn *txn, const Deadline *deadline, Place after)
 static Time gather_due(Store *store, const Deadline *deadline, size_t limit, GPtrArray *due,
                        Pool *pool)
 {
+    limit = deadline->fire->is_heavy ? 1 : limit;
     Txn *txn = store_txn(store, "");
     const Table *table = deadline->index->table;
     Time first = next_due(txn, deadline, (Place){0});

@@ -5,7 +5,7 @@
 #include "tickets/refund.h"
 #include "tickets/words.h"
 
-enum { BATCH_ORDERS = 400 };
+enum { BATCH_ORDERS = 200 };
 
 /* For a show that has had contacts. The id is the show's. */
 typedef struct {
@@ -102,8 +102,9 @@ static const void *sweep(Txn *txn, const void *args)
 }
 
 static const MutationType erasure_sweep = {
-    .action = {
-        .name = "erasure.sweep", .args = &shape_by_id, .result = &shape_empty, .run = sweep}};
+    .action = {.name = "erasure.sweep", .args = &shape_by_id, .result = &shape_empty, .run = sweep},
+    .is_heavy = true,
+};
 
 const Deadline erasure_deadline = {&erasures_due, &erasure_sweep};
 

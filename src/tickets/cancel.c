@@ -118,8 +118,12 @@ static const void *sweep(Txn *txn, const void *args)
 }
 
 static const MutationType cancellation_sweep = {
-    .action = {
-        .name = "cancellation.sweep", .args = &shape_by_id, .result = &shape_empty, .run = sweep}};
+    .action = {.name = "cancellation.sweep",
+               .args = &shape_by_id,
+               .result = &shape_empty,
+               .run = sweep},
+    .is_heavy = true,
+};
 
 static const Index cancellations_due = {.table = &cancellation_table,
                                         .name = "cancellations_due",

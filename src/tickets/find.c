@@ -138,7 +138,7 @@ static GArray *candidates_for(Search *search, GStrv typed)
         return common;
     }
     search->more = true;
-    g_array_set_size(some, MOST_ORDERS_READ / 2);
+    g_array_set_size(some, MOST_ORDERS_READ / 4);
     scan_words(search->txn, words_exactly(typed[0]), some);
     return some;
 }

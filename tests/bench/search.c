@@ -86,6 +86,8 @@ int main(void)
 {
     g_autoptr(Venue) venue = venue_new();
     venue_site(venue, "palace");
+    VENUE_EXPECT(venue, 200, .method = "PATCH", .path = "/v1/sites/palace",
+                 .body = "{\"phone_days\":365}");
     venue_stop(venue, SIGTERM);
     big_site_fill_server(venue, BIG_SITE);
     venue_start(venue);

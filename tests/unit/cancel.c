@@ -102,6 +102,22 @@ static void a_large_show_is_refunded_in_batches_across_a_crash(void **state G_GN
     assert_field(progress(show), "due_at", "null");
 }
 
+static void the_scheduler_sweeps_one_cancelled_show_at_a_time(void **state G_GNUC_UNUSED)
+{
+    const char *shows[] = {rig_show(10), rig_show(10)};
+    for (size_t i = 0; i < G_N_ELEMENTS(shows); i++) {
+        RigTill *till = rig_till_with(shows[i], "'quantity':4", NULL);
+        rig_cut(till);
+        assert_accepted(cancel(shows[i]));
+        assert_accepted(rig_till_sell(till, shows[i], "'quantity':1"));
+        rig_sync(till);
+        rig.now++;
+    }
+    assert_int_equal(rig_fire_deadlines(10), rig.now);
+    assert_field(progress(shows[0]), "tickets", "1");
+    assert_field(progress(shows[1]), "tickets", "0");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -109,6 +125,7 @@ int main(void)
         RIG_TEST(cash_stays_in_the_drawer_until_the_guest_fetches_it),
         RIG_TEST(a_late_void_settles_what_the_cancellation_owes),
         RIG_TEST(a_large_show_is_refunded_in_batches_across_a_crash),
+        RIG_TEST(the_scheduler_sweeps_one_cancelled_show_at_a_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
