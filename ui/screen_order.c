@@ -151,7 +151,8 @@ static void reprint(App *app, void *self, Press press G_GNUC_UNUSED)
 static void exchange(App *app, void *state, Press press G_GNUC_UNUSED)
 {
     Opened *self = state;
-    exchange_screen_open(app, picked(app, self), self->detail->sale.order.show, &self->order);
+    Id show = self->detail->sale.order.show;
+    exchange_screen_open(app, picked(app, self), show, &self->order);
 }
 
 static void take_back(App *app, void *state, Press press)

@@ -41,6 +41,7 @@ static const Ticket *pick_one(Txn *txn, const Order *order, const char *text, si
 
 const Order *refund_pick(Txn *txn, Picked picked, List *tickets)
 {
+    *tickets = (List){0};
     const Order *order = txn_need(txn, &order_table, picked.order);
     if (!order || order->state != ORDER_SOLD)
         return order ? order_refuse_state(txn, order) : NULL;
