@@ -22,8 +22,8 @@ static const char *const listing_names[] = {"", "public", "hidden", NULL};
     SETTINGS(true), FIELD(Site, currency, TEXT, .required = true, .min = 3, .max = 3),             \
         FIELD(Site, country, TEXT, .min = 2, .max = 2)
 
-static const Field row_fields[] = {ROW_ID, FIELD(Site, ticket_key, BYTES), SITE_FIELDS, FIELD(Site, city_key, ID),
-                                   FIELD(Site, showing_until, TIME)};
+static const Field row_fields[] = {ROW_ID, FIELD(Site, ticket_key, BYTES), SITE_FIELDS,
+                                   FIELD(Site, city_key, ID), FIELD(Site, showing_until, TIME)};
 static const Shape row_shape = SHAPE(Site, row_fields);
 
 /* To the world, the slug is the id. */
