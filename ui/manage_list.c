@@ -16,6 +16,11 @@ static void open_desk(App *app, Id row G_GNUC_UNUSED)
     desk_screen_open(app);
 }
 
+static void open_stand(App *app, Id row G_GNUC_UNUSED)
+{
+    stand_screen_open(app);
+}
+
 /* The topics whose rows have a screen of their own. */
 static const struct {
     const Topic *topic;
@@ -23,6 +28,7 @@ static const struct {
     void (*open)(App *app, Id row);
 } insides[] = {
     {&price_topic, "Grid", "Set its prices by seat category and ticket type", manage_prices_open},
+    {&table_topic, "Stand", "Open the host stand", open_stand},
     {&lot_topic, "Desk", "Open the auction desk", open_desk},
     {&bidder_topic, "Desk", "Open the auction desk", open_desk},
 };
@@ -79,14 +85,15 @@ static void draw_table(App *app, Listing *self, Canvas *canvas, Rect area)
     const Selection *selection = &self->selection;
     size_t columns = self->terms.count;
     size_t lines = 1 + MIN(self->rows.count - selection->top, selection->shown);
-    const char **cells = POOL_NEW(txn_pool(app->txn), const char *, lines * columns);
+    const char **cells = POOL_NEW(txn_pool(app->txn), const char *, lines *columns);
     int widths[MOST_COLUMNS] = {0};
     for (size_t i = 0; i < lines * columns; i++) {
         const Term *term = self->terms.items[i % columns];
         cells[i] = i < columns ? term->label
                                : term_cell(app->txn, term,
                                            self->rows.items[selection->top + i / columns - 1]);
-        widths[i % columns] = MAX(widths[i % columns], MIN(canvas_text_width(cells[i]), area.width));
+        widths[i % columns] =
+            MAX(widths[i % columns], MIN(canvas_text_width(cells[i]), area.width));
     }
     fit(widths, columns, area.width - 1);
     for (size_t line = 0; line < lines; line++) {
@@ -163,7 +170,7 @@ static void start(App *app, void *state, Press press)
     while ((gunichar)job.task->key != press.key)
         job.task++;
     job.chosen = task_needs_row(job) ? chosen(app, self) : NULL;
-    if (job.task->type == &show_cancel)
+    if (job.chosen && job.task->type == &show_cancel)
         cancel_show_open(app, ((const Row *)job.chosen)->id);
     else
         manage_start(app, &self->doing, job);
@@ -244,8 +251,11 @@ static void bind_keys(Listing *self)
     for (size_t i = 0; i < G_N_ELEMENTS(insides); i++)
         if (insides[i].topic == self->topic) {
             self->open = insides[i].open;
-            *next++ = (Binding){.keys = {PRESS_ENTER}, .label = "Enter", .tile = insides[i].name,
-                                .help = insides[i].help, .run = go_in};
+            *next++ = (Binding){.keys = {PRESS_ENTER},
+                                .label = "Enter",
+                                .tile = insides[i].name,
+                                .help = insides[i].help,
+                                .run = go_in};
         }
     g_assert(next + G_N_ELEMENTS(common) < self->bindings + MOST_BINDINGS);
     memcpy(next, common, sizeof common);
@@ -259,7 +269,11 @@ void manage_list_open(App *app, const Topic *topic)
     self->terms = term_list(topic, topic_shape(topic), topic->columns, self->pool);
     g_assert(self->terms.count <= MOST_COLUMNS);
     bind_keys(self);
-    self->screen = (Screen){.title = topic->title, .bindings = self->bindings, .advice = topic->advice,
-                            .draw = draw, .hear = hear, .close = close_list};
+    self->screen = (Screen){.title = topic->title,
+                            .bindings = self->bindings,
+                            .advice = topic->advice,
+                            .draw = draw,
+                            .hear = hear,
+                            .close = close_list};
     app_open(app, &self->screen, self);
 }

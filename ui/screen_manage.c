@@ -20,6 +20,7 @@ static void open_reports(App *app)
 
 static const MenuEntry others[] = {
     {'r', "Reports", "Sales, tax, tenders and occupancy", .open = open_reports},
+    {'x', "Printer", "This terminal's printer, and a test print", .open = printer_screen_open},
     {'u', "Audit", "Who did what, and who allowed it", .open = audit_screen_open},
 };
 
@@ -77,11 +78,20 @@ static void move(App *app G_GNUC_UNUSED, void *state, Press press)
 }
 
 static const Binding bindings[] = {
-    {.keys = {PRESS_ENTER, PRESS_RIGHT}, .label = "Enter", .name = "Open",
-     .help = "Open it; its letter or a tap does too", .run = open_chosen},
-    {.keys = {PRESS_UP, PRESS_DOWN, PRESS_WHEEL_UP, PRESS_WHEEL_DOWN}, .label = "Up Down",
-     .help = "Choose", .run = move},
-    {.keys = {PRESS_ESCAPE}, .label = "Esc", .name = "Back to selling", .help = "Go back", .run = app_close},
+    {.keys = {PRESS_ENTER, PRESS_RIGHT},
+     .label = "Enter",
+     .name = "Open",
+     .help = "Open it; its letter or a tap does too",
+     .run = open_chosen},
+    {.keys = {PRESS_UP, PRESS_DOWN, PRESS_WHEEL_UP, PRESS_WHEEL_DOWN},
+     .label = "Up Down",
+     .help = "Choose",
+     .run = move},
+    {.keys = {PRESS_ESCAPE},
+     .label = "Esc",
+     .name = "Back to selling",
+     .help = "Go back",
+     .run = app_close},
     {.keys = {0}},
 };
 

@@ -1,6 +1,5 @@
 #include "setup/prices.h"
 
-#include "base/amount.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "setup/term.h"
@@ -89,12 +88,13 @@ static bool check_category(Txn *txn, const char *category, GError **error)
 static bool read_price(Txn *txn, const char *category, const char *text, json_t *prices,
                        GError **error)
 {
-    g_auto(GStrv) parts = g_regex_split_simple("^\\s*(.*?\\S)[ =]+(\\S*[0-9]\\S*)\\s*$", text, 0, 0);
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^\\s*(.*?\\S)[ =]+(\\S*[0-9]\\S*)\\s*$", text, 0, 0);
     Money amount;
     if (g_strv_length(parts) < 3)
         return error_set(error, ERROR_INPUT, "\"%s\" is not a type and a price, such as child 8.",
                          text);
-    if (!amount_read(parts[2], site_currency(txn), MARK_UNKNOWN, &amount, error)) {
+    if (!notation_read_amount(txn, parts[2], &amount, error)) {
         g_prefix_error(error, "\"%s\" ", parts[2]);
         return false;
     }

@@ -1,6 +1,7 @@
 /* How people read and type the members of a shape: names for ids, major units, local times. */
 #pragma once
 
+#include "base/money.h"
 #include "model/json.h"
 #include "setup/topic.h"
 
@@ -35,7 +36,8 @@ struct Term {
     const char *makes; /* the member that it gives, if it is none itself; may be NULL */
     bool is_wide, is_secret;
 
-    /* For a column that is no member, or that reads better than it is typed. An edit starts from it. */
+    /* For a column that is no member, or that reads better than it is typed. An edit starts from
+     * it. */
     const char *(*column)(Txn *txn, const void *row);
 
     const Field *field; /* NULL in the glossary, and for a term that is no member */
@@ -43,8 +45,11 @@ struct Term {
 
 extern const Term glossary[]; /* ends in a zeroed one */
 
-extern const Notation notation_money, notation_time, notation_percent, notation_prices, notation_file,
-    notation_block;
+extern const Notation notation_money, notation_time, notation_percent, notation_prices,
+    notation_file, notation_block;
+
+/* As amount_read(), but it refuses a 12.500 that may be a slip for 12.50. */
+bool notation_read_amount(Txn *txn, const char *text, Money *amount, GError **error);
 
 const Notation *notation_for(const Term *term);
 
@@ -62,11 +67,11 @@ const char *term_cell(Txn *txn, const Term *term, const void *row);
 const char **term_choices(Txn *txn, const Term *term);
 
 /* Columns that no member holds. */
-const char *column_sold(Txn *txn, const void *show);
+const char *column_sold(Txn *txn, const void *row); /* of a show */
 const char *column_wheelchair(Txn *txn, const void *hall);
 const char *column_companion(Txn *txn, const void *hall);
 const char *column_house(Txn *txn, const void *hall);
-const char *column_reader(Txn *txn, const void *terminal);
-const char *column_holding(Txn *txn, const void *terminal);
-const char *column_seen(Txn *txn, const void *terminal);
-const char *column_holder(Txn *txn, const void *allotment);
+const char *column_reader(Txn *txn, const void *row);  /* of a terminal */
+const char *column_holding(Txn *txn, const void *row); /* of a terminal */
+const char *column_seen(Txn *txn, const void *row);    /* of a terminal */
+const char *column_holder(Txn *txn, const void *row);  /* of an allotment */
