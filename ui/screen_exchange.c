@@ -139,6 +139,7 @@ static const char *take_seats(App *app, void *state, const char *text)
             return APP_TEXT(app, "\"%s\" fits several seats; add the section.", labels[i]);
     }
     self->args.wish.seats = (Seats){seats, count};
+    self->args.wish.hall = show->hall;
     send_unpaid(app, self);
     return NULL;
 }

@@ -27,6 +27,13 @@ int rig_teardown(void **state);
     assert_string_equal(rig_find(rig_text(answer, path), words), words)
 #define assert_sound(wrong) assert_string_equal(rig_or(wrong, "sound"), "sound")
 
+/* The server has the order as the answer gave it, with no contact and nothing owed. */
+#define assert_stored(answer)                                                                      \
+    assert_string_equal(rig_order(answer).verdict.body,                                            \
+                        pool_printf(rig.pool, "%.*s,\"contact\":null,\"owed\":0}",                 \
+                                    (int)strlen((answer).verdict.body) - 1,                        \
+                                    (answer).verdict.body))
+
 /* Available, held, sold and allotted on the server, as in "97 2 1 0". */
 #define assert_counts(show, counts) assert_string_equal(rig_counts(show), counts)
 

@@ -35,7 +35,7 @@ static void offline_each_class_does_as_the_design_says(void **state G_GNUC_UNUSE
     assert_accepted(rig_pay(held));
     rig_sync(till);
     assert_refused(rig_heard(till, queued), "wrong_state");
-    assert_string_equal(rig_order(fact).verdict.body, fact.verdict.body);
+    assert_stored(fact);
     assert_sound(rig_check_replica(till));
 }
 

@@ -91,7 +91,7 @@ static void a_restored_server_is_noticed_and_gets_the_facts_again(void **state G
         for (int seat = 0; seat < growth; seat++)
             assert_accepted(rig_sell(show, rig_seat(10 + seat)));
         rig_sync(till);
-        assert_string_equal(rig_order(sale).verdict.body, sale.verdict.body);
+        assert_stored(sale);
         assert_field(rig_inbox(), "items", "[]");
         assert_sound(rig_check_replica(till));
     }
