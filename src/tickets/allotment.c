@@ -225,8 +225,8 @@ static const void *list(Txn *txn, const void *args)
     for (size_t i = 0; page && i < page->items.count; i++) {
         const Allotment *allotment = page->items.items[i];
         Listed *listed = TXN_NEW(txn, Listed);
-        *listed =
-            (Listed){*allotment, terminal_name(txn, allotment->terminal), allotment_unsold(txn, allotment)};
+        *listed = (Listed){*allotment, terminal_name(txn, allotment->terminal),
+                           allotment_unsold(txn, allotment)};
         page->items.items[i] = listed;
     }
     return page;
