@@ -17,6 +17,10 @@ struct Session {
     Time retry_at;
 };
 
+static void ignore(void *context G_GNUC_UNUSED, Answer answer G_GNUC_UNUSED)
+{
+}
+
 Session *session_open(const Identity *identity, int wait_seconds, Listener *listener, void *context,
                       GError **error)
 {
@@ -32,7 +36,8 @@ Session *session_open(const Identity *identity, int wait_seconds, Listener *list
     for (Lane lane = 0; lane < LANES; lane++)
         https_turn_to(session->lanes[lane], address);
     session->address = https_address(session->lanes[LANE_PULL]);
-    session->client = client_new(&session->replica, wait_seconds, listener, context);
+    session->client =
+        client_new(&session->replica, wait_seconds, listener ? listener : ignore, context);
     return session;
 }
 

@@ -143,6 +143,12 @@ static void commands_take_names_as_options_and_pins_from_the_environment(void **
     assert_exit(DO_WITH(venue, till, "USHER_PIN", "50617284", "--staff", "Bo", "party.join",
                         "{\"name\":\"Lee\",\"size\":2}"),
                 0, "");
+
+    g_setenv("USHER_PIN", SAM_PIN, TRUE);
+    Run *report = VENUE_USHER(venue, till, "report", "--staff", "Sam");
+    g_unsetenv("USHER_PIN");
+    assert_exit(report, 0, "");
+    assert_contains(report->out, "By film");
 }
 
 int main(void)
