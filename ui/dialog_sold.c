@@ -9,6 +9,7 @@ enum { WIDTH = 68, OTHER_LINES = 8 };
 typedef struct {
     Pool *pool;
     const Sale *sale;
+    const char *deed; /* such as "Reprinted"; NULL for a sale */
     bool is_queued;
     Money given;
     size_t top; /* the first ticket in sight */
@@ -35,7 +36,8 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     self->top = MIN(self->top, count - shown);
     Rect inside =
         frame_dialog(canvas, area, WIDTH, (int)shown + OTHER_LINES,
-                     pool_printf(pool, "Sold %zu ticket%s", count, text_plural((gint64)count)));
+                     pool_printf(pool, "%s %zu ticket%s", self->deed ? self->deed : "Sold", count,
+                                 text_plural((gint64)count)));
     int y = inside.y + 1, right = inside.x + inside.width;
     canvas_text(canvas, inside.x, y, inside.width, STYLE_STRONG,
                 show_name(app->txn, sale->order.show));
@@ -49,6 +51,11 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
         canvas_printf(canvas, inside.x, y, inside.width, STYLE_DIM,
                       "%zu to %zu of %zu; the arrows show the rest", self->top + 1,
                       self->top + shown, count);
+    draw_printing(app, canvas, right, y + 3);
+    if (self->deed) {
+        canvas_text(canvas, inside.x, y + 1, inside.width, STYLE_PLAIN, "Paid for already.");
+        return;
+    }
     canvas_printf(canvas, inside.x, y + 1, inside.width, STYLE_PLAIN, "Total %s",
                   app_money(app, sale->order.total));
     if (self->given != INT_NONE)
@@ -58,7 +65,6 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     canvas_text(canvas, inside.x, y + 3, inside.width, STYLE_DIM,
                 self->is_queued ? "Final: sold from this till's own stock."
                                 : "Final: the server has confirmed it.");
-    draw_printing(app, canvas, right, y + 3);
 }
 
 static void scroll(App *app G_GNUC_UNUSED, void *state, Press press)
@@ -85,24 +91,46 @@ static void close_sold(App *app G_GNUC_UNUSED, void *self)
     pool_free(((Sold *)self)->pool);
 }
 
-static const Binding bindings[] = {
-    {.keys = {PRESS_ENTER, PRESS_ESCAPE, ' ', PRESS_CLICK},
-     .label = "Enter",
-     .name = "Done, or press 1-9 for the next sale",
-     .run = app_close},
-    {.keys = {PRESS_UP, PRESS_DOWN, PRESS_WHEEL_UP, PRESS_WHEEL_DOWN}, .run = scroll},
-    {.keys = {PRESS_F4}, .run = printer_screen_press},
+#define SOLD_BINDINGS(done)                                                                        \
+    {.keys = {PRESS_ENTER, PRESS_ESCAPE, ' ', PRESS_CLICK},                                        \
+     .label = "Enter",                                                                             \
+     .name = done,                                                                                 \
+     .run = app_close},                                                                            \
+        {.keys = {PRESS_UP, PRESS_DOWN, PRESS_WHEEL_UP, PRESS_WHEEL_DOWN}, .run = scroll},         \
+    {                                                                                              \
+        .keys = {PRESS_F4}, .run = printer_screen_press                                            \
+    }
+
+static const Binding sale_bindings[] = {
+    SOLD_BINDINGS("Done, or press 1-9 for the next sale"),
     {.keys = {0}},
 };
 
-static const Screen dialog = {
-    .is_dialog = true, .bindings = bindings, .draw = draw, .type = type, .close = close_sold};
+static const Binding hand_over_bindings[] = {SOLD_BINDINGS("Done"), {.keys = {0}}};
+
+static const Screen sale_dialog = {
+    .is_dialog = true, .bindings = sale_bindings, .draw = draw, .type = type, .close = close_sold};
+
+static const Screen hand_over_dialog = {.is_dialog = true,
+                                        .bindings = hand_over_bindings,
+                                        .draw = draw,
+                                        .type = type,
+                                        .close = close_sold};
+
+static void print_and_open(App *app, const Screen *dialog, Sold sold)
+{
+    spooler_add(app->setup.spooler, printout_sale(app->txn, sold.sale, sold.given != INT_NONE));
+    sold.pool = pool_new();
+    sold.sale = shape_copy(&sale_shape, sold.sale, sold.pool);
+    app_open(app, dialog, g_memdup2(&sold, sizeof sold));
+}
 
 void sold_open(App *app, const Sale *sale, bool is_queued, Money given)
 {
-    spooler_add(app->setup.spooler, printout_sale(app->txn, sale, given != INT_NONE));
-    Pool *pool = pool_new();
-    app_open(app, &dialog,
-             g_memdup2(&(Sold){pool, shape_copy(&sale_shape, sale, pool), is_queued, given, 0},
-                       sizeof(Sold)));
+    print_and_open(app, &sale_dialog, (Sold){.sale = sale, .is_queued = is_queued, .given = given});
+}
+
+void sold_hand_over(App *app, const Sale *sale, const char *deed)
+{
+    print_and_open(app, &hand_over_dialog, (Sold){.sale = sale, .deed = deed, .given = INT_NONE});
 }

@@ -177,7 +177,7 @@ bool order_view_tell_returned(App *app, List returned)
     return text->len;
 }
 
-void order_view_hand_over(App *app, const Sale *sale, GHashTable *only)
+void order_view_hand_over(App *app, const Sale *sale, GHashTable *only, const char *deed)
 {
     Sale shown = *sale;
     shown.tickets = (List){POOL_NEW(txn_pool(app->txn), const void *, sale->tickets.count), 0};
@@ -188,5 +188,5 @@ void order_view_hand_over(App *app, const Sale *sale, GHashTable *only)
             shown.tickets.items[shown.tickets.count++] = ticket;
     }
     if (shown.tickets.count)
-        sold_open(app, &shown, false, INT_NONE);
+        sold_hand_over(app, &shown, deed);
 }

@@ -18,4 +18,4 @@ void order_view_draw(App *app, const OrderDetail *detail, Selection *selection, 
 bool order_view_tell_returned(App *app, List returned);
 
 /* Shows and prints the valid tickets: those in the set of ids, or all if it is NULL or empty. */
-void order_view_hand_over(App *app, const Sale *sale, GHashTable *only);
+void order_view_hand_over(App *app, const Sale *sale, GHashTable *only, const char *deed);

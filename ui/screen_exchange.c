@@ -94,7 +94,7 @@ static void hear(App *app, void *state, unsigned request, Answer answer)
         *self->shown = done->sale.order.row.id;
         for (bool is_closed = false; !is_closed; app_close(app, NULL, (Press){0}))
             is_closed = app_top(app).self == self;
-        order_view_hand_over(app, &done->sale, NULL);
+        order_view_hand_over(app, &done->sale, NULL, "Exchanged for");
         order_view_tell_returned(app, done->returned);
     } else if (is_ours && !g_strcmp0(verdict_refusal(answer.verdict, pool)->code,
                                      reason_difference_due.code)) {

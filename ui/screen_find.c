@@ -1,6 +1,8 @@
 /* Finding an order as its name, contact, code or seat is typed. The search runs between keys. */
 #include "tickets/find.h"
+#include "tickets/hall.h"
 #include "tickets/show.h"
+#include "tickets/ticket.h"
 #include "ui/frame.h"
 #include "ui/keyboard.h"
 #include "ui/line.h"
@@ -45,6 +47,23 @@ static void search(App *app, void *state)
     self->version = app->status_version;
 }
 
+/* The ticket whose code or seat was typed, or none. */
+static Id named_ticket(App *app, const Finder *self, Id id)
+{
+    const Ticket *coded = ticket_find(app->txn, self->typed.text);
+    if (coded)
+        return coded->row.id;
+    const Order *order = txn_get(app->txn, &order_table, id);
+    const Show *show = order ? txn_get(app->txn, &show_table, order->show) : NULL;
+    const Plan *plan = show && !id_is_none(show->hall) ? hall_plan(app->txn, show->hall) : NULL;
+    int32_t seat = plan ? plan_find(plan, self->typed.text, -1) : -1;
+    List tickets = seat >= 0 ? ticket_stored_sale(app->txn, order)->tickets : (List){0};
+    for (size_t i = 0; i < tickets.count; i++)
+        if (((const Ticket *)tickets.items[i])->seat == seat)
+            return ((const Row *)tickets.items[i])->id;
+    return ID_NONE;
+}
+
 /* What was tapped is opened as it was seen, whatever has been typed since. */
 static void open_order(App *app, void *state, Press press G_GNUC_UNUSED)
 {
@@ -53,7 +72,7 @@ static void open_order(App *app, void *state, Press press G_GNUC_UNUSED)
         search(app, self);
     const Row *order = selection_aim(&self->selection, self->findings.items, app->tapped);
     if (order)
-        order_screen_open(app, order->id);
+        order_screen_open(app, order->id, named_ticket(app, self, order->id));
 }
 
 static bool type(App *app G_GNUC_UNUSED, void *state, Press press)

@@ -87,8 +87,10 @@ static void hear(App *app, void *state, unsigned request, Answer answer)
                                  : NULL;
     if (!done)
         return;
-    if (self->step == &order_reprint || self->step == &order_collect)
-        order_view_hand_over(app, &done->sale, self->step == &order_reprint ? self->marked : NULL);
+    if (self->step == &order_reprint)
+        order_view_hand_over(app, &done->sale, self->marked, "Reprinted");
+    else if (self->step == &order_collect)
+        order_view_hand_over(app, &done->sale, NULL, "Collected");
     else if (!order_view_tell_returned(app, done->returned))
         app_notice(app, STYLE_GOOD,
                    self->step == &order_edit ? "Saved." : "Done; no money is due.");
@@ -316,9 +318,10 @@ static void close_order(App *app G_GNUC_UNUSED, void *state)
 static const Screen screen = {
     .title = "Order", .bindings = bindings, .draw = draw, .hear = hear, .close = close_order};
 
-void order_screen_open(App *app, Id order)
+void order_screen_open(App *app, Id order, Id ticket)
 {
     Opened self = {.order = order,
+                   .selection.id = ticket,
                    .pool = pool_new(),
                    .marked = g_hash_table_new_full(id_hash, id_equal_at, g_free, NULL)};
     app_open(app, &screen, g_memdup2(&self, sizeof self));

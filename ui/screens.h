@@ -29,7 +29,9 @@ void audit_screen_open(App *app);
 
 /* Seats that are typed there are those of the show, which may be none. */
 void find_screen_open(App *app, Id show);
-void order_screen_open(App *app, Id order);
+
+/* `ticket` is the one to start on, or none. */
+void order_screen_open(App *app, Id order, Id ticket);
 
 /* Says what cancelling the show would do, asks, and shows how it goes. */
 void cancel_show_open(App *app, Id show);
@@ -46,6 +48,9 @@ void reserve_open(App *app);
 
 /* Shows a sale that is final. `given` is the cash that was handed over. */
 void sold_open(App *app, const Sale *sale, bool is_queued, Money given);
+
+/* The same for tickets that were paid for before. `deed` is a constant, such as "Reprinted". */
+void sold_hand_over(App *app, const Sale *sale, const char *deed);
 
 /* Asks for a line of text or a number, with on-screen keys. `take` returns what is wrong with
  * it, or NULL to close the dialog. The texts must outlive it. */

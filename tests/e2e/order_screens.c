@@ -33,11 +33,11 @@ static void a_clerk_collects_reprints_refunds_and_exchanges(void **state)
     g_autoptr(Window) window = open_till(venue, "manager", 0);
     open_order(window, "mull");
     window_expect(window, "040 555 0199");
-    window_press(window, "c", "3 tickets");
+    window_press(window, "c", "Collected 3 tickets");
     window_press(window, "Enter c", "Already collected");
     window_press(window, "Escape", "[ ]");
     window_press(window, "Space t", "1 ticket will be printed anew");
-    window_press(window, "y", "Done");
+    window_press(window, "y", "Reprinted 1 ticket");
     window_press(window, "Enter", "reprinted");
 
     window_tap(window, "seat 3", "[x]");
@@ -51,9 +51,18 @@ static void a_clerk_collects_reprints_refunds_and_exchanges(void **state)
     window_press(window, "Enter", "Exchanged");
     window_expect(window, "row 2 seat 2");
     window_press(window, "e g a l a Enter y", "16.00 EUR more");
-    window_press(window, "c", "Done");
+    window_press(window, "c", "Exchanged for 2 tickets");
     window_press(window, "Enter", "Paid: cash 16.00, exchange 24.00.");
     assert_int_equal(scene_count(venue, show, "sold"), 0);
+}
+
+static void an_order_opens_on_the_seat_that_was_asked_for(void **state)
+{
+    Venue *venue = *state;
+    sell(venue, venue_seated_show(venue, 1, 8, 16), "'seats':[0,1,2]");
+    g_autoptr(Window) window = open_till(venue, "manager", 0);
+    window_press(window, "f 1 Space 3", "No name");
+    window_press(window, "Enter Space", "[x] Block 1 row 1 seat 3");
 }
 
 static void an_offline_till_finds_names_and_voids_its_sale(void **state)
@@ -107,6 +116,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCENE(a_clerk_collects_reprints_refunds_and_exchanges),
+        SCENE(an_order_opens_on_the_seat_that_was_asked_for),
         SCENE(an_offline_till_finds_names_and_voids_its_sale),
         SCENE(a_reservation_is_paid_and_refunded_when_its_show_is_cancelled),
     };
