@@ -12,11 +12,15 @@ typedef struct {
     SlipType form;
     void *args;
     bool is_dry;
+    Time sent_at;
 } Doing;
 
 void manage_start(App *app, Doing *doing, Job job);
 void manage_hear(App *app, Doing *doing, unsigned request, Answer answer);
 void manage_end(Doing *doing);
+
+/* What the server is at and for how long, or NULL if no answer is awaited. */
+const char *manage_progress(App *app, const Doing *doing);
 
 void manage_list_open(App *app, const Topic *topic);
 void manage_prices_open(App *app, Id price_list);

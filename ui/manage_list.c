@@ -138,6 +138,9 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     canvas_text(canvas, 2, area.y, end - 3, STYLE_ACCENT,
                 self->search.text[0] ? APP_TEXT(app, "Search: %s", self->search.text)
                                      : self->topic->summary);
+    const char *progress = manage_progress(app, &self->doing);
+    if (progress)
+        canvas_text(canvas, 2, area.y + 1, area.width - 3, STYLE_WARNING, progress);
     if (!rows.count)
         canvas_text(canvas, 2, table.y + 1, area.width - 4, STYLE_PLAIN,
                     self->search.text[0] ? "Nothing matches. / changes the search."

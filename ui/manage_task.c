@@ -9,7 +9,16 @@ static void send_args(App *app, void *state)
     Doing *self = state;
     task_set_dry(self->job.task, self->args, self->is_dry);
     asking_send(app, &self->asking, self->job.task->type, self->args, NULL);
-    app_notice(app, STYLE_DIM, "The server is working on it.");
+    self->sent_at = txn_now(app->txn);
+}
+
+const char *manage_progress(App *app, const Doing *doing)
+{
+    if (!doing->asking.awaited)
+        return NULL;
+    int seconds = (int)(MAX(0, txn_now(app->txn) - doing->sent_at) / SECONDS(1));
+    return APP_TEXT(app, "%s: %s, %d s so far", doing->job.task->summary,
+                    doing->is_dry ? "checking" : "saving", seconds);
 }
 
 /* Keeps the arguments, or returns what is wrong with that blank. */

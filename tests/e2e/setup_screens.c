@@ -1,4 +1,5 @@
 /* The README's first sale, and the manager's screens, in a real terminal. */
+#include "tests/support/relay.h"
 #include "tests/support/scene.h"
 #include "tests/support/window.h"
 
@@ -120,11 +121,28 @@ static void a_pin_is_typed_twice_and_never_shown(void **state)
     window_press(window, "2 Enter", "Sign in");
 }
 
+static void a_slow_answer_shows_its_time_so_far(void **state)
+{
+    Venue *venue = *state;
+    Relay *relay = relay_new(venue->port);
+    Till office = venue_enrol(venue, "Office", "manager", relay_port(relay));
+    g_autoptr(Window) window =
+        window_open(venue, 80, 24, "", venue_text(venue, "--data %s", office.folder));
+    window_expect(window, "ONLINE");
+    window_press(window, "h a M a i n Tab 3 x 4", "3x4");
+    relay_set(relay, RELAY_HANG);
+    window_press(window, "Enter", "checking, 1 s so far");
+    relay_set(relay, RELAY_PASS);
+    window_expect(window, "Would have added Main");
+    relay_free(relay);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCENE(the_readmes_commands_lead_to_a_sale),
         SCENE(a_bare_site_leads_its_manager_to_a_hall_and_a_show),
+        SCENE(a_slow_answer_shows_its_time_so_far),
         SCENE(the_grid_sets_one_price_at_a_time),
         SCENE(a_pin_is_typed_twice_and_never_shown),
         SCENE(a_new_terminals_link_is_shown_whole),
