@@ -34,6 +34,7 @@ const Term glossary[] = {
      .refers_to = &price_topic},
     {.name = "hold_seconds", "Hold (s)", "Seconds for which a basket keeps its seats."},
     {.name = "show", "Show", "Words of its title, day and time.", .refers_to = &show_topic, WIDE},
+    {.name = "show.adult", "Adult pays", .notation = &notation_money, .column = column_adult},
     {.name = "show.sold", "Sold", .column = column_sold},
     {.name = "production",
      "Production",

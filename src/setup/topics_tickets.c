@@ -27,6 +27,12 @@ static const char *name_show(Txn *txn, const void *row)
                        hall ? hall->name : "");
 }
 
+const char *column_adult(Txn *txn, const void *row)
+{
+    Money price = price_try(txn, row, (Terms){0}, (Order){.quantity = 1});
+    return pool_text(txn_pool(txn), money_plain(price, site_currency(txn)).text);
+}
+
 const char *column_sold(Txn *txn, const void *row)
 {
     const Show *show = row;
@@ -58,7 +64,7 @@ const Topic show_topic = {
     .key = 's',
     .table = &show_table,
     .query = &shows_query,
-    .columns = "starts_at title hall price sold",
+    .columns = "starts_at title hall adult sold",
     .tasks = show_tasks,
     .name = name_show,
     .present = coming_shows,

@@ -47,10 +47,38 @@ static void a_new_plan_empties_the_basket_and_sells_by_its_own_labels(void **sta
     VENUE_WAIT(scene_count(venue, show, "held") == 3);
 }
 
+static void lists_of_shows_give_what_an_adult_pays(void **state)
+{
+    Venue *venue = *state;
+    VENUE_EXPECT(venue, 201, .path = "/price-lists",
+                 .body = scene_json(venue, "{'name':'All','is_default':true,'fee':50,"
+                                           "'prices':[{'type':'adult','price':1700}]}"));
+    venue_seated_show(venue, 1, 8, 16);
+    g_autoptr(Window) window = open_till(venue);
+    window_expect(window, "17.50");
+    window_press(window, "m s", "Adult pays");
+    window_expect(window, "17.50");
+}
+
+static void help_that_does_not_fit_has_pages(void **state)
+{
+    Venue *venue = *state;
+    venue_seated_show(venue, 1, 8, 16);
+    g_autoptr(Window) window = open_till(venue);
+    window_expect(window, "r Reports d Door q Quit");
+    window_press(window, "?", "page 1 of 2");
+    window_press(window, "Space", "Open the auction desk");
+    window_expect(window, "is out of reach");
+    window_press(window, "Up", "page 1 of 2");
+    window_press(window, "Space Space", "Unsold");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCENE(shows_are_browsed_by_day_and_by_film),
+        SCENE(lists_of_shows_give_what_an_adult_pays),
+        SCENE(help_that_does_not_fit_has_pages),
         SCENE(a_new_plan_empties_the_basket_and_sells_by_its_own_labels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
