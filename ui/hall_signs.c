@@ -25,7 +25,7 @@ static const HallSign shades[] = {
     {"░", "-", "few", STYLE_SEAT_FREE},
 };
 
-static const HallSign free_number = {"12", "12", "free", STYLE_SEAT_FREE};
+static const HallSign free_number = {"number", "number", "free", STYLE_SEAT_FREE};
 
 const HallSign *hall_signs_seat(uint8_t paint)
 {
