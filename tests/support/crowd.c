@@ -79,6 +79,8 @@ void crowd_check(Crowd *crowd, Venue *node)
         total += sold->len;
         for (guint i = 0; i < sold->len; i++) {
             const char *path = venue_text(node, "/orders/%s", venue_string(sold->pdata[i], "id"));
+            json_object_set_new(sold->pdata[i], "contact", json_null());
+            json_object_set_new(sold->pdata[i], "owed", json_integer(0));
             assert_true(json_equal(VENUE_EXPECT(node, 200, .path = path), sold->pdata[i]));
         }
     }

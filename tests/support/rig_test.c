@@ -91,3 +91,10 @@ RigTill *rig_till_with(const char *show, const char *what, Answer *allotment)
     rig_sync(till);
     return till;
 }
+
+const char *rig_unsigned(Answer sale)
+{
+    g_autoptr(GRegex) code = g_regex_new(",\"qr\":\"[^\"]+\"", 0, 0, NULL);
+    return pool_adopt(rig.pool,
+                      g_regex_replace_literal(code, sale.verdict.body, -1, 0, "", 0, NULL));
+}

@@ -29,13 +29,15 @@ int rig_teardown(void **state);
 
 /* The server has the order as the answer gave it, with no contact and nothing owed. */
 #define assert_stored(answer)                                                                      \
-    assert_string_equal(rig_order(answer).verdict.body,                                            \
+    assert_string_equal(rig_unsigned(rig_order(answer)),                                           \
                         pool_printf(rig.pool, "%.*s,\"contact\":null,\"owed\":0}",                 \
-                                    (int)strlen((answer).verdict.body) - 1,                        \
-                                    (answer).verdict.body))
+                                    (int)strlen(rig_unsigned(answer)) - 1, rig_unsigned(answer)))
 
 /* Available, held, sold and allotted on the server, as in "97 2 1 0". */
 #define assert_counts(show, counts) assert_string_equal(rig_counts(show), counts)
+
+/* A sale without its QR codes, which each program signs with its own key. */
+const char *rig_unsigned(Answer sale);
 
 const char *rig_outcome(Answer answer);
 const char *rig_find(const char *text, const char *words);

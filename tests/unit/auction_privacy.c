@@ -36,8 +36,10 @@ static void a_bidder_may_use_nothing_else_in_the_registry(void **state G_GNUC_UN
         add_if_allowed(names, &(*type)->action);
     for (const Action *const *query = registry_queries(); *query; query++)
         add_if_allowed(names, *query);
-    assert_string_equal(names->str, " lot.bid lot.create lot.change lot.withdraw"
-                                    " site lot lots bids bidder statement statement.csv");
+    assert_string_equal(
+        names->str, " lot.bid lot.create lot.change lot.withdraw"
+                    " site catalogue.cities catalogue.productions catalogue.cinemas catalogue.shows"
+                    " lot lots bids bidder statement statement.csv");
     assert_false(ann.actor.is_terminal);
 }
 

@@ -79,8 +79,11 @@ static void a_batch_is_one_commit_and_a_failing_one_runs_singly(void **state G_G
 static const void *sell_without_looking(Txn *txn, const void *args)
 {
     const Wish *wish = args;
-    Order order = {
-        .row.id = txn_new_id(txn), .show = wish->show, .seats = wish->seats, .quantity = 1};
+    Order order = {.row.id = txn_new_id(txn),
+                   .show = wish->show,
+                   .seats = wish->seats,
+                   .quantity = 1,
+                   .sold_at = txn_now(txn)};
     ticket_count_sold(txn, wish->show, 1);
     return txn_put(txn, &ticket_table, (void *)ticket_make_all(txn, &order).items[0]);
 }

@@ -61,7 +61,7 @@ static void a_reply_lost_after_the_commit_is_resent_and_counts_once(void **state
     lose_the_reply(till);
     assert_counts(show, "98 0 1 1");
     rig_sync(till);
-    assert_string_equal(rig_heard(till, sale).verdict.body, sale.verdict.body);
+    assert_string_equal(rig_unsigned(rig_heard(till, sale)), rig_unsigned(sale));
     assert_int_equal(rig_heard(till, sale).kind, ANSWER_FINAL);
     assert_counts(show, "98 0 1 1");
     assert_field(rig_inbox(), "items", "[]");
