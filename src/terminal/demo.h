@@ -22,7 +22,7 @@ typedef struct {
 } Demo;
 
 typedef struct {
-    const char *name, *title;
+    const char *name;
     const char *greeting;
 
     /* Makes its site, and gives the terminal to work at. */

@@ -54,7 +54,8 @@ static bool play(Demo *demo, size_t scene, bool *goes_on, GError **error)
                       .run = toggle_cable},
                      {.keys = {'>'},
                       .label = ">",
-                      .name = demo_scenes[(scene + 1) % DEMO_SCENES].title,
+                      .name = "Next",
+                      .help = "Go on to the next scene (demo only)",
                       .run = go_on}},
         .stop = stop,
     };

@@ -59,7 +59,6 @@ static void stir_auction(Demo *demo)
 
 const DemoScene demo_scenes[DEMO_SCENES] = {
     {.name = "theatre",
-     .title = "Theatre",
      .greeting = "Try it: 2 takes the two best seats, c and Enter sell them for cash. Then x cuts "
                  "the link. Other windows are selling too. > goes on to the restaurant.",
      .open = open_theatre,
@@ -68,7 +67,6 @@ const DemoScene demo_scenes[DEMO_SCENES] = {
      .pause = SECONDS(7),
      .tell = demo_tell_theatre},
     {.name = "restaurant",
-     .title = "Restaurant",
      .greeting = "Try it: tap Seat, a party or a table. The demo sends no texts, so call aloud.",
      .open = open_restaurant,
      .stir = stir_restaurant,
@@ -76,7 +74,6 @@ const DemoScene demo_scenes[DEMO_SCENES] = {
      .pause = SECONDS(7),
      .tell = demo_tell_restaurant},
     {.name = "auction",
-     .title = "Auction",
      .greeting = "Try it: 7 Enter 101 Enter Enter bids the least on lot 7. Rivals are bidding.",
      .open = open_auction,
      .stir = stir_auction,
