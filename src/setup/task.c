@@ -138,13 +138,14 @@ bool task_set_dry(const Task *task, void *args, bool is_dry)
     return field;
 }
 
+/* Warnings come first, since a screen has room for only a few. */
 static List notes_of(json_t *result, Pool *pool)
 {
     static const struct {
         const char *member, *before;
-    } lists[] = {{"preview", ""},
+    } lists[] = {{"warnings", "Warning: "},
                  {"ignored_columns", "This column is not used: "},
-                 {"warnings", "Warning: "}};
+                 {"preview", ""}};
     GPtrArray *notes = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         json_t *texts = json_object_get(result, lists[i].member);

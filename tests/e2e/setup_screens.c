@@ -137,12 +137,29 @@ static void a_slow_answer_shows_its_time_so_far(void **state)
     relay_free(relay);
 }
 
+static void a_long_dry_run_still_shows_its_warning(void **state)
+{
+    Venue *venue = *state;
+    VENUE_EXPECT(venue, 201, .path = "/halls?name=Main", .media_type = "text/csv",
+                 .body = "row,start,end\nA,1,8\n");
+    const char *path = venue_text(venue, "%s/week.csv", venue->folder);
+    assert_true(g_file_set_contents(path,
+                                    "title,date,times,price,minutes\n"
+                                    "Up,2040-03-05,10:00;12:00;14:00;16:00;18:00;19:00,9,96\n",
+                                    -1, NULL));
+    g_autoptr(Window) window = open_manager(venue);
+    window_press(window, "s m", "Import a schedule");
+    window_type(window, path);
+    window_press(window, "Enter", "Warning: Up");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCENE(the_readmes_commands_lead_to_a_sale),
         SCENE(a_bare_site_leads_its_manager_to_a_hall_and_a_show),
         SCENE(a_slow_answer_shows_its_time_so_far),
+        SCENE(a_long_dry_run_still_shows_its_warning),
         SCENE(the_grid_sets_one_price_at_a_time),
         SCENE(a_pin_is_typed_twice_and_never_shown),
         SCENE(a_new_terminals_link_is_shown_whole),
