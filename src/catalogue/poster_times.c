@@ -115,12 +115,8 @@ static const Showing *showing_of(Txn *outside, const Show *show, const Site *sit
 
 static bool read_day(Txn *txn, const char *text, GDate *day)
 {
-    Time noon;
-    if (!clock_parse(pool_printf(txn_pool(txn), "%sT12:00:00Z", text), &noon))
-        return txn_refuse(txn, &reason_invalid, "\"date\" must be a day such as 2027-03-05.");
-    g_date_set_dmy(day, 1, G_DATE_JANUARY, 1970);
-    g_date_add_days(day, (guint)(noon / DAYS(1)));
-    return true;
+    return site_parse_day(text, day) ||
+           txn_refuse(txn, &reason_invalid, "\"date\" must be a day such as 2027-03-05.");
 }
 
 static const void *list(Txn *txn, const void *given)

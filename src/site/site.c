@@ -86,6 +86,18 @@ Time site_day_start(const Site *site, Time time, int days_later)
     return clock_at_hour(&day, (int)site->day_ends_hour, site->timezone);
 }
 
+bool site_parse_day(const char *text, GDate *day)
+{
+    g_autofree char *at_noon = g_strconcat(text, "T12:00:00Z", NULL);
+    Time noon;
+    if (!clock_parse(at_noon, &noon))
+        return false;
+    g_date_clear(day, 1);
+    g_date_set_dmy(day, 1, G_DATE_JANUARY, 1970);
+    g_date_add_days(day, (guint)(noon / DAYS(1)));
+    return true;
+}
+
 bool site_is_slug(const char *text)
 {
     size_t length = strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-_");

@@ -34,4 +34,7 @@ const char *site_currency(Txn *txn);
 /* When the business day that holds `time` began, or the one so many days from it. */
 Time site_day_start(const Site *site, Time time, int days_later);
 
+/* Reads a day such as "2027-03-05". */
+bool site_parse_day(const char *text, GDate *day);
+
 bool site_is_slug(const char *text);

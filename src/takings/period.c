@@ -27,12 +27,8 @@ bool period_may_see(Txn *txn, const char *what)
 
 static bool read_day(Txn *txn, const char *text, GDate *day)
 {
-    Time noon;
-    if (!clock_parse(pool_printf(txn_pool(txn), "%sT12:00:00Z", text), &noon))
-        return txn_refuse(txn, &reason_invalid, "\"%s\" is not a day such as 2027-03-05.", text);
-    g_date_set_dmy(day, 1, G_DATE_JANUARY, 1970);
-    g_date_add_days(day, (guint)(noon / DAYS(1)));
-    return true;
+    return site_parse_day(text, day) ||
+           txn_refuse(txn, &reason_invalid, "\"%s\" is not a day such as 2027-03-05.", text);
 }
 
 static const char *today(Txn *txn, const Site *site)

@@ -106,14 +106,11 @@ static Time day_start(Txn *txn, const ReportArgs *args)
     const Site *site = site_get(txn);
     if (!args->date || !site)
         return night_start(txn, txn_now(txn), 0);
-    Time noon;
-    if (!clock_parse(pool_printf(txn_pool(txn), "%sT12:00:00Z", args->date), &noon)) {
+    GDate day;
+    if (!site_parse_day(args->date, &day)) {
         txn_refuse(txn, &reason_invalid, "\"date\" must be a day such as 2027-03-05.");
         return 0;
     }
-    GDate day = {0};
-    g_date_set_dmy(&day, 1, G_DATE_JANUARY, 1970);
-    g_date_add_days(&day, (guint)(noon / DAYS(1)));
     return MAX(clock_at_hour(&day, (int)site->day_ends_hour, site->timezone), 1);
 }
 
