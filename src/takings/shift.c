@@ -5,6 +5,7 @@
 #include "site/staff.h"
 #include "site/terminal.h"
 #include "takings/cashup.h"
+#include "takings/sketch.h"
 #include "tickets/allotment.h"
 #include "tickets/ticket.h"
 
@@ -163,6 +164,7 @@ static const void *pay_in(Txn *txn, const void *args)
 
 static const void *pay_out(Txn *txn, const void *args)
 {
+    txn_mark_sensitive(txn);
     return add_move(txn, args, -1);
 }
 
@@ -186,6 +188,23 @@ static bool prepare_close(Txn *txn, const void *args G_GNUC_UNUSED, bool online 
     return false;
 }
 
+/* A till that did not hear of a forced close went on selling into the drawer that it now counts. */
+static void adopt_strays(Txn *txn, const Shift *forced)
+{
+    List later =
+        txn_list(txn, period_between(&sketch_payments_by_time, forced->closed_at, TIME_MAX));
+    for (size_t i = 0; i < later.count; i++) {
+        const Payment *sketch = later.items[i];
+        bool is_stray = id_equal(sketch->terminal, forced->terminal) && id_is_none(sketch->shift);
+        const Payment *stray = is_stray ? txn_get(txn, &payment_table, sketch->row.id) : NULL;
+        if (!stray)
+            continue;
+        Payment *payment = txn_edit(txn, &payment_table, stray);
+        payment->shift = forced->row.id;
+        txn_put(txn, &payment_table, payment);
+    }
+}
+
 /* Returning even allotments that the till has not heard of is safe: when it pulls one, it predicts
  * this step again before it can sell. */
 static const void *cash_up(Txn *txn, const void *args)
@@ -194,6 +213,8 @@ static const void *cash_up(Txn *txn, const void *args)
     Shift *shift = own_shift(txn, false);
     if (!shift)
         return NULL;
+    if (shift->forced && shift->counted == INT_NONE)
+        adopt_strays(txn, shift);
     if (shift->counted == INT_NONE)
         end(txn, shift, counted);
     else if (shift->counted != counted)

@@ -128,6 +128,8 @@ static bool put_tickets(Txn *txn, House house, Order *order, Id sold_in, List ti
         ticket->order_id = order->row.id;
         ticket->show = order->show;
         order->total = money_add(order->total, ticket->charge.price);
+        if (g_str_equal(ticket->charge.type, PRICE_COMP))
+            txn_mark_sensitive(txn);
         ticket->issue = 1;
         ticket->sold_at = order->sold_at;
         ticket->sold_by = ticket_clerk(txn);

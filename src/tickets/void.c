@@ -59,6 +59,7 @@ static void backdate(Txn *txn, Id order, List earlier)
         for (size_t at = 0; at < earlier.count; at++)
             is_new &= !id_equal(((const Row *)earlier.items[at])->id, payment->row.id);
         payment->at = txn_made_at(txn);
+        payment->shift = payment_shift(txn, payment->at);
         if (is_new)
             txn_put(txn, &payment_table, payment);
     }
@@ -69,6 +70,7 @@ static const void *record(Txn *txn, const void *args)
     const Order *order = txn_need(txn, &order_table, ((const ById *)args)->id);
     if (!order || !is_own(txn, order))
         return order ? txn_refuse(txn, &not_voidable, not_own) : NULL;
+    txn_mark_sensitive(txn);
     List tickets = refund_standing(txn, order), earlier = payment_list(txn, order->row.id);
     Payback payback = {{0}};
     Money owed = payback_settle(txn, order, &payback);
