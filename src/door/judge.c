@@ -36,12 +36,18 @@ bool judge_is_open(Txn *txn, const Show *show, List shows)
     return !shows.count && ABS(txn_now(txn) - show->starts_at) <= JUDGE_DOORS_OPEN;
 }
 
+static const Terminal *revoked_signer(Txn *txn, Stub stub)
+{
+    const Terminal *signer = txn_get(txn, &terminal_table, stub.signer);
+    return signer && signer->state != TERMINAL_ENROLLED ? signer : NULL;
+}
+
 static Judgement judge_unseen(Txn *txn, Stub stub)
 {
     if (id_is_none(stub.ticket))
         return FOUND(FINDING_NOT_A_TICKET, "It is a test print, and it was read correctly.");
-    const Terminal *signer = txn_get(txn, &terminal_table, stub.signer);
-    if (signer && signer->state != TERMINAL_ENROLLED)
+    const Terminal *signer = revoked_signer(txn, stub);
+    if (signer)
         return FOUND(FINDING_NOT_A_TICKET,
                      "It comes from %s, which has been revoked, and no such sale is on record.",
                      signer->name);
@@ -55,7 +61,7 @@ Judgement judge_ticket(Txn *txn, Stub stub)
     const Show *show = txn_get(txn, &show_table, stub.show);
     if (show && show->cancelled_at)
         return FOUND(FINDING_CANCELLED, "%s has been cancelled.", show_name(txn, stub.show));
-    if (!ticket)
+    if (!ticket || (stub.issue > ticket->issue && revoked_signer(txn, stub)))
         return judge_unseen(txn, stub);
     if (ticket->state == TICKET_REFUNDED)
         return FOUND(FINDING_REFUNDED, "It was %s on %s.",
