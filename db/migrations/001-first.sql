@@ -192,6 +192,13 @@ CREATE INDEX shows_by_start ON shows (site, starts_at, id);
 CREATE INDEX shows_of_production ON shows (site, production, starts_at, id)
     WHERE cancelled_at IS NULL;
 
+CREATE TABLE vacated_slots (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    production uuid, hall uuid, starts_at bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX vacated_slots_by_start ON vacated_slots (site, starts_at, id);
+
 CREATE TABLE orders (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     show uuid NOT NULL, state text NOT NULL, seats text NOT NULL, quantity bigint NOT NULL,

@@ -9,6 +9,16 @@
 
 enum { MAX_WEEKS = 156 };
 
+static const Field vacated_fields[] = {ROW_ID, FIELD(Show, production, ID), FIELD(Show, hall, ID),
+                                       FIELD(Show, starts_at, TIME)};
+static const Shape vacated_shape = SHAPE(Show, vacated_fields);
+
+const Table vacated_slot_table = {
+    .name = "vacated_slots", .noun = "vacated slot", .shape = &vacated_shape};
+
+static const Index vacated_by_start = {
+    .table = &vacated_slot_table, .name = "vacated_slots_by_start", .order = "starts_at"};
+
 static char *slot_of(Txn *txn, const Show *show)
 {
     const Hall *hall = hall_current(txn, show->hall);
@@ -16,36 +26,62 @@ static char *slot_of(Txn *txn, const Show *show)
                            id_text(hall ? hall->row.id : ID_NONE).text, show->starts_at);
 }
 
+void schedule_vacate(Txn *txn, const Show *show)
+{
+    Show *slot = TXN_NEW(txn, Show);
+    *slot = (Show){.row.id = txn_new_id(txn),
+                   .production = show->production,
+                   .hall = show->hall,
+                   .starts_at = show->starts_at};
+    txn_put(txn, &vacated_slot_table, slot);
+}
+
+void schedule_note_change(Txn *txn, const Show *former, const Show *show)
+{
+    g_autofree char *before = slot_of(txn, former), *after = slot_of(txn, show);
+    if (!g_str_equal(before, after))
+        schedule_vacate(txn, former);
+}
+
 void schedule_open(Txn *txn, Time from, Schedule *schedule)
 {
     *schedule = (Schedule){.txn = txn,
                            .slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                           .vacated = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                            .added = g_ptr_array_new(),
                            .warnings = g_ptr_array_new()};
     List shows = show_list(txn, from - 1, 0);
     for (size_t i = 0; i < shows.count; i++)
         g_hash_table_insert(schedule->slots, slot_of(txn, shows.items[i]), (void *)shows.items[i]);
+    List vacated =
+        txn_list(txn, (Scan){.index = &vacated_by_start, .after = table_place_after(from - 1)});
+    for (size_t i = 0; i < vacated.count; i++)
+        g_hash_table_add(schedule->vacated, slot_of(txn, vacated.items[i]));
 }
 
 void schedule_clear(Schedule *schedule)
 {
     g_clear_pointer(&schedule->slots, g_hash_table_unref);
+    g_clear_pointer(&schedule->vacated, g_hash_table_unref);
     g_clear_pointer(&schedule->added, g_ptr_array_unref);
     g_clear_pointer(&schedule->warnings, g_ptr_array_unref);
 }
 
-const Show *schedule_find(const Schedule *schedule, const Show *draft)
+bool schedule_knows(const Schedule *schedule, const Show *draft)
 {
     g_autofree char *slot = slot_of(schedule->txn, draft);
-    return g_hash_table_lookup(schedule->slots, slot);
+    return g_hash_table_contains(schedule->slots, slot) ||
+           g_hash_table_contains(schedule->vacated, slot);
 }
 
 bool schedule_add(Schedule *schedule, const Show *draft)
 {
-    const Show *show = schedule_find(schedule, draft);
-    if (show) {
+    g_autofree char *slot = slot_of(schedule->txn, draft);
+    const Show *show = g_hash_table_lookup(schedule->slots, slot);
+    if (show || g_hash_table_contains(schedule->vacated, slot)) {
         schedule->skipped++;
-        schedule->repriced += show->price != draft->price;
+        schedule->repriced += show && show->price != draft->price;
+        schedule->withheld += !show;
         return true;
     }
     show = show_add(schedule->txn, draft);
@@ -95,6 +131,12 @@ Imported *schedule_report(Schedule *schedule)
                                     "Shows that are there already at another price, and keep it: "
                                     "%" PRId64 ".",
                                     schedule->repriced));
+    if (schedule->withheld)
+        g_ptr_array_add(schedule->warnings,
+                        pool_printf(txn_pool(txn),
+                                    "Shows that were moved or deleted, and are not made again: "
+                                    "%" PRId64 ". Add any that you want back singly.",
+                                    schedule->withheld));
     show_warn_of_overlaps(txn, added, schedule->warnings);
     List preview = {POOL_NEW(txn_pool(txn), const void *, IMPORT_MAX_PREVIEW),
                     MIN(added.count, IMPORT_MAX_PREVIEW)};

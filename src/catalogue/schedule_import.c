@@ -217,7 +217,7 @@ static const Imported *add_all(const Reading *reading, const Show *const *drafts
     g_ptr_array_extend(schedule.warnings, reading->warnings, NULL, NULL);
     for (size_t i = 0; i < rows.count; i++) {
         const Cells *cells = rows.items[i];
-        if (drafts[i]->starts_at <= txn_now(txn) && !schedule_find(&schedule, drafts[i])) {
+        if (drafts[i]->starts_at <= txn_now(txn) && !schedule_knows(&schedule, drafts[i])) {
             import_refuse_cell(&(ImportRow){.txn = txn, .line = cells->line}, "starts_at",
                                cells->starts_at, "has passed");
             return NULL;

@@ -2,6 +2,7 @@
 #include "catalogue/catalogue.h"
 #include "catalogue/recall.h"
 #include "catalogue/reseat.h"
+#include "catalogue/schedule.h"
 #include "tickets/price.h"
 #include "tickets/production.h"
 #include "tickets/show.h"
@@ -59,6 +60,7 @@ static const void *apply(Txn *txn, const Shape *shape, const void *args)
     if (!seatmap_need(txn, ((const ById *)args)->id, &house))
         return NULL;
     const Show *old = house.show;
+    const Show former = *old;
     Show *show = txn_edit(txn, &show_table, old);
     shape_patch(shape, show, args);
     if (old->cancelled_at)
@@ -86,6 +88,8 @@ static const void *apply(Txn *txn, const Shape *shape, const void *args)
         reseat_shows(txn, alone, hall);
     production_review_shows(txn);
     const Show *changed = txn_get(txn, &show_table, old->row.id);
+    if (changed)
+        schedule_note_change(txn, &former, changed);
     return show_scheduled(txn, changed);
 }
 
@@ -127,13 +131,17 @@ static const void *delete_unsold(Txn *txn, const void *args)
     House house;
     if (!seatmap_need(txn, ((const ById *)args)->id, &house))
         return NULL;
-    if (house.show->sold || seatmap_counts(house, txn_now(txn)).held)
+    /* `sold` leaves out tickets that clash, which were paid for all the same. */
+    Scan sold = {.index = &orders_sold_of_show, .key = house.show->row.id, .limit = 1};
+    if (txn_list(txn, sold).count || seatmap_counts(house, txn_now(txn)).held)
         return txn_refuse(
             txn, &reason_seats_sold,
             "%s has seats sold or held. Cancel it to refund everyone, or reschedule it.",
             show_name(txn, house.show->row.id));
     if (house.map->allotments.head)
         return recall_all(txn, house);
+    if (!house.show->deleted)
+        schedule_vacate(txn, house.show);
     Show *show = txn_edit(txn, &show_table, house.show);
     show->deleted = true;
     show->cancelled_at = show->cancelled_at ? show->cancelled_at : txn_now(txn);
