@@ -217,8 +217,9 @@ static const Check checks[] = {
      .sql = "SELECT work, value FROM told JOIN decided USING (work)"
             " CROSS JOIN json_each(told.body, '$.tickets') LEFT JOIN tickets"
             "     ON site = '" RIG_SITE "' AND tickets.id = id(value ->> 'id')"
-            " WHERE " TAKES_MONEY
-            " AND (iif(issue > 1, value ->> 'code', code), seat, price, show, order_id) IS NOT"
+            " WHERE " TAKES_MONEY " AND (iif(issue > 1, value ->> 'code', code),"
+            "      iif(show IN (SELECT id FROM shows WHERE layout), value ->> 'seat', seat),"
+            "      price, show, order_id) IS NOT"
             "     (value ->> 'code', value ->> 'seat', value ->> 'price',"
             "      id(told.body ->> 'show'), id(told.body ->> 'id'))"},
     {.claim = "no two tickets have one code",
