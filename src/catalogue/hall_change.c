@@ -151,6 +151,14 @@ static const void *replan(Txn *txn, const void *given)
     return import_finish(txn, args.dry_run, &hall_made_shape, made);
 }
 
+static const char *describe_replan(Txn *txn, const void *given)
+{
+    const HallArgs *args = given;
+    const Hall *hall = txn_get(txn, &hall_table, args->id);
+    return pool_printf(txn_pool(txn), "A %s plan for %s", args->dry_run ? "dry run of a" : "new",
+                       hall ? hall->name : "an unknown hall");
+}
+
 const MutationType hall_replan = {
     .action = {.name = "hall.replan",
                .method = "POST",
@@ -160,4 +168,5 @@ const MutationType hall_replan = {
                .result = &hall_made_shape,
                .run = replan},
     .creates = true,
+    .describe = describe_replan,
 };

@@ -1,8 +1,10 @@
 #include "catalogue/schedule.h"
 
+#include "base/text.h"
 #include "catalogue/catalogue.h"
 #include "site/site.h"
 #include "tickets/hall.h"
+#include "tickets/price.h"
 #include "tickets/production.h"
 
 #include <inttypes.h>
@@ -105,7 +107,7 @@ static const char *describe(Txn *txn, const Show *show)
         txn_pool(txn), "%s: %s; %s%s%s; %s", local(txn, show->starts_at, "%a %-d %b %Y %H:%M %Z"),
         show->title, facts, *facts ? "; " : "",
         hall ? hall->name : pool_printf(txn_pool(txn), "%" PRId64 " places", show->capacity),
-        money_text(show->price, site_currency(txn)).text);
+        money_text(price_adult(txn, show), site_currency(txn)).text);
 }
 
 static const char *days_of(Txn *txn, List shows)
@@ -137,6 +139,15 @@ Imported *schedule_report(Schedule *schedule)
                                     "Shows that were moved or deleted, and are not made again: "
                                     "%" PRId64 ". Add any that you want back singly.",
                                     schedule->withheld));
+    size_t overridden = 0;
+    for (size_t i = 0; i < added.count; i++)
+        overridden += price_adult(txn, added.items[i]) != ((const Show *)added.items[i])->price;
+    if (overridden)
+        g_ptr_array_add(schedule->warnings,
+                        pool_printf(txn_pool(txn),
+                                    "Shows whose price list sets another adult price, which "
+                                    "applies instead: %zu.",
+                                    overridden));
     show_warn_of_overlaps(txn, added, schedule->warnings);
     List preview = {POOL_NEW(txn_pool(txn), const void *, IMPORT_MAX_PREVIEW),
                     MIN(added.count, IMPORT_MAX_PREVIEW)};
@@ -202,6 +213,14 @@ static const void *repeat(Txn *txn, const void *given)
     return import_finish(txn, args->dry_run, &imported_shape, schedule_report(&schedule));
 }
 
+static const char *describe_repeat(Txn *txn, const void *given)
+{
+    const RepeatArgs *args = given;
+    return pool_printf(txn_pool(txn), "%s of %s for %" PRId64 " week%s",
+                       args->dry_run ? "A dry run of repeats" : "Repeats", show_name(txn, args->id),
+                       args->weeks, text_plural(args->weeks));
+}
+
 const MutationType show_repeat = {
     .action = {.name = "show.repeat",
                .method = "POST",
@@ -211,4 +230,5 @@ const MutationType show_repeat = {
                .result = &imported_shape,
                .run = repeat},
     .creates = true,
+    .describe = describe_repeat,
 };

@@ -3,6 +3,7 @@
 #include "catalogue/recall.h"
 #include "catalogue/reseat.h"
 #include "catalogue/schedule.h"
+#include "site/site.h"
 #include "tickets/price.h"
 #include "tickets/production.h"
 #include "tickets/show.h"
@@ -98,6 +99,15 @@ static const void *change(Txn *txn, const void *args)
     return apply(txn, &change_shape, args);
 }
 
+static const char *describe(Txn *txn, const void *given)
+{
+    const Show *args = given, *show = txn_get(txn, &show_table, args->row.id);
+    if (!show || !args->starts_at)
+        return pool_printf(txn_pool(txn), "A change to %s", show_name(txn, args->row.id));
+    g_autofree char *start = clock_local(args->starts_at, site_zone(txn), "%a %-d %b %H:%M");
+    return pool_printf(txn_pool(txn), "A change to %s, to start on %s", show->title, start);
+}
+
 const MutationType show_change = {
     .action = {.name = "show.change",
                .method = "PATCH",
@@ -106,6 +116,7 @@ const MutationType show_change = {
                .args = &change_shape,
                .result = &scheduled_shape,
                .run = change},
+    .describe = describe,
 };
 
 static const Field reschedule_fields[] = {FIELD(Show, starts_at, TIME, .required = true)};
@@ -124,6 +135,7 @@ const MutationType show_reschedule = {
                .args = &reschedule_shape,
                .result = &scheduled_shape,
                .run = reschedule},
+    .describe = describe,
 };
 
 static const void *delete_unsold(Txn *txn, const void *args)

@@ -114,6 +114,17 @@ static const void *begin(Txn *txn, const void *args)
     return put_with_drawer(txn, shift);
 }
 
+static const char *cash_text(Txn *txn, Money amount)
+{
+    return pool_text(txn_pool(txn), money_text(amount, site_currency(txn)).text);
+}
+
+static const char *describe_open(Txn *txn, const void *args)
+{
+    return pool_printf(txn_pool(txn), "The opening of a shift with a float of %s",
+                       cash_text(txn, ((const Shift *)args)->opening_float));
+}
+
 static const Field open_fields[] = {FIELD(Shift, opening_float, INT, .required = true, CASH)};
 static const Shape open_shape = SHAPE(Shift, open_fields);
 
@@ -126,6 +137,7 @@ const MutationType shift_open = {
     .offline = CLASS_FACT,
     .creates = true,
     .prepare = prepare_open,
+    .describe = describe_open,
 };
 
 static bool prepare_pay_in(Txn *txn, const void *args G_GNUC_UNUSED, bool online G_GNUC_UNUSED)
@@ -168,6 +180,22 @@ static const void *pay_out(Txn *txn, const void *args)
     return add_move(txn, args, -1);
 }
 
+static const char *describe_move(Txn *txn, const CashMove *move, const char *way)
+{
+    return pool_printf(txn_pool(txn), "%s paid %s (%s)", cash_text(txn, move->amount), way,
+                       move->reason);
+}
+
+static const char *describe_pay_in(Txn *txn, const void *args)
+{
+    return describe_move(txn, args, "in");
+}
+
+static const char *describe_pay_out(Txn *txn, const void *args)
+{
+    return describe_move(txn, args, "out");
+}
+
 static const Field pay_fields[] = {
     FIELD(CashMove, amount, INT, .required = true, .min = 1, CASH),
     FIELD(CashMove, reason, TEXT, .required = true, .min = 1, .max = 100)};
@@ -177,10 +205,12 @@ static const Shape pay_shape = SHAPE(CashMove, pay_fields);
 
 const MutationType shift_pay_in = {.action = {.name = "shift.pay_in", PAYING, .run = pay_in},
                                    .offline = CLASS_FACT,
-                                   .prepare = prepare_pay_in};
+                                   .prepare = prepare_pay_in,
+                                   .describe = describe_pay_in};
 const MutationType shift_pay_out = {.action = {.name = "shift.pay_out", PAYING, .run = pay_out},
                                     .offline = CLASS_FACT,
-                                    .prepare = prepare_pay_out};
+                                    .prepare = prepare_pay_out,
+                                    .describe = describe_pay_out};
 
 static bool prepare_close(Txn *txn, const void *args G_GNUC_UNUSED, bool online G_GNUC_UNUSED)
 {
@@ -228,6 +258,12 @@ static const void *cash_up(Txn *txn, const void *args)
     return cashup_of(txn, put_with_drawer(txn, shift));
 }
 
+static const char *describe_close(Txn *txn, const void *args)
+{
+    return pool_printf(txn_pool(txn), "A cash-up with a count of %s",
+                       cash_text(txn, ((const Shift *)args)->counted));
+}
+
 static const Field close_fields[] = {FIELD(Shift, counted, INT, .required = true, CASH)};
 static const Shape close_shape = SHAPE(Shift, close_fields);
 
@@ -239,6 +275,7 @@ const MutationType shift_close = {
                .run = cash_up},
     .offline = CLASS_FACT,
     .prepare = prepare_close,
+    .describe = describe_close,
 };
 
 static const void *force(Txn *txn, const void *given)

@@ -98,7 +98,7 @@ static bool prepare(Txn *txn, const void *args, bool online)
 
 static const char *describe(Txn *txn, const void *args)
 {
-    return refund_describe(txn, "exchange", ((const ExchangeArgs *)args)->picked.order);
+    return refund_describe_picked(txn, "exchange", ((const ExchangeArgs *)args)->picked);
 }
 
 static const Field exchange_fields[] = {PICKED_FIELDS(ExchangeArgs), TERMS_FIELDS(ExchangeArgs),

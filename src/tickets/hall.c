@@ -171,6 +171,13 @@ static const void *create(Txn *txn, const void *given)
     return import_finish(txn, args->dry_run, &hall_made_shape, hall_add(txn, args));
 }
 
+static const char *describe(Txn *txn, const void *given)
+{
+    const HallArgs *args = given;
+    return pool_printf(txn_pool(txn), "%s hall %s", args->dry_run ? "A dry run of the" : "The new",
+                       args->name);
+}
+
 const MutationType hall_create = {
     .action = {.name = "hall.create",
                .method = "POST",
@@ -180,6 +187,7 @@ const MutationType hall_create = {
                .result = &hall_made_shape,
                .run = create},
     .creates = true,
+    .describe = describe,
 };
 
 static const void *list(Txn *txn, const void *args)

@@ -25,7 +25,7 @@ static const void *reprint(Txn *txn, const void *given)
 
 static const char *describe_reprint(Txn *txn, const void *args)
 {
-    return refund_describe(txn, "reprint", ((const Picked *)args)->order);
+    return refund_describe_picked(txn, "reprint", *(const Picked *)args);
 }
 
 static const Field reprint_fields[] = {PICKED_FIELDS(ReprintArgs)};

@@ -1,6 +1,8 @@
 #include "tickets/order.h"
 
+#include "base/text.h"
 #include "tickets/payback.h"
+#include "tickets/show.h"
 #include "tickets/stock.h"
 #include "tickets/till.h"
 
@@ -90,6 +92,19 @@ static bool prepare_hold(Txn *txn, const void *args, bool online)
     return false;
 }
 
+static const char *describe_hold(Txn *txn, const void *given)
+{
+    const HoldArgs *args = given;
+    bool has_comp = false;
+    for (size_t i = 0; i < args->terms.types.count; i++)
+        has_comp |= price_same_name(args->terms.types.items[i], PRICE_COMP);
+    int64_t count = wish_count(&args->wish);
+    return pool_printf(txn_pool(txn), "A hold of %d place%s%s%s for %s", (int)count,
+                       text_plural(count), has_comp ? " with a comp" : "",
+                       args->terms.discount > 0 ? " at a discount" : "",
+                       show_name(txn, args->wish.show));
+}
+
 static const Field hold_fields[] = {FIELD(HoldArgs, replaces, ID), TERMS_FIELDS(HoldArgs),
                                     BUYER_FIELDS(HoldArgs), FIELD(HoldArgs, until, TIME)};
 static const Shape hold_shape = SHAPE(HoldArgs, hold_fields, .base = &wish_shape);
@@ -105,6 +120,7 @@ const MutationType order_hold = {
     .creates = true,
     .unreported = true,
     .prepare = prepare_hold,
+    .describe = describe_hold,
 };
 
 /* Holds that expire later were granted in the knowledge of this one, or of its having lapsed. */

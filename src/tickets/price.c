@@ -50,6 +50,12 @@ static const Price *find_price(const PriceList *list, const char *category, cons
     return found;
 }
 
+Money price_adult(Txn *txn, const Show *show)
+{
+    const Price *price = find_price(list_of(txn, show), NULL, PRICE_ADULT);
+    return price ? price->price : show->price;
+}
+
 /* Tax is rounded half up on each ticket, so that a refund of any tickets is exact. */
 static Charge add_up(const PriceList *list, Charge charge)
 {

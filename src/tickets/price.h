@@ -54,6 +54,9 @@ bool price_same_name(const char *a, const char *b);
 /* The ticket types of a show, as texts: adult first and comp last. */
 List price_types(Txn *txn, const Show *show);
 
+/* Before any fee or added tax, in a category that has no price of its own. */
+Money price_adult(Txn *txn, const Show *show);
+
 /* Sets the lines and total of an order that has its seats and quantity, or refuses. */
 bool price_quote(Txn *txn, const Show *show, Terms terms, Order *order);
 

@@ -1,7 +1,9 @@
 #include "tickets/refund.h"
 
+#include "base/text.h"
 #include "site/staff.h"
 #include "tickets/allotment.h"
+#include "tickets/show.h"
 
 static const Reason already_refunded = {409, "already_refunded", "The ticket no longer stands"};
 static const Reason already_admitted = {409, "already_admitted", "The ticket has been used"};
@@ -113,7 +115,19 @@ const Settlement *refund_settlement(Txn *txn, Id order, const Payback *payback)
 
 const char *refund_describe(Txn *txn, const char *what, Id order)
 {
-    return pool_printf(txn_pool(txn), "The %s of order %s", what, id_text(order).text);
+    const Order *known = txn_get(txn, &order_table, order);
+    return pool_printf(txn_pool(txn), "The %s for %s, order %s", what,
+                       show_name(txn, known ? known->show : ID_NONE), id_text(order).text);
+}
+
+const char *refund_describe_picked(Txn *txn, const char *what, Picked picked)
+{
+    size_t count = picked.tickets.count;
+    return refund_describe(txn,
+                           count ? pool_printf(txn_pool(txn), "%s of %zu ticket%s", what, count,
+                                               text_plural((gint64)count))
+                                 : pool_printf(txn_pool(txn), "%s of all tickets", what),
+                           picked.order);
 }
 
 static const void *refund(Txn *txn, const void *given)
@@ -134,7 +148,7 @@ static const void *refund(Txn *txn, const void *given)
 
 static const char *describe_refund(Txn *txn, const void *args)
 {
-    return refund_describe(txn, "refund", ((const Picked *)args)->order);
+    return refund_describe_picked(txn, "refund", *(const Picked *)args);
 }
 
 static const Field refund_fields[] = {PICKED_FIELDS(RefundArgs),

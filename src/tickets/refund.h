@@ -59,5 +59,6 @@ Money refund_end_tickets(Txn *txn, const Order *order, List tickets, Ending endi
 /* With the order as the store now has it. */
 const Settlement *refund_settlement(Txn *txn, Id order, const Payback *payback);
 
-/* "The refund of order ID", for the inbox. */
+/* "The void for SHOW, order ID", for the inbox and the audit. The second counts the tickets. */
 const char *refund_describe(Txn *txn, const char *what, Id order);
+const char *refund_describe_picked(Txn *txn, const char *what, Picked picked);

@@ -118,6 +118,36 @@ static void a_schedule_does_not_bring_back_shows_that_moved_or_went(void **state
     assert_says(again, "warnings", "are not made again: 3.");
 }
 
+static void the_audit_names_shows_counts_and_amounts(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(0);
+    Answer sale = rig_sell(show, "'quantity':2");
+    rig_call(&order_refund, "{'order':'%s','tickets':['%s']}", rig_text(sale, "id"),
+             rig_text(sale, "tickets.0.code"));
+    rig_hold(show, "'quantity':2,'types':['comp']");
+    rig_call(&show_change, "{'id':'%s','price':100}", show);
+    rig_call(&show_reschedule, "{'id':'%s','starts_at':'2040-03-01T19:00:00Z'}", show);
+    rig_call(&show_repeat, "{'id':'%s','weeks':2}", show);
+    rig_import(&hall_create, "{'name':'Attic','dry_run':true}", "row,seat\nA,1\n");
+    RigTill *till = offline_in_a_shift(show);
+    rig_do(till, &shift_pay_out, "{'amount':100,'reason':'Safe'}");
+    rig_sync(till);
+    static const char *const words[] = {"The refund of 1 ticket for ", "2 places with a comp for ",
+                                        "to start on Thu 1 Mar ",      "for 2 weeks",
+                                        "A dry run of the hall Attic", "1.00 EUR paid out (Safe)"};
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        assert_says(rig_query(&audit_query, "{}"), "items", words[i]);
+}
+
+static void a_schedule_warns_when_a_price_list_overrides_its_price(void **state G_GNUC_UNUSED)
+{
+    assert_accepted(rig_call(&price_list_create, "{'name':'Usual','is_default':true,"
+                                                 "'prices':[{'type':'adult','price':1350}]}"));
+    Answer done = rig_import(&schedule_import, "{}", SCHEDULE "Up,Main,2040-03-05 19:00,12.50\n");
+    assert_says(done, "preview.0", "13.50");
+    assert_says(done, "warnings", "applies instead: 1.");
+}
+
 static void a_revoked_till_cannot_sign_a_reprint(void **state G_GNUC_UNUSED)
 {
     const char *show = rig_show(0);
@@ -142,6 +172,8 @@ int main(void)
         RIG_TEST(offline_favours_are_audited_at_a_site_without_staff),
         RIG_TEST(a_show_with_a_paid_ticket_that_clashes_is_not_deleted),
         RIG_TEST(a_schedule_does_not_bring_back_shows_that_moved_or_went),
+        RIG_TEST(the_audit_names_shows_counts_and_amounts),
+        RIG_TEST(a_schedule_warns_when_a_price_list_overrides_its_price),
         RIG_TEST(a_revoked_till_cannot_sign_a_reprint),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
