@@ -1,13 +1,25 @@
 #include "catalogue/schedule.h"
 
+#include "base/text.h"
 #include "catalogue/catalogue.h"
 #include "site/site.h"
 #include "tickets/hall.h"
+#include "tickets/price.h"
 #include "tickets/production.h"
 
 #include <inttypes.h>
 
 enum { MAX_WEEKS = 156 };
+
+static const Field vacated_fields[] = {ROW_ID, FIELD(Show, production, ID), FIELD(Show, hall, ID),
+                                       FIELD(Show, starts_at, TIME)};
+static const Shape vacated_shape = SHAPE(Show, vacated_fields);
+
+const Table vacated_slot_table = {
+    .name = "vacated_slots", .noun = "vacated slot", .shape = &vacated_shape};
+
+static const Index vacated_by_start = {
+    .table = &vacated_slot_table, .name = "vacated_slots_by_start", .order = "starts_at"};
 
 static char *slot_of(Txn *txn, const Show *show)
 {
@@ -16,36 +28,62 @@ static char *slot_of(Txn *txn, const Show *show)
                            id_text(hall ? hall->row.id : ID_NONE).text, show->starts_at);
 }
 
+void schedule_vacate(Txn *txn, const Show *show)
+{
+    Show *slot = TXN_NEW(txn, Show);
+    *slot = (Show){.row.id = txn_new_id(txn),
+                   .production = show->production,
+                   .hall = show->hall,
+                   .starts_at = show->starts_at};
+    txn_put(txn, &vacated_slot_table, slot);
+}
+
+void schedule_note_change(Txn *txn, const Show *former, const Show *show)
+{
+    g_autofree char *before = slot_of(txn, former), *after = slot_of(txn, show);
+    if (!g_str_equal(before, after))
+        schedule_vacate(txn, former);
+}
+
 void schedule_open(Txn *txn, Time from, Schedule *schedule)
 {
     *schedule = (Schedule){.txn = txn,
                            .slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                           .vacated = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                            .added = g_ptr_array_new(),
                            .warnings = g_ptr_array_new()};
     List shows = show_list(txn, from - 1, 0);
     for (size_t i = 0; i < shows.count; i++)
         g_hash_table_insert(schedule->slots, slot_of(txn, shows.items[i]), (void *)shows.items[i]);
+    List vacated =
+        txn_list(txn, (Scan){.index = &vacated_by_start, .after = table_place_after(from - 1)});
+    for (size_t i = 0; i < vacated.count; i++)
+        g_hash_table_add(schedule->vacated, slot_of(txn, vacated.items[i]));
 }
 
 void schedule_clear(Schedule *schedule)
 {
     g_clear_pointer(&schedule->slots, g_hash_table_unref);
+    g_clear_pointer(&schedule->vacated, g_hash_table_unref);
     g_clear_pointer(&schedule->added, g_ptr_array_unref);
     g_clear_pointer(&schedule->warnings, g_ptr_array_unref);
 }
 
-const Show *schedule_find(const Schedule *schedule, const Show *draft)
+bool schedule_knows(const Schedule *schedule, const Show *draft)
 {
     g_autofree char *slot = slot_of(schedule->txn, draft);
-    return g_hash_table_lookup(schedule->slots, slot);
+    return g_hash_table_contains(schedule->slots, slot) ||
+           g_hash_table_contains(schedule->vacated, slot);
 }
 
 bool schedule_add(Schedule *schedule, const Show *draft)
 {
-    const Show *show = schedule_find(schedule, draft);
-    if (show) {
+    g_autofree char *slot = slot_of(schedule->txn, draft);
+    const Show *show = g_hash_table_lookup(schedule->slots, slot);
+    if (show || g_hash_table_contains(schedule->vacated, slot)) {
         schedule->skipped++;
-        schedule->repriced += show->price != draft->price;
+        schedule->repriced += show && show->price != draft->price;
+        schedule->withheld += !show;
         return true;
     }
     show = show_add(schedule->txn, draft);
@@ -69,7 +107,7 @@ static const char *describe(Txn *txn, const Show *show)
         txn_pool(txn), "%s: %s; %s%s%s; %s", local(txn, show->starts_at, "%a %-d %b %Y %H:%M %Z"),
         show->title, facts, *facts ? "; " : "",
         hall ? hall->name : pool_printf(txn_pool(txn), "%" PRId64 " places", show->capacity),
-        money_text(show->price, site_currency(txn)).text);
+        money_text(price_adult(txn, show), site_currency(txn)).text);
 }
 
 static const char *days_of(Txn *txn, List shows)
@@ -95,6 +133,21 @@ Imported *schedule_report(Schedule *schedule)
                                     "Shows that are there already at another price, and keep it: "
                                     "%" PRId64 ".",
                                     schedule->repriced));
+    if (schedule->withheld)
+        g_ptr_array_add(schedule->warnings,
+                        pool_printf(txn_pool(txn),
+                                    "Shows that were moved or deleted, and are not made again: "
+                                    "%" PRId64 ". Add any that you want back singly.",
+                                    schedule->withheld));
+    size_t overridden = 0;
+    for (size_t i = 0; i < added.count; i++)
+        overridden += price_adult(txn, added.items[i]) != ((const Show *)added.items[i])->price;
+    if (overridden)
+        g_ptr_array_add(schedule->warnings,
+                        pool_printf(txn_pool(txn),
+                                    "Shows whose price list sets another adult price, which "
+                                    "applies instead: %zu.",
+                                    overridden));
     show_warn_of_overlaps(txn, added, schedule->warnings);
     List preview = {POOL_NEW(txn_pool(txn), const void *, IMPORT_MAX_PREVIEW),
                     MIN(added.count, IMPORT_MAX_PREVIEW)};
@@ -160,6 +213,14 @@ static const void *repeat(Txn *txn, const void *given)
     return import_finish(txn, args->dry_run, &imported_shape, schedule_report(&schedule));
 }
 
+static const char *describe_repeat(Txn *txn, const void *given)
+{
+    const RepeatArgs *args = given;
+    return pool_printf(txn_pool(txn), "%s of %s for %" PRId64 " week%s",
+                       args->dry_run ? "A dry run of repeats" : "Repeats", show_name(txn, args->id),
+                       args->weeks, text_plural(args->weeks));
+}
+
 const MutationType show_repeat = {
     .action = {.name = "show.repeat",
                .method = "POST",
@@ -169,4 +230,5 @@ const MutationType show_repeat = {
                .result = &imported_shape,
                .run = repeat},
     .creates = true,
+    .describe = describe_repeat,
 };

@@ -2,6 +2,8 @@
 #include "catalogue/catalogue.h"
 #include "catalogue/recall.h"
 #include "catalogue/reseat.h"
+#include "catalogue/schedule.h"
+#include "site/site.h"
 #include "tickets/price.h"
 #include "tickets/production.h"
 #include "tickets/show.h"
@@ -59,6 +61,7 @@ static const void *apply(Txn *txn, const Shape *shape, const void *args)
     if (!seatmap_need(txn, ((const ById *)args)->id, &house))
         return NULL;
     const Show *old = house.show;
+    const Show former = *old;
     Show *show = txn_edit(txn, &show_table, old);
     shape_patch(shape, show, args);
     if (old->cancelled_at)
@@ -86,12 +89,23 @@ static const void *apply(Txn *txn, const Shape *shape, const void *args)
         reseat_shows(txn, alone, hall);
     production_review_shows(txn);
     const Show *changed = txn_get(txn, &show_table, old->row.id);
+    if (changed)
+        schedule_note_change(txn, &former, changed);
     return show_scheduled(txn, changed);
 }
 
 static const void *change(Txn *txn, const void *args)
 {
     return apply(txn, &change_shape, args);
+}
+
+static const char *describe(Txn *txn, const void *given)
+{
+    const Show *args = given, *show = txn_get(txn, &show_table, args->row.id);
+    if (!show || !args->starts_at)
+        return pool_printf(txn_pool(txn), "A change to %s", show_name(txn, args->row.id));
+    g_autofree char *start = clock_local(args->starts_at, site_zone(txn), "%a %-d %b %H:%M");
+    return pool_printf(txn_pool(txn), "A change to %s, to start on %s", show->title, start);
 }
 
 const MutationType show_change = {
@@ -102,6 +116,7 @@ const MutationType show_change = {
                .args = &change_shape,
                .result = &scheduled_shape,
                .run = change},
+    .describe = describe,
 };
 
 static const Field reschedule_fields[] = {FIELD(Show, starts_at, TIME, .required = true)};
@@ -120,6 +135,7 @@ const MutationType show_reschedule = {
                .args = &reschedule_shape,
                .result = &scheduled_shape,
                .run = reschedule},
+    .describe = describe,
 };
 
 static const void *delete_unsold(Txn *txn, const void *args)
@@ -127,13 +143,17 @@ static const void *delete_unsold(Txn *txn, const void *args)
     House house;
     if (!seatmap_need(txn, ((const ById *)args)->id, &house))
         return NULL;
-    if (house.show->sold || seatmap_counts(house, txn_now(txn)).held)
+    /* `sold` leaves out tickets that clash, which were paid for all the same. */
+    Scan sold = {.index = &orders_sold_of_show, .key = house.show->row.id, .limit = 1};
+    if (txn_list(txn, sold).count || seatmap_counts(house, txn_now(txn)).held)
         return txn_refuse(
             txn, &reason_seats_sold,
             "%s has seats sold or held. Cancel it to refund everyone, or reschedule it.",
             show_name(txn, house.show->row.id));
     if (house.map->allotments.head)
         return recall_all(txn, house);
+    if (!house.show->deleted)
+        schedule_vacate(txn, house.show);
     Show *show = txn_edit(txn, &show_table, house.show);
     show->deleted = true;
     show->cancelled_at = show->cancelled_at ? show->cancelled_at : txn_now(txn);

@@ -5,6 +5,7 @@
 #include "site/staff.h"
 #include "site/terminal.h"
 #include "takings/cashup.h"
+#include "takings/sketch.h"
 #include "tickets/allotment.h"
 #include "tickets/ticket.h"
 
@@ -113,6 +114,17 @@ static const void *begin(Txn *txn, const void *args)
     return put_with_drawer(txn, shift);
 }
 
+static const char *cash_text(Txn *txn, Money amount)
+{
+    return pool_text(txn_pool(txn), money_text(amount, site_currency(txn)).text);
+}
+
+static const char *describe_open(Txn *txn, const void *args)
+{
+    return pool_printf(txn_pool(txn), "The opening of a shift with a float of %s",
+                       cash_text(txn, ((const Shift *)args)->opening_float));
+}
+
 static const Field open_fields[] = {FIELD(Shift, opening_float, INT, .required = true, CASH)};
 static const Shape open_shape = SHAPE(Shift, open_fields);
 
@@ -125,6 +137,7 @@ const MutationType shift_open = {
     .offline = CLASS_FACT,
     .creates = true,
     .prepare = prepare_open,
+    .describe = describe_open,
 };
 
 static bool prepare_pay_in(Txn *txn, const void *args G_GNUC_UNUSED, bool online G_GNUC_UNUSED)
@@ -163,7 +176,24 @@ static const void *pay_in(Txn *txn, const void *args)
 
 static const void *pay_out(Txn *txn, const void *args)
 {
+    txn_mark_sensitive(txn);
     return add_move(txn, args, -1);
+}
+
+static const char *describe_move(Txn *txn, const CashMove *move, const char *way)
+{
+    return pool_printf(txn_pool(txn), "%s paid %s (%s)", cash_text(txn, move->amount), way,
+                       move->reason);
+}
+
+static const char *describe_pay_in(Txn *txn, const void *args)
+{
+    return describe_move(txn, args, "in");
+}
+
+static const char *describe_pay_out(Txn *txn, const void *args)
+{
+    return describe_move(txn, args, "out");
 }
 
 static const Field pay_fields[] = {
@@ -175,15 +205,34 @@ static const Shape pay_shape = SHAPE(CashMove, pay_fields);
 
 const MutationType shift_pay_in = {.action = {.name = "shift.pay_in", PAYING, .run = pay_in},
                                    .offline = CLASS_FACT,
-                                   .prepare = prepare_pay_in};
+                                   .prepare = prepare_pay_in,
+                                   .describe = describe_pay_in};
 const MutationType shift_pay_out = {.action = {.name = "shift.pay_out", PAYING, .run = pay_out},
                                     .offline = CLASS_FACT,
-                                    .prepare = prepare_pay_out};
+                                    .prepare = prepare_pay_out,
+                                    .describe = describe_pay_out};
 
 static bool prepare_close(Txn *txn, const void *args G_GNUC_UNUSED, bool online G_GNUC_UNUSED)
 {
     own_shift(txn, true);
     return false;
+}
+
+/* A till that did not hear of a forced close went on selling into the drawer that it now counts. */
+static void adopt_strays(Txn *txn, const Shift *forced)
+{
+    List later =
+        txn_list(txn, period_between(&sketch_payments_by_time, forced->closed_at, TIME_MAX));
+    for (size_t i = 0; i < later.count; i++) {
+        const Payment *sketch = later.items[i];
+        bool is_stray = id_equal(sketch->terminal, forced->terminal) && id_is_none(sketch->shift);
+        const Payment *stray = is_stray ? txn_get(txn, &payment_table, sketch->row.id) : NULL;
+        if (!stray)
+            continue;
+        Payment *payment = txn_edit(txn, &payment_table, stray);
+        payment->shift = forced->row.id;
+        txn_put(txn, &payment_table, payment);
+    }
 }
 
 /* Returning even allotments that the till has not heard of is safe: when it pulls one, it predicts
@@ -194,6 +243,8 @@ static const void *cash_up(Txn *txn, const void *args)
     Shift *shift = own_shift(txn, false);
     if (!shift)
         return NULL;
+    if (shift->forced && shift->counted == INT_NONE)
+        adopt_strays(txn, shift);
     if (shift->counted == INT_NONE)
         end(txn, shift, counted);
     else if (shift->counted != counted)
@@ -207,6 +258,12 @@ static const void *cash_up(Txn *txn, const void *args)
     return cashup_of(txn, put_with_drawer(txn, shift));
 }
 
+static const char *describe_close(Txn *txn, const void *args)
+{
+    return pool_printf(txn_pool(txn), "A cash-up with a count of %s",
+                       cash_text(txn, ((const Shift *)args)->counted));
+}
+
 static const Field close_fields[] = {FIELD(Shift, counted, INT, .required = true, CASH)};
 static const Shape close_shape = SHAPE(Shift, close_fields);
 
@@ -218,6 +275,7 @@ const MutationType shift_close = {
                .run = cash_up},
     .offline = CLASS_FACT,
     .prepare = prepare_close,
+    .describe = describe_close,
 };
 
 static const void *force(Txn *txn, const void *given)
