@@ -129,7 +129,7 @@ static const char *shift_detail(const Maker *maker, const CashUp *up)
 {
     const char *taken =
         TEXT(maker, "cash sales %s, refunds %s, cards %s", amount(maker, up->cash_sales),
-             amount(maker, up->cash_refunds), amount(maker, up->card));
+             amount(maker, up->cash_refunds), amount(maker, up->card + up->stripe));
     if (up->state == CASHUP_NO_SHIFT)
         return TEXT(maker, "Taken with no shift open: %s.", taken);
     return TEXT(

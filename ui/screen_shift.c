@@ -202,7 +202,9 @@ static void draw_cash_up(App *app, const Shift *shift, Canvas *canvas, Rect room
                 counted ? app_money(app, shift->counted) : "no");
     draw_figure(canvas, &room, up->variance ? STYLE_WARNING : STYLE_GOOD, "Variance",
                 counted ? books_variance(app->txn, up->variance) : "unknown");
-    draw_figure(canvas, &room, STYLE_DIM, "Cards, not in the drawer", app_money(app, up->card));
+    draw_figure(canvas, &room, STYLE_DIM, "Card machine", app_money(app, up->card));
+    if (up->stripe)
+        draw_figure(canvas, &room, STYLE_DIM, "Card reader", app_money(app, up->stripe));
     if (app->status.queued && !app_is_online(app))
         canvas_paragraph(canvas, (Rect){room.x, room.y + 1, room.width, room.height - 1},
                          STYLE_WARNING,

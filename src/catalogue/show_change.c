@@ -4,7 +4,7 @@
 #include "catalogue/reseat.h"
 #include "catalogue/schedule.h"
 #include "site/site.h"
-#include "tickets/price.h"
+#include "tickets/order.h"
 #include "tickets/production.h"
 #include "tickets/show.h"
 #include "tickets/wish.h"
@@ -55,6 +55,22 @@ static bool check_capacity(Txn *txn, House house, const Show *show)
     return show->capacity >= show->sold + counts.held + counts.allotted || recall_all(txn, house);
 }
 
+/* A reservation's release keeps its distance from the start, but is not brought nearer than an
+ * ordinary hold's. */
+static void move_reservations(Txn *txn, const Show *show, Time by)
+{
+    Time soonest = txn_now(txn) + SECONDS(show->hold_seconds);
+    List held = txn_list(txn, (Scan){.index = &orders_held_of_show,
+                                     .key = show->row.id,
+                                     .after = table_place_after(soonest)});
+    for (size_t i = 0; i < held.count; i++) {
+        Order *order = txn_edit(txn, &order_table, held.items[i]);
+        order->expires_at = MAX(order->expires_at + by, soonest);
+        if (order->name && order_is_live(txn, held.items[i]))
+            txn_put(txn, &order_table, order);
+    }
+}
+
 static const void *apply(Txn *txn, const Shape *shape, const void *args)
 {
     House house;
@@ -85,6 +101,8 @@ static const void *apply(Txn *txn, const Shape *shape, const void *args)
         return NULL;
     show->hall = old->hall;
     txn_put(txn, &show_table, show);
+    if (is_rescheduled)
+        move_reservations(txn, &former, show->starts_at - former.starts_at);
     if (moves)
         reseat_shows(txn, alone, hall);
     production_review_shows(txn);

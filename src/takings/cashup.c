@@ -15,6 +15,7 @@ static const Field cashup_fields[] = {
     FIELD(CashUp, paid_in, INT),
     FIELD(CashUp, paid_out, INT),
     FIELD(CashUp, card, INT),
+    FIELD(CashUp, stripe, INT),
     FIELD(CashUp, expected, INT),
     FIELD(CashUp, variance, INT),
 };
@@ -29,7 +30,8 @@ static void add_payment(const Table *table G_GNUC_UNUSED, const void *row, void 
         *sum = money_add(*sum, ABS(share->amount));
         cashup->expected = money_add(cashup->expected, share->amount);
     } else if (payment_is_money(share->tender)) {
-        cashup->card = money_add(cashup->card, share->amount);
+        Money *sum = share->tender == TENDER_STRIPE ? &cashup->stripe : &cashup->card;
+        *sum = money_add(*sum, share->amount);
     }
 }
 

@@ -13,9 +13,9 @@ typedef struct {
     CashUpState state;
     const char *till, *clerk;
     Money cash_sales, cash_refunds, paid_in, paid_out;
-    Money card;     /* taken less given back, on card machines and through Stripe */
-    Money expected; /* in the drawer */
-    Money variance; /* counted less expected, or INT_NONE */
+    Money card, stripe; /* taken less given back */
+    Money expected;     /* in the drawer */
+    Money variance;     /* counted less expected, or INT_NONE */
 } CashUp;
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include "takings/sales.h"
 #include "takings/unreported.h"
 
-enum { MOST_AMOUNTS = 9 };
+enum { MOST_AMOUNTS = 10 };
 
 /* Each sheet uses some of it. The first column is the text. */
 typedef struct {
@@ -110,7 +110,7 @@ static const void *shifts_sheet(Txn *txn, const void *args)
         set_amounts(txn, add_cells(txn, rows, cells),
                     (Money[]){up->shift.opening_float, up->cash_sales, up->cash_refunds,
                               up->paid_in, up->paid_out, up->expected, up->shift.counted,
-                              up->variance, up->card});
+                              up->variance, up->card, up->stripe});
     }
     return finish(txn, rows, &all->period);
 }
@@ -130,6 +130,7 @@ static const Field shifts_fields[] = {
     COLUMN(counted, JSON, amounts[6]),
     COLUMN(variance, JSON, amounts[7]),
     COLUMN(card, JSON, amounts[8]),
+    COLUMN(stripe, JSON, amounts[9]),
 };
 static const Shape shifts_shape = SHAPE(Cells, shifts_fields);
 

@@ -118,6 +118,22 @@ static void a_schedule_does_not_bring_back_shows_that_moved_or_went(void **state
     assert_says(again, "warnings", "are not made again: 3.");
 }
 
+static void
+a_reservation_is_released_as_long_before_a_show_that_has_moved(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(0);
+    Answer reserved = rig_hold(show, "'quantity':2,'name':'Kim','until':'2027-03-02T11:30:00Z'");
+    Answer held = rig_hold(show, "'quantity':1,'name':'Aho'");
+    assert_accepted(
+        rig_call(&show_reschedule, "{'id':'%s','starts_at':'2027-03-09T12:00:00Z'}", show));
+    assert_field(rig_order(reserved), "expires_at", "2027-03-09T11:30:00.000Z");
+    assert_field(rig_order(held), "expires_at", rig_text(held, "expires_at"));
+    assert_accepted(
+        rig_call(&show_reschedule, "{'id':'%s','starts_at':'2027-03-01T12:20:00Z'}", show));
+    assert_field(rig_order(reserved), "expires_at", "2027-03-01T12:08:00.000Z");
+    assert_accepted(rig_pay(reserved));
+}
+
 static void the_audit_names_shows_counts_and_amounts(void **state G_GNUC_UNUSED)
 {
     const char *show = rig_show(0);
@@ -172,6 +188,7 @@ int main(void)
         RIG_TEST(offline_favours_are_audited_at_a_site_without_staff),
         RIG_TEST(a_show_with_a_paid_ticket_that_clashes_is_not_deleted),
         RIG_TEST(a_schedule_does_not_bring_back_shows_that_moved_or_went),
+        RIG_TEST(a_reservation_is_released_as_long_before_a_show_that_has_moved),
         RIG_TEST(the_audit_names_shows_counts_and_amounts),
         RIG_TEST(a_schedule_warns_when_a_price_list_overrides_its_price),
         RIG_TEST(a_revoked_till_cannot_sign_a_reprint),
