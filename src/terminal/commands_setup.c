@@ -131,6 +131,9 @@ static bool gather(const Verb *verb, char **operands, Pool *pool, GError **error
 static bool perform(const Command *command, const char *path, char **operands, GError **error)
 {
     const Verb *verb = (const Verb *)command;
+    g_autoptr(Pool) options = pool_new();
+    for (size_t i = 0; i < verb->terms.count; i++)
+        pool_adopt(options, (char *)verb->texts[i]);
     Job job = verb->job;
     g_auto(Copy) copy = {0};
     if (!copy_open(&copy, path, verb, error) || !gather(verb, operands, copy.identity->pool, error))

@@ -70,7 +70,7 @@ bool pins_add_new(const MutationType *type, json_t *args, GError **error)
                          "or read from %s",
                          variable);
     g_autoptr(Pool) pool = pool_new();
-    const char *pin = ask(variable, "New PIN", pool, error);
+    const char *pin = ask(variable, "The new PIN to set", pool, error);
     const char *again = pin ? ask(variable, "The same again", pool, error) : NULL;
     if (!again)
         return false;
