@@ -27,7 +27,7 @@ static const GOptionEntry way_options[] = {
 /* Waits a moment for a server that was started just before. */
 static Https *connect_as_owner(Pool *pool, GError **error)
 {
-    way.folder = pool_adopt(pool, folder_choose(way.folder, "usherd"));
+    way.folder = pool_adopt(pool, folder_choose(pool_adopt(pool, (char *)way.folder), "usherd"));
     g_autoptr(Https) https = owner_connect(way, POOL_NEW(pool, Link, 1), pool, error);
     for (Time until = clock_steady() + start_patience; https;) {
         bool is_last = clock_steady() >= until;
