@@ -60,10 +60,15 @@ static const Check checks[] = {
      .sql = "SELECT work, body FROM decided"
             " WHERE name LIKE 'shift.%' AND name != 'shift.force' AND NOT accepted",
      .calm = true},
-    {.claim = "a cash-up stays as the server first gave it",
-     .sql = "SELECT work, body FROM decided WHERE name = 'shift.close' AND accepted"
-            " AND body ->> 'cash_sales' - body ->> 'cash_refunds' != (SELECT total(amount)"
-            "     FROM payments WHERE shift = id(body ->> 'id') AND tender = 'cash')",
+    /* The cash part of a split is in the drawer already, but is recorded only with the card. */
+    {.claim = "a cash-up stays as the server first gave it, but for cards that were in flight",
+     .sql = "SELECT work, body FROM decided JOIN shifts ON shifts.id = id(body ->> 'id')"
+            " WHERE decided.name = 'shift.close' AND accepted AND (SELECT total(amount)"
+            "     FROM payments WHERE shift = shifts.id AND tender = 'cash')"
+            " - (body ->> 'cash_sales' - body ->> 'cash_refunds') NOT BETWEEN 0 AND"
+            " (SELECT total(amount) FROM payments WHERE shift = shifts.id AND tender = 'cash'"
+            "     AND amount > 0 AND version >= shifts.version"
+            "     AND order_id IN (SELECT order_id FROM payments WHERE tender = 'stripe'))",
      .calm = true},
     {0},
 };
