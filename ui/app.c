@@ -82,7 +82,7 @@ const char *app_until_copied(App *app, void *self G_GNUC_UNUSED)
 
 const char *app_money(const App *app, Money amount)
 {
-    return pool_text(txn_pool(app->txn), money_text(amount, app->site->currency).text);
+    return site_money(app->txn, amount);
 }
 
 const char *app_time(const App *app, Time time, const char *format)

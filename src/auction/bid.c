@@ -4,6 +4,7 @@
 #include "auction/lot.h"
 #include "auction/notices.h"
 #include "auction/price.h"
+#include "site/site.h"
 
 #include <inttypes.h>
 
@@ -31,10 +32,10 @@ static bool is_allowed(Txn *txn, const Lot *lot, const Bidder *bidder, Money amo
     else if (least != lot->minimum)
         txn_refuse(txn, &too_low,
                    "Paddle %" PRId64 " leads lot %" PRId64 " already, with a maximum of %s.",
-                   bidder->paddle, lot->number, lot_money(txn, lot->leader_maximum));
+                   bidder->paddle, lot->number, site_money(txn, lot->leader_maximum));
     else
         txn_refuse(txn, &too_low, "Lot %" PRId64 " is at %s, and the least bid is %s.", lot->number,
-                   lot_money(txn, lot->price), lot_money(txn, least));
+                   site_money(txn, lot->price), site_money(txn, least));
     return lot_add_price(txn, lot);
 }
 
@@ -80,7 +81,7 @@ static const void *place(Txn *txn, const void *given)
     txn_keep_edits(txn);
     txn_refuse(txn, &outbid,
                "It is on record, but paddle %" PRId64 " still leads lot %" PRId64 ", now at %s.",
-               lot->leader_paddle, lot->number, lot_money(txn, lot->price));
+               lot->leader_paddle, lot->number, site_money(txn, lot->price));
     return lot_add_price(txn, lot);
 }
 
@@ -117,7 +118,7 @@ static const char *describe(Txn *txn, const void *given)
     const BidArgs *args = given;
     const Bidder *bidder = txn_get(txn, &bidder_table, args->bidder);
     const Lot *lot = txn_get(txn, &lot_table, args->lot);
-    const char *amount = lot_money(txn, args->amount);
+    const char *amount = site_money(txn, args->amount);
     if (!bidder || !lot)
         return pool_printf(txn_pool(txn), "A bid of %s", amount);
     return pool_printf(txn_pool(txn), "The bid of %s by paddle %" PRId64 " (%s) on lot %" PRId64,

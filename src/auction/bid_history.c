@@ -5,6 +5,7 @@
 #include "auction/notices.h"
 #include "auction/price.h"
 #include "model/page.h"
+#include "site/site.h"
 
 static const Field void_fields[] = {
     FIELD(VoidArgs, bid, ID, .required = true, .names_row_of = &bid_table),
@@ -57,7 +58,7 @@ static const void *void_bid(Txn *txn, const void *given)
 static const char *describe_void(Txn *txn, const void *args)
 {
     const Bid *bid = txn_get(txn, &bid_table, ((const VoidArgs *)args)->bid);
-    return bid ? pool_printf(txn_pool(txn), "Voiding a bid of %s", lot_money(txn, bid->amount))
+    return bid ? pool_printf(txn_pool(txn), "Voiding a bid of %s", site_money(txn, bid->amount))
                : "Voiding a bid";
 }
 

@@ -179,10 +179,10 @@ static const char *describe_lot(Txn *txn, const void *stored)
     g_autofree char *end = clock_local(lot->ends_at, site_zone(txn), "%a %-d %b %Y %T %Z");
     GString *out = g_string_new(NULL);
     g_string_printf(out, "Lot %" PRId64 ": %s; from %s; ends %s; %s; increments %s", lot->number,
-                    lot->title, lot_money(txn, lot->starting_price), end,
+                    lot->title, site_money(txn, lot->starting_price), end,
                     bidding_names[lot->bidding], increments_names[lot->increments]);
     if (lot->reserve != INT_NONE)
-        g_string_append_printf(out, "; reserve %s", lot_money(txn, lot->reserve));
+        g_string_append_printf(out, "; reserve %s", site_money(txn, lot->reserve));
     if (lot->soft_close_seconds)
         g_string_append_printf(out, "; soft close %" PRId64 " s, up to %" PRId64 " s",
                                lot->soft_close_seconds, lot->soft_close_cap_seconds);

@@ -43,11 +43,6 @@ Lot lot_blank(void)
                  .reserve = INT_NONE};
 }
 
-const char *lot_money(Txn *txn, Money amount)
-{
-    return pool_text(txn_pool(txn), money_text(amount, site_currency(txn)).text);
-}
-
 const void *lot_add_price(Txn *txn, const Lot *lot)
 {
     txn_refused_with(txn, &price_shape, lot);

@@ -40,6 +40,3 @@ const void *lot_refuse_closed(Txn *txn, const Lot *lot);
 
 /* Adds the lot's price and minimum to a refusal. Returns NULL. */
 const void *lot_add_price(Txn *txn, const Lot *lot);
-
-/* In the site's currency, in the Txn's pool. */
-const char *lot_money(Txn *txn, Money amount);

@@ -46,7 +46,7 @@ static void tell_standing(Txn *txn, const Bidder *old, const Lot *lot, const cha
         return;
     take_back_notice(txn, old, lot);
     const char *body =
-        pool_printf(txn_pool(txn), "%s The price is now %s.", words, lot_money(txn, lot->price));
+        pool_printf(txn_pool(txn), "%s The price is now %s.", words, site_money(txn, lot->price));
     Bidder *bidder = txn_edit(txn, &bidder_table, old);
     bidder->notice = tell(txn, old, lot,
                           (Letter){.topic = topic,
@@ -74,7 +74,7 @@ void notices_lead_changed(Txn *txn, const Lot *before, const Lot *after)
 static const char *words_for_leader(Txn *txn, const Lot *lot)
 {
     if (lot->outcome == LOT_SOLD)
-        return pool_printf(txn_pool(txn), "you have won it for %s.", lot_money(txn, lot->price));
+        return pool_printf(txn_pool(txn), "you have won it for %s.", site_money(txn, lot->price));
     return lot->outcome == LOT_WITHDRAWN ? "it has been withdrawn, and your bid no longer stands."
                                          : "yours was the top bid, but the reserve was not met.";
 }
@@ -82,7 +82,7 @@ static const char *words_for_leader(Txn *txn, const Lot *lot)
 static const char *words_for_seller(Txn *txn, const Lot *lot)
 {
     if (lot->outcome == LOT_SOLD)
-        return pool_printf(txn_pool(txn), "your lot has sold for %s.", lot_money(txn, lot->price));
+        return pool_printf(txn_pool(txn), "your lot has sold for %s.", site_money(txn, lot->price));
     return lot->outcome == LOT_WITHDRAWN ? "your lot has been withdrawn."
                                          : "your lot did not sell.";
 }

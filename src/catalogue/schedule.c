@@ -107,7 +107,7 @@ static const char *describe(Txn *txn, const Show *show)
         txn_pool(txn), "%s: %s; %s%s%s; %s", local(txn, show->starts_at, "%a %-d %b %Y %H:%M %Z"),
         show->title, facts, *facts ? "; " : "",
         hall ? hall->name : pool_printf(txn_pool(txn), "%" PRId64 " places", show->capacity),
-        money_text(price_adult(txn, show), site_currency(txn)).text);
+        site_money(txn, price_adult(txn, show)));
 }
 
 static const char *days_of(Txn *txn, List shows)

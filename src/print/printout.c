@@ -31,7 +31,7 @@ static void add(Printout *slip, PrintoutLine kind, const char *text)
 
 static void add_money(Txn *txn, Printout *slip, const char *what, Money amount)
 {
-    add_pair(slip, PRINTOUT_PAIR, what, money_text(amount, site_currency(txn)).text);
+    add_pair(slip, PRINTOUT_PAIR, what, site_money(txn, amount));
 }
 
 static const char *when(Txn *txn, Time time)

@@ -68,6 +68,11 @@ const char *site_zone(Txn *txn)
     return site ? site->timezone : "UTC";
 }
 
+const char *site_money(Txn *txn, Money amount)
+{
+    return pool_text(txn_pool(txn), money_text(amount, site_currency(txn)).text);
+}
+
 const char *site_currency(Txn *txn)
 {
     const Site *site = site_get(txn);

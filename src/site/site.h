@@ -1,6 +1,7 @@
 /* A site is one place of business. Its slug is in `row.site`. */
 #pragma once
 
+#include "base/money.h"
 #include "model/action.h"
 
 typedef enum { LISTING_UNSET, LISTING_PUBLIC, LISTING_HIDDEN } SiteListing;
@@ -30,6 +31,9 @@ const Site *site_get(Txn *txn);
 /* The name of its time zone, and its currency. Never NULL. */
 const char *site_zone(Txn *txn);
 const char *site_currency(Txn *txn);
+
+/* An amount in that currency, as text in the Txn's pool. */
+const char *site_money(Txn *txn, Money amount);
 
 /* When the business day that holds `time` began, or the one so many days from it. */
 Time site_day_start(const Site *site, Time time, int days_later);

@@ -114,15 +114,10 @@ static const void *begin(Txn *txn, const void *args)
     return put_with_drawer(txn, shift);
 }
 
-static const char *cash_text(Txn *txn, Money amount)
-{
-    return pool_text(txn_pool(txn), money_text(amount, site_currency(txn)).text);
-}
-
 static const char *describe_open(Txn *txn, const void *args)
 {
     return pool_printf(txn_pool(txn), "The opening of a shift with a float of %s",
-                       cash_text(txn, ((const Shift *)args)->opening_float));
+                       site_money(txn, ((const Shift *)args)->opening_float));
 }
 
 static const Field open_fields[] = {FIELD(Shift, opening_float, INT, .required = true, CASH)};
@@ -182,7 +177,7 @@ static const void *pay_out(Txn *txn, const void *args)
 
 static const char *describe_move(Txn *txn, const CashMove *move, const char *way)
 {
-    return pool_printf(txn_pool(txn), "%s paid %s (%s)", cash_text(txn, move->amount), way,
+    return pool_printf(txn_pool(txn), "%s paid %s (%s)", site_money(txn, move->amount), way,
                        move->reason);
 }
 
@@ -250,9 +245,8 @@ static const void *cash_up(Txn *txn, const void *args)
     else if (shift->counted != counted)
         inbox_add(txn, INBOX_CLASH,
                   "%s counted %s in its drawer, but %s had closed the shift with %s, which stands.",
-                  terminal_name(txn, shift->terminal), money_text(counted, site_currency(txn)).text,
-                  staff_name(txn, shift->closed_by),
-                  money_text(shift->counted, site_currency(txn)).text);
+                  terminal_name(txn, shift->terminal), site_money(txn, counted),
+                  staff_name(txn, shift->closed_by), site_money(txn, shift->counted));
     shift->forced = false;
     for_allotments(txn, shift->terminal, &allotment_return);
     return cashup_of(txn, put_with_drawer(txn, shift));
@@ -261,7 +255,7 @@ static const void *cash_up(Txn *txn, const void *args)
 static const char *describe_close(Txn *txn, const void *args)
 {
     return pool_printf(txn_pool(txn), "A cash-up with a count of %s",
-                       cash_text(txn, ((const Shift *)args)->counted));
+                       site_money(txn, ((const Shift *)args)->counted));
 }
 
 static const Field close_fields[] = {FIELD(Shift, counted, INT, .required = true, CASH)};

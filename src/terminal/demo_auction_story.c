@@ -2,6 +2,7 @@
 #include "auction/lot.h"
 #include "auction/numbers.h"
 #include "site/inbox.h"
+#include "site/site.h"
 #include "terminal/demo.h"
 #include "terminal/errand.h"
 
@@ -24,7 +25,7 @@ static bool print_board(Story *story)
         const Lot *lot = numbers_find_lot(txn, number);
         if (lot)
             printf("  Lot %d, %s: paddle %" PRId64 " leads at %s after %" PRId64 " bids.\n", number,
-                   lot->title, lot->leader_paddle, lot_money(txn, lot->price), lot->bid_count);
+                   lot->title, lot->leader_paddle, site_money(txn, lot->price), lot->bid_count);
     }
     List items = inbox_open_items(txn);
     for (size_t i = 0; i < items.count; i++)
@@ -40,7 +41,7 @@ static bool bid_the_least(Story *story, int number)
     const Bidder *bidder = numbers_find_bidder(txn, PADDLE);
     BidArgs args =
         lot && bidder ? (BidArgs){lot->row.id, bidder->row.id, lot->minimum} : (BidArgs){0};
-    const char *amount = pool_text(story->pool, lot_money(txn, args.amount));
+    const char *amount = pool_text(story->pool, site_money(txn, args.amount));
     if (!store_end(story->replica.store, story->error) ||
         !errand_run(story->desk, &lot_bid, &args, story->pool, story->error))
         return false;

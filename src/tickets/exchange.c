@@ -49,7 +49,7 @@ static bool share_out(Txn *txn, Paying paying, Money due, Money moved, List *sha
 {
     if (due && !paying.tender && !paying.payments.count) {
         txn_refuse(txn, &reason_difference_due, "The new tickets cost %s more.",
-                   money_text(due, site_currency(txn)).text);
+                   site_money(txn, due));
         txn_refused_with(txn, &difference_shape, &(Difference){due});
         return false;
     }

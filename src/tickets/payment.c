@@ -100,8 +100,7 @@ bool payment_check(Txn *txn, List shares, Money total)
         paid = money_add(paid, ((const Share *)shares.items[i])->amount);
     return paid == total ||
            txn_refuse(txn, &reason_invalid, "The payments add up to %s, and the total is %s.",
-                      money_text(paid, site_currency(txn)).text,
-                      money_text(total, site_currency(txn)).text);
+                      site_money(txn, paid), site_money(txn, total));
 }
 
 const char *payment_tender_name(List shares)

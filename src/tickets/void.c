@@ -84,7 +84,7 @@ static const void *record(Txn *txn, const void *args)
         inbox_add(txn, INBOX_CLASH,
                   "%s voided order %s, but %s of it had already been refunded or exchanged. If "
                   "the guest got that twice, the till is short by as much.",
-                  till, id_text(order->row.id).text, money_text(twice, site_currency(txn)).text);
+                  till, id_text(order->row.id).text, site_money(txn, twice));
     else if (has_admitted(tickets))
         inbox_add(txn, INBOX_CLASH, "%s voided order %s, which had been used at the door.", till,
                   id_text(order->row.id).text);
