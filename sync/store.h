@@ -10,8 +10,9 @@ typedef struct {
     Time (*clock)(void);
     RandomFill *random;
     Key key;
-    unsigned channels;  /* see txn_channels() */
-    bool follows_store; /* corrects the clock to the store's own, where it has one */
+    unsigned channels;      /* see txn_channels() */
+    const char *public_url; /* see txn_public_url() */
+    bool follows_store;     /* corrects the clock to the store's own, where it has one */
 } World;
 
 /* The real clock and real randomness. */

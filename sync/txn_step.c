@@ -98,6 +98,11 @@ unsigned txn_channels(const Txn *txn)
     return txn->batch->world.channels;
 }
 
+const char *txn_public_url(const Txn *txn)
+{
+    return txn->batch->world.public_url;
+}
+
 Pool *txn_pool(const Txn *txn)
 {
     return txn->batch->pool;

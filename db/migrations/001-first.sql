@@ -60,7 +60,7 @@ CREATE TABLE sites (
     name text NOT NULL, city text, timezone text NOT NULL, currency text NOT NULL, country text,
     allotment_seats bigint NOT NULL, allotment_shows bigint NOT NULL,
     day_ends_hour bigint NOT NULL, phone_days bigint NOT NULL,
-    listing text, city_key uuid, showing_until bigint,
+    listing text, public_sales text, public_joins text, city_key uuid, showing_until bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX sites_changes ON sites (site, version, id);
@@ -282,7 +282,13 @@ CREATE INDEX allotments_changes ON allotments (site, version, id);
 CREATE INDEX allotments_by_show ON allotments (site, show, id);
 CREATE INDEX allotments_open ON allotments (site, id) WHERE state = 'open';
 
--- The catalogue
+-- Waiting rooms
+
+
+-- Guests' orders
+
+
+-- Kiosks
 
 
 -- Cards

@@ -109,7 +109,7 @@ PAGE_SHAPE(page_shape, bid_shape);
 const Action bids_query = {.name = "bids",
                            .method = "GET",
                            .route = "/auctions/{lot}/bids",
-                           .roles = ROLES_DESK | ROLES_PUBLIC,
+                           .roles = ROLES_DESK | ROLES_BIDDING,
                            .args = &history_shape,
                            .result = &page_shape,
                            .run = history};

@@ -10,7 +10,7 @@ static const void *get(Txn *txn, const void *args)
 const Action lot_query = {.name = "lot",
                           .method = "GET",
                           .route = "/auctions/{id}",
-                          .roles = ROLES_DESK | ROLES_PUBLIC,
+                          .roles = ROLES_DESK | ROLES_BIDDING,
                           .args = &lot_id_shape,
                           .result = &lot_shape,
                           .run = get};
@@ -36,7 +36,7 @@ PAGE_SHAPE(page_shape, lot_shape);
 const Action lots_query = {.name = "lots",
                            .method = "GET",
                            .route = "/auctions",
-                           .roles = ROLES_DESK | ROLES_PUBLIC,
+                           .roles = ROLES_DESK | ROLES_BIDDING,
                            .args = &list_shape,
                            .result = &page_shape,
                            .run = list};

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define SECRET .hidden_from = (ROLES_ENROLLED & ~ROLES_OWNER)
+#define SECRET .hidden_from = ROLES_BUT_OWNER
 
 static const char *const kind_names[] = {"reader", "checkout", "refund", NULL};
 static const char *const state_names[] = {"starting", "waiting", "declined",  "cancelling",

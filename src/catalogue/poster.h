@@ -35,7 +35,7 @@ enum { POSTER_DEFAULT_LIMIT = 50, POSTER_MAX_LIMIT = 200 };
 
 #define POSTER_QUERY(list)                                                                         \
     .name = "catalogue." list, .method = "GET", .route = "/v1/catalogue/" list,                    \
-    .roles = ROLES_PUBLIC, .server_only = true, .is_public = true
+    .roles = ROLE_SET(ROLE_ANYONE), .server_only = true, .is_public = true
 
 /* The listed sites with shows to come, in the city or the cinema asked for. Returns false after
  * refusing when neither is given. */

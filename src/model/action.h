@@ -13,7 +13,8 @@ typedef struct {
     RoleSet roles;
     const Shape *args, *result;
     bool server_only; /* a query on rows that terminals do not pull */
-    bool is_public;   /* a query that needs no token */
+    bool is_public;   /* needs no token, and without one runs as ACTOR_ANYONE */
+    bool needs_proof; /* of work, from a guest */
     bool is_csv;      /* a query that returns a List of `result`, to be sent as CSV */
 
     /* Returns the result, or what txn_refuse() does. */
@@ -27,8 +28,9 @@ typedef enum {
     CLASS_FACT,   /* it is final, and the server records it */
 } OfflineClass;
 
-/* A secret that the answer carries and the receipt does not. It follows from the mutation's id. */
-typedef enum { REVEALS_NOTHING, REVEALS_TOKEN, REVEALS_LINK } Reveals;
+/* A secret that the answer carries and the receipt does not. It follows from the mutation's id.
+ * The last two are for a guest: the `token` of the order or party that the answer's `id` names. */
+typedef enum { REVEALS_NOTHING, REVEALS_TOKEN, REVEALS_LINK, REVEALS_ORDER, REVEALS_PARTY } Reveals;
 
 struct MutationType {
     Action action;

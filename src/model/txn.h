@@ -25,6 +25,10 @@ Actor txn_act_as(Txn *txn, Actor actor);
 /* The ways of sending a message that this program has, as bits; see site/outbox.h. */
 unsigned txn_channels(const Txn *txn);
 
+/* Where guests reach the server, such as "https://tickets.example.org". NULL when that is not set,
+ * and on a terminal. */
+const char *txn_public_url(const Txn *txn);
+
 #define TXN_NEW(txn, Type) POOL_NEW(txn_pool(txn), Type, 1)
 
 /* The row, or NULL. txn_need() also refuses when there is none. */

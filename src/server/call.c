@@ -98,7 +98,7 @@ size_t call_max_bytes(const Route *route)
 {
     if (route->kind == ROUTE_PUSH)
         return PUSH_MAX_BYTES;
-    if (route->action->is_public)
+    if (route->action->is_public && !route->mutation)
         return 0;
     return upload_reader(route->mutation) ? UPLOAD_MAX_BYTES : CALL_MAX_JSON_BYTES;
 }

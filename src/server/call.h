@@ -28,7 +28,7 @@ struct Call {
     size_t size;
 
     Actor actor;
-    bool is_owner;
+    bool is_known;        /* the loop could tell the actor without the store */
     const void *args;     /* of a query or a pull, once read */
     GPtrArray *mutations; /* of a mutation or a push, once read */
     News *news;           /* of a stream, once read */

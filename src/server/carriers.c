@@ -44,7 +44,7 @@ static bool read_twilio(GKeyFile *file, Pool *pool, Carriers *carriers, GError *
         .account_sid = settings_text(file, "twilio", "account_sid", pool),
         .auth_token = settings_text(file, "twilio", "auth_token", pool),
         .from = settings_text(file, "twilio", "from", pool),
-        .public_url = base_url(file, "messages", "public_url", pool),
+        .public_url = carriers->public_url,
     };
     if (!twilio.account_sid && !twilio.auth_token && !twilio.from)
         return true;
@@ -54,8 +54,6 @@ static bool read_twilio(GKeyFile *file, Pool *pool, Carriers *carriers, GError *
         return must(error, "\"account_sid\" must be AC and 32 hexadecimal digits");
     if (!is_base_url(twilio.url))
         return must(error, "\"url\" under [twilio] must be such as " TWILIO_URL);
-    if (twilio.public_url && !is_base_url(twilio.public_url))
-        return must(error, "\"public_url\" must be such as https://usher.example.org");
     carriers->twilio = twilio_new(twilio, pool);
     carriers->providers[CHANNEL_SMS] = &carriers->twilio->provider;
     return true;
@@ -135,7 +133,10 @@ static bool read_webhook(GKeyFile *file, const char *group, Webhook webhook, Poo
 
 bool carriers_read(GKeyFile *file, Pool *pool, Carriers *carriers, GError **error)
 {
-    *carriers = (Carriers){.timeout = SECONDS(DEFAULT_TIMEOUT_SECONDS)};
+    *carriers = (Carriers){.timeout = SECONDS(DEFAULT_TIMEOUT_SECONDS),
+                           .public_url = base_url(file, "messages", "public_url", pool)};
+    if (carriers->public_url && !is_base_url(carriers->public_url))
+        return must(error, "\"public_url\" must be such as https://usher.example.org");
     if (!settings_seconds(file, "messages", "timeout_seconds", MAX_TIMEOUT_SECONDS,
                           &carriers->timeout, error) ||
         !read_twilio(file, pool, carriers, error) || !read_stripe(file, pool, carriers, error) ||

@@ -9,6 +9,7 @@ typedef struct {
     unsigned channels;                        /* that have one */
     const Twilio *twilio;                     /* or NULL */
     const Stripe *stripe;                     /* or NULL */
+    const char *public_url;                   /* of this server, or NULL */
     Time timeout;                             /* of a request to any of them */
 } Carriers;
 

@@ -41,6 +41,7 @@ Store *config_new_store(const Config *config, DbOpening opening, GError **error)
 {
     World world = store_real_world(config->key);
     world.channels = config->carriers.channels;
+    world.public_url = config->carriers.public_url;
     return store_new(config_open_store(config, opening, error), world);
 }
 

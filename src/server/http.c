@@ -3,6 +3,7 @@
 #include "model/json.h"
 #include "server/callback.h"
 #include "server/gate.h"
+#include "site/guest.h"
 #include "sync/link.h"
 #include "sync/push.h"
 
@@ -35,16 +36,41 @@ static const char *header(struct evhttp_request *request, const char *name)
     return evhttp_find_header(evhttp_request_get_input_headers(request), name);
 }
 
-static bool read_token(Call *call, const Config *config)
+static Verdict read_guest(Call *call, const Config *config)
+{
+    Guest guest;
+    if (!guest_read(&config->key, call->route.site, call->token, &guest))
+        return verdict_refuse(call->pool, &reason_unauthorized, "The token is not known.");
+    if (guest.expires_at && clock_now() >= guest.expires_at)
+        return verdict_refuse(call->pool, &reason_unauthorized, "The pass has expired.");
+    call->actor = (Actor){.id = guest.id, .role = guest.role, .show = guest.show};
+    call->is_known = true;
+    if (call->route.action->is_public || role_in(guest.role, call->route.action->roles))
+        return (Verdict){0};
+    return verdict_refuse(call->pool, &reason_forbidden, "A guest's token may not use %s.",
+                          call->route.action->name);
+}
+
+static Verdict read_token(Call *call, const Config *config)
 {
     static const char bearer[] = "Bearer ";
     const char *authorization = header(call->request, "Authorization");
-    if (!authorization || g_ascii_strncasecmp(authorization, bearer, strlen(bearer)) != 0)
-        return false;
+    if (!authorization || g_ascii_strncasecmp(authorization, bearer, strlen(bearer)) != 0) {
+        if (!call->route.action->is_public)
+            return verdict_refuse(call->pool, &reason_unauthorized,
+                                  "Send \"Authorization: Bearer TOKEN\".");
+        call->actor = ACTOR_ANYONE;
+        call->is_known = true;
+        return (Verdict){0};
+    }
     call->token = authorization + strlen(bearer);
+    if (guest_is_token(call->token))
+        return read_guest(call, config);
     Id hash = secret_token_hash(call->token);
-    call->is_owner = sodium_memcmp(&hash, &config->owner_token_hash, sizeof hash) == 0;
-    return true;
+    call->is_known = sodium_memcmp(&hash, &config->owner_token_hash, sizeof hash) == 0;
+    if (call->is_known)
+        call->actor = ACTOR_OWNER;
+    return (Verdict){0};
 }
 
 static Verdict read_request(Call *call, const Config *config)
@@ -56,11 +82,13 @@ static Verdict read_request(Call *call, const Config *config)
     if (unrouted.status || call->route.kind == ROUTE_HEALTH)
         return unrouted;
 
+    Verdict unknown = {0};
     if (call->route.kind == ROUTE_CALLBACK)
         call->token = header(request, callback_signature_header(call));
-    else if (!call->route.action->is_public && !read_token(call, config))
-        return verdict_refuse(call->pool, &reason_unauthorized,
-                              "Send \"Authorization: Bearer TOKEN\".");
+    else
+        unknown = read_token(call, config);
+    if (unknown.status)
+        return unknown;
 
     struct evbuffer *body = evhttp_request_get_input_buffer(request);
     call->size = evbuffer_get_length(body);
@@ -102,18 +130,34 @@ static const char *address_for_links(const Call *call, const Origin *origin)
     return pool_adopt(call->pool, g_string_free(list, FALSE));
 }
 
+static const char *secret_of(const Call *call, const Mutation *mutation, const Origin *origin)
+{
+    Reveals reveals = mutation->type->reveals;
+    const Key *key = &origin->config->key;
+    if (reveals == REVEALS_ORDER || reveals == REVEALS_PARTY) {
+        if (!role_in(call->actor.role, ROLES_GUESTS))
+            return NULL;
+        const ById *made =
+            json_read_text(&shape_by_id, mutation->verdict.body, JSON_LENIENT, call->pool, NULL);
+        Guest guest = {.role = reveals == REVEALS_ORDER ? ROLE_BUYER : ROLE_DINER, .id = made->id};
+        return guest_token(key, mutation->site, guest, call->pool);
+    }
+    const char *token =
+        pool_adopt(call->pool, secret_token(key, mutation->site, mutation->first_id));
+    if (reveals == REVEALS_TOKEN)
+        return token;
+    return link_text(&(Link){address_for_links(call, origin), token, origin->key_hash}, call->pool);
+}
+
 static void reveal(const Call *call, Mutation *mutation, const Origin *origin)
 {
     if (!verdict_is_accepted(mutation->verdict) || mutation->type->reveals == REVEALS_NOTHING)
         return;
-    g_autofree char *token = secret_token(&origin->config->key, mutation->site, mutation->first_id);
+    const char *secret = secret_of(call, mutation, origin);
+    if (!secret)
+        return;
     GString *body = g_string_new(mutation->verdict.body);
-    if (mutation->type->reveals == REVEALS_TOKEN)
-        json_add_text(body, "token", token);
-    else
-        json_add_text(body, "link",
-                      link_text(&(Link){address_for_links(call, origin), token, origin->key_hash},
-                                call->pool));
+    json_add_text(body, mutation->type->reveals == REVEALS_LINK ? "link" : "token", secret);
     mutation->verdict.body = pool_adopt(call->pool, g_string_free(body, FALSE));
 }
 

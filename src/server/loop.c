@@ -58,10 +58,8 @@ static void on_request(struct evhttp_request *request, void *context)
                                        loop->socket ? "too busy" : "stopping");
     bool quick = !call->verdict.status && call->route.kind == ROUTE_MUTATION &&
                  call->size <= QUICK_BODY_BYTES && !upload_reader(call->route.mutation);
-    if (quick && call->is_owner) {
-        call->actor = ACTOR_OWNER;
+    if (quick && call->is_known)
         call_read(call);
-    }
     if (call->verdict.status) {
         http_answer(call, &loop->origin);
         return;

@@ -38,10 +38,10 @@ static bool may_call(Txn *txn, const Call *call, const Actor *actor)
 /* Checked again each time that a waiting pull wakes, so that revoking a token ends it. */
 static void authenticate(Store *store, Call *call)
 {
-    const char *site = call->is_owner ? "" : link_token_site(call->token, call->pool);
+    const char *site = call->is_known ? call->route.site : link_token_site(call->token, call->pool);
     Txn *txn = store_txn(store, site ? site : "");
     const Actor *actor =
-        call->is_owner ? &ACTOR_OWNER : token_actor(txn, secret_token_hash(call->token));
+        call->is_known ? &call->actor : token_actor(txn, secret_token_hash(call->token));
     if (actor && may_call(txn, call, actor))
         call->actor = *actor;
     else
@@ -103,8 +103,8 @@ static void serve(Readers *readers, Call *call)
         check_health(store, call);
     else if (call->route.kind == ROUTE_CALLBACK)
         callback_read(call, store, readers->carriers);
-    else if (call->route.action->is_public)
-        call->actor = (Actor){.role = ROLE_KIOSK};
+    else if (call->route.action->is_public && !writes)
+        call->actor = ACTOR_ANYONE;
     else
         authenticate(store, call);
     if (!call->verdict.status && !writes && !call->args)
@@ -188,12 +188,15 @@ Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GEr
 
 void readers_post(Readers *readers, Call *call)
 {
-    if (!call->route.action || !call->route.action->is_public) {
+    bool is_public =
+        call->route.action &&
+        (call->route.action->is_public || role_in(call->actor.role, ROLES_GUESTS & ~ROLES_BIDDING));
+    if (!is_public) {
         g_async_queue_push(readers->calls, call);
     } else if (g_async_queue_length(readers->public->calls) < MAX_PUBLIC_WAITING) {
         g_async_queue_push(readers->public->calls, call);
     } else {
-        call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The catalogue is busy.");
+        call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server is busy.");
         mailbox_post(readers->done, call);
     }
 }

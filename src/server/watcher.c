@@ -118,7 +118,7 @@ void watcher_open(Watched *watched, const Call *call)
         .watched = watched,
         .link.data = watcher,
         .audience = role_in(call->actor.role, ROLES_PUBLIC) ? AUDIENCE_PUBLIC : AUDIENCE_STAFF,
-        .token = call->is_owner ? ID_NONE : secret_token_hash(call->token),
+        .token = call->is_known ? ID_NONE : secret_token_hash(call->token),
     };
     outlet_open(&watcher->outlet, call->request, watched->gallery->patience, on_outlet);
     g_queue_push_tail_link(&watched->watchers, &watcher->link);

@@ -3,7 +3,7 @@
 #include "model/json.h"
 #include "site/site.h"
 
-#define SECRET .hidden_from = (ROLES_ENROLLED & ~ROLES_OWNER)
+#define SECRET .hidden_from = ROLES_BUT_OWNER
 
 /* How long past its time a message may stay in doubt. It is longer than any lease. */
 static const Time doubt_patience = MINUTES(1);

@@ -8,10 +8,13 @@
 enum { MAX_SLUG = 63, MAX_ALLOTMENT_SEATS = 1000, MAX_ALLOTMENT_SHOWS = 100 };
 
 static const char *const listing_names[] = {"", "public", "hidden", NULL};
+static const char *const switch_names[] = {"", "off", "on", NULL};
 
 #define SETTINGS(NEW)                                                                              \
     FIELD(Site, name, TEXT, .required = NEW, .min = 1, .max = 200),                                \
         FIELD(Site, city, TEXT, .max = 200), FIELD(Site, listing, ENUM, .names = listing_names),   \
+        FIELD(Site, public_sales, ENUM, .names = switch_names),                                    \
+        FIELD(Site, public_joins, ENUM, .names = switch_names),                                    \
         FIELD(Site, timezone, TEXT, .required = NEW, .min = 1, .max = 64),                         \
         FIELD(Site, allotment_seats, INT, .max = MAX_ALLOTMENT_SEATS, .fallback = NEW ? 12 : 0),   \
         FIELD(Site, allotment_shows, INT, .max = MAX_ALLOTMENT_SHOWS, .fallback = NEW ? 8 : 0),    \
@@ -127,6 +130,8 @@ static const void *check_and_put(Txn *txn, Site *site)
         return txn_refuse(txn, &reason_invalid,
                           "\"country\" must be a code in capitals, such as FI.");
     site->listing = site->listing ? site->listing : LISTING_PUBLIC;
+    site->public_sales = site->public_sales ? site->public_sales : SWITCH_OFF;
+    site->public_joins = site->public_joins ? site->public_joins : SWITCH_OFF;
     site->city_key = id_of_name(text_or_null(site->city));
     return txn_put(txn, &site_table, site);
 }
@@ -181,7 +186,7 @@ static const void *get(Txn *txn, const void *args G_GNUC_UNUSED)
 const Action site_query = {.name = "site",
                            .method = "GET",
                            .route = "",
-                           .roles = ROLES_ENROLLED | ROLES_PUBLIC,
+                           .roles = ROLES_ENROLLED | ROLES_BIDDING,
                            .args = &shape_empty,
                            .result = &public_shape,
                            .run = get};

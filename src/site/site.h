@@ -6,17 +6,20 @@
 
 typedef enum { LISTING_UNSET, LISTING_PUBLIC, LISTING_HIDDEN } SiteListing;
 
+typedef enum { SWITCH_UNSET, SWITCH_OFF, SWITCH_ON } Switch;
+
 typedef struct {
     Row row;
     Bytes ticket_key; /* the public key of the server's signature on a ticket */
     const char *name, *city, *timezone, *currency, *country;
-    int64_t allotment_seats; /* that each till is stocked with for a show; 0 for none */
-    int64_t allotment_shows; /* how many of the next shows that goes for */
-    int64_t day_ends_hour;   /* local; what happens before it belongs to the day before */
-    int64_t phone_days;      /* how long a guest's number is kept */
-    SiteListing listing;     /* in the catalogue */
-    Id city_key;             /* id_of_name() of the city */
-    Time showing_until;      /* when its last show starts */
+    int64_t allotment_seats;           /* that each till is stocked with for a show; 0 for none */
+    int64_t allotment_shows;           /* how many of the next shows that goes for */
+    int64_t day_ends_hour;             /* local; what happens before it belongs to the day before */
+    int64_t phone_days;                /* how long a guest's number is kept */
+    SiteListing listing;               /* in the catalogue */
+    Switch public_sales, public_joins; /* to guests on their own devices */
+    Id city_key;                       /* id_of_name() of the city */
+    Time showing_until;                /* when its last show starts */
 } Site;
 
 extern const Table site_table;
