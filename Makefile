@@ -13,14 +13,14 @@ MAKEFLAGS += -j$(JOBS) --no-builtin-rules
 
 PACKAGES_build := gcc g++ libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev libsodium-dev \
     libjansson-dev libcsv-dev libncurses-dev libcurl4-openssl-dev libevent-dev libssl-dev \
-    libpq-dev libphonenumber-dev libqrencode-dev
+    libpq-dev libphonenumber-dev libqrencode-dev zlib1g-dev
 PACKAGES_test := libcmocka-dev tmux postgresql zbar-tools
 PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc
 PACKAGES_bench := openssl
 
 # Expanded only inside recipes, after the packages are there.
 COMMON_LIBS := glib-2.0 sqlite3 libsodium jansson
-SERVER_LIBS := libevent libevent_openssl openssl libpq libcurl
+SERVER_LIBS := libevent libevent_openssl openssl libpq libcurl zlib
 PHONE_LIBS := -lphonenumber -lprotobuf -lstdc++
 TERMINAL_LIBS := ncursesw libcurl libqrencode
 libs = $(shell pkg-config --libs $(COMMON_LIBS) $(1)) -lcsv -lm -pthread
@@ -78,6 +78,12 @@ $(BUILD)/obj/%.o: %.cc | packages
 	@$(CXX) $(CXX_LANGUAGE) $(CXX_WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/obj/db/migrations.o: $(wildcard db/migrations/*.sql)
+
+# The folder itself changes when a page is added or removed.
+PAGE_FILES := $(sort $(wildcard share/pages/*.*))
+$(BUILD)/obj/src/server/pages.o: share/pages $(PAGE_FILES)
+$(BUILD)/obj/src/server/pages.o lint/src/server/pages.c: \
+    LANGUAGE += -DPAGE_FILES='$(patsubst share/pages/%,PAGE("%"),$(PAGE_FILES))'
 
 $(LIBRARY): $(call objects,$(call sources,$(PRODUCT))) $(CXX_FILES:%.cc=$(BUILD)/obj/%.o)
 $(SUPPORT): $(call objects,$(call sources,tests/support))

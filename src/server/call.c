@@ -98,6 +98,8 @@ size_t call_max_bytes(const Route *route)
 {
     if (route->kind == ROUTE_PUSH)
         return PUSH_MAX_BYTES;
+    if (route->kind == ROUTE_DESK && g_strcmp0(route->action->method, "POST") == 0)
+        return CALL_QUICK_BYTES;
     if (route->action->is_public && !route->mutation)
         return 0;
     return upload_reader(route->mutation) ? UPLOAD_MAX_BYTES : CALL_MAX_JSON_BYTES;
@@ -152,17 +154,23 @@ static bool take_key(Call *call, json_t *args, GError **error)
     return true;
 }
 
+bool call_path_id(Call *call, Id *id)
+{
+    if (id_parse(call->route.value, id))
+        return true;
+    call->verdict =
+        verdict_refuse(call->pool, &reason_not_found,
+                       "There is no such thing: \"%.64s\" is not a UUID.", call->route.value);
+    return false;
+}
+
 static const void *read_args(Call *call, GError **error)
 {
     const Route *route = &call->route;
     UploadReader *read_file = upload_reader(route->mutation);
     Id id;
-    if (route->parameter && !id_parse(route->value, &id)) {
-        call->verdict =
-            verdict_refuse(call->pool, &reason_not_found,
-                           "There is no such thing: \"%.64s\" is not a UUID.", route->value);
+    if (route->parameter && !call_path_id(call, &id))
         return NULL;
-    }
     g_autoptr(GError) malformed = NULL;
     g_autoptr(json_t) args = json_parse(call->body, read_file ? 0 : call->size, &malformed);
     if (!args) {

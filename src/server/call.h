@@ -3,11 +3,15 @@
 #pragma once
 
 #include "base/mailbox.h"
+#include "server/asset.h"
 #include "server/news.h"
 #include "server/route.h"
 #include "sync/engine.h"
 
-enum { CALL_MAX_JSON_BYTES = 1 << 20 };
+enum {
+    CALL_MAX_JSON_BYTES = 1 << 20,
+    CALL_QUICK_BYTES = 4 << 10, /* cheaper to read in passing than to hand to a reader */
+};
 
 typedef struct Call Call;
 
@@ -17,6 +21,19 @@ typedef struct {
     void (*then)(Call *call);          /* on the loop, which frees the call afterwards */
     void *work;                        /* in the call's pool */
 } Errand;
+
+typedef struct {
+    const char *name, *value;
+} Header;
+
+/* What a desk may add to a verdict. It need last only until the call is answered. */
+typedef struct {
+    const Header *headers; /* ends in one without a name; may be NULL */
+
+    /* For a verdict that accepts. */
+    const char *cache_control; /* "no-store" if NULL */
+    const Asset *asset;        /* is sent in place of the verdict's body, or else a 304 is */
+} Reply;
 
 struct Call {
     Pool *pool;
@@ -33,6 +50,7 @@ struct Call {
     GPtrArray *mutations; /* of a mutation or a push, once read */
     News *news;           /* of a stream, once read */
     Verdict verdict;      /* has a status once there is one */
+    Reply reply;
 
     Time waits_until; /* for news, or for its site's lock */
 
@@ -51,6 +69,9 @@ Call *call_new(void);
 void call_free(Call *call);
 
 size_t call_max_bytes(const Route *route);
+
+/* Reads the id in the path, or else sets a refusal. */
+bool call_path_id(Call *call, Id *id);
 
 /* Reads the body, path and query into `args` or `mutations`, or else sets a refusal. */
 void call_read(Call *call);

@@ -18,6 +18,8 @@ static const char *method_name(const struct evhttp_request *request)
     switch (evhttp_request_get_command(request)) {
     case EVHTTP_REQ_GET:
         return "GET";
+    case EVHTTP_REQ_HEAD:
+        return "HEAD";
     case EVHTTP_REQ_POST:
         return "POST";
     case EVHTTP_REQ_PUT:
@@ -70,7 +72,17 @@ static Verdict read_token(Call *call, const Config *config)
     call->is_known = sodium_memcmp(&hash, &config->owner_token_hash, sizeof hash) == 0;
     if (call->is_known)
         call->actor = ACTOR_OWNER;
+    else if (call->route.kind == ROUTE_DESK && !call->route.action->is_public)
+        return verdict_refuse(call->pool, &reason_forbidden, "Only a guest may use %s.",
+                              call->route.action->name);
     return (Verdict){0};
+}
+
+static Verdict refuse_as_too_large(Call *call)
+{
+    size_t kib = call_max_bytes(&call->route) >> 10;
+    return verdict_refuse(call->pool, &reason_too_large, "The body may have up to %zu %s here.",
+                          kib >> 10 ? kib >> 10 : kib, kib >> 10 ? "MiB" : "KiB");
 }
 
 static Verdict read_request(Call *call, const Config *config)
@@ -93,9 +105,7 @@ static Verdict read_request(Call *call, const Config *config)
     struct evbuffer *body = evhttp_request_get_input_buffer(request);
     call->size = evbuffer_get_length(body);
     if (call->size > call_max_bytes(&call->route))
-        return verdict_refuse(call->pool, &reason_too_large,
-                              "The body may have up to %zu MiB here.",
-                              call_max_bytes(&call->route) >> 20);
+        return refuse_as_too_large(call);
     call->body = call->size ? (const char *)evbuffer_pullup(body, -1) : "";
     call->query = evhttp_uri_get_query(uri);
     call->media_type = header(request, "Content-Type");
@@ -191,24 +201,61 @@ static void send_now(struct bufferevent *stream)
     event_base_active_by_fd(bufferevent_get_base(stream), bufferevent_getfd(stream), EV_WRITE);
 }
 
+static void add_text(Call *call, Verdict verdict)
+{
+    struct evhttp_request *request = call->request;
+    evhttp_add_header(evhttp_request_get_output_headers(request), "Content-Type",
+                      media_type(call, verdict));
+    if (evhttp_request_get_command(request) != EVHTTP_REQ_HEAD &&
+        verdict.status != HTTP_NOCONTENT) {
+        evbuffer_add(evhttp_request_get_output_buffer(request), verdict.body, strlen(verdict.body));
+        evbuffer_add(evhttp_request_get_output_buffer(request), "\n", 1);
+    }
+}
+
+/* Returns the status. */
+static int add_asset(Call *call, const Asset *asset)
+{
+    struct evhttp_request *request = call->request;
+    struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
+    evhttp_add_header(headers, "ETag", asset->etag);
+    evhttp_add_header(headers, "Vary", "Accept-Encoding");
+    if (asset_is_known(asset, header(request, "If-None-Match")))
+        return HTTP_NOTMODIFIED;
+    GBytes *body = asset_body_for(asset, header(request, "Accept-Encoding"));
+    size_t size;
+    const void *bytes = g_bytes_get_data(body, &size);
+    evhttp_add_header(headers, "Content-Type", asset->media_type);
+    if (body == asset->gzip)
+        evhttp_add_header(headers, "Content-Encoding", "gzip");
+    if (evhttp_request_get_command(request) == EVHTTP_REQ_HEAD)
+        evhttp_add_header(headers, "Content-Length", pool_printf(call->pool, "%zu", size));
+    else
+        evbuffer_add(evhttp_request_get_output_buffer(request), bytes, size);
+    return HTTP_OK;
+}
+
 void http_answer(Call *call, const Origin *origin)
 {
     struct evhttp_request *request = call->request;
     Verdict verdict = verdict_of(call, origin);
     struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
-    evhttp_add_header(headers, "Content-Type", media_type(call, verdict));
-    evhttp_add_header(headers, "Cache-Control", "no-store");
+    Reply reply =
+        verdict_is_accepted(verdict) ? call->reply : (Reply){.headers = call->reply.headers};
+    evhttp_add_header(headers, "Cache-Control",
+                      reply.cache_control ? reply.cache_control : "no-store");
+    for (const Header *own = reply.headers; own && own->name; own++)
+        evhttp_add_header(headers, own->name, own->value);
     if (call->route.action && call->route.action->is_public)
         evhttp_add_header(headers, "Access-Control-Allow-Origin", "*");
     if (verdict.status == reason_unavailable.status)
         evhttp_add_header(headers, "Retry-After", "1");
     if (verdict.status == reason_unauthorized.status)
         evhttp_add_header(headers, "WWW-Authenticate", "Bearer");
-    if (evhttp_request_get_command(request) != EVHTTP_REQ_HEAD &&
-        verdict.status != HTTP_NOCONTENT) {
-        evbuffer_add(evhttp_request_get_output_buffer(request), verdict.body, strlen(verdict.body));
-        evbuffer_add(evhttp_request_get_output_buffer(request), "\n", 1);
-    }
+    if (reply.asset)
+        verdict.status = add_asset(call, reply.asset);
+    else
+        add_text(call, verdict);
 
     struct evhttp_connection *connection = evhttp_request_get_connection(request);
     struct bufferevent *stream = connection ? evhttp_connection_get_bufferevent(connection) : NULL;

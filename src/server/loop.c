@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "files/upload.h"
 #include "server/courier.h"
+#include "server/desk.h"
 #include "server/gate.h"
 #include "server/http.h"
 #include "server/listener.h"
@@ -19,7 +20,6 @@
 
 enum {
     MAX_HEADER_BYTES = 16 << 10,
-    QUICK_BODY_BYTES = 4 << 10, /* cheaper to read in passing than to hand to a reader */
     IDLE_SECONDS = PULL_MAX_WAIT_SECONDS + 15,
     MAX_OPEN_CALLS = 15000,
 };
@@ -39,13 +39,13 @@ typedef struct {
     Courier *courier; /* NULL when there is no provider */
     Waiting *waiting;
     Streams *streams;
-    GPtrArray *for_writer; /* what this turn of the loop has read, to be sent as one */
-    size_t open_calls;
+    Lobby lobby;
+    Desks *desks;
 } Loop;
 
 static void exit_when_drained(Loop *loop)
 {
-    if (!loop->socket && !loop->open_calls)
+    if (!loop->socket && !loop->lobby.open_calls)
         event_base_loopexit(loop->base, &flush_time);
 }
 
@@ -53,20 +53,22 @@ static void on_request(struct evhttp_request *request, void *context)
 {
     Loop *loop = context;
     Call *call = http_read(request, loop->origin.config);
-    if (!loop->socket || loop->open_calls >= MAX_OPEN_CALLS)
+    if (!loop->socket || loop->lobby.open_calls >= MAX_OPEN_CALLS)
         call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server is %s.",
                                        loop->socket ? "too busy" : "stopping");
     bool quick = !call->verdict.status && call->route.kind == ROUTE_MUTATION &&
-                 call->size <= QUICK_BODY_BYTES && !upload_reader(call->route.mutation);
+                 call->size <= CALL_QUICK_BYTES && !upload_reader(call->route.mutation);
     if (quick && call->is_known)
         call_read(call);
     if (call->verdict.status) {
         http_answer(call, &loop->origin);
         return;
     }
-    loop->open_calls++;
-    if (quick)
-        g_ptr_array_add(loop->for_writer, call);
+    loop->lobby.open_calls++;
+    if (call->route.kind == ROUTE_DESK)
+        desks_serve(loop->desks, call);
+    else if (quick)
+        g_ptr_array_add(loop->lobby.for_writer, call);
     else
         waiting_dispatch(loop->waiting, call);
 }
@@ -75,6 +77,7 @@ static void note_change(Loop *loop, const char *site)
 {
     waiting_site_changed(loop->waiting, site);
     streams_site_changed(loop->streams, site);
+    desks_changed(loop->desks, site);
     if (loop->courier)
         courier_wake(loop->courier);
 }
@@ -84,6 +87,7 @@ static void note_doubt(void *context)
     Loop *loop = context;
     waiting_all_changed(loop->waiting);
     streams_all_changed(loop->streams);
+    desks_changed(loop->desks, NULL);
 }
 
 static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, void *context)
@@ -93,6 +97,8 @@ static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, 
     for (guint i = 0; i < calls->len; i++) {
         Call *call = calls->pdata[i];
         if (call->errand.then) {
+            if (call->mutations->len && !call->verdict.status)
+                note_change(loop, call->route.site);
             call->errand.then(call);
             call_free(call);
             continue;
@@ -107,10 +113,10 @@ static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, 
         if (!call->request) {
             call_free(call);
         } else if (streams_keep(loop->streams, call)) {
-            loop->open_calls--;
+            loop->lobby.open_calls--;
         } else if (!waiting_keep(loop->waiting, call)) {
             http_answer(call, &loop->origin);
-            loop->open_calls--;
+            loop->lobby.open_calls--;
         }
     }
     exit_when_drained(loop);
@@ -184,9 +190,9 @@ static bool run(Loop *loop, GError **error)
     bool listening = listen_on(loop, loop->origin.config->listen, error);
     while (listening && event_base_loop(loop->base, EVLOOP_ONCE) == 0 &&
            !event_base_got_exit(loop->base)) {
-        mailbox_post_all(writer_mailbox(loop->writer), loop->for_writer->pdata,
-                         loop->for_writer->len);
-        g_ptr_array_set_size(loop->for_writer, 0);
+        mailbox_post_all(writer_mailbox(loop->writer), loop->lobby.for_writer->pdata,
+                         loop->lobby.for_writer->len);
+        g_ptr_array_set_size(loop->lobby.for_writer, 0);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
         event_free(events[i]);
@@ -233,25 +239,30 @@ static bool run_with_threads(Loop *loop, GError **error)
     if (loop->readers) {
         loop->waiting = waiting_new(loop->base, loop->readers);
         loop->streams = streams_new(loop->base, loop->readers, config->heartbeat);
+        loop->lobby.readers = loop->readers;
+        loop->desks = desks_open(&loop->lobby);
         served = run_with_courier(loop, error);
         readers_stop(loop->readers);
         streams_free(loop->streams);
         waiting_free(loop->waiting);
     }
     writer_stop(loop->writer);
+    g_clear_pointer(&loop->desks, desks_close);
     return served;
 }
 
 bool loop_serve(const Config *config, GError **error)
 {
-    Loop loop = {.done = mailbox_new(), .for_writer = g_ptr_array_new()};
+    Loop loop = {.done = mailbox_new()};
     loop.origin =
         (Origin){.config = config, .key_hash = {loop.tls.key_hash, sizeof loop.tls.key_hash}};
     open_http(&loop);
+    loop.lobby =
+        (Lobby){.origin = &loop.origin, .base = loop.base, .for_writer = g_ptr_array_new()};
     bool served = tls_open(&loop.tls, config, error) && run_with_threads(&loop, error);
     gate_close();
     mailbox_free(loop.done, (GDestroyNotify)call_free);
-    g_ptr_array_unref(loop.for_writer);
+    g_ptr_array_unref(loop.lobby.for_writer);
     evhttp_free(loop.http);
     event_base_free(loop.base);
     tls_close(&loop.tls);

@@ -2,6 +2,7 @@
 
 #include "providers/stripe.h"
 #include "providers/twilio.h"
+#include "server/pages.h"
 #include "site/site.h"
 #include "sync/pull.h"
 #include "sync/registry.h"
@@ -42,7 +43,8 @@ static bool try_route(Search *search, RouteKind kind, const Action *action)
     if (strcmp(name + name_length, value + value_length) != 0)
         return false;
     search->path_exists = true;
-    if (strcmp(action->method, search->method) != 0)
+    bool is_head = kind == ROUTE_DESK && g_str_equal(search->method, "HEAD");
+    if (strcmp(action->method, is_head ? "GET" : search->method) != 0)
         return false;
     search->route->kind = kind;
     search->route->action = action;
@@ -65,8 +67,22 @@ static bool try_streams(Search *search)
     return false;
 }
 
+static bool try_desks(Search *search)
+{
+    for (const Desk *const *desk = desk_list; *desk; desk++)
+        for (const DeskRoute *route = (*desk)->routes; route->serve; route++)
+            if (try_route(search, ROUTE_DESK, &route->action)) {
+                search->route->desk = *desk;
+                search->route->at_desk = route;
+                return true;
+            }
+    return false;
+}
+
 static bool try_all(Search *search)
 {
+    if (try_desks(search))
+        return true;
     for (const MutationType *const *type = registry_mutations(); *type; type++)
         if (try_route(search, ROUTE_MUTATION, &(*type)->action)) {
             search->route->mutation = *type;
@@ -94,6 +110,16 @@ Verdict route_find(const char *method, const char *path, Pool *pool, Route *rout
                          .value = pool_text(pool, path)};
         return (Verdict){0};
     }
+    if (!g_str_has_prefix(path, "/v1") &&
+        (g_str_equal(method, "GET") || g_str_equal(method, "HEAD"))) {
+        *route = (Route){.kind = ROUTE_DESK,
+                         .action = &pages_desk.routes->action,
+                         .desk = &pages_desk,
+                         .at_desk = pages_desk.routes,
+                         .site = "",
+                         .value = pool_text(pool, path)};
+        return (Verdict){0};
+    }
     Search search = {method, path, pool, route, false};
     if (g_str_has_prefix(path, site_prefix)) {
         const char *site = path + strlen(site_prefix);
@@ -107,5 +133,10 @@ Verdict route_find(const char *method, const char *path, Pool *pool, Route *rout
         return (Verdict){0};
     if (search.path_exists)
         return verdict_refuse(pool, &wrong_method, "This path does not take %s.", method);
+    return route_no_such_path(pool);
+}
+
+Verdict route_no_such_path(Pool *pool)
+{
     return verdict_refuse(pool, &reason_not_found, "There is no such path.");
 }

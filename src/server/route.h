@@ -9,19 +9,27 @@ typedef enum {
     ROUTE_PUSH,
     ROUTE_PULL,
     ROUTE_STREAM,
+    ROUTE_DESK,
     ROUTE_HEALTH,
     ROUTE_CALLBACK
 } RouteKind;
+
+typedef struct Desk Desk;
+typedef struct DeskRoute DeskRoute;
 
 typedef struct {
     RouteKind kind;
     const Action *action;
     const MutationType *mutation;
     const Stream *stream;
+    const Desk *desk;
+    const DeskRoute *at_desk;
     const char *site; /* "" outside /v1/sites/SITE */
     const char *parameter,
-        *value; /* the argument that the path gives, or NULL; a callback's path */
+        *value; /* the argument that the path gives, or NULL; a callback's or page's path */
 } Route;
 
 /* Gives a verdict with status 0, and the route with its texts in the pool; or a 404 or 405. */
 Verdict route_find(const char *method, const char *path, Pool *pool, Route *route);
+
+Verdict route_no_such_path(Pool *pool);

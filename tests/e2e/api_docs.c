@@ -1,5 +1,5 @@
 /* The manual and the router must list the same routes. Runs from the top of the source tree. */
-#include "server/route.h"
+#include "server/desk.h"
 #include "sync/registry.h"
 #include "tests/support/scene.h"
 
@@ -44,6 +44,9 @@ static void every_registered_route_is_documented(void **state)
             assert_documented(*state, &(*stream)->of_row);
             assert_documented(*state, &(*stream)->of_site);
         }
+    for (const Desk *const *desk = desk_list; *desk; desk++)
+        for (const DeskRoute *route = (*desk)->routes; route->serve; route++)
+            assert_documented(*state, &route->action);
 }
 
 static void every_documented_route_is_served(void **state)

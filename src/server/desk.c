@@ -1,0 +1,68 @@
+#include "server/desk.h"
+
+#include "server/pages.h"
+
+const Desk *const desk_list[] = {
+    &pages_desk,
+    NULL,
+};
+
+struct Desks {
+    void *states[G_N_ELEMENTS(desk_list)];
+};
+
+void desk_answer(Lobby *lobby, Call *call)
+{
+    http_answer(call, lobby->origin);
+    lobby->open_calls--;
+}
+
+bool desk_path_id(Lobby *lobby, Call *call, Id *id)
+{
+    if (call_path_id(call, id))
+        return true;
+    desk_answer(lobby, call);
+    return false;
+}
+
+Call *desk_write(Lobby *lobby, const char *site, const MutationType *type, const void *args,
+                 void (*then)(Call *), void *sender)
+{
+    Call *call = call_for_errand(site, NULL, then, sender);
+    call_set_own(call, site, type, args);
+    g_ptr_array_add(lobby->for_writer, call);
+    return call;
+}
+
+Desks *desks_open(Lobby *lobby)
+{
+    Desks *desks = g_new0(Desks, 1);
+    for (size_t i = 0; desk_list[i]; i++)
+        desks->states[i] = desk_list[i]->open(lobby);
+    return desks;
+}
+
+void desks_close(Desks *desks)
+{
+    for (size_t i = 0; desk_list[i]; i++)
+        desk_list[i]->close(desks->states[i]);
+    g_free(desks);
+}
+
+void desks_serve(Desks *desks, Call *call)
+{
+    const DeskRoute *route = call->route.at_desk;
+    for (size_t i = 0; desk_list[i]; i++)
+        if (desk_list[i] == call->route.desk) {
+            route->serve(desks->states[i], call);
+            return;
+        }
+    g_assert_not_reached();
+}
+
+void desks_changed(Desks *desks, const char *site)
+{
+    for (size_t i = 0; desk_list[i]; i++)
+        if (desk_list[i]->changed)
+            desk_list[i]->changed(desks->states[i], site);
+}
