@@ -11,34 +11,34 @@ struct Desks {
     void *states[G_N_ELEMENTS(desk_list)];
 };
 
-void desk_answer(Lobby *lobby, Call *call)
+void desk_answer(Foyer *foyer, Call *call)
 {
-    http_answer(call, lobby->origin);
-    lobby->open_calls--;
+    http_answer(call, foyer->origin);
+    foyer->open_calls--;
 }
 
-bool desk_path_id(Lobby *lobby, Call *call, Id *id)
+bool desk_path_id(Foyer *foyer, Call *call, Id *id)
 {
     if (call_path_id(call, id))
         return true;
-    desk_answer(lobby, call);
+    desk_answer(foyer, call);
     return false;
 }
 
-Call *desk_write(Lobby *lobby, const char *site, const MutationType *type, const void *args,
+Call *desk_write(Foyer *foyer, const char *site, const MutationType *type, const void *args,
                  void (*then)(Call *), void *sender)
 {
     Call *call = call_for_errand(site, NULL, then, sender);
     call_set_own(call, site, type, args);
-    g_ptr_array_add(lobby->for_writer, call);
+    g_ptr_array_add(foyer->for_writer, call);
     return call;
 }
 
-Desks *desks_open(Lobby *lobby)
+Desks *desks_open(Foyer *foyer)
 {
     Desks *desks = g_new0(Desks, 1);
     for (size_t i = 0; desk_list[i]; i++)
-        desks->states[i] = desk_list[i]->open(lobby);
+        desks->states[i] = desk_list[i]->open(foyer);
     return desks;
 }
 

@@ -11,7 +11,7 @@ typedef struct {
     Readers *readers;      /* for call_for_errand() */
     GPtrArray *for_writer; /* posted at the end of each turn */
     size_t open_calls;     /* read and not yet answered; the server does not stop before they are */
-} Lobby;
+} Foyer;
 
 struct DeskRoute {
     Action action; /* without `run`; of tokens, only a guest's and the owner's are known here */
@@ -23,7 +23,7 @@ struct DeskRoute {
 
 struct Desk {
     const DeskRoute *routes; /* ends in one without `serve` */
-    void *(*open)(Lobby *lobby);
+    void *(*open)(Foyer *foyer);
 
     /* A commit on any node has changed the site, or with NULL perhaps any site. May be NULL. */
     void (*changed)(void *state, const char *site);
@@ -36,19 +36,19 @@ struct Desk {
 extern const Desk *const desk_list[];
 
 /* Sends the call's verdict, with its `reply`, and frees the call. */
-void desk_answer(Lobby *lobby, Call *call);
+void desk_answer(Foyer *foyer, Call *call);
 
 /* The id in the path, or else false after answering with a 404. */
-bool desk_path_id(Lobby *lobby, Call *call, Id *id);
+bool desk_path_id(Foyer *foyer, Call *call, Id *id);
 
 /* Has the writer run one of the server's own mutations; see call_set_own(). `then` gets the call
  * that is returned, with `sender` and a call_verdict(), and the loop frees it afterwards. */
-Call *desk_write(Lobby *lobby, const char *site, const MutationType *type, const void *args,
+Call *desk_write(Foyer *foyer, const char *site, const MutationType *type, const void *args,
                  void (*then)(Call *), void *sender);
 
 typedef struct Desks Desks;
 
-Desks *desks_open(Lobby *lobby);
+Desks *desks_open(Foyer *foyer);
 void desks_close(Desks *desks);
 void desks_serve(Desks *desks, Call *call);
 void desks_changed(Desks *desks, const char *site);

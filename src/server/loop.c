@@ -39,13 +39,13 @@ typedef struct {
     Courier *courier; /* NULL when there is no provider */
     Waiting *waiting;
     Streams *streams;
-    Lobby lobby;
+    Foyer foyer;
     Desks *desks;
 } Loop;
 
 static void exit_when_drained(Loop *loop)
 {
-    if (!loop->socket && !loop->lobby.open_calls)
+    if (!loop->socket && !loop->foyer.open_calls)
         event_base_loopexit(loop->base, &flush_time);
 }
 
@@ -53,7 +53,7 @@ static void on_request(struct evhttp_request *request, void *context)
 {
     Loop *loop = context;
     Call *call = http_read(request, loop->origin.config);
-    if (!loop->socket || loop->lobby.open_calls >= MAX_OPEN_CALLS)
+    if (!loop->socket || loop->foyer.open_calls >= MAX_OPEN_CALLS)
         call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server is %s.",
                                        loop->socket ? "too busy" : "stopping");
     bool quick = !call->verdict.status && call->route.kind == ROUTE_MUTATION &&
@@ -64,11 +64,11 @@ static void on_request(struct evhttp_request *request, void *context)
         http_answer(call, &loop->origin);
         return;
     }
-    loop->lobby.open_calls++;
+    loop->foyer.open_calls++;
     if (call->route.kind == ROUTE_DESK)
         desks_serve(loop->desks, call);
     else if (quick)
-        g_ptr_array_add(loop->lobby.for_writer, call);
+        g_ptr_array_add(loop->foyer.for_writer, call);
     else
         waiting_dispatch(loop->waiting, call);
 }
@@ -113,10 +113,10 @@ static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, 
         if (!call->request) {
             call_free(call);
         } else if (streams_keep(loop->streams, call)) {
-            loop->lobby.open_calls--;
+            loop->foyer.open_calls--;
         } else if (!waiting_keep(loop->waiting, call)) {
             http_answer(call, &loop->origin);
-            loop->lobby.open_calls--;
+            loop->foyer.open_calls--;
         }
     }
     exit_when_drained(loop);
@@ -190,9 +190,9 @@ static bool run(Loop *loop, GError **error)
     bool listening = listen_on(loop, loop->origin.config->listen, error);
     while (listening && event_base_loop(loop->base, EVLOOP_ONCE) == 0 &&
            !event_base_got_exit(loop->base)) {
-        mailbox_post_all(writer_mailbox(loop->writer), loop->lobby.for_writer->pdata,
-                         loop->lobby.for_writer->len);
-        g_ptr_array_set_size(loop->lobby.for_writer, 0);
+        mailbox_post_all(writer_mailbox(loop->writer), loop->foyer.for_writer->pdata,
+                         loop->foyer.for_writer->len);
+        g_ptr_array_set_size(loop->foyer.for_writer, 0);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
         event_free(events[i]);
@@ -239,8 +239,8 @@ static bool run_with_threads(Loop *loop, GError **error)
     if (loop->readers) {
         loop->waiting = waiting_new(loop->base, loop->readers);
         loop->streams = streams_new(loop->base, loop->readers, config->heartbeat);
-        loop->lobby.readers = loop->readers;
-        loop->desks = desks_open(&loop->lobby);
+        loop->foyer.readers = loop->readers;
+        loop->desks = desks_open(&loop->foyer);
         served = run_with_courier(loop, error);
         readers_stop(loop->readers);
         streams_free(loop->streams);
@@ -257,12 +257,12 @@ bool loop_serve(const Config *config, GError **error)
     loop.origin =
         (Origin){.config = config, .key_hash = {loop.tls.key_hash, sizeof loop.tls.key_hash}};
     open_http(&loop);
-    loop.lobby =
-        (Lobby){.origin = &loop.origin, .base = loop.base, .for_writer = g_ptr_array_new()};
+    loop.foyer =
+        (Foyer){.origin = &loop.origin, .base = loop.base, .for_writer = g_ptr_array_new()};
     bool served = tls_open(&loop.tls, config, error) && run_with_threads(&loop, error);
     gate_close();
     mailbox_free(loop.done, (GDestroyNotify)call_free);
-    g_ptr_array_unref(loop.lobby.for_writer);
+    g_ptr_array_unref(loop.foyer.for_writer);
     evhttp_free(loop.http);
     event_base_free(loop.base);
     tls_close(&loop.tls);

@@ -37,7 +37,7 @@ static const Header safeguards[] = {
 };
 
 typedef struct {
-    Lobby *lobby;
+    Foyer *foyer;
     GHashTable *assets; /* by path */
 } Pages;
 
@@ -57,11 +57,11 @@ static char *path_of(const char *name)
     return g_strdup_printf("/%.*s", (int)(strlen(name) - ending), name);
 }
 
-static void *open_pages(Lobby *lobby)
+static void *open_pages(Foyer *foyer)
 {
     Pages *pages = g_new(Pages, 1);
     *pages = (Pages){
-        lobby, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)asset_unref)};
+        foyer, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)asset_unref)};
     for (const char *name = page_files; *name;) {
         uint32_t size;
         const char *after_name = name + strlen(name) + 1, *bytes = after_name + sizeof size;
@@ -87,7 +87,7 @@ static void serve(void *state, Call *call)
     const Asset *asset = g_hash_table_lookup(pages->assets, call->route.value);
     call->verdict = asset ? (Verdict){200, ""} : route_no_such_path(call->pool);
     call->reply = (Reply){.asset = asset, .cache_control = "no-cache", .headers = safeguards};
-    desk_answer(pages->lobby, call);
+    desk_answer(pages->foyer, call);
 }
 
 static const DeskRoute routes[] = {{{.name = "page", .is_public = true}, serve}, {{0}, NULL}};

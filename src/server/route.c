@@ -40,7 +40,12 @@ static bool try_route(Search *search, RouteKind kind, const Action *action)
     const char *name = pattern + before, *value = path + before;
     size_t name_length = *name ? strcspn(name, "}") + 1 : 0,
            value_length = *name ? strcspn(value, "/") : 0;
-    if (strcmp(name + name_length, value + value_length) != 0)
+    const char *rest = name + name_length, *tail = value + value_length;
+    size_t between = strcspn(rest, "{");
+    if (strncmp(rest, tail, between) != 0)
+        return false;
+    tail += between;
+    if (rest[between] ? !*tail || strchr(tail, '/') : *tail != '\0')
         return false;
     search->path_exists = true;
     bool is_head = kind == ROUTE_DESK && g_str_equal(search->method, "HEAD");
@@ -48,6 +53,7 @@ static bool try_route(Search *search, RouteKind kind, const Action *action)
         return false;
     search->route->kind = kind;
     search->route->action = action;
+    search->route->tail = *tail ? pool_text(search->pool, tail) : NULL;
     if (*name) {
         search->route->parameter = pool_adopt(search->pool, g_strndup(name + 1, name_length - 2));
         search->route->value = pool_adopt(search->pool, g_strndup(value, value_length));

@@ -26,7 +26,8 @@ typedef struct {
     const DeskRoute *at_desk;
     const char *site; /* "" outside /v1/sites/SITE */
     const char *parameter,
-        *value; /* the argument that the path gives, or NULL; a callback's or page's path */
+        *value;       /* the argument that the path gives, or NULL; a callback's or page's path */
+    const char *tail; /* for a desk: what a second parameter gives, at the end of the path */
 } Route;
 
 /* Gives a verdict with status 0, and the route with its texts in the pool; or a 404 or 405. */
