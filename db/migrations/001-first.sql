@@ -284,6 +284,21 @@ CREATE INDEX allotments_open ON allotments (site, id) WHERE state = 'open';
 
 -- Waiting rooms
 
+CREATE TABLE rooms (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    opens_at bigint, admit_per_second bigint NOT NULL, ticket_limit bigint NOT NULL,
+    pass_seconds bigint NOT NULL, paused smallint NOT NULL, closed smallint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX rooms_changes ON rooms (site, version, id);
+
+CREATE TABLE lines (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    joined bigint NOT NULL, early bigint NOT NULL, admitted bigint NOT NULL,
+    spent_until bigint NOT NULL, draws text NOT NULL, waves text NOT NULL,
+    PRIMARY KEY (site, id)
+);
+CREATE INDEX lines_changes ON lines (site, version, id);
 
 -- Guests' orders
 
