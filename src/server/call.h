@@ -33,7 +33,7 @@ typedef struct {
     /* For a verdict that accepts. */
     const char *cache_control; /* "no-store" if NULL */
     const Asset *asset;        /* is sent in place of the verdict's body, or else a 304 is */
-} Reply;
+} Extras;
 
 struct Call {
     Pool *pool;
@@ -50,7 +50,7 @@ struct Call {
     GPtrArray *mutations; /* of a mutation or a push, once read */
     News *news;           /* of a stream, once read */
     Verdict verdict;      /* has a status once there is one */
-    Reply reply;
+    Extras reply;
 
     Time waits_until; /* for news, or for its site's lock */
 

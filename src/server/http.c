@@ -240,8 +240,8 @@ void http_answer(Call *call, const Origin *origin)
     struct evhttp_request *request = call->request;
     Verdict verdict = verdict_of(call, origin);
     struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
-    Reply reply =
-        verdict_is_accepted(verdict) ? call->reply : (Reply){.headers = call->reply.headers};
+    Extras reply =
+        verdict_is_accepted(verdict) ? call->reply : (Extras){.headers = call->reply.headers};
     evhttp_add_header(headers, "Cache-Control",
                       reply.cache_control ? reply.cache_control : "no-store");
     for (const Header *own = reply.headers; own && own->name; own++)

@@ -86,7 +86,7 @@ static void serve(void *state, Call *call)
     Pages *pages = state;
     const Asset *asset = g_hash_table_lookup(pages->assets, call->route.value);
     call->verdict = asset ? (Verdict){200, ""} : route_no_such_path(call->pool);
-    call->reply = (Reply){.asset = asset, .cache_control = "no-cache", .headers = safeguards};
+    call->reply = (Extras){.asset = asset, .cache_control = "no-cache", .headers = safeguards};
     desk_answer(pages->foyer, call);
 }
 
