@@ -16,7 +16,7 @@ PACKAGES_build := gcc g++ libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev
     libpq-dev libphonenumber-dev libqrencode-dev zlib1g-dev
 PACKAGES_test := libcmocka-dev tmux postgresql zbar-tools
 PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc
-PACKAGES_bench := openssl
+PACKAGES_bench := openssl nginx wrk
 
 # Expanded only inside recipes, after the packages are there.
 COMMON_LIBS := glib-2.0 sqlite3 libsodium jansson

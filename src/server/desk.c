@@ -1,8 +1,10 @@
 #include "server/desk.h"
 
+#include "server/maps.h"
 #include "server/pages.h"
 
 const Desk *const desk_list[] = {
+    &maps_desk,
     &pages_desk,
     NULL,
 };

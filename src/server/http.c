@@ -197,7 +197,8 @@ static const char *media_type(const Call *call, Verdict verdict)
  * write is tried in this turn of the loop, without asking epoll first. */
 static void send_now(struct bufferevent *stream)
 {
-    evbuffer_pullup(bufferevent_get_output(stream), -1);
+    struct evbuffer *output = bufferevent_get_output(stream);
+    evbuffer_pullup(output, (ev_ssize_t)MIN(evbuffer_get_length(output), SSL3_RT_MAX_PLAIN_LENGTH));
     event_base_active_by_fd(bufferevent_get_base(stream), bufferevent_getfd(stream), EV_WRITE);
 }
 
@@ -213,7 +214,12 @@ static void add_text(Call *call, Verdict verdict)
     }
 }
 
-/* Returns the status. */
+static void release(const void *bytes G_GNUC_UNUSED, size_t size G_GNUC_UNUSED, void *body)
+{
+    g_bytes_unref(body);
+}
+
+/* Returns the status. The body is not copied, so a slow reader of a large one holds no memory. */
 static int add_asset(Call *call, const Asset *asset)
 {
     struct evhttp_request *request = call->request;
@@ -231,7 +237,8 @@ static int add_asset(Call *call, const Asset *asset)
     if (evhttp_request_get_command(request) == EVHTTP_REQ_HEAD)
         evhttp_add_header(headers, "Content-Length", pool_printf(call->pool, "%zu", size));
     else
-        evbuffer_add(evhttp_request_get_output_buffer(request), bytes, size);
+        evbuffer_add_reference(evhttp_request_get_output_buffer(request), bytes, size, release,
+                               g_bytes_ref(body));
     return HTTP_OK;
 }
 
