@@ -1,0 +1,256 @@
+#include "server/guard.h"
+
+#include "server/limiter.h"
+
+#include <sodium.h>
+
+enum {
+    MAX_OPEN_CALLS = 15000,
+    MAX_OPEN_FOR_STRANGERS = 12000, /* whose tokens may prove to be staff's */
+    MAX_OPEN_FOR_GUESTS = 10000,
+    GUEST_BODY_BYTES = 16 << 10,
+    BYTES_PER_REQUEST = 1 << 10, /* a larger body counts as several */
+};
+
+/* Of an address, guests with a token and those without have buckets apart, so that a flood of
+ * requests without one does not stop a neighbour from paying. */
+typedef enum {
+    READS,
+    WRITES,
+    HOLDERS_READS,
+    HOLDERS_WRITES,
+    SERVICES, /* health checks and providers' callbacks */
+    FAILURES,
+    OWN_REQUESTS,
+    GUESSES,
+    BUCKET_KINDS
+} BucketKind;
+
+struct Guard {
+    const Limits *limits;
+    Roster *roster;
+    Limiter *limiter;
+    Rate rates[BUCKET_KINDS];
+    Key origin_key, proof_key;
+    Demand demand;
+    GuardDone *done;
+    void *context;
+};
+
+Guard *guard_new(const Config *config, Roster *roster, GuardDone *done, void *context)
+{
+    const Limits *limits = &config->limits;
+    Rate reads = {limits->address_requests, SECONDS(1), SECONDS(20)};
+    Rate writes = {limits->address_writes, SECONDS(1), MINUTES(1)};
+    Guard *guard = g_new(Guard, 1);
+    *guard = (Guard){
+        .limits = limits,
+        .roster = roster,
+        .limiter = limiter_new(),
+        .rates = {[READS] = reads,
+                  [WRITES] = writes,
+                  [HOLDERS_READS] = reads,
+                  [HOLDERS_WRITES] = writes,
+                  [SERVICES] = reads,
+                  [FAILURES] = {1, SECONDS(1), MINUTES(1)},
+                  [OWN_REQUESTS] = {limits->guest_requests, SECONDS(1), SECONDS(20)},
+                  [GUESSES] = {10, MINUTES(1), MINUTES(3)}},
+        .origin_key = secret_derive(&config->key, "origin", ID_NONE),
+        .proof_key = secret_derive(&config->key, "proof of work", ID_NONE),
+        .done = done,
+        .context = context,
+    };
+    return guard;
+}
+
+void guard_free(Guard *guard)
+{
+    limiter_free(guard->limiter);
+    g_free(guard);
+}
+
+static Id origin_of(const Guard *guard, const Call *call)
+{
+    Address household = address_household(call->client);
+    Id origin;
+    crypto_shorthash_siphashx24(origin.bytes, household.bytes, sizeof household.bytes,
+                                guard->origin_key.bytes);
+    return origin;
+}
+
+/* With a count of 0 it only looks. False after setting a refusal. */
+static bool draw(Guard *guard, Call *call, BucketKind kind, Id key, int64_t count)
+{
+    Time wait = limiter_take(guard->limiter, (Bucket){key, (uint8_t)kind}, guard->rates[kind],
+                             count, clock_steady());
+    if (wait)
+        call_refuse_as_too_many(call, wait,
+                                kind == GUESSES        ? "Too many wrong codes were tried here"
+                                : kind == FAILURES     ? "Too many bad tokens came from your network"
+                                : kind == OWN_REQUESTS ? "You have sent too many requests"
+                                                       : "Your network has sent too many requests");
+    return !wait;
+}
+
+static bool has_room(Call *call, size_t open_calls, size_t most)
+{
+    if (open_calls >= most)
+        call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server is too busy.");
+    return open_calls < most;
+}
+
+static bool draw_own(Guard *guard, Call *call, Id holder)
+{
+    return draw(guard, call, OWN_REQUESTS, holder, 1 + (int64_t)(call->size / BYTES_PER_REQUEST));
+}
+
+static bool is_write(const Call *call)
+{
+    return !g_str_equal(call->route.action->method, "GET");
+}
+
+/* `holder` stands for the guest's token, or is none. */
+static void admit_guest(Guard *guard, Call *call, Id holder)
+{
+    call->is_guest = true;
+    call->actor.origin = origin_of(guard, call);
+    bool has_token = !id_is_none(holder);
+    BucketKind kind = is_write(call) ? (has_token ? HOLDERS_WRITES : WRITES)
+                                     : (has_token ? HOLDERS_READS : READS);
+    if (call->size > GUEST_BODY_BYTES)
+        call->verdict = verdict_refuse(call->pool, &reason_too_large,
+                                       "A guest's body may have up to %d KiB.",
+                                       GUEST_BODY_BYTES >> 10);
+    else if ((!has_token || draw_own(guard, call, holder)) &&
+             draw(guard, call, kind, call->actor.origin, 1) && call->route.action->needs_proof)
+        call->toll = (Toll){&guard->proof_key,
+                            proof_bits(&guard->demand, (int)guard->limits->least_bits,
+                                       (int)guard->limits->most_bits, clock_steady())};
+}
+
+/* No reader or writer will check its token, and it runs as anyone. */
+static bool ignores_token(const Call *call)
+{
+    const Route *route = &call->route;
+    return route->action->is_public && !route->mutation && !route->action->needs_proof;
+}
+
+static bool may_guess(const Call *call)
+{
+    return call->route.kind != ROUTE_PULL && call->route.kind != ROUTE_STREAM;
+}
+
+static void admit_holder(Guard *guard, Call *call, Role role)
+{
+    if (ignores_token(call))
+        call->actor = ACTOR_ANYONE;
+    if (role_in(role, ROLES_GUESTS)) {
+        admit_guest(guard, call, call->token_hash);
+        return;
+    }
+    call->is_staff = true;
+    if (role == ROLE_KIOSK && may_guess(call) && draw(guard, call, GUESSES, call->token_hash, 0))
+        draw_own(guard, call, call->token_hash);
+}
+
+/* The refusal stands until the address has had too many. */
+static void count_failure(Guard *guard, Call *call)
+{
+    draw(guard, call, FAILURES, origin_of(guard, call), 1);
+}
+
+typedef struct {
+    Guard *guard;
+    Call *call;
+} Stranger;
+
+/* A desk has no other check of the token, nor of the site that it is for. */
+static void identify_at_desk(Call *call, const Actor *actor)
+{
+    if (!g_str_has_prefix(call->token, pool_printf(call->pool, "%s.", call->route.site)))
+        call->verdict =
+            verdict_refuse(call->pool, &reason_forbidden, "The token is for another site.");
+    call->actor = *actor;
+    call->is_known = true;
+}
+
+static void on_looked_up(void *context, const Actor *actor, Verdict verdict)
+{
+    Guard *guard = ((Stranger *)context)->guard;
+    Call *call = ((Stranger *)context)->call;
+    if (actor && call->route.kind == ROUTE_DESK && !ignores_token(call))
+        identify_at_desk(call, actor);
+    if (actor)
+        admit_holder(guard, call, actor->role);
+    else if (ignores_token(call))
+        admit_holder(guard, call, ROLE_ANYONE);
+    else
+        call->verdict = (Verdict){verdict.status, pool_text(call->pool, verdict.body)};
+    if (verdict.status == reason_unauthorized.status)
+        count_failure(guard, call);
+    guard->done(guard->context, call);
+}
+
+/* A till may share its address with whoever sends bad tokens, so theirs are still looked up. */
+static void look_up(Guard *guard, Call *call)
+{
+    bool is_suspect = limiter_wait(guard->limiter, (Bucket){origin_of(guard, call), FAILURES},
+                                   guard->rates[FAILURES], clock_steady());
+    roster_look_up(guard->roster, call->token, is_suspect, on_looked_up,
+                   pool_copy(call->pool, &(Stranger){guard, call}, sizeof(Stranger)));
+}
+
+/* False when the answer has to wait for a reader. */
+static bool admit_by_token(Guard *guard, Call *call, size_t open_calls)
+{
+    Role role = roster_role(guard->roster, call->token_hash);
+    if (!has_room(call, open_calls,
+                  role == ROLE_ANYONE   ? MAX_OPEN_FOR_STRANGERS
+                  : role == ROLE_BIDDER ? MAX_OPEN_FOR_GUESTS
+                                        : MAX_OPEN_CALLS))
+        return true;
+    if (role == ROLE_ANYONE || (call->route.kind == ROUTE_DESK && !ignores_token(call))) {
+        look_up(guard, call);
+        return false;
+    }
+    admit_holder(guard, call, role);
+    return true;
+}
+
+void guard_admit(Guard *guard, Call *call, size_t open_calls)
+{
+    if (call->verdict.status) {
+        if (call->verdict.status == reason_unauthorized.status && call->token)
+            count_failure(guard, call);
+    } else if (call->route.kind == ROUTE_HEALTH || call->route.kind == ROUTE_CALLBACK) {
+        if (has_room(call, open_calls, MAX_OPEN_FOR_STRANGERS))
+            draw(guard, call, SERVICES, origin_of(guard, call), 1);
+    } else if (!call->is_known) {
+        if (!admit_by_token(guard, call, open_calls))
+            return;
+    } else if (call->actor.role == ROLE_OWNER) {
+        call->is_staff = true;
+        has_room(call, open_calls, MAX_OPEN_CALLS);
+    } else if (has_room(call, open_calls, MAX_OPEN_FOR_GUESTS)) {
+        admit_guest(guard, call, call->actor.role == ROLE_ANYONE ? ID_NONE : call->actor.id);
+    }
+    guard->done(guard->context, call);
+}
+
+static bool is_wrong_guess(Verdict verdict)
+{
+    return verdict.status == reason_forbidden.status || verdict.status == reason_not_found.status;
+}
+
+void guard_review(Guard *guard, const Call *call)
+{
+    if (call->verdict.status == reason_unauthorized.status)
+        roster_forget(guard->roster, call->token_hash);
+    if (call->actor.role != ROLE_KIOSK || !may_guess(call))
+        return;
+    int64_t wrong = is_wrong_guess(call->verdict);
+    for (guint i = 0; i < call->mutations->len; i++)
+        wrong += is_wrong_guess(((const Mutation *)call->mutations->pdata[i])->verdict);
+    limiter_charge(guard->limiter, (Bucket){call->token_hash, GUESSES}, guard->rates[GUESSES],
+                   wrong, clock_steady());
+}
