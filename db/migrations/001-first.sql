@@ -121,7 +121,8 @@ CREATE TABLE messages (
     reply_to text, state text NOT NULL, trouble text, stale_at bigint NOT NULL, sent_at bigint,
     due_at bigint, forget_at bigint, tidy_at bigint, to_phone smallint NOT NULL, claim uuid,
     tries bigint, attempt uuid, attempted_at bigint, provider_id text, address uuid,
-    consent text, consent_at bigint, can_wait smallint NOT NULL,
+    consent text, consent_at bigint, can_wait smallint NOT NULL, title text, also uuid,
+    unvouched smallint NOT NULL,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX messages_changes ON messages (site, version, id);
@@ -135,6 +136,14 @@ CREATE INDEX messages_later_sms ON messages (due_at, id, site)
     WHERE due_at IS NOT NULL AND channel = 'sms' AND can_wait = 1;
 CREATE INDEX messages_later_pager ON messages (due_at, id, site)
     WHERE due_at IS NOT NULL AND channel = 'pager' AND can_wait = 1;
+CREATE INDEX messages_due_mail ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'mail' AND can_wait = 0;
+CREATE INDEX messages_later_mail ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'mail' AND can_wait = 1;
+CREATE INDEX messages_due_push ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'push' AND can_wait = 0;
+CREATE INDEX messages_later_push ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'push' AND can_wait = 1;
 CREATE INDEX messages_due_cards ON messages (due_at, id, site)
     WHERE due_at IS NOT NULL AND channel = 'cards' AND can_wait = 0;
 CREATE INDEX messages_later_cards ON messages (due_at, id, site)

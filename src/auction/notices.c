@@ -20,10 +20,10 @@ static const Bidder *recipient(Txn *txn, Id id)
 static Id tell(Txn *txn, const Bidder *bidder, const Lot *lot, Letter letter)
 {
     const Site *site = site_get(txn);
-    bool is_phone = !strchr(bidder->contact, '@');
+    bool has_own_way = !strchr(bidder->contact, '@') || outbox_reaches(txn, bidder->contact, NULL);
     letter.subject = lot->row.id;
-    letter.phone = is_phone ? bidder->contact : NULL;
-    letter.pager = is_phone ? NULL : bidder->contact;
+    letter.contact = bidder->contact;
+    letter.pager = has_own_way ? NULL : bidder->contact;
     letter.body = pool_printf(txn_pool(txn), "%s, lot %" PRId64 " (%s): %s", site ? site->name : "",
                               lot->number, lot->title, letter.body);
     letter.stale_at = letter.stale_at ? letter.stale_at : txn_now(txn) + fresh_for;

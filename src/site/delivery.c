@@ -17,12 +17,16 @@ static const Index due_messages[CHANNEL_COUNT] = {
     [CHANNEL_SMS] = DUE_ON("messages_due_", "sms", 0),
     [CHANNEL_PAGER] = DUE_ON("messages_due_", "pager", 0),
     [CHANNEL_EVENTS] = DUE_ON("messages_due_", "events", 0),
+    [CHANNEL_MAIL] = DUE_ON("messages_due_", "mail", 0),
+    [CHANNEL_PUSH] = DUE_ON("messages_due_", "push", 0),
     [CHANNEL_CARDS] = DUE_ON("messages_due_", "cards", 0),
 };
 
 static const Index later_messages[CHANNEL_COUNT] = {
     [CHANNEL_SMS] = DUE_ON("messages_later_", "sms", 1),
     [CHANNEL_PAGER] = DUE_ON("messages_later_", "pager", 1),
+    [CHANNEL_MAIL] = DUE_ON("messages_later_", "mail", 1),
+    [CHANNEL_PUSH] = DUE_ON("messages_later_", "push", 1),
     [CHANNEL_CARDS] = DUE_ON("messages_later_", "cards", 1),
 };
 

@@ -1,7 +1,10 @@
 #include "site/outbox.h"
 
 #include "model/json.h"
+#include "site/mail_address.h"
 #include "site/site.h"
+
+#include <string.h>
 
 #define SECRET .hidden_from = ROLES_BUT_OWNER
 
@@ -11,7 +14,8 @@ static const Time doubt_patience = MINUTES(1);
 static const Time events_fresh_for = DAYS(3);
 
 const char *const consent_names[] = {"", "stopped", "started", NULL};
-static const char *const channel_names[] = {"sms", "pager", "events", "cards", NULL};
+static const char *const channel_names[] = {"sms",  "pager", "events", "mail",
+                                            "push", "cards", NULL};
 const char *const message_state_names[] = {"queued", "sending", "sent", "delivered",
                                            "failed", "dropped", NULL};
 
@@ -21,8 +25,10 @@ static const Field message_fields[] = {
     FIELD(Message, topic, TEXT, .required = true),
     FIELD(Message, subject, ID),
     FIELD(Message, recipient, TEXT, SECRET),
+    FIELD(Message, title, TEXT, SECRET),
     FIELD(Message, body, TEXT, SECRET),
     FIELD(Message, reply_to, TEXT, SECRET),
+    FIELD(Message, also, ID),
     FIELD(Message, state, ENUM, .names = message_state_names),
     FIELD(Message, trouble, TEXT),
     FIELD(Message, stale_at, TIME),
@@ -32,6 +38,7 @@ static const Field message_fields[] = {
     FIELD(Message, tidy_at, TIME, SECRET),
     FIELD(Message, to_phone, BOOL, SECRET),
     FIELD(Message, can_wait, BOOL, SECRET),
+    FIELD(Message, unvouched, BOOL, SECRET),
     FIELD(Message, claim, ID, SECRET),
     FIELD(Message, tries, INT, SECRET),
     FIELD(Message, attempt, ID, SECRET),
@@ -62,35 +69,55 @@ static bool has_channel(const Txn *txn, Channel channel)
     return txn_channels(txn) & CHANNEL_SET(channel);
 }
 
-bool outbox_reaches(const Txn *txn, const char *phone, const char *pager)
+/* Fills in the channel and the recipient. */
+static bool find_way(const Txn *txn, const char *contact, const char *pager, Message *message)
 {
-    return (phone && has_channel(txn, CHANNEL_SMS)) ||
-           ((phone || pager) && has_channel(txn, CHANNEL_PAGER));
+    bool buzzes = pager && has_channel(txn, CHANNEL_PAGER);
+    message->to_phone = !buzzes && contact && !strchr(contact, '@');
+    if (buzzes || message->to_phone) {
+        message->channel = !buzzes && has_channel(txn, CHANNEL_SMS) ? CHANNEL_SMS : CHANNEL_PAGER;
+        message->recipient = buzzes ? pager : contact;
+    } else if (has_channel(txn, CHANNEL_MAIL)) {
+        message->channel = CHANNEL_MAIL;
+        message->recipient = mail_address(contact, txn_pool(txn));
+    }
+    return message->recipient && has_channel(txn, message->channel);
+}
+
+bool outbox_reaches(const Txn *txn, const char *contact, const char *pager)
+{
+    return find_way(txn, contact, pager, &(Message){0});
+}
+
+static Id post(Txn *txn, Message *message)
+{
+    message->row.id = txn_new_id(txn);
+    return outbox_put(txn, pool_copy(txn_pool(txn), message, sizeof *message))->row.id;
 }
 
 Id outbox_post(Txn *txn, const Letter *letter)
 {
     const Site *site = site_get(txn);
-    if (!site || !outbox_reaches(txn, letter->phone, letter->pager))
+    if (!site)
         return ID_NONE;
-    bool buzzes = letter->pager && has_channel(txn, CHANNEL_PAGER);
     Time forget_at = (letter->can_wait ? txn_now(txn) : txn_made_at(txn)) + DAYS(site->phone_days);
-    Message *message = TXN_NEW(txn, Message);
-    *message = (Message){
-        .row.id = txn_new_id(txn),
-        .channel = !buzzes && has_channel(txn, CHANNEL_SMS) ? CHANNEL_SMS : CHANNEL_PAGER,
+    Message message = {
         .topic = letter->topic,
         .subject = letter->subject,
-        .recipient = buzzes ? letter->pager : letter->phone,
+        .title = letter->title ? letter->title : site->name,
         .body = letter->body,
-        .reply_to = letter->reply_to ? letter->reply_to->action.name : NULL,
-        .to_phone = !buzzes,
         .can_wait = letter->can_wait,
+        .unvouched = letter->unvouched,
         .stale_at = MIN(letter->stale_at, forget_at - doubt_patience),
         .due_at = txn_now(txn),
         .forget_at = forget_at,
     };
-    return outbox_put(txn, message)->row.id;
+    if (!find_way(txn, letter->contact, letter->pager, &message))
+        return message.also;
+    if (letter->link)
+        message.body = pool_printf(txn_pool(txn), "%s %s", letter->body, letter->link);
+    message.reply_to = letter->reply_to ? letter->reply_to->action.name : NULL;
+    return post(txn, &message);
 }
 
 void outbox_announce(Txn *txn, const char *topic, Id subject, const Shape *shape, const void *value)
@@ -163,7 +190,7 @@ const Message *outbox_put(Txn *txn, Message *message)
         message->tidy_at = gives_up_at(message);
         return txn_put(txn, &message_table, message);
     }
-    message->recipient = message->body = NULL;
+    message->recipient = message->title = message->body = NULL;
     if (txn_now(txn) >= message->forget_at)
         forget(message);
     if (message->state != MESSAGE_SENT || !message->provider_id)

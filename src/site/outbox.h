@@ -4,7 +4,14 @@
 
 #include "model/action.h"
 
-typedef enum { CHANNEL_SMS, CHANNEL_PAGER, CHANNEL_EVENTS, CHANNEL_CARDS } Channel;
+typedef enum {
+    CHANNEL_SMS,
+    CHANNEL_PAGER,
+    CHANNEL_EVENTS,
+    CHANNEL_MAIL,
+    CHANNEL_PUSH,
+    CHANNEL_CARDS
+} Channel;
 
 enum { CHANNEL_COUNT = CHANNEL_CARDS + 1 };
 
@@ -29,17 +36,18 @@ extern const char *const consent_names[];
 typedef struct {
     Row row;
     Channel channel;
-    const char *topic;            /* such as "party.paged" */
-    Id subject;                   /* the row that it is about */
-    const char *recipient, *body; /* only while it is on its way */
-    const char *reply_to;         /* the name of the mutation that takes an answer, or NULL */
+    const char *topic;                    /* such as "party.paged" */
+    Id subject;                           /* the row that it is about */
+    const char *recipient, *title, *body; /* only while it is on its way */
+    const char *reply_to;                 /* the mutation that takes an answer, or NULL */
+    Id also;                              /* the next message that carries the same letter */
     MessageState state;
     const char *trouble; /* why it failed or is late, in a few words for staff */
     Time stale_at, sent_at;
     Time due_at;    /* when a node should next work on it */
     Time forget_at; /* when all trace of the recipient goes */
     Time tidy_at;   /* when the scheduler next gives it up, or forgets */
-    bool to_phone, can_wait;
+    bool to_phone, can_wait, unvouched;
 
     /* See delivery.h. */
     Id claim, attempt; /* the last claim, and the last that was made to send it */
@@ -59,12 +67,18 @@ extern const Table message_table;
 typedef struct {
     const char *topic;
     Id subject;
-    const char *phone; /* as it was typed, or NULL */
-    const char *pager; /* an address that only the pager's webhook understands, or NULL */
-    const char *body;
+    const char *contact; /* a phone number or an e-mail address as it was typed, or NULL */
+    const char *pager;   /* an address that only the pager's webhook understands, or NULL */
+    Id subscriber;       /* the party or bidder whose browsers also get a push, or none */
+    const char *title;   /* a mail's subject line; without one, the site's name */
+    const char *body;    /* one line, whole without the title */
+    const char *link;    /* follows the body in a text or a mail; may be NULL */
     const MutationType *reply_to; /* takes ReplyArgs; may be NULL */
     Time stale_at;
     bool can_wait; /* behind messages that someone is standing by for */
+
+    /* A stranger typed the contact and has paid nothing, so the caps are tighter. */
+    bool unvouched;
 } Letter;
 
 /* What a recipient wrote back. */
@@ -75,8 +89,9 @@ typedef struct {
 
 extern const Shape reply_args_shape;
 
-/* Whether outbox_post() would have a way to send it. Never on a terminal. */
-bool outbox_reaches(const Txn *txn, const char *phone, const char *pager);
+/* Whether outbox_post() would have a way to send to either. Never on a terminal. A contact with an
+ * "@" is for mail, and must pass mail_address(); any other is taken for a phone number. */
+bool outbox_reaches(const Txn *txn, const char *contact, const char *pager);
 
 /* The new message's id, or none when there is no way to send it. */
 Id outbox_post(Txn *txn, const Letter *letter);

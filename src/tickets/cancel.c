@@ -62,7 +62,7 @@ static void tell(Txn *txn, Cancellation *work, const Order *order, const char *n
         message = outbox_post(
             txn, &(Letter){.topic = "order.cancelled",
                            .subject = order->row.id,
-                           .phone = order->contact,
+                           .contact = order->contact,
                            .body = pool_printf(txn_pool(txn), "%s: %s is cancelled.%s%s%s",
                                                site->name, show_name(txn, order->show), news,
                                                work->note ? " " : "", work->note ? work->note : ""),

@@ -101,7 +101,7 @@ void texts_send(Txn *txn, Party *party, TextKind kind)
     party->message =
         outbox_post(txn, &(Letter){.topic = kinds[kind].topic,
                                    .subject = party->row.id,
-                                   .phone = party->phone,
+                                   .contact = party->phone,
                                    .pager = party->pager,
                                    .body = compose(txn, party, kind),
                                    .reply_to = &party_reply,

@@ -27,7 +27,7 @@ static void post(Node *till G_GNUC_UNUSED)
         .action = {
             .name = "sim.post", .args = &shape_empty, .result = &shape_empty, .run = post_letter}};
     Letter letter = {.topic = "sim.posted", .body = pool_printf(rig.pool, "Step %d", sim.step)};
-    letter.phone = pool_printf(rig.pool, "040 123456%d", sim_roll(PHONES));
+    letter.contact = pool_printf(rig.pool, "040 123456%d", sim_roll(PHONES));
     node_enter(&sim.server);
     letter.stale_at = rig.now + SECONDS(sim_roll(600));
     rig_outbox_run(&type, &letter);

@@ -40,7 +40,7 @@ static Id post_on(Channel channel, Time lifetime)
     if (rig.channels != CHANNEL_SET(channel))
         rig_outbox_open(CHANNEL_SET(channel));
     Letter letter = {.topic = "test.posted",
-                     .phone = PHONE,
+                     .contact = PHONE,
                      .body = "Ready",
                      .reply_to = &test_reply,
                      .stale_at = ++rig.now + lifetime};
