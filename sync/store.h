@@ -4,6 +4,7 @@
 
 #include "db/db.h"
 #include "model/txn.h"
+#include "site/push_service.h"
 
 /* All that comes from outside, so that a test or a simulation can supply it. */
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     Key key;
     unsigned channels;      /* see txn_channels() */
     const char *public_url; /* see txn_public_url() */
+    const PushSetup *push;  /* see txn_push_setup() */
     bool follows_store;     /* corrects the clock to the store's own, where it has one */
 } World;
 

@@ -103,6 +103,11 @@ const char *txn_public_url(const Txn *txn)
     return txn->batch->world.public_url;
 }
 
+const PushSetup *txn_push_setup(const Txn *txn)
+{
+    return txn->batch->world.push;
+}
+
 Pool *txn_pool(const Txn *txn)
 {
     return txn->batch->pool;

@@ -122,7 +122,7 @@ CREATE TABLE messages (
     due_at bigint, forget_at bigint, tidy_at bigint, to_phone smallint NOT NULL, claim uuid,
     tries bigint, attempt uuid, attempted_at bigint, provider_id text, address uuid,
     consent text, consent_at bigint, can_wait smallint NOT NULL, title text, also uuid,
-    unvouched smallint NOT NULL,
+    unvouched smallint NOT NULL, asks smallint NOT NULL, subscriber uuid, repeats bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX messages_changes ON messages (site, version, id);
@@ -151,6 +151,15 @@ CREATE INDEX messages_later_cards ON messages (due_at, id, site)
 CREATE INDEX messages_untidy ON messages (tidy_at, id, site) WHERE tidy_at IS NOT NULL;
 CREATE INDEX messages_by_address ON messages (address, attempted_at, id, site)
     WHERE address IS NOT NULL;
+CREATE INDEX messages_unvouched ON messages (site, attempted_at, id)
+    WHERE unvouched = 1 AND to_phone = 1 AND address IS NOT NULL;
+
+CREATE TABLE subscribers (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    subscriptions text, forget_at bigint,
+    PRIMARY KEY (site, id)
+);
+CREATE INDEX subscribers_due ON subscribers (forget_at, id, site) WHERE forget_at IS NOT NULL;
 
 -- Tickets
 

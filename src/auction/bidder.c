@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "model/page.h"
 #include "site/outbox.h"
+#include "site/subscription.h"
 #include "site/token.h"
 
 #include <inttypes.h>
@@ -42,6 +43,12 @@ const Bidder *bidder_register(Txn *txn, const Bidder *given)
     return txn_put(txn, &bidder_table, bidder);
 }
 
+static void withdraw_token(Txn *txn, const Bidder *bidder)
+{
+    if (token_withdraw(txn, bidder->token))
+        subscription_end(txn, bidder->row.id, NULL);
+}
+
 static const void *give_token(Txn *txn, const Bidder *old)
 {
     if (!old)
@@ -52,7 +59,7 @@ static const void *give_token(Txn *txn, const Bidder *old)
                                                   .bidder = old->row.id});
     if (!token)
         return NULL;
-    token_withdraw(txn, old->token);
+    withdraw_token(txn, old);
     Bidder *bidder = txn_edit(txn, &bidder_table, old);
     bidder->token = token->row.id;
     return txn_put(txn, &bidder_table, bidder);
@@ -149,7 +156,7 @@ static const void *retire(Txn *txn, const void *args)
     if (!old || is_on_open_lot(txn, &lots_by_leader, old) ||
         is_on_open_lot(txn, &lots_by_seller, old))
         return NULL;
-    token_withdraw(txn, old->token);
+    withdraw_token(txn, old);
     outbox_drop(txn, old->notice);
     Bidder *bidder = txn_edit(txn, &bidder_table, old);
     bidder->retired = true;
@@ -165,6 +172,21 @@ const MutationType bidder_retire = {
                .args = &shape_by_id,
                .result = &bidder_outline_shape,
                .run = retire},
+};
+
+static const void *subscribe(Txn *txn, const void *args)
+{
+    return bidder_acting(txn, ID_NONE) ? subscription_add(txn, args) : NULL;
+}
+
+const MutationType bidder_subscribe = {
+    .action = {.name = "bidder.subscribe",
+               .method = "POST",
+               .route = "/my/bidder/push",
+               .roles = ROLE_SET(ROLE_BIDDER),
+               .args = &subscription_shape,
+               .result = &shape_by_id,
+               .run = subscribe},
 };
 
 static const void *get(Txn *txn, const void *args)

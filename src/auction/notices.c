@@ -12,20 +12,23 @@ static const Time fresh_for = DAYS(1);
 /* Without a provider nobody is looked up. */
 static const Bidder *recipient(Txn *txn, Id id)
 {
-    const Bidder *bidder =
-        txn_channels(txn) && !id_is_none(id) ? txn_get(txn, &bidder_table, id) : NULL;
-    return bidder && bidder->contact ? bidder : NULL;
+    return txn_channels(txn) && !id_is_none(id) ? txn_get(txn, &bidder_table, id) : NULL;
 }
 
 static Id tell(Txn *txn, const Bidder *bidder, const Lot *lot, Letter letter)
 {
     const Site *site = site_get(txn);
-    bool has_own_way = !strchr(bidder->contact, '@') || outbox_reaches(txn, bidder->contact, NULL);
+    const char *contact = bidder->contact;
+    bool needs_webhook = contact && strchr(contact, '@') && !outbox_reaches(txn, contact, NULL);
     letter.subject = lot->row.id;
-    letter.contact = bidder->contact;
-    letter.pager = has_own_way ? NULL : bidder->contact;
-    letter.body = pool_printf(txn_pool(txn), "%s, lot %" PRId64 " (%s): %s", site ? site->name : "",
-                              lot->number, lot->title, letter.body);
+    letter.contact = contact;
+    letter.pager = needs_webhook ? contact : NULL;
+    letter.subscriber = bidder->row.id;
+    letter.title = pool_printf(txn_pool(txn), "%s, lot %" PRId64 " (%s)", site ? site->name : "",
+                               lot->number, lot->title);
+    letter.alert =
+        pool_printf(txn_pool(txn), "%c%s", g_ascii_toupper(*letter.body), letter.body + 1);
+    letter.body = pool_printf(txn_pool(txn), "%s: %s", letter.title, letter.body);
     letter.stale_at = letter.stale_at ? letter.stale_at : txn_now(txn) + fresh_for;
     letter.can_wait = true;
     return outbox_post(txn, &letter);

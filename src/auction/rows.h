@@ -12,7 +12,7 @@ typedef struct {
     int64_t paddle; /* no other has it until this one is retired */
     const char *name;
     bool retired;
-    const char *contact; /* a phone number, or an address for the pager's webhook */
+    const char *contact; /* a phone number or an e-mail address */
     Id token;
     Id notice; /* the latest message that said it had lost or regained a lead */
 } Bidder;

@@ -32,6 +32,18 @@ char *phone_country(const char *e164)
     if (!parse(e164, nullptr, &number))
         return nullptr;
     std::string country;
-    PhoneNumberUtil::GetInstance()->GetRegionCodeForCountryCode(number.country_code(), &country);
+    PhoneNumberUtil::GetInstance()->GetRegionCodeForNumber(number, &country);
+    if (country == no_country)
+        PhoneNumberUtil::GetInstance()->GetRegionCodeForCountryCode(number.country_code(),
+                                                                    &country);
     return g_strdup(country.c_str());
+}
+
+gboolean phone_is_premium(const char *e164)
+{
+    PhoneNumber number;
+    if (!parse(e164, nullptr, &number))
+        return FALSE;
+    PhoneNumberUtil::PhoneNumberType type = PhoneNumberUtil::GetInstance()->GetNumberType(number);
+    return type == PhoneNumberUtil::PREMIUM_RATE || type == PhoneNumberUtil::SHARED_COST;
 }

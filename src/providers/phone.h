@@ -11,4 +11,7 @@ char *phone_e164(const char *typed, const char *country);
 /* The country of a number in E.164, or NULL. The caller frees the text. */
 char *phone_country(const char *e164);
 
+/* Whether a text to a number in E.164 is charged at a premium or shared rate. */
+gboolean phone_is_premium(const char *e164);
+
 G_END_DECLS

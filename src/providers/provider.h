@@ -1,24 +1,34 @@
-/* An outside service that carries messages. It turns a job into an HTTP request, and the response
+/* An outside service that carries messages. It turns a job into a request, and the response
  * into an outcome, and has no sockets or clock of its own. All that it returns is in the pool. */
 #pragma once
 
 #include "site/delivery.h"
+#include "site/subscription.h"
 
 #include <jansson.h>
 
 typedef struct {
-    const char *site;
-    const Message *message; /* as it was claimed */
-    const char *to;         /* a phone number in E.164, where it could be read */
-    List others;            /* the provider's ids of other messages to it, as texts */
+    const char *site, *site_name;
+    const Message *message;           /* as it was claimed */
+    const char *to;                   /* a phone number in E.164, where it could be read */
+    List others;                      /* the provider's ids of other messages to it, as texts */
+    const Subscription *subscription; /* of a push */
     Time now;
     Time timeout; /* of a request */
 } Job;
 
+typedef struct Smtp Smtp;
+
 typedef struct {
     const char *url;        /* NULL when there is nowhere to send it */
     const char *body;       /* NULL for a GET */
-    const char *headers[5]; /* ending in NULL */
+    size_t size;            /* of a body that is not text */
+    const char *headers[7]; /* ending in NULL */
+    const char *obstacle;   /* why the message fails unsent, or NULL */
+
+    /* Of a mail, which does not go by HTTP. */
+    const Smtp *smtp;
+    const char *to;
 } Post;
 
 typedef struct {
@@ -46,6 +56,7 @@ struct Provider {
     /* In place of `outcome`, for messages that a rule plans; see delivery_plan(). */
     Report (*report)(const Provider *provider, const Job *job, Response response, Pool *pool);
 
+    size_t most_flights; /* in a lane; 0 for as many as the courier allows */
     Time gap;            /* the least time between two calls in a lane */
     const char *country; /* of the phone numbers of a site that names none; may be NULL */
 };

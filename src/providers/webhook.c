@@ -21,10 +21,8 @@ static Post request(const Provider *provider, const Job *job, Pool *pool)
     };
 }
 
-static OutcomeArgs outcome(const Provider *provider, const Job *job G_GNUC_UNUSED,
-                           Response response, Pool *pool)
+OutcomeArgs webhook_outcome(const char *name, Response response, Pool *pool)
 {
-    const char *name = ((const Webhook *)provider)->name;
     long status = response.status;
     if (status / 100 == 2)
         return (OutcomeArgs){.kind = OUTCOME_SENT};
@@ -38,6 +36,12 @@ static OutcomeArgs outcome(const Provider *provider, const Job *job G_GNUC_UNUSE
                                may_pass ? "is in trouble" : "refused it", status),
         .pause = response.retry_after,
     };
+}
+
+static OutcomeArgs outcome(const Provider *provider, const Job *job G_GNUC_UNUSED,
+                           Response response, Pool *pool)
+{
+    return webhook_outcome(((const Webhook *)provider)->name, response, pool);
 }
 
 const Provider *webhook_new(Webhook webhook, Pool *pool)

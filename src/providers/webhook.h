@@ -16,6 +16,9 @@ typedef struct {
 /* Fills in `provider` on a copy. */
 const Provider *webhook_new(Webhook webhook, Pool *pool);
 
+/* What an answer means from any service to which a repeat does no harm. */
+OutcomeArgs webhook_outcome(const char *name, Response response, Pool *pool);
+
 /* The body for a pager: id, site, topic, subject, recipient, text and stale_at. */
 const char *webhook_page(const Job *job, Pool *pool);
 

@@ -1,13 +1,24 @@
 #include "server/carriers.h"
 
 #include "base/error.h"
+#include "providers/smtp.h"
+#include "providers/web_push.h"
 #include "providers/webhook.h"
 #include "server/settings.h"
+#include "site/mail_address.h"
 #include "site/site.h"
 
 #include <string.h>
 
-enum { DEFAULT_TIMEOUT_SECONDS = 10, MAX_TIMEOUT_SECONDS = 30, MIN_SECRET_LENGTH = 16 };
+enum {
+    DEFAULT_TIMEOUT_SECONDS = 10,
+    MAX_TIMEOUT_SECONDS = 30,
+    MIN_SECRET_LENGTH = 16,
+    MAX_CAP = 1000000
+};
+
+#define LOOPBACK "(localhost|127\\.0\\.0\\.1|\\[::1\\])"
+#define PORT "(:[0-9]{1,5})?"
 
 static bool must(GError **error, const char *what)
 {
@@ -25,8 +36,7 @@ static bool is_url(const char *text)
 static bool is_base_url(const char *text)
 {
     return is_url(text) && !strpbrk(text, "?#@") &&
-           g_regex_match_simple("^(https://|http://(localhost|127\\.0\\.0\\.1|\\[::1\\])([:/]|$))",
-                                text, 0, 0);
+           g_regex_match_simple("^(https://|http://" LOOPBACK "([:/]|$))", text, 0, 0);
 }
 
 static const char *base_url(GKeyFile *file, const char *group, const char *name, Pool *pool)
@@ -64,13 +74,13 @@ static const char *read_account(GKeyFile *file, const char *group, GHashTable *n
                                 StripeAccount *account)
 {
     const char *url = base_url(file, group, "url", pool);
-    const char *sites = settings_text(file, group, "sites", pool);
     *account = (StripeAccount){
         .url = url ? url : STRIPE_URL,
         .secret_key = settings_text(file, group, "secret_key", pool),
         .webhook_secret = settings_text(file, group, "webhook_secret", pool),
+        .sites = settings_list(file, group, "sites", pool),
     };
-    if (!account->secret_key || !sites)
+    if (!account->secret_key || !account->sites)
         return "needs \"secret_key\" and \"sites\"";
     if (!g_regex_match_simple("^[sr]k_\\w+$", account->secret_key, 0, 0))
         return "needs a \"secret_key\" that starts with sk_ or rk_";
@@ -78,14 +88,10 @@ static const char *read_account(GKeyFile *file, const char *group, GHashTable *n
         return "needs a \"webhook_secret\" that starts with whsec_";
     if (!is_base_url(account->url))
         return "needs a \"url\" such as " STRIPE_URL;
-    char **slugs = pool_adopt(pool, g_strsplit(sites, ",", 0));
-    for (char **slug = slugs; *slug; slug++)
-        g_strstrip(pool_adopt(pool, *slug));
-    account->sites = (const char *const *)slugs;
-    for (char **slug = slugs; *slug; slug++) {
+    for (const char *const *slug = account->sites; *slug; slug++) {
         if (!site_is_slug(*slug) && !g_str_equal(*slug, "*"))
             return "needs \"sites\" to be slugs with commas between, or *";
-        if (!g_hash_table_add(named, *slug))
+        if (!g_hash_table_add(named, (char *)*slug))
             return "names a site that has an account already";
     }
     return NULL;
@@ -131,7 +137,75 @@ static bool read_webhook(GKeyFile *file, const char *group, Webhook webhook, Poo
     return true;
 }
 
-bool carriers_read(GKeyFile *file, Pool *pool, Carriers *carriers, GError **error)
+static bool all_match(const char *pattern, const char *const *texts)
+{
+    for (; texts && *texts; texts++)
+        if (!g_regex_match_simple(pattern, *texts, 0, 0))
+            return false;
+    return true;
+}
+
+static bool read_smtp(GKeyFile *file, Pool *pool, Carriers *carriers, GError **error)
+{
+    const char *url = base_url(file, "smtp", "url", pool);
+    const char *from = settings_text(file, "smtp", "from", pool);
+    Smtp smtp = {.from = mail_address(from, pool),
+                 .username = settings_text(file, "smtp", "username", pool),
+                 .password = settings_text(file, "smtp", "password", pool),
+                 .ca_file = settings_text(file, "smtp", "ca_file", pool)};
+    if (!url && !from && !smtp.username && !smtp.password)
+        return true;
+    if (!url ||
+        !g_regex_match_simple("^smtps?://([\\w.-]+|\\[[0-9a-fA-F:]+\\])" PORT "$", url, 0, 0))
+        return must(error, "[smtp] needs a \"url\" such as smtp://mail.example.org:587");
+    if (!smtp.from)
+        return must(error, "[smtp] needs a \"from\" such as tickets@example.org");
+    if (!smtp.username != !smtp.password)
+        return must(error, "\"username\" and \"password\" under [smtp] go together");
+    if (smtp.ca_file &&
+        (!g_path_is_absolute(smtp.ca_file) || !g_file_test(smtp.ca_file, G_FILE_TEST_IS_REGULAR)))
+        return must(error, "\"ca_file\" under [smtp] must be the whole path of a file");
+    /* The path is the name in EHLO. */
+    smtp.url = pool_printf(pool, "%s/%s", url, strchr(smtp.from, '@') + 1);
+    smtp.needs_tls = smtp.ca_file || !g_regex_match_simple("^smtp://" LOOPBACK PORT "$", url, 0, 0);
+    carriers->providers[CHANNEL_MAIL] = smtp_new(smtp, pool);
+    return true;
+}
+
+static bool read_push(GKeyFile *file, const Key *key, Pool *pool, Carriers *carriers,
+                      GError **error)
+{
+    const char *contact = settings_text(file, "push", "contact", pool);
+    const char *const *services = settings_list(file, "push", "services", pool);
+    if (!contact && !services)
+        return true;
+    if (!contact || strlen(contact) > WEB_PUSH_MAX_CONTACT ||
+        !g_regex_match_simple("^(mailto:[!-~]+@|https://)[!-~]+$", contact, 0, 0))
+        return must(error, "[push] needs a \"contact\" such as mailto:it@example.org");
+    if (!all_match("^(https://(\\*\\.)?[a-z0-9.-]+|http://(localhost|127\\.0\\.0\\.1))" PORT "$",
+                   services))
+        return must(error, "\"services\" under [push] must be such as https://push.example.org "
+                           "or https://*.example.org, with commas between");
+    const WebPush *push = web_push_new(key, contact, services, pool);
+    carriers->push = &push->setup;
+    carriers->providers[CHANNEL_PUSH] = &push->provider;
+    return true;
+}
+
+static bool read_caps(GKeyFile *file, Pool *pool, Caps *caps, GError **error)
+{
+    *caps = CAPS_DEFAULT;
+    caps->guest_countries = settings_list(file, "messages", "guest_countries", pool);
+    if (!all_match("^([A-Z]{2}|\\*)$", caps->guest_countries))
+        return must(error, "\"guest_countries\" must be such as SE,NO,EE or *");
+    return settings_count(file, "messages", "per_hour", MAX_CAP, &caps->per_hour, error) &&
+           settings_count(file, "messages", "guest_per_hour", MAX_CAP, &caps->guest_per_hour,
+                          error) &&
+           settings_count(file, "messages", "guest_texts_per_hour", MAX_CAP,
+                          &caps->guest_texts_per_hour, error);
+}
+
+bool carriers_read(GKeyFile *file, const Key *key, Pool *pool, Carriers *carriers, GError **error)
 {
     *carriers = (Carriers){.timeout = SECONDS(DEFAULT_TIMEOUT_SECONDS),
                            .public_url = base_url(file, "messages", "public_url", pool)};
@@ -139,7 +213,9 @@ bool carriers_read(GKeyFile *file, Pool *pool, Carriers *carriers, GError **erro
         return must(error, "\"public_url\" must be such as https://usher.example.org");
     if (!settings_seconds(file, "messages", "timeout_seconds", MAX_TIMEOUT_SECONDS,
                           &carriers->timeout, error) ||
-        !read_twilio(file, pool, carriers, error) || !read_stripe(file, pool, carriers, error) ||
+        !read_caps(file, pool, &carriers->caps, error) || !read_smtp(file, pool, carriers, error) ||
+        !read_push(file, key, pool, carriers, error) || !read_twilio(file, pool, carriers, error) ||
+        !read_stripe(file, pool, carriers, error) ||
         !read_webhook(file, "pager", (Webhook){.name = "The pager", .body = webhook_page}, pool,
                       &carriers->providers[CHANNEL_PAGER], error) ||
         !read_webhook(file, "webhook", (Webhook){.name = "The webhook", .body = webhook_event},

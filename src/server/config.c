@@ -27,7 +27,8 @@ static const char settings_template[] =
     "# A PostgreSQL URI. Without one the store is usherd.db in this folder.\n"
     "store=%s\n\n"
     "owner_token_hash=%s\n\n"
-    "# For texts and pagers, add [messages], [twilio] and [pager]; for cards, [stripe].\n";
+    "# For texts and pagers, add [messages], [twilio] and [pager]; for cards, [stripe];\n"
+    "# for e-mail, [smtp]; for notifications in browsers, [push].\n";
 
 Db *config_open_store(const Config *config, DbOpening opening, GError **error)
 {
@@ -42,6 +43,7 @@ Store *config_new_store(const Config *config, DbOpening opening, GError **error)
     World world = store_real_world(config->key);
     world.channels = config->carriers.channels;
     world.public_url = config->carriers.public_url;
+    world.push = config->carriers.push;
     return store_new(config_open_store(config, opening, error), world);
 }
 
@@ -145,6 +147,6 @@ bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
                          settings_file);
     return settings_seconds(file, "events", "heartbeat_seconds", MAX_HEARTBEAT_SECONDS,
                             &config->heartbeat, error) &&
-           carriers_read(file, pool, &config->carriers, error) &&
-           folder_read_key(folder, key_file, &config->key, error);
+           folder_read_key(folder, key_file, &config->key, error) &&
+           carriers_read(file, &config->key, pool, &config->carriers, error);
 }

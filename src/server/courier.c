@@ -1,5 +1,6 @@
 #include "server/courier.h"
 
+#include "server/mailing.h"
 #include "server/transfer.h"
 #include "server/trip.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     Trip trip;
     TripStep step; /* TRIP_OVER until it is claimed */
     Transfer transfer;
+    Courier *courier;
 } Flight;
 
 struct Courier {
@@ -29,31 +31,47 @@ struct Courier {
     Mailbox *writer, *done, *back;
     CURLM *multi;
     GThread *thread;
-    GHashTable *flights; /* by message */
+    GThreadPool *mailers;
+    GHashTable *flights;  /* by message */
+    GHashTable *claiming; /* flights by address, until their claims can be counted */
     size_t flying[CHANNEL_COUNT][LANE_COUNT];
     Time looked_at, looks_at, free_at[CHANNEL_COUNT][LANE_COUNT]; /* on the steady clock */
     atomic_bool woken, stopping;
 };
 
+static void end_claiming(Courier *courier, Flight *flight)
+{
+    if (g_hash_table_lookup(courier->claiming, &flight->trip.address) == flight)
+        g_hash_table_remove(courier->claiming, &flight->trip.address);
+}
+
 static void land(Courier *courier, Flight *flight)
 {
+    end_claiming(courier, flight);
     courier->flying[flight->channel][flight->lane]--;
     g_hash_table_remove(courier->flights, &flight->message);
     call_free(flight->trip.call);
     g_free(flight);
 }
 
+/* NULL while another to its recipient is being claimed, since the caps would miss that one. */
 static Flight *launch(Courier *courier, const Message *due, Lane lane)
 {
     const Carriers *carriers = &courier->config->carriers;
+    Trip trip = trip_plan(courier->store, due, carriers->providers[due->channel], &carriers->caps,
+                          carriers->timeout);
+    if (g_hash_table_contains(courier->claiming, &trip.address)) {
+        call_free(trip.call);
+        return NULL;
+    }
     Flight *flight = g_new(Flight, 1);
-    *flight = (Flight){
-        .message = due->row.id,
-        .channel = due->channel,
-        .lane = lane,
-        .trip =
-            trip_plan(courier->store, due, carriers->providers[due->channel], carriers->timeout),
-    };
+    *flight = (Flight){.message = due->row.id,
+                       .channel = due->channel,
+                       .lane = lane,
+                       .trip = trip,
+                       .courier = courier};
+    if (!id_is_none(trip.address))
+        g_hash_table_insert(courier->claiming, &flight->trip.address, flight);
     flight->trip.call->returns_to = courier->back;
     flight->trip.call->sender = flight;
     courier->flying[due->channel][lane]++;
@@ -67,7 +85,9 @@ static Time launch_due(Courier *courier, Channel channel, Lane lane, GPtrArray *
     Txn *txn = store_txn(courier->store, "");
     List pending = lane == LANE_NOW ? delivery_pending(txn, channel, MAX_FLIGHTS + 1)
                                     : delivery_pending_later(txn, channel, MAX_FLIGHTS + 1);
-    for (size_t i = 0; i < pending.count && courier->flying[channel][lane] < MAX_FLIGHTS; i++) {
+    const Provider *provider = courier->config->carriers.providers[channel];
+    size_t most = provider->most_flights ? provider->most_flights : MAX_FLIGHTS;
+    for (size_t i = 0; i < pending.count && courier->flying[channel][lane] < most; i++) {
         const Message *message = pending.items[i];
         if (g_hash_table_contains(courier->flights, &message->row.id))
             continue;
@@ -76,8 +96,10 @@ static Time launch_due(Courier *courier, Channel channel, Lane lane, GPtrArray *
         Time now = clock_steady(), *free_at = &courier->free_at[channel][lane];
         if (*free_at > now)
             return *free_at - now;
-        *free_at = now + courier->config->carriers.providers[channel]->gap;
-        g_ptr_array_add(launched, launch(courier, message, lane));
+        *free_at = now + provider->gap;
+        Flight *flight = launch(courier, message, lane);
+        if (flight)
+            g_ptr_array_add(launched, flight);
     }
     return longest_rest;
 }
@@ -107,11 +129,13 @@ static void look(Courier *courier)
     courier->looks_at = courier->looked_at + rest;
 }
 
-static void report(Courier *courier, Flight *flight, Response response)
+/* The flight is the calling thread's alone until this. */
+static void report(void *context, Response response)
 {
+    Flight *flight = context;
     trip_answered(&flight->trip, response);
     flight->step = TRIP_REPORTS;
-    mailbox_post(courier->writer, flight->trip.call);
+    mailbox_post(flight->courier->writer, flight->trip.call);
 }
 
 /* A request ends well within its lease, after which another node may take the message up. */
@@ -120,7 +144,11 @@ static void send_post(Courier *courier, Flight *flight, Post post)
     const Job *job = &flight->trip.job;
     Time timeout = job->message->due_at - job->timeout / 2 - job->now;
     if (timeout <= 0) {
-        report(courier, flight, (Response){.body = ""});
+        report(flight, (Response){.body = ""});
+        return;
+    }
+    if (post.smtp) {
+        mailing_start(courier->mailers, (Mailing){post, clock_steady() + timeout, report, flight});
         return;
     }
     transfer_open(&flight->transfer, post, timeout);
@@ -131,8 +159,11 @@ static void send_post(Courier *courier, Flight *flight, Post post)
 static void take_verdict(Courier *courier, Flight *flight)
 {
     Verdict verdict = call_verdict(flight->trip.call);
-    if (verdict_is_accepted(verdict))
+    if (verdict_is_accepted(verdict)) {
         call_post_notice(flight->trip.job.site, courier->done);
+        courier->woken = true;
+    }
+    end_claiming(courier, flight);
     Post post;
     flight->step = flight->step == TRIP_REPORTS
                        ? TRIP_OVER
@@ -157,7 +188,7 @@ static void move_transfers(Courier *courier)
         curl_easy_getinfo(ended->easy_handle, CURLINFO_PRIVATE, &private);
         Flight *flight = (Flight *)private;
         curl_multi_remove_handle(courier->multi, flight->transfer.curl);
-        report(courier, flight, transfer_close(&flight->transfer, flight->trip.call->pool));
+        report(flight, transfer_close(&flight->transfer, flight->trip.call->pool));
     }
 }
 
@@ -196,7 +227,9 @@ Courier *courier_start(const Config *config, Store *store, Mailbox *writer, Mail
                          .done = done,
                          .back = mailbox_new(),
                          .multi = curl_multi_init(),
-                         .flights = g_hash_table_new(id_hash, id_equal_at)};
+                         .mailers = mailing_threads(),
+                         .flights = g_hash_table_new(id_hash, id_equal_at),
+                         .claiming = g_hash_table_new(id_hash, id_equal_at)};
     courier->thread = g_thread_new("courier", work, courier);
     return courier;
 }
@@ -212,6 +245,8 @@ void courier_stop(Courier *courier)
     courier->stopping = true;
     curl_multi_wakeup(courier->multi);
     g_thread_join(courier->thread);
+    g_thread_pool_free(courier->mailers, FALSE, TRUE);
+    g_hash_table_unref(courier->claiming);
     g_hash_table_unref(courier->flights);
     curl_multi_cleanup(courier->multi);
     curl_global_cleanup();

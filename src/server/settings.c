@@ -8,7 +8,11 @@ static const struct {
 } known[] = {
     {"server", {"listen", "host", "certificate", "private_key", "store", "owner_token_hash"}},
     {"events", {"heartbeat_seconds"}},
-    {"messages", {"public_url", "timeout_seconds"}},
+    {"messages",
+     {"public_url", "timeout_seconds", "per_hour", "guest_per_hour", "guest_texts_per_hour",
+      "guest_countries"}},
+    {"smtp", {"url", "from", "username", "password", "ca_file"}},
+    {"push", {"contact", "services"}},
     {"twilio", {"account_sid", "auth_token", "from", "url"}},
     {"stripe", {"secret_key", "webhook_secret", "sites", "url"}},
     {"pager", {"url", "secret"}},

@@ -19,9 +19,21 @@ static int let_leave_once(void *context, char *remote G_GNUC_UNUSED, char *local
     return again ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
 }
 
-void transfer_open(Transfer *transfer, Post post, Time timeout)
+CURL *transfer_handle(const char *url, Time timeout)
 {
     CURL *curl = curl_easy_init();
+    curl_easy_setopt(curl, CURLOPT_URL, url);
+    curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    /* Otherwise giving up on a name lookup that hangs would wait for it. */
+    curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)timeout);
+    return curl;
+}
+
+void transfer_open(Transfer *transfer, Post post, Time timeout)
+{
+    CURL *curl = transfer_handle(post.url, timeout);
     *transfer = (Transfer){
         .curl = curl, .headers = curl_slist_append(NULL, "Expect:"), .answer = g_string_new(NULL)};
     for (const char *const *header = post.headers; *header; header++)
@@ -29,16 +41,12 @@ void transfer_open(Transfer *transfer, Post post, Time timeout)
     if (curl_easy_setopt(curl, CURLOPT_PREREQFUNCTION, let_leave_once) != CURLE_OK)
         g_error("this libcurl cannot be kept from repeating a request");
     curl_easy_setopt(curl, CURLOPT_PREREQDATA, transfer);
-    curl_easy_setopt(curl, CURLOPT_URL, post.url);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, transfer->headers);
     if (post.body)
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, post.body);
+    if (post.size)
+        curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE, (long)post.size);
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "usherd");
-    curl_easy_setopt(curl, CURLOPT_PROXY, "");
-    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-    /* Otherwise giving up on a name lookup that hangs would wait for it. */
-    curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L);
-    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)timeout);
     curl_easy_setopt(curl, CURLOPT_MAXAGE_CONN, (long)MAX_IDLE_SECONDS);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, transfer->answer);

@@ -12,6 +12,9 @@ typedef struct {
     bool left;
 } Transfer;
 
+/* A handle for any protocol, that uses no proxy or signal and follows no redirect. */
+CURL *transfer_handle(const char *url, Time timeout);
+
 /* The transfer must not move, and the post's texts must outlive it. */
 void transfer_open(Transfer *transfer, Post post, Time timeout);
 

@@ -4,17 +4,20 @@
 
 #include "providers/provider.h"
 #include "server/call.h"
+#include "site/caps.h"
 
 typedef struct {
     Call *call; /* holds the claim and then the report; its pool holds the texts */
     const Provider *provider;
     Job job;
     const char *obstacle; /* why it must not be sent, or NULL */
+    Id address;           /* that the claim counts it against, or none */
 } Trip;
 
-/* Reads the number, and what all sites know of it, in a batch that has been begun. The call gets
+/* Reads the recipient, and what all sites know of it, in a batch that has been begun. The call gets
  * the claim, whose lease is half as long again as `timeout`. */
-Trip trip_plan(Store *store, const Message *due, const Provider *provider, Time timeout);
+Trip trip_plan(Store *store, const Message *due, const Provider *provider, const Caps *caps,
+               Time timeout);
 
 typedef enum {
     TRIP_OVER,

@@ -1,6 +1,8 @@
 #include "site/delivery.h"
 
-enum { MAX_DOUBLINGS = 9, MAX_POLLS = 10 };
+#include "site/subscription.h"
+
+enum { MAX_DOUBLINGS = 9, MAX_POLLS = 10, MAX_MAIL_REPEATS = 1 };
 
 static const Time first_pause = 500, plans_fresh_for = DAYS(3650);
 
@@ -67,12 +69,17 @@ static const void *claim(Txn *txn, const void *given)
     message->claim = txn_mutation(txn);
     message->due_at = now + args->lease;
     message->tries++;
-    if (may_be_sent(old) && now >= old->stale_at) {
+    bool is_repeat = old->state == MESSAGE_SENDING;
+    if (is_repeat && old->channel == CHANNEL_MAIL && old->repeats >= MAX_MAIL_REPEATS) {
+        message->state = MESSAGE_FAILED;
+        message->trouble = "The mail server never confirmed it";
+    } else if (may_be_sent(old) && now >= old->stale_at) {
         message->state = MESSAGE_QUEUED;
     } else if (may_be_sent(old)) {
         message->state = MESSAGE_SENDING;
         message->attempt = message->claim;
         message->attempted_at = now;
+        message->repeats += is_repeat;
         message->address = args->address;
     }
     return outbox_put(txn, message);
@@ -140,7 +147,10 @@ static const void *report(Txn *txn, const void *args)
         message->sent_at = txn_now(txn);
         message->tries = 0;
     }
-    if (outcome->kind == OUTCOME_OPTED_OUT) {
+    if (outcome->kind == OUTCOME_OPTED_OUT && old->channel == CHANNEL_PUSH) {
+        if (old->recipient)
+            subscription_end(txn, old->subscriber, old->recipient);
+    } else if (outcome->kind == OUTCOME_OPTED_OUT) {
         message->trouble = DELIVERY_OPTED_OUT;
         message->consent = CONSENT_STOPPED;
         message->consent_at = txn_now(txn);

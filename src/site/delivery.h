@@ -34,6 +34,7 @@ typedef struct {
 } OutcomeArgs;
 
 #define DELIVERY_OPTED_OUT "The guest has opted out of texts"
+#define DELIVERY_UNSUBSCRIBED "The guest has turned notifications off"
 
 extern const MutationType message_claim;  /* ClaimArgs; gives the Message */
 extern const MutationType message_report; /* OutcomeArgs; may come late, twice and out of order */

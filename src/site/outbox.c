@@ -3,6 +3,7 @@
 #include "model/json.h"
 #include "site/mail_address.h"
 #include "site/site.h"
+#include "site/subscription.h"
 
 #include <string.h>
 
@@ -29,6 +30,7 @@ static const Field message_fields[] = {
     FIELD(Message, body, TEXT, SECRET),
     FIELD(Message, reply_to, TEXT, SECRET),
     FIELD(Message, also, ID),
+    FIELD(Message, subscriber, ID, SECRET),
     FIELD(Message, state, ENUM, .names = message_state_names),
     FIELD(Message, trouble, TEXT),
     FIELD(Message, stale_at, TIME),
@@ -39,8 +41,10 @@ static const Field message_fields[] = {
     FIELD(Message, to_phone, BOOL, SECRET),
     FIELD(Message, can_wait, BOOL, SECRET),
     FIELD(Message, unvouched, BOOL, SECRET),
+    FIELD(Message, asks, BOOL, SECRET),
     FIELD(Message, claim, ID, SECRET),
     FIELD(Message, tries, INT, SECRET),
+    FIELD(Message, repeats, INT, SECRET),
     FIELD(Message, attempt, ID, SECRET),
     FIELD(Message, attempted_at, TIME, SECRET),
     FIELD(Message, provider_id, TEXT, SECRET),
@@ -95,6 +99,22 @@ static Id post(Txn *txn, Message *message)
     return outbox_put(txn, pool_copy(txn_pool(txn), message, sizeof *message))->row.id;
 }
 
+/* Returns the first of their chain. */
+static Id post_pushes(Txn *txn, const Letter *letter, Message push)
+{
+    if (id_is_none(letter->subscriber) || !has_channel(txn, CHANNEL_PUSH))
+        return ID_NONE;
+    push.channel = CHANNEL_PUSH;
+    push.subscriber = letter->subscriber;
+    push.body = letter->alert ? letter->alert : letter->body;
+    List subscriptions = subscription_list(txn, letter->subscriber);
+    for (size_t i = 0; i < subscriptions.count; i++) {
+        push.recipient = ((const Subscription *)subscriptions.items[i])->endpoint;
+        push.also = post(txn, &push);
+    }
+    return push.also;
+}
+
 Id outbox_post(Txn *txn, const Letter *letter)
 {
     const Site *site = site_get(txn);
@@ -112,10 +132,13 @@ Id outbox_post(Txn *txn, const Letter *letter)
         .due_at = txn_now(txn),
         .forget_at = forget_at,
     };
+    message.also = post_pushes(txn, letter, message);
     if (!find_way(txn, letter->contact, letter->pager, &message))
         return message.also;
     if (letter->link)
-        message.body = pool_printf(txn_pool(txn), "%s %s", letter->body, letter->link);
+        message.body = pool_printf(txn_pool(txn), "%s%s%s", letter->body,
+                                   message.channel == CHANNEL_MAIL ? "\n\n" : " ", letter->link);
+    message.asks = letter->asks && message.channel == CHANNEL_SMS;
     message.reply_to = letter->reply_to ? letter->reply_to->action.name : NULL;
     return post(txn, &message);
 }
@@ -152,14 +175,31 @@ bool outbox_is_on_its_way(const Message *message)
     return message && (message->state == MESSAGE_QUEUED || message->state == MESSAGE_SENDING);
 }
 
+static int progress(const Message *message)
+{
+    if (outbox_is_on_its_way(message))
+        return message->trouble ? 1 : 2;
+    return outbox_was_sent(message) ? 3 : 0;
+}
+
+const Message *outbox_furthest(Txn *txn, Id id)
+{
+    const Message *best = outbox_get(txn, id);
+    for (const Message *next = best; next; next = outbox_get(txn, next->also))
+        best = progress(next) > progress(best) ? next : best;
+    return best;
+}
+
 void outbox_drop(Txn *txn, Id id)
 {
-    const Message *old = outbox_get(txn, id);
-    if (!outbox_is_on_its_way(old))
-        return;
-    Message *message = txn_edit(txn, &message_table, old);
-    message->stale_at = MIN(old->stale_at, txn_now(txn));
-    outbox_put(txn, message);
+    for (const Message *old = outbox_get(txn, id); old; old = outbox_get(txn, old->also)) {
+        if (!outbox_is_on_its_way(old) && !old->asks)
+            continue;
+        Message *message = txn_edit(txn, &message_table, old);
+        message->stale_at = MIN(old->stale_at, txn_now(txn));
+        message->asks = false;
+        outbox_put(txn, message);
+    }
 }
 
 static Time gives_up_at(const Message *message)

@@ -41,17 +41,19 @@ typedef struct {
     const char *recipient, *title, *body; /* only while it is on its way */
     const char *reply_to;                 /* the mutation that takes an answer, or NULL */
     Id also;                              /* the next message that carries the same letter */
+    Id subscriber;                        /* whose subscription the recipient of a push is */
     MessageState state;
     const char *trouble; /* why it failed or is late, in a few words for staff */
     Time stale_at, sent_at;
     Time due_at;    /* when a node should next work on it */
     Time forget_at; /* when all trace of the recipient goes */
     Time tidy_at;   /* when the scheduler next gives it up, or forgets */
-    bool to_phone, can_wait, unvouched;
+    bool to_phone, can_wait, unvouched, asks;
 
     /* See delivery.h. */
     Id claim, attempt; /* the last claim, and the last that was made to send it */
     int64_t tries;     /* claims since it was posted, or since it was sent */
+    int64_t repeats;   /* attempts that followed one in doubt */
     Time attempted_at;
     const char *provider_id;
 
@@ -73,9 +75,11 @@ typedef struct {
     const char *title;   /* a mail's subject line; without one, the site's name */
     const char *body;    /* one line, whole without the title */
     const char *link;    /* follows the body in a text or a mail; may be NULL */
+    const char *alert;   /* what a push says in place of the body; may be NULL */
     const MutationType *reply_to; /* takes ReplyArgs; may be NULL */
     Time stale_at;
     bool can_wait; /* behind messages that someone is standing by for */
+    bool asks;     /* until it is dropped, a reply is to it, even if other letters have followed */
 
     /* A stranger typed the contact and has paid nothing, so the caps are tighter. */
     bool unvouched;
@@ -93,18 +97,22 @@ extern const Shape reply_args_shape;
  * "@" is for mail, and must pass mail_address(); any other is taken for a phone number. */
 bool outbox_reaches(const Txn *txn, const char *contact, const char *pager);
 
-/* The new message's id, or none when there is no way to send it. */
+/* The id of the first message that carries it, or none when there is no way to send it. The pushes
+ * follow by `also`. */
 Id outbox_post(Txn *txn, const Letter *letter);
 
 /* Posts a struct as JSON to the operator's webhook, if there is one. */
 void outbox_announce(Txn *txn, const char *topic, Id subject, const Shape *shape,
                      const void *value);
 
-/* Makes sure that no new attempt is made to send it. The id may be none. */
+/* Makes sure that no new attempt is made to send the letter. The id may be none. */
 void outbox_drop(Txn *txn, Id id);
 
 /* The message, or NULL. The id may be none. */
 const Message *outbox_get(Txn *txn, Id id);
+
+/* The same for the message that has come furthest with its letter. */
+const Message *outbox_furthest(Txn *txn, Id id);
 
 bool outbox_was_sent(const Message *message);
 bool outbox_is_on_its_way(const Message *message);

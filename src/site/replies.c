@@ -42,9 +42,14 @@ static bool invites_answer(const Message *message)
 
 const Message *replies_answered(List history)
 {
-    for (size_t i = history.count; i > 0; i--)
-        if (invites_answer(history.items[i - 1]))
-            return history.items[i - 1];
+    const Message *best = NULL;
+    for (size_t i = 0; i < history.count; i++) {
+        const Message *message = history.items[i];
+        if (invites_answer(message) && (!best || message->asks || !best->asks))
+            best = message;
+    }
+    if (best)
+        return best;
     return history.count ? history.items[history.count - 1] : NULL;
 }
 

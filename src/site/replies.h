@@ -10,7 +10,8 @@ Id replies_address(const Key *key, const char *e164);
 /* The messages of all sites that went to an address, oldest first. */
 List replies_history(Txn *txn, Id address);
 
-/* These take a history. The second gives the message that a text answers, or NULL. */
+/* These take a history. The second gives the message that a text answers, or NULL: the last that
+ * still asks, or else the last that takes answers. */
 bool replies_opted_out(List history);
 const Message *replies_answered(List history);
 

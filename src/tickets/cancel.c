@@ -1,6 +1,7 @@
 #include "tickets/cancel.h"
 
 #include "site/inbox.h"
+#include "site/mail_address.h"
 #include "site/outbox.h"
 #include "site/site.h"
 #include "site/staff.h"
@@ -53,16 +54,18 @@ static const char *money_news(Txn *txn, Money price, Money owed)
                 : to_card;
 }
 
-/* Usher sends no e-mail, so the operator's webhook hears of each buyer who cannot be texted. */
+/* The operator's webhook hears of each buyer whom Usher has no way to write to. */
 static void tell(Txn *txn, Cancellation *work, const Order *order, const char *news)
 {
     const Site *site = site_get(txn);
     Id message = ID_NONE;
-    if (site && words_is_phone(order->contact))
+    if (site && (words_is_phone(order->contact) || mail_address(order->contact, txn_pool(txn))))
         message = outbox_post(
             txn, &(Letter){.topic = "order.cancelled",
                            .subject = order->row.id,
                            .contact = order->contact,
+                           .title = pool_printf(txn_pool(txn), "Cancelled: %s",
+                                                show_name(txn, order->show)),
                            .body = pool_printf(txn_pool(txn), "%s: %s is cancelled.%s%s%s",
                                                site->name, show_name(txn, order->show), news,
                                                work->note ? " " : "", work->note ? work->note : ""),

@@ -21,7 +21,7 @@ static Time next_due(Txn *txn, const Party *party, Time sent_at)
 
 void paging_start_timer(Txn *txn, Party *party)
 {
-    const Message *page = outbox_get(txn, party->message);
+    const Message *page = outbox_furthest(txn, party->message);
     bool runs = !party->coming && (outbox_was_sent(page) || outbox_is_on_its_way(page));
     party->due_at = party->wake_at = runs ? next_due(txn, party, txn_now(txn)) : 0;
 }
@@ -46,7 +46,7 @@ void paging_page(Txn *txn, const Party *old, List tables, bool automatic)
 
 void paging_page_again(Txn *txn, const Party *old)
 {
-    bool was_told = old->pages > 1 || outbox_was_sent(outbox_get(txn, old->message));
+    bool was_told = old->pages > 1 || outbox_was_sent(outbox_furthest(txn, old->message));
     Party *party = txn_edit(txn, &party_table, old);
     party->pages += was_told;
     party->coming = false;
@@ -91,7 +91,7 @@ void paging_offer_later(Txn *txn)
 void paging_withdraw(Txn *txn, const Party *old)
 {
     step_turn_tables(txn, floor_tables_of(txn, old->row.id), DINING_FREE, ID_NONE);
-    const Message *page = outbox_get(txn, old->message);
+    const Message *page = outbox_furthest(txn, old->message);
     bool may_know =
         old->pages > 1 || outbox_was_sent(page) || (page && page->state == MESSAGE_SENDING);
     Party *party = step_restore(txn, old);
@@ -129,7 +129,7 @@ void paging_displace(Txn *txn, Id id)
 /* When a paged party's timer is really due, or 0 if its page was not sent. */
 static Time due_by_message(Txn *txn, const Party *party)
 {
-    const Message *page = outbox_get(txn, party->message);
+    const Message *page = outbox_furthest(txn, party->message);
     if (outbox_is_on_its_way(page))
         return txn_now(txn) + message_check;
     return outbox_was_sent(page) ? MAX(party->due_at, next_due(txn, party, page->sent_at)) : 0;

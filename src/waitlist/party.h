@@ -70,4 +70,5 @@ extern const MutationType party_undo;
 
 /* AnswerArgs. "Coming" stops a paged party's timers, and brings a no-show back at the head. */
 extern const MutationType party_answer;
-extern const MutationType party_reply; /* ReplyArgs: the same, as a guest wrote it */
+extern const MutationType party_subscribe; /* Subscription, from the party's own link */
+extern const MutationType party_reply;     /* ReplyArgs: the same, as a guest wrote it */

@@ -36,7 +36,8 @@ static Standing *make(Txn *txn, const Party *party)
     const Message *message = outbox_get(txn, party->message);
     List tables =
         party->table_names && !party->ended_at ? floor_tables_of(txn, party->row.id) : (List){0};
-    bool is_told = outbox_was_sent(message) || (outbox_is_on_its_way(message) && !message->trouble);
+    const Message *best = outbox_furthest(txn, party->message);
+    bool is_told = outbox_was_sent(best) || (outbox_is_on_its_way(best) && !best->trouble);
     Standing *standing = TXN_NEW(txn, Standing);
     *standing = (Standing){
         .party = *party,

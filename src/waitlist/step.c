@@ -1,6 +1,7 @@
 #include "waitlist/step.h"
 
 #include "site/site.h"
+#include "site/subscription.h"
 #include "site/terminal.h"
 #include "waitlist/habit.h"
 #include "waitlist/night.h"
@@ -110,6 +111,7 @@ const Party *step_end(Txn *txn, Party *party)
     txn_put(txn, &party_table, party);
     step_turn_tables(txn, floor_tables_of(txn, party->row.id), DINING_FREE, ID_NONE);
     outbox_drop(txn, party->message);
+    subscription_end(txn, party->row.id, NULL);
     habit_learn(txn, party);
     return party;
 }

@@ -15,11 +15,14 @@ static const char *const blank_names[BLANKS] = {"{name}", "{size}",     "{site}"
 static const struct {
     const char *topic;
     Time fresh_for;
+    const char *alert; /* for a push, which cannot be replied to */
 } kinds[] = {
     [TEXT_JOINED] = {"party.joined", MINUTES(10)},
-    [TEXT_PAGED] = {"party.paged", MINUTES(3)},
-    [TEXT_PAGED_AGAIN] = {"party.paged-again", MINUTES(3)},
-    [TEXT_WITHDRAWN] = {"party.withdrawn", MINUTES(10)},
+    [TEXT_PAGED] = {"party.paged", MINUTES(3), "Your table is ready. Tap to answer."},
+    [TEXT_PAGED_AGAIN] = {"party.paged-again", MINUTES(3),
+                          "Your table is still waiting. Tap to answer."},
+    [TEXT_WITHDRAWN] = {"party.withdrawn", MINUTES(10),
+                        "Sorry, your table is not ready after all. You keep your place."},
 };
 
 static Blank blank_at(const char *text)
@@ -92,18 +95,28 @@ static const char *compose(Txn *txn, const Party *party, TextKind kind)
     return pool_adopt(txn_pool(txn), g_string_free(body, FALSE));
 }
 
+/* A number that a guest typed stays unvouched until a host changes it. */
+static bool is_unvouched(Txn *txn, const Party *party, TextKind kind)
+{
+    const Message *last = outbox_get(txn, party->message);
+    return kind == TEXT_JOINED ? role_in(txn_actor(txn)->role, ROLES_GUESTS)
+                               : last && last->unvouched;
+}
+
 void texts_send(Txn *txn, Party *party, TextKind kind)
 {
+    Letter letter = {.topic = kinds[kind].topic,
+                     .subject = party->row.id,
+                     .contact = party->phone,
+                     .pager = party->pager,
+                     .subscriber = kinds[kind].alert ? party->row.id : ID_NONE,
+                     .alert = kinds[kind].alert,
+                     .reply_to = &party_reply,
+                     .asks = kind == TEXT_PAGED || kind == TEXT_PAGED_AGAIN,
+                     .unvouched = is_unvouched(txn, party, kind),
+                     .stale_at = txn_made_at(txn) + kinds[kind].fresh_for};
+    if (outbox_reaches(txn, party->phone, party->pager))
+        letter.body = compose(txn, party, kind);
     outbox_drop(txn, party->message);
-    party->message = ID_NONE;
-    if (!outbox_reaches(txn, party->phone, party->pager))
-        return;
-    party->message =
-        outbox_post(txn, &(Letter){.topic = kinds[kind].topic,
-                                   .subject = party->row.id,
-                                   .contact = party->phone,
-                                   .pager = party->pager,
-                                   .body = compose(txn, party, kind),
-                                   .reply_to = &party_reply,
-                                   .stale_at = txn_made_at(txn) + kinds[kind].fresh_for});
+    party->message = outbox_post(txn, &letter);
 }

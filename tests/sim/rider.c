@@ -28,7 +28,7 @@ static void plan(const Riders *riders, Rider *rider)
     *rider = (Rider){0};
     if (pending.count)
         rider->trip = trip_plan(rig.server, pending.items[sim_roll((int)pending.count)],
-                                riders->provider, SECONDS(10));
+                                riders->provider, &CAPS_DEFAULT, SECONDS(10));
     bool sound = store_end(rig.server, NULL);
     if (!node_leave(&sim.server) || !sound)
         g_clear_pointer(&rider->trip.call, call_free);
