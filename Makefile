@@ -19,10 +19,10 @@ PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc
 PACKAGES_bench := openssl
 
 # Expanded only inside recipes, after the packages are there.
-COMMON_LIBS := glib-2.0 sqlite3 libsodium jansson
+COMMON_LIBS := glib-2.0 sqlite3 libsodium jansson libqrencode
 SERVER_LIBS := libevent libevent_openssl openssl libpq libcurl
 PHONE_LIBS := -lphonenumber -lprotobuf -lstdc++
-TERMINAL_LIBS := ncursesw libcurl libqrencode
+TERMINAL_LIBS := ncursesw libcurl
 libs = $(shell pkg-config --libs $(COMMON_LIBS) $(1)) -lcsv -lm -pthread
 INCLUDES = -Isrc -I. $(patsubst -I%,-isystem %,$(filter -I%, \
     $(shell pkg-config --cflags $(COMMON_LIBS) $(SERVER_LIBS) $(TERMINAL_LIBS))))

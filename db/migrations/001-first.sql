@@ -213,12 +213,14 @@ CREATE TABLE orders (
     show uuid NOT NULL, state text NOT NULL, seats text NOT NULL, quantity bigint NOT NULL,
     total bigint NOT NULL, tender text, seller uuid, expires_at bigint, sold_at bigint,
     lines text NOT NULL, name text, from_stock smallint NOT NULL DEFAULT 0, exchanged_from uuid,
-    collected_at bigint, contact text,
+    collected_at bigint, contact text, pass uuid, origin uuid,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX orders_changes ON orders (site, version, id);
 CREATE INDEX orders_held ON orders (expires_at, id, site, show) WHERE state = 'held';
 CREATE INDEX orders_sold ON orders (site, show, id) WHERE state = 'sold';
+CREATE INDEX orders_by_pass ON orders (site, pass, id) WHERE pass IS NOT NULL;
+CREATE INDEX orders_by_origin ON orders (site, origin, expires_at, id) WHERE origin IS NOT NULL;
 CREATE INDEX orders_with_contact ON orders (site, show, id) WHERE contact IS NOT NULL;
 
 CREATE TABLE order_words (

@@ -89,6 +89,7 @@ extern const MutationType card_retry, card_cancel, card_see; /* ById */
 extern const MutationType reader_set;
 extern const Action card_query, order_cards_query, readers_query;
 
+extern const Reason reason_no_cards;
 extern const Domain cards_domain;
 
 /* The terminal's reader, or NULL. */

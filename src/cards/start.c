@@ -4,13 +4,13 @@
 #include "site/site.h"
 #include "tickets/show.h"
 
-static const Reason no_cards = {409, "no_cards", "Cards cannot be taken here"};
+const Reason reason_no_cards = {409, "no_cards", "Cards cannot be taken here"};
 static const Reason card_busy = {409, "card_busy", "Another card payment is under way"};
 
 static bool is_payable(Txn *txn, const Order *order)
 {
     if (!(txn_channels(txn) & CHANNEL_SET(CHANNEL_CARDS)))
-        return txn_refuse(txn, &no_cards, "The server has no Stripe account.");
+        return txn_refuse(txn, &reason_no_cards, "The server has no Stripe account.");
     if (order->state != ORDER_HELD && order->state != ORDER_EXPIRED)
         return order_refuse_state(txn, order);
     if (!order_is_live(txn, order))
@@ -69,7 +69,8 @@ static const void *charge(Txn *txn, const void *args)
         return NULL;
     card->reader = reader_of(txn, card->terminal);
     if (!card->reader)
-        return txn_refuse(txn, &no_cards, "This till has no reader; a manager can give it one.");
+        return txn_refuse(txn, &reason_no_cards,
+                          "This till has no reader; a manager can give it one.");
     List others = txn_list(txn, (Scan){.index = &cards_at_readers});
     for (size_t i = 0; i < others.count; i++)
         if (g_str_equal(((const Card *)others.items[i])->reader, card->reader))

@@ -44,6 +44,7 @@ static Verdict read_guest(Call *call, const Config *config)
     if (guest.expires_at && clock_now() >= guest.expires_at)
         return verdict_refuse(call->pool, &reason_unauthorized, "The pass has expired.");
     call->actor = (Actor){.id = guest.id, .role = guest.role, .show = guest.show};
+    route_suit(&call->route, guest.role);
     call->is_known = true;
     if (call->route.action->is_public || role_in(guest.role, call->route.action->roles))
         return (Verdict){0};

@@ -109,3 +109,18 @@ Verdict route_find(const char *method, const char *path, Pool *pool, Route *rout
         return verdict_refuse(pool, &wrong_method, "This path does not take %s.", method);
     return verdict_refuse(pool, &reason_not_found, "There is no such path.");
 }
+
+void route_suit(Route *route, Role role)
+{
+    const Action *found = route->action;
+    if (!route->mutation || found->is_public || role_in(role, found->roles))
+        return;
+    for (const MutationType *const *type = registry_mutations(); *type; type++) {
+        const Action *action = &(*type)->action;
+        if (role_in(role, action->roles) && !g_strcmp0(action->route, found->route) &&
+            g_str_equal(action->method, found->method)) {
+            route->mutation = *type;
+            route->action = action;
+        }
+    }
+}

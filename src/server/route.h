@@ -25,3 +25,6 @@ typedef struct {
 
 /* Gives a verdict with status 0, and the route with its texts in the pool; or a 404 or 405. */
 Verdict route_find(const char *method, const char *path, Pool *pool, Route *route);
+
+/* Mutations may share a method and a path. Turns to the one that is for this role, if any is. */
+void route_suit(Route *route, Role role);

@@ -133,6 +133,8 @@ Actor staff_vouch(Txn *txn, Actor actor)
 
 const char *staff_name(Txn *txn, Id id)
 {
+    if (id_equal(id, ACTOR_ANYONE.id))
+        return "Online";
     const Staff *staff = txn_get(txn, &staff_table, id);
     const Terminal *terminal = staff ? NULL : txn_get(txn, &terminal_table, id);
     return staff ? staff->name : terminal ? terminal->name : "the API";

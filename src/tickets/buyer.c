@@ -1,8 +1,11 @@
 #include "tickets/buyer.h"
 
 #include "base/text.h"
+#include "site/guest.h"
+#include "site/outbox.h"
 #include "site/site.h"
 #include "tickets/refund.h"
+#include "tickets/show.h"
 #include "tickets/words.h"
 
 enum { BATCH_ORDERS = 200 };
@@ -63,6 +66,27 @@ void order_set_buyer(Txn *txn, Order *order, Buyer buyer)
     const Erasure *erasure = txn_get(txn, &erasure_table, order->show);
     if (!erasure || !erasure->due_at)
         set_due(txn, order->show, next_look(txn, order->show));
+}
+
+void buyer_send_link(Txn *txn, const Order *sold)
+{
+    if (id_is_none(sold->pass) || !sold->contact)
+        return;
+    const Site *site = site_get(txn);
+    const char *link = guest_link(txn, ROLE_BUYER, sold->row.id);
+    if (!site || !link)
+        return;
+    const char *title = pool_printf(txn_pool(txn), "Your ticket%s for %s",
+                                    text_plural(sold->quantity), show_name(txn, sold->show));
+    outbox_post(txn, &(Letter){.topic = "order.sold",
+                               .subject = sold->row.id,
+                               .contact = sold->contact,
+                               .title = title,
+                               .body = pool_printf(txn_pool(txn), "%s: %s.", site->name, title),
+                               .link = link,
+                               .stale_at = txn_now(txn) + DAYS(1),
+                               .can_wait = true,
+                               .unvouched = !sold->total});
 }
 
 static const Order *change(Txn *txn, const Order *old, Buyer buyer)

@@ -11,6 +11,9 @@ typedef struct {
 /* Works offline, and answers with a Sale. */
 extern const MutationType order_edit;
 
+/* Sends the link to the tickets of an order that began online and is now sold. */
+void buyer_send_link(Txn *txn, const Order *sold);
+
 extern const Table erasure_table;
 extern const Deadline erasure_deadline;
 

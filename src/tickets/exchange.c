@@ -39,8 +39,10 @@ static const Order *take_new(Txn *txn, const ExchangeArgs *args, const Order *ol
         terms.types = same_types(txn, show, tickets);
     const Order *held = order_take(txn, &wish, terms, (Buyer){old->name, old->contact});
     Order *order = held ? txn_edit(txn, &order_table, held) : NULL;
-    if (order)
-        order->exchanged_from = old->row.id;
+    if (!order)
+        return NULL;
+    order->exchanged_from = old->row.id;
+    order->pass = old->pass;
     return order;
 }
 

@@ -1,6 +1,7 @@
 #include "tickets/order.h"
 
 #include "base/text.h"
+#include "tickets/buyer.h"
 #include "tickets/payback.h"
 #include "tickets/show.h"
 #include "tickets/stock.h"
@@ -21,6 +22,7 @@ const Order *order_end_hold(Txn *txn, const Order *old, OrderState state)
         return old;
     Order *order = txn_edit(txn, &order_table, old);
     order->state = state;
+    order->origin = ID_NONE;
     return txn_put(txn, &order_table, order);
 }
 
@@ -171,11 +173,13 @@ const Sale *order_complete(Txn *txn, const Order *held, List shares)
     order->seller = txn_actor(txn)->id;
     order->sold_at = txn_now(txn);
     order->expires_at = 0;
+    order->origin = ID_NONE;
     txn_put(txn, &order_table, order);
     List tickets = ticket_make_all(txn, order);
     for (size_t i = 0; i < tickets.count; i++)
         txn_put(txn, &ticket_table, (void *)tickets.items[i]);
     ticket_count_sold(txn, order->show, order->quantity);
+    buyer_send_link(txn, order);
     return ticket_sale(txn, order, tickets, payment_record_all(txn, order, shares));
 }
 

@@ -144,6 +144,30 @@ Money price_try(Txn *txn, const Show *show, Terms terms, Order order)
     return add_lines(txn, pricing, terms.types, &order, lines) ? order.total : -1;
 }
 
+static void add_to_menu(Txn *txn, Pricing pricing, const char *category, GPtrArray *menu)
+{
+    List types = price_types(txn, pricing.show);
+    for (size_t i = 0; i + 1 < types.count; i++) {
+        Charge *charge = TXN_NEW(txn, Charge);
+        if (charge_for(txn, pricing, category, types.items[i], charge))
+            g_ptr_array_add(menu, charge);
+    }
+}
+
+List price_menu(Txn *txn, const Show *show)
+{
+    Pricing pricing = {show, list_of(txn, show), 0, true};
+    const Hall *hall = pricing.list->prices.count ? txn_get(txn, &hall_table, show->hall) : NULL;
+    const Plan *plan = hall ? hall_plan(txn, show->hall) : NULL;
+    GPtrArray *menu = g_ptr_array_new();
+    for (size_t i = 0; plan && i < plan->category_count; i++)
+        add_to_menu(txn, pricing, pool_text(txn_pool(txn), text_or_null(plan->categories[i])),
+                    menu);
+    if (!plan || hall->standing > 0)
+        add_to_menu(txn, pricing, plan ? HALL_STANDING : NULL, menu);
+    return shape_list(menu, txn_pool(txn));
+}
+
 static bool is_same_charge(Charge a, Charge b)
 {
     return g_str_equal(a.type, b.type) && g_strcmp0(a.category, b.category) == 0 &&

@@ -63,6 +63,9 @@ bool price_quote(Txn *txn, const Show *show, Terms terms, Order *order);
 /* The total alone, or -1 in place of a refusal. */
 Money price_try(Txn *txn, const Show *show, Terms terms, Order order);
 
+/* What a place costs: a Charge for each seat category and each type but comp. */
+List price_menu(Txn *txn, const Show *show);
+
 /* price_quote() for a sale, in which comps, discounts and house seats need a supervisor. */
 bool price_order(Txn *txn, const Show *show, Terms terms, Order *order);
 

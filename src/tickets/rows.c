@@ -27,13 +27,13 @@ const Table show_table = {
 const Index shows_by_start = {.table = &show_table, .name = "shows_by_start", .order = "starts_at"};
 
 static const Field line_fields[] = {CHARGE_FIELDS(OrderLine), FIELD(OrderLine, count, INT)};
-static const Shape line_shape = SHAPE(OrderLine, line_fields);
+const Shape order_line_shape = SHAPE(OrderLine, line_fields);
 
-static const char *const order_states[] = {"held", "sold", "released", "expired", "refunded", NULL};
+const char *const order_state_names[] = {"held", "sold", "released", "expired", "refunded", NULL};
 static const Field order_fields[] = {
     ROW_ID,
     FIELD(Order, show, ID),
-    FIELD(Order, state, ENUM, .names = order_states),
+    FIELD(Order, state, ENUM, .names = order_state_names),
     FIELD(Order, seats, SEATS),
     FIELD(Order, quantity, INT),
     FIELD(Order, total, INT),
@@ -41,15 +41,17 @@ static const Field order_fields[] = {
     FIELD(Order, seller, ID),
     FIELD(Order, expires_at, TIME),
     FIELD(Order, sold_at, TIME),
-    FIELD(Order, lines, LIST, .shape = &line_shape),
+    FIELD(Order, lines, LIST, .shape = &order_line_shape),
     FIELD(Order, name, TEXT),
     FIELD(Order, from_stock, BOOL),
     FIELD(Order, exchanged_from, ID),
     FIELD(Order, collected_at, TIME),
 
     FIELD(Order, contact, TEXT, PERSONAL),
+    FIELD(Order, pass, ID),
+    FIELD(Order, origin, ID, .hidden_from = ROLES_BUT_OWNER),
 };
-enum { FIELDS_PAST_OUTLINE = 1 };
+enum { FIELDS_PAST_OUTLINE = 3 };
 const Shape order_outline_shape = {.size = sizeof(Order),
                                    .fields = order_fields,
                                    .count = G_N_ELEMENTS(order_fields) - FIELDS_PAST_OUTLINE};
@@ -69,6 +71,13 @@ const Index orders_held = {ORDERS_HELD, .all_sites = true};
 const Index orders_held_of_show = {ORDERS_HELD, .match = "show"};
 const Index orders_sold_of_show = {
     .table = &order_table, .name = "orders_sold", .match = "show", .where = "state = 'sold'"};
+const Index orders_of_pass = {
+    .table = &order_table, .name = "orders_by_pass", .match = "pass", .where = "pass IS NOT NULL"};
+const Index orders_held_from = {.table = &order_table,
+                                .name = "orders_by_origin",
+                                .match = "origin",
+                                .where = "origin IS NOT NULL",
+                                .order = "expires_at"};
 
 #define NOT_AT_DOOR .hidden_from = ROLE_SET(ROLE_DOOR)
 

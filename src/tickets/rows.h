@@ -38,6 +38,8 @@ typedef struct {
 /* "Refunded" is for an order with no ticket left. */
 typedef enum { ORDER_HELD, ORDER_SOLD, ORDER_RELEASED, ORDER_EXPIRED, ORDER_REFUNDED } OrderState;
 
+extern const char *const order_state_names[];
+
 /* An order's seats change only with the show's plan. One that is "held" has lapsed once now >=
  * expires_at. */
 typedef struct {
@@ -56,6 +58,8 @@ typedef struct {
     bool from_stock; /* its seller sold it from an allotment */
     Id exchanged_from;
     Time collected_at;
+    Id pass;   /* with which a guest held it online; an exchange hands it on */
+    Id origin; /* that guest's Actor.origin, while it is held */
 } Order;
 
 typedef enum { TICKET_VALID, TICKET_CLASH, TICKET_REFUNDED } TicketState;
@@ -112,6 +116,7 @@ typedef struct {
 
 /* An order without its contact, as a receipt may keep it. */
 extern const Shape order_outline_shape;
+extern const Shape order_line_shape;
 extern const Shape show_shape, order_shape, ticket_shape, allotment_shape;
 extern const Table show_table, order_table, ticket_table, allotment_table;
 
@@ -119,6 +124,8 @@ extern const Index shows_by_start;
 extern const Index orders_held;         /* of all sites, by expiry */
 extern const Index orders_held_of_show; /* by expiry */
 extern const Index orders_sold_of_show;
+extern const Index orders_of_pass;
+extern const Index orders_held_from; /* one origin, by expiry */
 extern const Index tickets_of_order, tickets_seated_of_show, tickets_by_code;
 extern const Index allotments_of_show, allotments_open;
 
