@@ -1,6 +1,7 @@
 /* The public list of shows: each site's earliest, merged. */
 #include "catalogue/catalogue.h"
 #include "catalogue/poster.h"
+#include "room/room.h"
 #include "tickets/hall.h"
 #include "tickets/show.h"
 
@@ -9,7 +10,7 @@ typedef struct {
     const char *title, *rating, *cinema, *cinema_name, *screen, *local_time;
     int64_t minutes;
     Time starts_at;
-    bool sold_out;
+    bool sold_out, on_sale;
 } Showing;
 
 static const Field showing_fields[] = {
@@ -24,6 +25,7 @@ static const Field showing_fields[] = {
     FIELD(Showing, starts_at, TIME),
     FIELD(Showing, local_time, TEXT),
     FIELD(Showing, sold_out, BOOL),
+    FIELD(Showing, on_sale, BOOL),
 };
 static const Shape showing_shape = SHAPE(Showing, showing_fields);
 PAGE_SHAPE(page_shape, showing_shape);
@@ -109,6 +111,7 @@ static const Showing *showing_of(Txn *outside, const Show *show, const Site *sit
         .local_time =
             pool_adopt(txn_pool(txn), clock_local(show->starts_at, site->timezone, "%F %R")),
         .sold_out = show->sold >= show->capacity,
+        .on_sale = room_of(txn, show) != NULL,
     };
     return showing;
 }

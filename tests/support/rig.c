@@ -65,6 +65,7 @@ Store *rig_open_store(const char *path, Key key, RigFaults *faults)
                      (World){.clock = read_clock,
                              .random = fill_randomly,
                              .key = key,
+                             .public_url = faults == &rig.faults ? rig.public_url : NULL,
                              .channels = faults == &rig.faults ? rig.channels : 0});
 }
 

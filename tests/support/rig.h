@@ -16,8 +16,9 @@ enum { RIG_SEATS = 100 };
 
 typedef struct {
     Time now;
-    unsigned channels; /* of the server, from its next start */
-    size_t page_rows;  /* of a pull */
+    unsigned channels;      /* of the server, from its next start */
+    const char *public_url; /* likewise */
+    size_t page_rows;       /* of a pull */
     GRand *random;
     Key key;
     Store *server;
