@@ -182,14 +182,15 @@ static Remark state_of(App *app, const BoardParty *queued, const Party *party)
     if (!queued)
         return (Remark){party_text_fate(app, party), STYLE_STRONG};
     const Standing *standing = &queued->standing;
+    const char *trouble =
+        standing->message_trouble ? APP_TEXT(app, " (%s)", standing->message_trouble) : "";
     if (party->state == PARTY_WAITING)
-        return (Remark){APP_TEXT(app, "waiting%s", party_text_outcome(app, standing)),
+        return (Remark){APP_TEXT(app, "waiting%s%s", party_text_outcome(app, standing), trouble),
                         standing->problem ? STYLE_BAD : STYLE_STRONG};
     Remark page = party_text_page(app, standing);
-    const char *timer = party_text_timer(app, party), *trouble = standing->message_trouble;
+    const char *timer = party_text_timer(app, party);
     page.text = APP_TEXT(app, "paged at %s%s; %s%s%s%s", app_time(app, party->paged_at, "%H:%M"),
-                         party_text_outcome(app, standing), page.text,
-                         trouble ? APP_TEXT(app, " (%s)", trouble) : "", timer ? "; " : "",
+                         party_text_outcome(app, standing), page.text, trouble, timer ? "; " : "",
                          timer ? timer : "");
     return page;
 }

@@ -65,7 +65,7 @@ Remark party_text_page(App *app, const Standing *standing)
         party_text_is_pending(app, party))
         return app_is_online(app) ? (Remark){"sending", STYLE_WARNING}
                                   : (Remark){"CALL ALOUD", STYLE_BAD};
-    const Message *message = outbox_get(app->txn, party->message);
+    const Message *message = outbox_furthest(app->txn, party->message);
     if (standing->call_aloud || !message)
         return (Remark){message && message->state == MESSAGE_FAILED ? "failed: CALL ALOUD"
                                                                     : "CALL ALOUD",

@@ -56,15 +56,30 @@ const char *settings_text(GKeyFile *file, const char *group, const char *name, P
     return value && *g_strstrip(value) ? value : NULL;
 }
 
-bool settings_seconds(GKeyFile *file, const char *group, const char *name, int most, Time *time,
-                      GError **error)
+const char *const *settings_list(GKeyFile *file, const char *group, const char *name, Pool *pool)
+{
+    const char *text = settings_text(file, group, name, pool);
+    char **values = text ? pool_adopt(pool, g_strsplit(text, ",", 0)) : NULL;
+    for (char **value = values; value && *value; value++)
+        g_strstrip(pool_adopt(pool, *value));
+    return (const char *const *)values;
+}
+
+bool settings_count(GKeyFile *file, const char *group, const char *name, int most, int64_t *count,
+                    GError **error)
 {
     g_autoptr(Pool) pool = pool_new();
     const char *text = settings_text(file, group, name, pool);
-    gint64 seconds = *time / SECONDS(1);
-    if (text && !g_ascii_string_to_signed(text, 10, 1, most, &seconds, NULL))
-        return error_set(error, ERROR_INPUT, SETTINGS_FILE ": \"%s\" must be from 1 to %d", name,
-                         most);
+    return !text || g_ascii_string_to_signed(text, 10, 1, most, count, NULL) ||
+           error_set(error, ERROR_INPUT, SETTINGS_FILE ": \"%s\" must be from 1 to %d", name, most);
+}
+
+bool settings_seconds(GKeyFile *file, const char *group, const char *name, int most, Time *time,
+                      GError **error)
+{
+    int64_t seconds = *time / SECONDS(1);
+    if (!settings_count(file, group, name, most, &seconds, error))
+        return false;
     *time = SECONDS(seconds);
     return true;
 }

@@ -17,6 +17,12 @@ bool settings_is_stripe(const char *group);
 /* The value without spaces around it, in the pool; NULL when it is missing or empty. */
 const char *settings_text(GKeyFile *file, const char *group, const char *name, Pool *pool);
 
-/* Reads from 1 to `most` seconds. Leaves `time` as it is when the setting is missing. */
+/* The same for values with commas between, ending in NULL. */
+const char *const *settings_list(GKeyFile *file, const char *group, const char *name, Pool *pool);
+
+/* These read a number from 1 to `most`, and leave the value as it is when the setting is missing.
+ */
+bool settings_count(GKeyFile *file, const char *group, const char *name, int most, int64_t *count,
+                    GError **error);
 bool settings_seconds(GKeyFile *file, const char *group, const char *name, int most, Time *time,
                       GError **error);

@@ -96,11 +96,12 @@ static const char *compose(Txn *txn, const Party *party, TextKind kind)
 }
 
 /* A number that a guest typed stays unvouched until a host changes it. */
-static bool is_unvouched(Txn *txn, const Party *party, TextKind kind)
+static bool is_unvouched(Txn *txn, const Party *party)
 {
     const Message *last = outbox_get(txn, party->message);
-    return kind == TEXT_JOINED ? role_in(txn_actor(txn)->role, ROLES_GUESTS)
-                               : last && last->unvouched;
+    return last ? last->unvouched
+                : role_in(txn_actor(txn)->role, ROLES_GUESTS) &&
+                      party->joined_at == txn_made_at(txn);
 }
 
 void texts_send(Txn *txn, Party *party, TextKind kind)
@@ -113,7 +114,7 @@ void texts_send(Txn *txn, Party *party, TextKind kind)
                      .alert = kinds[kind].alert,
                      .reply_to = &party_reply,
                      .asks = kind == TEXT_PAGED || kind == TEXT_PAGED_AGAIN,
-                     .unvouched = is_unvouched(txn, party, kind),
+                     .unvouched = is_unvouched(txn, party),
                      .stale_at = txn_made_at(txn) + kinds[kind].fresh_for};
     if (outbox_reaches(txn, party->phone, party->pager))
         letter.body = compose(txn, party, kind);

@@ -66,6 +66,7 @@ Store *rig_open_store(const char *path, Key key, RigFaults *faults)
                              .random = fill_randomly,
                              .key = key,
                              .public_url = faults == &rig.faults ? rig.public_url : NULL,
+                             .push = faults == &rig.faults ? rig.push : NULL,
                              .channels = faults == &rig.faults ? rig.channels : 0});
 }
 

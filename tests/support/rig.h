@@ -18,6 +18,7 @@ typedef struct {
     Time now;
     unsigned channels;      /* of the server, from its next start */
     const char *public_url; /* likewise */
+    const PushSetup *push;  /* the same */
     size_t page_rows;       /* of a pull */
     GRand *random;
     Key key;
