@@ -74,6 +74,10 @@ bool calendar_read_ahead(const char *text, const char *zone_name, Time now, Time
                          GError **error)
 {
     g_autofree char *lower = g_ascii_strdown(text, -1);
+    if (g_str_equal(lower, "now")) {
+        *time = now;
+        return true;
+    }
     g_autoptr(GRegex) pattern = g_regex_new(PATTERN, 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(pattern, lower, 0, &match))

@@ -31,8 +31,7 @@ static bool is_over(Txn *txn, const Show *show)
     return show->cancelled_at || show->starts_at <= txn_now(txn);
 }
 
-/* A copy of the show's own room, or else of the one that the site gives it. */
-static Room *edit(Txn *txn, Id show)
+Room *room_edit(Txn *txn, Id show)
 {
     const Room *stored = txn_get(txn, &room_table, show);
     Room *room = txn_edit(txn, &room_table, stored ? stored : &usual);
@@ -46,7 +45,7 @@ static Room *edit(Txn *txn, Id show)
 
 const Room *room_of(Txn *txn, const Show *show)
 {
-    const Room *room = is_over(txn, show) ? NULL : edit(txn, show->row.id);
+    const Room *room = is_over(txn, show) ? NULL : room_edit(txn, show->row.id);
     return room && !room->closed ? room : NULL;
 }
 
@@ -68,7 +67,7 @@ static const void *set(Txn *txn, const void *args)
         return NULL;
     if (is_over(txn, show))
         return room_need(txn, show);
-    Room *room = edit(txn, show->row.id);
+    Room *room = room_edit(txn, show->row.id);
     shape_patch(&settings_shape, room, args);
     if (room->opens_at >= show->starts_at)
         return txn_refuse(txn, &reason_invalid, "\"opens_at\" must be before the show starts.");
@@ -81,7 +80,7 @@ static const void *set_paused(Txn *txn, const ById *args, bool paused)
     const Show *show = txn_need(txn, &show_table, args->id);
     if (!show || !room_need(txn, show))
         return NULL;
-    Room *room = edit(txn, args->id);
+    Room *room = room_edit(txn, args->id);
     room->paused = paused;
     return txn_put(txn, &room_table, room);
 }
@@ -101,7 +100,7 @@ static const void *close_room(Txn *txn, const void *args)
     const Show *show = txn_need(txn, &show_table, ((const ById *)args)->id);
     if (!show)
         return NULL;
-    Room *room = edit(txn, show->row.id);
+    Room *room = room_edit(txn, show->row.id);
     room->closed = true;
     room->paused = false;
     return txn_put(txn, &room_table, room);

@@ -33,3 +33,6 @@ extern const Domain room_domain;
  * not for the public, is cancelled or has started; room_need() then also refuses. */
 const Room *room_of(Txn *txn, const Show *show);
 const Room *room_need(Txn *txn, const Show *show);
+
+/* A copy of the show's own room, or else of the one that the site gives it, which may be closed. */
+Room *room_edit(Txn *txn, Id show);

@@ -20,6 +20,7 @@ typedef struct {
     void (*run)(Txn *txn, Call *call); /* on a reader */
     void (*then)(Call *call);          /* on the loop, which frees the call afterwards */
     void *work;                        /* in the call's pool */
+    bool is_quiet;                     /* of a desk's write: nobody is woken for it */
 } Errand;
 
 typedef struct {

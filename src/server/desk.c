@@ -1,8 +1,10 @@
 #include "server/desk.h"
 
+#include "server/lobby.h"
 #include "server/pages.h"
 
 const Desk *const desk_list[] = {
+    &lobby_desk,
     &pages_desk,
     NULL,
 };

@@ -97,7 +97,7 @@ static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, 
     for (guint i = 0; i < calls->len; i++) {
         Call *call = calls->pdata[i];
         if (call->errand.then) {
-            if (call->mutations->len && !call->verdict.status)
+            if (call->mutations->len && !call->verdict.status && !call->errand.is_quiet)
                 note_change(loop, call->route.site);
             call->errand.then(call);
             call_free(call);

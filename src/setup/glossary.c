@@ -49,6 +49,15 @@ const Term glossary[] = {
     {.name = "year", "Year", "Tells a remake from the first."},
     {.name = "code", "Code", "A chain's or a distributor's, the same at every site."},
 
+    {.name = "opens_at", "Sale opens", "Such as fri 10:00, 5 Mar 10:00 or now.", "at", WIDE},
+    {.name = "admit_per_second", "Rate", "How many visitors are let in each second.", "rate"},
+    {.name = "ticket_limit", "Most seats", "How many tickets one visitor may buy.", "limit"},
+    {.name = "pass_seconds", "Pass (s)", "Seconds that a visitor who is let in has to hold seats."},
+    {.name = "room.sale", "Sale", .column = column_sale},
+    {.name = "room.waiting", "Queue"},
+    {.name = "room.admitted", "Let in"},
+    {.name = "room.unsold", "Left"},
+
     {.name = "hall.seats",
      "Seats",
      "Rows by seats in each, such as 10x14; or give a file.",
@@ -123,6 +132,12 @@ const Term glossary[] = {
 
     {.name = "timezone", "Time zone", "Such as Europe/Helsinki.", WIDE},
     {.name = "listing", "Listing", "Whether the public catalogue has the site and its shows."},
+    {.name = "public_sales",
+     "Web sales",
+     "Whether guests may buy online for every show, not only those with a room."},
+    {.name = "public_joins",
+     "Web joins",
+     "Whether guests may join the waitlist from their own phones."},
     {.name = "city", "City", WIDE},
     {.name = "day_ends_hour", "Day ends", "The hour at which a business day ends, from 0 to 23."},
     {.name = "allotment_seats",

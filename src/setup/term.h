@@ -69,6 +69,7 @@ const char **term_choices(Txn *txn, const Term *term);
 /* Columns that no member holds. */
 const char *column_adult(Txn *txn, const void *row); /* of a show, by its price list */
 const char *column_sold(Txn *txn, const void *row);  /* of a show */
+const char *column_sale(Txn *txn, const void *row);  /* of an Onsale */
 const char *column_wheelchair(Txn *txn, const void *hall);
 const char *column_companion(Txn *txn, const void *hall);
 const char *column_house(Txn *txn, const void *hall);

@@ -38,7 +38,7 @@ typedef struct {
 } Topic;
 
 extern const Topic *const topics[]; /* ends in NULL */
-extern const Topic show_topic, hall_topic, price_topic, production_topic;
+extern const Topic show_topic, hall_topic, price_topic, production_topic, room_topic;
 extern const Topic site_topic, terminal_topic, allotment_topic, token_topic, staff_topic;
 extern const Topic table_topic, lot_topic, bidder_topic;
 

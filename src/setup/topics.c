@@ -7,9 +7,9 @@
 #include "waitlist/rows.h"
 
 const Topic *const topics[] = {
-    &show_topic,      &hall_topic,  &price_topic, &production_topic, &terminal_topic,
-    &allotment_topic, &staff_topic, &table_topic, &lot_topic,        &bidder_topic,
-    &token_topic,     &site_topic,  NULL,
+    &show_topic,      &hall_topic,  &price_topic, &production_topic, &room_topic,   &terminal_topic,
+    &allotment_topic, &staff_topic, &table_topic, &lot_topic,        &bidder_topic, &token_topic,
+    &site_topic,      NULL,
 };
 
 static bool has_rows(Txn *txn, const Table *table)

@@ -11,7 +11,8 @@
 #include <inttypes.h>
 
 #define SITE_TERMS                                                                                 \
-    "name city timezone day_ends_hour phone_days allotment_seats allotment_shows listing"
+    "name city timezone day_ends_hour phone_days allotment_seats allotment_shows listing "         \
+    "public_sales public_joins"
 
 static const Task site_tasks[] = {
     {"change", "Changed", 'c', &site_change, "Change the site's settings", .terms = SITE_TERMS},
