@@ -5,6 +5,7 @@
 #include "catalogue/catalogue.h"
 #include "door/scan.h"
 #include "room/room.h"
+#include "shop/shop.h"
 #include "site/site.h"
 #include "sync/receipt.h"
 #include "takings/shift.h"
@@ -14,10 +15,10 @@
 
 #include <string.h>
 
-static const Domain *const domains[] = {
-    &site_domain, &tickets_domain, &catalogue_domain, &after_sale_domain, &cards_domain,
-    &door_domain, &takings_domain, &waitlist_domain,  &auction_domain,    &room_domain,
-    NULL};
+static const Domain *const domains[] = {&site_domain,       &tickets_domain, &catalogue_domain,
+                                        &after_sale_domain, &cards_domain,   &shop_domain,
+                                        &door_domain,       &takings_domain, &waitlist_domain,
+                                        &auction_domain,    &room_domain,    NULL};
 
 typedef struct {
     GPtrArray *mutations, *queries, *pulled_tables;
