@@ -1,20 +1,17 @@
 #include "server/desk.h"
 
-<<<<<<< HEAD
 #include "server/lobby.h"
 #include "server/pages.h"
 
-    const Desk *const desk_list[] = {&lobby_desk,
-=======
+const Desk *const desk_list[] = {&lobby_desk,
 #include "server/maps.h"
 #include "server/pages.h"
 
-                                     const Desk *const desk_list[] = {
-                                         &maps_desk,
->>>>>>> front
-                                         &pages_desk,
-                                         NULL,
-                                     };
+                                 const Desk *const desk_list[] = {
+                                     &maps_desk,
+                                     &pages_desk,
+                                     NULL,
+                                 };
 
 struct Desks {
     void *states[G_N_ELEMENTS(desk_list)];
