@@ -1,17 +1,15 @@
 #include "server/desk.h"
 
 #include "server/lobby.h"
-#include "server/pages.h"
-
-const Desk *const desk_list[] = {&lobby_desk,
 #include "server/maps.h"
 #include "server/pages.h"
 
-                                 const Desk *const desk_list[] = {
-                                     &maps_desk,
-                                     &pages_desk,
-                                     NULL,
-                                 };
+const Desk *const desk_list[] = {
+    &lobby_desk,
+    &maps_desk,
+    &pages_desk,
+    NULL,
+};
 
 struct Desks {
     void *states[G_N_ELEMENTS(desk_list)];
