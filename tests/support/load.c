@@ -1,33 +1,20 @@
 #include "tests/support/load.h"
 
 #include "model/json.h"
+#include "tests/support/wires.h"
 
 #include <math.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <openssl/ssl.h>
 #include <string.h>
-#include <sys/epoll.h>
 #include <time.h>
-#include <unistd.h>
-
-enum { EVENTS_AT_ONCE = 256, RECORD_BYTES = 16 << 10 };
-
-typedef struct {
-    SSL *tls;
-    GString *reply;
-    double sent_at;
-} Connection;
 
 typedef struct {
     Load load;
     Venue *venue;
-    int epoll;
+    Wires *wires;
     GString *path, *body, *request;
     GRand *random;
     GArray *latencies;
     size_t sent;
-    GQueue idle; /* of Connection */
     double started_at, ends_at;
     LoadResult result;
 } Generator;
@@ -62,31 +49,7 @@ double load_quantile(GArray *values, double share)
     return g_array_index(values, double, (size_t)(share * (values->len - 1)));
 }
 
-static void open_connection(Generator *self, SSL_CTX *context, Connection *connection)
-{
-    struct sockaddr_in server = {.sin_family = AF_INET,
-                                 .sin_port = htons((uint16_t)self->venue->port),
-                                 .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    struct timeval patience = {.tv_sec = VENUE_PATIENCE_SECONDS};
-    struct epoll_event interest = {.events = EPOLLIN, .data.ptr = connection};
-    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    *connection = (Connection){.tls = SSL_new(context), .reply = g_string_new(NULL)};
-    check(fd >= 0 && setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) == 0 &&
-              setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) == 0 &&
-              connect(fd, (struct sockaddr *)&server, sizeof server) == 0 &&
-              SSL_set_fd(connection->tls, fd) && SSL_connect(connection->tls) == 1 &&
-              epoll_ctl(self->epoll, EPOLL_CTL_ADD, fd, &interest) == 0,
-          "connect");
-}
-
-static void close_connection(Connection *connection)
-{
-    close(SSL_get_fd(connection->tls));
-    SSL_free(connection->tls);
-    g_string_free(connection->reply, TRUE);
-}
-
-static void send_request(Generator *self, Connection *connection)
+static void send_request(Generator *self, double due)
 {
     self->load.write(self->load.context, self->sent++, g_string_truncate(self->path, 0),
                      g_string_truncate(self->body, 0));
@@ -99,71 +62,46 @@ static void send_request(Generator *self, Connection *connection)
                     self->path->str, self->load.token, g_rand_int(self->random),
                     g_rand_int(self->random), g_rand_int(self->random), g_rand_int(self->random),
                     self->body->len, self->body->str);
-    check(SSL_write(connection->tls, self->request->str, (int)self->request->len) > 0, "send");
+    wires_send(self->wires, self->request, NULL, due);
+}
+
+static bool is_stopped(const Load *load)
+{
+    return load->stop && *load->stop;
 }
 
 /* Sends what is due, and returns the seconds until more is: infinity if only an answer can tell. */
 static double send_due(Generator *self)
 {
     double rate = self->load.per_second;
-    while (self->idle.length && self->sent < self->load.count) {
+    while (wires_idle(self->wires) && !is_stopped(&self->load) && self->sent < self->load.count) {
         double now = load_clock(),
                due = rate > 0 ? self->started_at + (double)self->sent / rate : now;
         if (due >= self->ends_at || due > now)
             return due >= self->ends_at ? INFINITY : due - now;
-        Connection *connection = g_queue_pop_head(&self->idle);
-        connection->sent_at = due;
-        send_request(self, connection);
+        send_request(self, due);
     }
     return INFINITY;
 }
 
-static bool is_answered(const GString *reply)
+static void hear(void *context, Heard heard)
 {
-    static const char label[] = "Content-Length: ", gap[] = "\r\n\r\n";
-    const char *length = strstr(reply->str, label), *head_end = strstr(reply->str, gap);
-    return length && head_end &&
-           reply->len >= (size_t)(head_end - reply->str) + strlen(gap) +
-                             g_ascii_strtoull(length + strlen(label), NULL, 10);
-}
-
-static void receive(Generator *self, Connection *connection)
-{
-    do {
-        char record[RECORD_BYTES];
-        int size = SSL_read(connection->tls, record, sizeof record);
-        check(size > 0 || SSL_get_error(connection->tls, size) == SSL_ERROR_WANT_READ, "receive");
-        g_string_append_len(connection->reply, record, MAX(size, 0));
-    } while (SSL_has_pending(connection->tls));
-    if (!is_answered(connection->reply))
-        return;
-    double latency = load_clock() - connection->sent_at;
+    Generator *self = context;
+    double latency = load_clock() - heard.sent_at;
     g_array_append_val(self->latencies, latency);
-    if (g_str_has_prefix(connection->reply->str, "HTTP/1.1 201 "))
-        self->result.created++;
-    g_string_truncate(connection->reply, 0);
-    g_queue_push_tail(&self->idle, connection);
+    self->result.created += heard.status == 201;
     send_due(self);
 }
 
-static void measure(Generator *self, Connection *connections)
+static void measure(Generator *self)
 {
     clockid_t server_clock;
     check(clock_getcpuclockid(self->venue->server->pid, &server_clock) == 0, "find the server");
     double cpu_before = read_clock(server_clock);
     self->started_at = load_clock();
     self->ends_at = self->started_at + (double)self->load.seconds;
-    for (size_t i = 0; i < self->load.connections; i++)
-        g_queue_push_tail(&self->idle, &connections[i]);
-    for (double pause; isfinite(pause = send_due(self)) || self->latencies->len < self->sent;) {
-        struct epoll_event events[EVENTS_AT_ONCE];
-        int count = epoll_wait(self->epoll, events, EVENTS_AT_ONCE,
-                               (int)ceil(MIN(pause, VENUE_PATIENCE_SECONDS) * 1000));
-        check(count > 0 || isfinite(pause), "get an answer");
-        for (int i = 0; i < count; i++)
-            receive(self, events[i].data.ptr);
-    }
-    g_queue_clear(&self->idle);
+    for (double pause; isfinite(pause = send_due(self)) || self->latencies->len < self->sent;)
+        wires_hear(self->wires, pause, hear, self);
     self->result.seconds = load_clock() - self->started_at;
     self->result.server_cpu_seconds = read_clock(server_clock) - cpu_before;
     self->result.others = self->sent - self->result.created;
@@ -178,28 +116,17 @@ LoadResult load_run(Venue *venue, Load load)
     g_autoptr(GString) request = g_string_new(NULL);
     g_autoptr(GRand) random = g_rand_new();
     g_autoptr(GArray) latencies = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(Wires) wires = wires_open(venue, load.connections);
     load.token = load.token ? load.token : venue->owner_token;
     Generator self = {.load = load,
                       .venue = venue,
-                      .epoll = epoll_create1(EPOLL_CLOEXEC),
+                      .wires = wires,
                       .path = path,
                       .body = body,
                       .request = request,
                       .random = random,
                       .latencies = latencies};
-
-    /* The sockets block, so a read must come back after a record that is not an answer. */
-    SSL_CTX *context = SSL_CTX_new(TLS_client_method());
-    SSL_CTX_clear_mode(context, SSL_MODE_AUTO_RETRY);
-    SSL_CTX_set_read_ahead(context, 1);
-    g_autofree Connection *connections = g_new(Connection, load.connections);
-    for (size_t i = 0; i < load.connections; i++)
-        open_connection(&self, context, &connections[i]);
-    measure(&self, connections);
-    for (size_t i = 0; i < load.connections; i++)
-        close_connection(&connections[i]);
-    SSL_CTX_free(context);
-    close(self.epoll);
+    measure(&self);
     return self.result;
 }
 

@@ -5,6 +5,8 @@
 
 #include "tests/support/venue.h"
 
+#include <stdatomic.h>
+
 /* Appends the path, under the site unless it starts with /v1, and the body, of request number `n`.
  */
 typedef void LoadWriter(const void *context, size_t n, GString *path, GString *body);
@@ -12,8 +14,9 @@ typedef void LoadWriter(const void *context, size_t n, GString *path, GString *b
 typedef struct {
     const char *token; /* NULL for the owner's */
     size_t connections;
-    size_t count;    /* it stops sending after this many requests, */
-    int64_t seconds; /* or after this long, and then waits for the answers */
+    size_t count;            /* it stops sending after this many requests, */
+    int64_t seconds;         /* or after this long, */
+    const atomic_bool *stop; /* or once this, if given, is set; and then waits for the answers */
 
     /* 0 for as fast as answers come. Otherwise each request has its set time, from which its
      * latency counts even if no connection was free. */
