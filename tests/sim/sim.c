@@ -10,10 +10,10 @@ enum { STEPS = 3000, STEPS_PER_CHECK = 250, MAX_HEALING_ROUNDS = 3000 };
 enum { SEEDS_PER_RESTAURANT = 4, SEEDS_PER_SALE = 5 };
 
 static const Part *const all_parts[] = {
-    &network_part,        &machines_part, &callers_part,    &inbox_part,
-    &tickets_part,        &door_part,     &after_sale_part, &cards_part,
-    &waitlist_part,       &paging_part,   &courier_part,    &auction_part,
-    &auction_checks_part, &prices_part,   &takings_part,    &programme_part};
+    &network_part, &machines_part,   &callers_part, &inbox_part,          &tickets_part,
+    &door_part,    &after_sale_part, &cards_part,   &shop_part,           &waitlist_part,
+    &paging_part,  &courier_part,    &auction_part, &auction_checks_part, &prices_part,
+    &takings_part, &programme_part};
 
 /* Those of this run, ending in NULL. */
 static const Part *parts[G_N_ELEMENTS(all_parts) + 1];

@@ -38,6 +38,7 @@ extern const Part network_part, machines_part, callers_part, inbox_part, tickets
     after_sale_part, waitlist_part, paging_part, courier_part, auction_part, auction_checks_part,
     cards_part;
 extern const Part prices_part, takings_part, programme_part, door_part;
+extern const Part shop_part;
 
 typedef struct {
     Time now; /* the true time, which no node knows */

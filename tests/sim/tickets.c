@@ -167,9 +167,11 @@ static const Move moves[] = {
 };
 
 #define MAKES_ORDER                                                                                \
-    "accepted AND name IN ('order.hold', 'order.sell', 'order.record', 'order.exchange')"
+    "accepted AND name IN ('order.hold', 'shop.hold', 'order.sell', 'order.record',"               \
+    " 'order.exchange')"
 #define TAKES_MONEY                                                                                \
-    "accepted AND name IN ('order.pay', 'order.sell', 'order.record', 'order.exchange')"
+    "accepted AND (name IN ('order.pay', 'order.sell', 'order.record', 'order.exchange')"          \
+    " OR name = 'shop.pay' AND decided.body ->> 'state' = 'sold')"
 
 static const Check checks[] = {
     {.claim = "no seat has two valid tickets",
