@@ -50,6 +50,13 @@ double load_clock(void)
     return read_clock(CLOCK_MONOTONIC);
 }
 
+double load_cpu_seconds(GPid process)
+{
+    clockid_t clock;
+    check(clock_getcpuclockid(process, &clock) == 0, "find the server");
+    return read_clock(clock);
+}
+
 static int compare_values(const void *a, const void *b)
 {
     double first = *(const double *)a, second = *(const double *)b;
@@ -148,9 +155,7 @@ static void receive(Generator *self, Connection *connection)
 
 static void measure(Generator *self, Connection *connections)
 {
-    clockid_t server_clock;
-    check(clock_getcpuclockid(self->venue->server->pid, &server_clock) == 0, "find the server");
-    double cpu_before = read_clock(server_clock);
+    double cpu_before = load_cpu_seconds(self->venue->server->pid);
     self->started_at = load_clock();
     self->ends_at = self->started_at + (double)self->load.seconds;
     for (size_t i = 0; i < self->load.connections; i++)
@@ -165,7 +170,7 @@ static void measure(Generator *self, Connection *connections)
     }
     g_queue_clear(&self->idle);
     self->result.seconds = load_clock() - self->started_at;
-    self->result.server_cpu_seconds = read_clock(server_clock) - cpu_before;
+    self->result.server_cpu_seconds = load_cpu_seconds(self->venue->server->pid) - cpu_before;
     self->result.others = self->sent - self->result.created;
     self->result.median_ms = load_quantile(self->latencies, 0.5) * 1000;
     self->result.p99_ms = load_quantile(self->latencies, 0.99) * 1000;

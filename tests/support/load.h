@@ -42,5 +42,8 @@ void load_sell(Venue *venue, const char *show, const int32_t *seats, size_t coun
 /* Sorts an array of double, and returns the value that this share of them does not pass. */
 double load_quantile(GArray *values, double share);
 
+/* What all its threads have used so far. */
+double load_cpu_seconds(GPid process);
+
 /* Seconds on a steady clock. */
 double load_clock(void);

@@ -177,14 +177,20 @@ BIO *scene_dial(Venue *venue, const char *text)
     return connection;
 }
 
-const char *scene_hear(Venue *venue, BIO *connection)
+const char *scene_hear_bytes(Venue *venue, BIO *connection, size_t *total)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    GString *text = g_string_new(NULL);
     char bytes[4096];
     for (int size; (size = BIO_read(connection, bytes, sizeof bytes)) > 0;)
         g_string_append_len(text, bytes, size);
     BIO_free_all(connection);
-    return venue_text(venue, "%s", text->str);
+    *total = text->len;
+    return venue_keep(venue, g_string_free(text, FALSE));
+}
+
+const char *scene_hear(Venue *venue, BIO *connection)
+{
+    return scene_hear_bytes(venue, connection, &(size_t){0});
 }
 
 BIO *scene_waiting_pull(Venue *venue, Till till)

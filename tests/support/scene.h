@@ -73,6 +73,7 @@ BIO *scene_dial(Venue *venue, const char *text);
 
 /* All that the server sends until it closes. */
 const char *scene_hear(Venue *venue, BIO *connection);
+const char *scene_hear_bytes(Venue *venue, BIO *connection, size_t *total);
 
 /* A pull that has nothing to fetch, and will wait longer than a test does. */
 BIO *scene_waiting_pull(Venue *venue, Till till);

@@ -30,7 +30,7 @@ G_GNUC_PRINTF(2, 3) static void require(bool holds, const char *format, ...)
     abort();
 }
 
-static const char *keep_text(Venue *venue, char *text)
+const char *venue_keep(Venue *venue, char *text)
 {
     g_async_queue_push(venue->texts, text);
     return text;
@@ -55,13 +55,13 @@ const char *venue_text(Venue *venue, const char *format, ...)
     va_start(values, format);
     char *text = g_strdup_vprintf(format, values);
     va_end(values);
-    return keep_text(venue, text);
+    return venue_keep(venue, text);
 }
 
 const char *venue_read(Venue *venue, const char *path)
 {
     char *text;
-    return g_file_get_contents(path, &text, NULL, NULL) ? keep_text(venue, text) : "";
+    return g_file_get_contents(path, &text, NULL, NULL) ? venue_keep(venue, text) : "";
 }
 
 const char *venue_write(Venue *venue, const char *name, const char *text)
@@ -91,7 +91,7 @@ const char *venue_program(Venue *venue, const char *name)
 
 Run *venue_spawn(Venue *venue, const char *const *words)
 {
-    const char *program = venue_program(venue, words[0]);
+    const char *program = g_path_is_absolute(words[0]) ? words[0] : venue_program(venue, words[0]);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, program);
     g_strv_builder_addv(builder, (const char **)words + 1);
@@ -179,14 +179,14 @@ Venue *venue_new_on(const char *cluster_uri)
                      .runs = g_ptr_array_new_with_free_func(g_free)};
     char *folder = g_dir_make_tmp("usher-venue-XXXXXX", NULL);
     require(folder, "cannot make a temporary folder");
-    venue->folder = keep_text(venue, folder);
+    venue->folder = venue_keep(venue, folder);
     venue->data = venue_text(venue, "%s/server", folder);
-    venue->store = cluster_uri ? keep_text(venue, database_create(cluster_uri)) : NULL;
+    venue->store = cluster_uri ? venue_keep(venue, database_create(cluster_uri)) : NULL;
     const Run *init = VENUE_RUN(venue, "usherd", "init", "--data", venue->data,
                                 venue->store ? "--store" : NULL, venue->store);
     require(init->status == 0, "%s", init->err);
     const char *token = venue_read(venue, venue_text(venue, "%s/owner.token", venue->data));
-    venue->owner_token = keep_text(venue, g_strchomp(g_strdup(token)));
+    venue->owner_token = venue_keep(venue, g_strchomp(g_strdup(token)));
     venue_start(venue);
     return venue;
 }
@@ -301,7 +301,7 @@ Reply venue_call(Venue *venue, Request request)
         g_string_assign(text, curl_easy_strerror(code));
     curl_easy_cleanup(curl);
     curl_slist_free_all(headers);
-    reply.text = keep_text(venue, g_string_free(text, FALSE));
+    reply.text = venue_keep(venue, g_string_free(text, FALSE));
     reply.json = parse(venue, reply.text);
     return reply;
 }
@@ -340,7 +340,7 @@ void venue_site(Venue *venue, const char *slug)
 
 const char *venue_hall(Venue *venue, int sections, int rows, int seats_per_row)
 {
-    const char *plan = keep_text(venue, halls_csv(sections, rows, seats_per_row));
+    const char *plan = venue_keep(venue, halls_csv(sections, rows, seats_per_row));
     return venue_string(VENUE_EXPECT(venue, 201, .path = "/halls?name=Main", .body = plan,
                                      .media_type = "text/csv"),
                         "id");
@@ -352,7 +352,7 @@ const char *venue_show(Venue *venue, const char *members)
     g_autoptr(GDateTime) tomorrow = g_date_time_add_days(now, 1);
     const char *body =
         venue_text(venue, "{\"title\":\"Hamlet\",\"starts_at\":\"%s\",\"price\":1200,%s}",
-                   keep_text(venue, g_date_time_format(tomorrow, "%FT%TZ")), members);
+                   venue_keep(venue, g_date_time_format(tomorrow, "%FT%TZ")), members);
     return venue_string(VENUE_EXPECT(venue, 201, .path = "/shows", .body = body), "id");
 }
 

@@ -53,6 +53,9 @@ void venue_start(Venue *venue);
 
 G_GNUC_PRINTF(2, 3) const char *venue_text(Venue *venue, const char *format, ...);
 
+/* Takes over memory from g_malloc(). */
+const char *venue_keep(Venue *venue, char *text);
+
 /* A file's contents, or "" when there is none. */
 const char *venue_read(Venue *venue, const char *path);
 
@@ -111,7 +114,7 @@ Till venue_enrol(Venue *venue, const char *name, const char *role, int port);
 /* The path of "usher" or "usherd". */
 const char *venue_program(Venue *venue, const char *name);
 
-/* Starts "usher" or "usherd", the first word, and does not wait. The words end in NULL. */
+/* Starts the first word, "usher", "usherd" or a whole path, without waiting. They end in NULL. */
 Run *venue_spawn(Venue *venue, const char *const *words);
 #define VENUE_SPAWN(venue, ...) venue_spawn(venue, (const char *const[]){__VA_ARGS__, NULL})
 
