@@ -1,6 +1,7 @@
 #include "server/address.h"
 
 #include <arpa/inet.h>
+#include <sodium.h>
 #include <string.h>
 
 enum { MAPPED_BYTES = 12, HOUSEHOLD_BYTES = 8, LONGEST_TEXT = 64 };
@@ -14,6 +15,7 @@ static bool parse_bare(const char *text, Address *address)
            inet_pton(AF_INET6, text, address->bytes) == 1;
 }
 
+/* Some proxies write a port too: 192.0.2.7:443, [2001:db8::7]:443. */
 static bool parse_span(const char *start, const char *end, Address *address)
 {
     char copy[LONGEST_TEXT];
@@ -28,11 +30,6 @@ static bool parse_span(const char *start, const char *end, Address *address)
         *colon = '\0';
     }
     return parse_bare(text, address);
-}
-
-bool address_parse(const char *text, Address *address)
-{
-    return parse_span(text, text + strlen(text), address);
 }
 
 Address address_of_peer(int fd)
@@ -100,9 +97,11 @@ Address address_of_client(Address peer, const char *forwarded, Networks proxies)
     return client;
 }
 
-Address address_household(Address address)
+Id address_key(Address address, const uint8_t *secret)
 {
     if (memcmp(address.bytes, mapped.bytes, MAPPED_BYTES) != 0)
         memset(address.bytes + HOUSEHOLD_BYTES, 0, sizeof address.bytes - HOUSEHOLD_BYTES);
-    return address;
+    Id key;
+    crypto_shorthash_siphashx24(key.bytes, address.bytes, sizeof address.bytes, secret);
+    return key;
 }

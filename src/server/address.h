@@ -1,10 +1,8 @@
 /* Network addresses, and which of them a request comes from. */
 #pragma once
 
+#include "base/id.h"
 #include "base/pool.h"
-
-#include <stdbool.h>
-#include <stdint.h>
 
 /* IPv4 is kept in its mapped form, ::ffff:a.b.c.d. */
 typedef struct {
@@ -21,9 +19,6 @@ typedef struct {
     size_t count;
 } Networks;
 
-/* Takes a port after it too, as some proxies write one: 192.0.2.7:443, [2001:db8::7]:443. */
-bool address_parse(const char *text, Address *address);
-
 /* All zeros if the peer has gone. */
 Address address_of_peer(int fd);
 
@@ -35,5 +30,5 @@ bool address_is_in(Address address, Networks networks);
  * further left is the client's own word. `forwarded` may be NULL. */
 Address address_of_client(Address peer, const char *forwarded, Networks proxies);
 
-/* What one subscriber has: an IPv4 address, or an IPv6 /64. */
-Address address_household(Address address);
+/* A hash, keyed with 16 bytes, of what one subscriber has: an IPv4 address, or an IPv6 /64. */
+Id address_key(Address address, const uint8_t *secret);

@@ -9,7 +9,9 @@
 #include <sodium.h>
 #include <string.h>
 
-enum { MAX_KEY_BYTES = 255 };
+enum { MAX_KEY_BYTES = 255, LEAST_ANONYMOUS_KEY_BYTES = 22 };
+
+static const Reason too_many = {429, "too_many_requests", "Slow down"};
 
 Call *call_new(void)
 {
@@ -26,6 +28,26 @@ void call_free(Call *call)
         event_free(call->timer);
     g_ptr_array_unref(call->mutations);
     pool_free(call->pool);
+}
+
+void call_refuse_as_too_many(Call *call, Time wait, const char *what)
+{
+    call->retry_after = wait;
+    call->verdict = verdict_refuse(call->pool, &too_many, "%s. Try again in %d s.", what,
+                                   call_retry_seconds(call, too_many.status));
+}
+
+int call_retry_seconds(const Call *call, int64_t status)
+{
+    if (status != too_many.status && status != reason_unavailable.status)
+        return 0;
+    return (int)MAX((call->retry_after + SECONDS(1) - 1) / SECONDS(1), 1);
+}
+
+void call_set_actor(Call *call, Actor actor)
+{
+    actor.origin = call->actor.origin;
+    call->actor = actor;
 }
 
 static Mutation *add_mutation(Call *call, const MutationType *type, const void *args)
@@ -154,6 +176,38 @@ static bool take_key(Call *call, json_t *args, GError **error)
     return true;
 }
 
+/* All who have no token share one set of keys, and a repeat gives the first answer's secrets. */
+static bool check_key(const Call *call, GError **error)
+{
+    const char *key = call->idempotency_key;
+    bool is_anonymous = call->actor.role == ROLE_ANYONE;
+    size_t least = is_anonymous ? LEAST_ANONYMOUS_KEY_BYTES : 1;
+    return !key || (strlen(key) >= least && strlen(key) <= MAX_KEY_BYTES) ||
+           error_set(error, ERROR_INPUT, "%sIdempotency-Key must be from %zu to %d bytes long.",
+                     is_anonymous ? "Without a token, send a random UUID: " : "", least,
+                     MAX_KEY_BYTES);
+}
+
+static const char *take_proof(Call *call, json_t *args)
+{
+    const char *proof = pool_text(call->pool, json_string_value(json_object_get(args, "proof")));
+    json_object_del(args, "proof");
+    return proof;
+}
+
+static bool pay_toll(Call *call, const char *proof)
+{
+    const Route *route = &call->route;
+    const char *key = call->idempotency_key;
+    Id purpose = id_of_text(call->actor.id,
+                            pool_printf(call->pool, "%s %s %s %s", route->action->name, route->site,
+                                        route->value ? route->value : "", key ? key : ""));
+    call->verdict = proof_check(call->toll, purpose, proof, clock_now(), call->pool);
+    if (!call->verdict.status && !key)
+        call->idempotency_key = proof_challenge(proof, call->pool);
+    return !call->verdict.status;
+}
+
 bool call_path_id(Call *call, Id *id)
 {
     if (id_parse(call->route.value, id))
@@ -179,6 +233,9 @@ static const void *read_args(Call *call, GError **error)
     }
     if (route->mutation && !take_key(call, args, error))
         return NULL;
+    if ((route->mutation || route->action->needs_proof) && !check_key(call, error))
+        return NULL;
+    const char *proof = route->action->needs_proof ? take_proof(call, args) : NULL;
     if (call->query && !add_query(call, args, error))
         return NULL;
     if (route->parameter && !add_arg(args, route->parameter, json_string(route->value), error))
@@ -186,16 +243,14 @@ static const void *read_args(Call *call, GError **error)
     if (read_file &&
         !read_file(call->media_type ? call->media_type : "", call->body, call->size, args, error))
         return NULL;
-    return json_read(route->action->args, args, JSON_CHECKED, call->pool, error);
+    const void *read = json_read(route->action->args, args, JSON_CHECKED, call->pool, error);
+    return !read || !call->toll.key || pay_toll(call, proof) ? read : NULL;
 }
 
 static bool read_mutation(Call *call, const void *args, GError **error)
 {
     const MutationType *type = call->route.mutation;
     const char *key = call->idempotency_key;
-    if (key && (!key[0] || strlen(key) > MAX_KEY_BYTES))
-        return error_set(error, ERROR_INPUT, "Idempotency-Key must be from 1 to %d bytes long.",
-                         MAX_KEY_BYTES);
     if (type->founds) {
         call->route.site = FIELD_AT(const char *, args, shape_field(type->action.args, "id"));
         if (!site_is_slug(call->route.site))

@@ -3,8 +3,10 @@
 #pragma once
 
 #include "base/mailbox.h"
+#include "server/address.h"
 #include "server/asset.h"
 #include "server/news.h"
+#include "server/proof.h"
 #include "server/route.h"
 #include "sync/engine.h"
 
@@ -45,6 +47,12 @@ struct Call {
     const char *body;
     size_t size;
 
+    Address client;
+    Id token_hash;           /* of a token that is not a guest's signed one */
+    bool is_staff, is_guest; /* as the guard has found; a provider or a stranger is neither */
+    Toll toll;
+    Time retry_after; /* with a 429 or 503; 0 for a second */
+
     Actor actor;
     bool is_known;        /* the loop could tell the actor without the store */
     const void *args;     /* of a query or a pull, once read */
@@ -71,10 +79,20 @@ void call_free(Call *call);
 
 size_t call_max_bytes(const Route *route);
 
+/* Sets a 429. `what` is a sentence without its full stop. */
+void call_refuse_as_too_many(Call *call, Time wait, const char *what);
+
+/* For Retry-After, or 0 if the status takes none. */
+int call_retry_seconds(const Call *call, int64_t status);
+
+/* Sets the actor that the store has for its token, and keeps the origin. */
+void call_set_actor(Call *call, Actor actor);
+
 /* Reads the id in the path, or else sets a refusal. */
 bool call_path_id(Call *call, Id *id);
 
-/* Reads the body, path and query into `args` or `mutations`, or else sets a refusal. */
+/* Reads the body, path and query into `args` or `mutations`, or else sets a refusal. A call that
+ * has paid a toll then has an `idempotency_key`, the only one that its proof is good for. */
 void call_read(Call *call);
 
 /* Makes one of the server's own mutations, without a receipt, all that the call has to run. The

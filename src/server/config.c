@@ -27,8 +27,14 @@ static const char settings_template[] =
     "# A PostgreSQL URI. Without one the store is usherd.db in this folder.\n"
     "store=%s\n\n"
     "owner_token_hash=%s\n\n"
+    "# Behind a proxy or load balancer, name it as \"proxies\" under [guests].\n"
     "# For texts and pagers, add [messages], [twilio] and [pager]; for cards, [stripe];\n"
     "# for e-mail, [smtp]; for notifications in browsers, [push].\n";
+
+bool config_is_owners(const Config *config, Id token_hash)
+{
+    return sodium_memcmp(&token_hash, &config->owner_token_hash, sizeof token_hash) == 0;
+}
 
 Db *config_open_store(const Config *config, DbOpening opening, GError **error)
 {
@@ -147,6 +153,7 @@ bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
                          settings_file);
     return settings_seconds(file, "events", "heartbeat_seconds", MAX_HEARTBEAT_SECONDS,
                             &config->heartbeat, error) &&
+           limits_read(file, pool, &config->limits, error) &&
            folder_read_key(folder, key_file, &config->key, error) &&
            carriers_read(file, &config->key, pool, &config->carriers, error);
 }

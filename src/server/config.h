@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/carriers.h"
+#include "server/limits.h"
 #include "sync/store.h"
 
 #define CONFIG_CERTIFICATE "cert.pem"
@@ -17,6 +18,7 @@ typedef struct {
     Id owner_token_hash;
     Time heartbeat; /* of streams of events */
     Carriers carriers;
+    Limits limits;
 } Config;
 
 /* Fills a folder that has no server in it. `host` and `store` may be NULL. */
@@ -24,6 +26,8 @@ bool config_create(const char *folder, const char *host, const char *store, GErr
 
 /* The texts go in the pool. */
 bool config_load(const char *folder, Pool *pool, Config *config, GError **error);
+
+bool config_is_owners(const Config *config, Id token_hash);
 
 Db *config_open_store(const Config *config, DbOpening opening, GError **error);
 

@@ -62,6 +62,7 @@ void fanout_init(Fanout *fanout, struct event_base *base, Readers *readers, Time
 {
     *fanout = (Fanout){
         .gallery = {.base = base,
+                    .guests = g_hash_table_new_full(id_hash, id_equal_at, g_free, NULL),
                     .readers = readers,
                     .patience = patience,
                     .text = g_string_new(NULL)},
@@ -73,6 +74,7 @@ void fanout_clear(Fanout *fanout)
 {
     event_free(fanout->slice);
     g_string_free(fanout->gallery.text, TRUE);
+    g_hash_table_unref(fanout->gallery.guests);
 }
 
 void feed_stir(Feed *feed)

@@ -2,8 +2,6 @@
 
 #include "server/limiter.h"
 
-#include <sodium.h>
-
 enum {
     MAX_OPEN_CALLS = 15000,
     MAX_OPEN_FOR_STRANGERS = 12000, /* whose tokens may prove to be staff's */
@@ -71,11 +69,7 @@ void guard_free(Guard *guard)
 
 static Id origin_of(const Guard *guard, const Call *call)
 {
-    Address household = address_household(call->client);
-    Id origin;
-    crypto_shorthash_siphashx24(origin.bytes, household.bytes, sizeof household.bytes,
-                                guard->origin_key.bytes);
-    return origin;
+    return address_key(call->client, guard->origin_key.bytes);
 }
 
 /* With a count of 0 it only looks. False after setting a refusal. */
@@ -85,8 +79,8 @@ static bool draw(Guard *guard, Call *call, BucketKind kind, Id key, int64_t coun
                              count, clock_steady());
     if (wait)
         call_refuse_as_too_many(call, wait,
-                                kind == GUESSES        ? "Too many wrong codes were tried here"
-                                : kind == FAILURES     ? "Too many bad tokens came from your network"
+                                kind == GUESSES    ? "Too many wrong codes were tried here"
+                                : kind == FAILURES ? "Too many bad tokens came from your network"
                                 : kind == OWN_REQUESTS ? "You have sent too many requests"
                                                        : "Your network has sent too many requests");
     return !wait;
@@ -118,14 +112,14 @@ static void admit_guest(Guard *guard, Call *call, Id holder)
     BucketKind kind = is_write(call) ? (has_token ? HOLDERS_WRITES : WRITES)
                                      : (has_token ? HOLDERS_READS : READS);
     if (call->size > GUEST_BODY_BYTES)
-        call->verdict = verdict_refuse(call->pool, &reason_too_large,
-                                       "A guest's body may have up to %d KiB.",
-                                       GUEST_BODY_BYTES >> 10);
+        call->verdict =
+            verdict_refuse(call->pool, &reason_too_large, "A guest's body may have up to %d KiB.",
+                           GUEST_BODY_BYTES >> 10);
     else if ((!has_token || draw_own(guard, call, holder)) &&
              draw(guard, call, kind, call->actor.origin, 1) && call->route.action->needs_proof)
-        call->toll = (Toll){&guard->proof_key,
-                            proof_bits(&guard->demand, (int)guard->limits->least_bits,
-                                       (int)guard->limits->most_bits, clock_steady())};
+        call->toll =
+            (Toll){&guard->proof_key, proof_bits(&guard->demand, (int)guard->limits->least_bits,
+                                                 (int)guard->limits->most_bits, clock_steady())};
 }
 
 /* No reader or writer will check its token, and it runs as anyone. */
@@ -145,7 +139,7 @@ static void admit_holder(Guard *guard, Call *call, Role role)
     if (ignores_token(call))
         call->actor = ACTOR_ANYONE;
     if (role_in(role, ROLES_GUESTS)) {
-        admit_guest(guard, call, call->token_hash);
+        admit_guest(guard, call, role == ROLE_ANYONE ? ID_NONE : call->token_hash);
         return;
     }
     call->is_staff = true;

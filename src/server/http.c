@@ -10,7 +10,7 @@
 #include <event2/buffer.h>
 #include <event2/bufferevent.h>
 #include <event2/event.h>
-#include <sodium.h>
+#include <event2/keyvalq_struct.h>
 #include <string.h>
 
 static const char *method_name(const struct evhttp_request *request)
@@ -69,8 +69,8 @@ static Verdict read_token(Call *call, const Config *config)
     call->token = authorization + strlen(bearer);
     if (guest_is_token(call->token))
         return read_guest(call, config);
-    Id hash = secret_token_hash(call->token);
-    call->is_known = sodium_memcmp(&hash, &config->owner_token_hash, sizeof hash) == 0;
+    call->token_hash = secret_token_hash(call->token);
+    call->is_known = config_is_owners(config, call->token_hash);
     if (call->is_known)
         call->actor = ACTOR_OWNER;
     else if (call->route.kind == ROUTE_DESK && !call->route.action->is_public)
@@ -116,10 +116,37 @@ static Verdict read_request(Call *call, const Config *config)
     return (Verdict){0};
 }
 
+/* NULL once the client has gone. */
+static struct bufferevent *stream_of(const Call *call)
+{
+    struct evhttp_connection *connection = evhttp_request_get_connection(call->request);
+    return connection ? evhttp_connection_get_bufferevent(connection) : NULL;
+}
+
+/* A proxy may add a line of its own, where another adds to the last. */
+static const char *forwarded_for(Call *call)
+{
+    const char *all = NULL;
+    for (const struct evkeyval *line = evhttp_request_get_input_headers(call->request)->tqh_first;
+         line; line = line->next.tqe_next)
+        if (g_ascii_strcasecmp(line->key, "X-Forwarded-For") == 0)
+            all = all ? pool_printf(call->pool, "%s,%s", all, line->value) : line->value;
+    return all;
+}
+
+void http_rank(const Call *call)
+{
+    if (stream_of(call))
+        gate_rank(stream_of(call), call->is_staff);
+}
+
 Call *http_read(struct evhttp_request *request, const Config *config)
 {
     Call *call = call_new();
     call->request = request;
+    Networks proxies = config->limits.proxies;
+    call->client = address_of_client(gate_take(stream_of(call)),
+                                     proxies.count ? forwarded_for(call) : NULL, proxies);
     call->verdict = read_request(call, config);
     return call;
 }
@@ -256,8 +283,9 @@ void http_answer(Call *call, const Origin *origin)
         evhttp_add_header(headers, own->name, own->value);
     if (call->route.action && call->route.action->is_public)
         evhttp_add_header(headers, "Access-Control-Allow-Origin", "*");
-    if (verdict.status == reason_unavailable.status)
-        evhttp_add_header(headers, "Retry-After", "1");
+    int retry_seconds = call_retry_seconds(call, verdict.status);
+    if (retry_seconds)
+        evhttp_add_header(headers, "Retry-After", pool_printf(call->pool, "%d", retry_seconds));
     if (verdict.status == reason_unauthorized.status)
         evhttp_add_header(headers, "WWW-Authenticate", "Bearer");
     if (reply.asset)
@@ -265,8 +293,7 @@ void http_answer(Call *call, const Origin *origin)
     else
         add_text(call, verdict);
 
-    struct evhttp_connection *connection = evhttp_request_get_connection(request);
-    struct bufferevent *stream = connection ? evhttp_connection_get_bufferevent(connection) : NULL;
+    struct bufferevent *stream = stream_of(call);
     if (stream)
         gate_release(stream);
     evhttp_send_reply(request, (int)verdict.status, NULL, NULL);

@@ -16,5 +16,8 @@ typedef struct {
 /* The call has a verdict already when nothing more is needed to answer it. */
 Call *http_read(struct evhttp_request *request, const Config *config);
 
+/* Tells the gate what the guard has found of the caller. */
+void http_rank(const Call *call);
+
 /* Sends the call's verdict, or its mutations', and frees the call. */
 void http_answer(Call *call, const Origin *origin);

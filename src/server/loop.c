@@ -5,24 +5,20 @@
 #include "server/courier.h"
 #include "server/desk.h"
 #include "server/gate.h"
+#include "server/guard.h"
 #include "server/http.h"
 #include "server/listener.h"
 #include "server/streams.h"
 #include "server/tls.h"
 #include "server/waiting.h"
 #include "server/writer.h"
-#include "sync/pull.h"
 
 #include <event2/listener.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <signal.h>
 
-enum {
-    MAX_HEADER_BYTES = 16 << 10,
-    IDLE_SECONDS = PULL_MAX_WAIT_SECONDS + 15,
-    MAX_OPEN_CALLS = 15000,
-};
+enum { MAX_HEADER_BYTES = 16 << 10 };
 
 /* How long the last answers get to reach their clients. */
 static const struct timeval flush_time = {.tv_usec = 100000};
@@ -37,6 +33,8 @@ typedef struct {
     Writer *writer;
     Readers *readers;
     Courier *courier; /* NULL when there is no provider */
+    Roster *roster;
+    Guard *guard;
     Waiting *waiting;
     Streams *streams;
     Foyer foyer;
@@ -49,28 +47,31 @@ static void exit_when_drained(Loop *loop)
         event_base_loopexit(loop->base, &flush_time);
 }
 
-static void on_request(struct evhttp_request *request, void *context)
+static void on_admitted(void *context, Call *call)
 {
     Loop *loop = context;
-    Call *call = http_read(request, loop->origin.config);
-    if (!loop->socket || loop->foyer.open_calls >= MAX_OPEN_CALLS)
-        call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server is %s.",
-                                       loop->socket ? "too busy" : "stopping");
+    http_rank(call);
     bool quick = !call->verdict.status && call->route.kind == ROUTE_MUTATION &&
                  call->size <= CALL_QUICK_BYTES && !upload_reader(call->route.mutation);
     if (quick && call->is_known)
         call_read(call);
-    if (call->verdict.status) {
-        http_answer(call, &loop->origin);
-        return;
-    }
-    loop->foyer.open_calls++;
-    if (call->route.kind == ROUTE_DESK)
+    if (call->verdict.status)
+        desk_answer(&loop->foyer, call);
+    else if (call->route.kind == ROUTE_DESK)
         desks_serve(loop->desks, call);
     else if (quick)
         g_ptr_array_add(loop->foyer.for_writer, call);
     else
         waiting_dispatch(loop->waiting, call);
+}
+
+static void on_request(struct evhttp_request *request, void *context)
+{
+    Loop *loop = context;
+    Call *call = http_read(request, loop->origin.config);
+    if (!loop->socket)
+        call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server is stopping.");
+    guard_admit(loop->guard, call, loop->foyer.open_calls++);
 }
 
 static void note_change(Loop *loop, const char *site)
@@ -108,6 +109,7 @@ static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, 
             waiting_dispatch(loop->waiting, call);
             continue;
         }
+        guard_review(loop->guard, call);
         if (!call->verdict.status)
             note_change(loop, call->route.site);
         if (!call->request) {
@@ -156,7 +158,7 @@ static bool listen_on(Loop *loop, const char *address, GError **error)
                     NI_NUMERICSERV) != 0)
         return error_set_errno(error, "cannot listen on %s", address);
     loop->origin.port = (int)g_ascii_strtoll(service, NULL, 10);
-    gate_guard(loop->http, loop->socket, loop->tls.front);
+    gate_guard(loop->http, loop->socket, loop->tls.front, loop->origin.config, loop->roster);
     g_autofree char *url =
         g_uri_join(G_URI_FLAGS_NONE, "https", NULL, host, loop->origin.port, "", NULL, NULL);
     g_message("listening on %s", url);
@@ -174,7 +176,6 @@ static void open_http(Loop *loop)
     evhttp_set_max_headers_size(loop->http, MAX_HEADER_BYTES);
     evhttp_set_max_body_size(loop->http, UPLOAD_MAX_BYTES);
     evhttp_set_flags(loop->http, EVHTTP_SERVER_LINGERING_CLOSE);
-    evhttp_set_timeout(loop->http, IDLE_SECONDS);
     evhttp_set_gencb(loop->http, on_request, loop);
 }
 
@@ -241,7 +242,12 @@ static bool run_with_threads(Loop *loop, GError **error)
         loop->streams = streams_new(loop->base, loop->readers, config->heartbeat);
         loop->foyer.readers = loop->readers;
         loop->desks = desks_open(&loop->foyer);
+        loop->roster = roster_new(loop->readers);
+        loop->guard = guard_new(config, loop->roster, on_admitted, loop);
         served = run_with_courier(loop, error);
+        gate_stop();
+        guard_free(loop->guard);
+        roster_free(loop->roster);
         readers_stop(loop->readers);
         streams_free(loop->streams);
         waiting_free(loop->waiting);
@@ -260,7 +266,6 @@ bool loop_serve(const Config *config, GError **error)
     loop.foyer =
         (Foyer){.origin = &loop.origin, .base = loop.base, .for_writer = g_ptr_array_new()};
     bool served = tls_open(&loop.tls, config, error) && run_with_threads(&loop, error);
-    gate_close();
     mailbox_free(loop.done, (GDestroyNotify)call_free);
     g_ptr_array_unref(loop.foyer.for_writer);
     evhttp_free(loop.http);

@@ -66,7 +66,7 @@ void outlet_open(Outlet *outlet, struct evhttp_request *request, Time patience,
     int fd = bufferevent_getfd(stream);
     evhttp_clear_headers(evhttp_request_get_input_headers(request));
     evbuffer_drain(evhttp_request_get_input_buffer(request), SIZE_MAX);
-    gate_release(stream);
+    gate_hand_over(stream);
     bufferevent_disable(stream, EV_READ | EV_WRITE);
     bufferevent_setcb(stream, NULL, NULL, NULL, NULL);
     *outlet = (Outlet){.tls = bufferevent_openssl_get_ssl(stream),
@@ -75,7 +75,7 @@ void outlet_open(Outlet *outlet, struct evhttp_request *request, Time patience,
                        .writable = event_new(base, fd, EV_WRITE, on_writable, outlet),
                        .callback = callback};
     event_add(outlet->readable, NULL);
-    SSL_set_mode(outlet->tls, SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER | SSL_MODE_RELEASE_BUFFERS);
+    SSL_set_mode(outlet->tls, SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
     SSL_free_buffers(outlet->tls);
     setsockopt(fd, SOL_SOCKET, SO_SNDBUF, &(int){SOCKET_BYTES}, sizeof(int));
     setsockopt(fd, IPPROTO_TCP, TCP_USER_TIMEOUT, &(int){(int)patience}, sizeof(int));

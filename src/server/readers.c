@@ -9,14 +9,14 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { READER_COUNT = 3, MAX_PUBLIC_WAITING = 128, PUBLIC_NICENESS = 10 };
+enum { READER_COUNT = 3, MAX_PUBLIC_WAITING = 512, PUBLIC_NICENESS = 10 };
 
 /* Not a GThreadPool, whose threads cannot be joined and may still be ending when OpenSSL cleans up.
  */
 struct Readers {
     GThread *threads[READER_COUNT];
     int count;
-    Readers *public; /* for those who have no token, so that no till waits behind them; or NULL */
+    Readers *public;     /* for guests, so that no till waits behind them; or NULL */
     GAsyncQueue *calls;  /* the Readers itself in it stops a thread */
     GAsyncQueue *stores; /* the one used last comes first, since its views are warm */
     Mailbox *writer, *done;
@@ -40,10 +40,9 @@ static void authenticate(Store *store, Call *call)
 {
     const char *site = call->is_known ? call->route.site : link_token_site(call->token, call->pool);
     Txn *txn = store_txn(store, site ? site : "");
-    const Actor *actor =
-        call->is_known ? &call->actor : token_actor(txn, secret_token_hash(call->token));
+    const Actor *actor = call->is_known ? &call->actor : token_actor(txn, call->token_hash);
     if (actor && may_call(txn, call, actor))
-        call->actor = *actor;
+        call_set_actor(call, *actor);
     else
         call->verdict = verdict_of_refusal(&txn->refusal, call->pool);
 }
@@ -104,7 +103,7 @@ static void serve(Readers *readers, Call *call)
     else if (call->route.kind == ROUTE_CALLBACK)
         callback_read(call, store, readers->carriers);
     else if (call->route.action->is_public && !writes)
-        call->actor = ACTOR_ANYONE;
+        call_set_actor(call, ACTOR_ANYONE);
     else
         authenticate(store, call);
     if (!call->verdict.status && !writes && !call->args)
@@ -188,10 +187,7 @@ Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GEr
 
 void readers_post(Readers *readers, Call *call)
 {
-    bool is_public =
-        call->route.action &&
-        (call->route.action->is_public || role_in(call->actor.role, ROLES_GUESTS & ~ROLES_BIDDING));
-    if (!is_public) {
+    if (!call->is_guest) {
         g_async_queue_push(readers->calls, call);
     } else if (g_async_queue_length(readers->public->calls) < MAX_PUBLIC_WAITING) {
         g_async_queue_push(readers->public->calls, call);

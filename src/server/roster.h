@@ -13,7 +13,8 @@ void roster_free(Roster *roster);
 Role roster_role(const Roster *roster, Id token);
 void roster_forget(Roster *roster, Id token);
 
-/* `actor` is NULL if the token did not pass, and the verdict says why. Neither outlasts the call. */
+/* `actor` is NULL if the token did not pass, and the verdict says why. Neither outlasts the call.
+ */
 typedef void RosterAnswer(void *context, const Actor *actor, Verdict verdict);
 
 /* Has a reader look the token up, and notes the outcome. A suspect one waits with the public. To

@@ -1,12 +1,14 @@
 #include "server/settings.h"
 
 #include "base/error.h"
+#include "server/limits.h"
 
 static const struct {
     const char *group;
-    const char *names[8];
+    const char *names[12];
 } known[] = {
     {"server", {"listen", "host", "certificate", "private_key", "store", "owner_token_hash"}},
+    {"guests", {LIMITS_SETTINGS}},
     {"events", {"heartbeat_seconds"}},
     {"messages",
      {"public_url", "timeout_seconds", "per_hour", "guest_per_hour", "guest_texts_per_hour",
@@ -65,13 +67,20 @@ const char *const *settings_list(GKeyFile *file, const char *group, const char *
     return (const char *const *)values;
 }
 
-bool settings_count(GKeyFile *file, const char *group, const char *name, int most, int64_t *count,
-                    GError **error)
+bool settings_number(GKeyFile *file, const char *group, const char *name, int least, int most,
+                     int64_t *number, GError **error)
 {
     g_autoptr(Pool) pool = pool_new();
     const char *text = settings_text(file, group, name, pool);
-    return !text || g_ascii_string_to_signed(text, 10, 1, most, count, NULL) ||
-           error_set(error, ERROR_INPUT, SETTINGS_FILE ": \"%s\" must be from 1 to %d", name, most);
+    return !text || g_ascii_string_to_signed(text, 10, least, most, number, NULL) ||
+           error_set(error, ERROR_INPUT, SETTINGS_FILE ": \"%s\" must be from %d to %d", name,
+                     least, most);
+}
+
+bool settings_count(GKeyFile *file, const char *group, const char *name, int most, int64_t *count,
+                    GError **error)
+{
+    return settings_number(file, group, name, 1, most, count, error);
 }
 
 bool settings_seconds(GKeyFile *file, const char *group, const char *name, int most, Time *time,

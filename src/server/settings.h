@@ -26,3 +26,7 @@ bool settings_count(GKeyFile *file, const char *group, const char *name, int mos
                     GError **error);
 bool settings_seconds(GKeyFile *file, const char *group, const char *name, int most, Time *time,
                       GError **error);
+
+/* Reads a whole number in a range. Leaves it as it is when the setting is missing. */
+bool settings_number(GKeyFile *file, const char *group, const char *name, int least, int most,
+                     int64_t *number, GError **error);

@@ -3,7 +3,7 @@
 #include "server/gate.h"
 #include "server/source.h"
 
-enum { PATIENCE_BEATS = 2 };
+enum { PATIENCE_BEATS = 2, MAX_OF_ONE_GUEST = 8 };
 
 struct Streams {
     Fanout fanout;
@@ -66,8 +66,14 @@ bool streams_keep(Streams *streams, Call *call)
     if (call->route.kind != ROUTE_STREAM || call->verdict.status != 200 ||
         !evhttp_request_get_connection(call->request))
         return false;
+    const Gallery *gallery = &streams->fanout.gallery;
+    if (call->is_guest && watcher_count_of(gallery, call->actor.id) >= MAX_OF_ONE_GUEST) {
+        call_refuse_as_too_many(call, gallery->patience, "This link is open in too many places");
+        return false;
+    }
     /* A tenth of the connections are left for those who bid. */
-    if (streams->ended || streams->fanout.gallery.count >= gate_max_connections() / 10 * 9) {
+    if (streams->ended || gallery->count >= gate_max_connections() / 10 * 9 ||
+        (call->is_guest && gallery->guests_count * 10 >= gate_max_guests() * 9)) {
         call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server %s.",
                                        streams->ended ? "is stopping" : "has too many watchers");
         return false;

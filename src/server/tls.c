@@ -94,6 +94,9 @@ static bool load(SSL_CTX **context, const char *certificate, const char *private
     if (!*context || !SSL_CTX_set_min_proto_version(*context, TLS1_2_VERSION))
         return fail(error, "cannot start TLS");
     SSL_CTX_set_options(*context, SSL_OP_NO_RENEGOTIATION | SSL_OP_IGNORE_UNEXPECTED_EOF);
+    /* An idle connection keeps no buffers, and a closed one no session: its peer has a ticket. */
+    SSL_CTX_set_mode(*context, SSL_MODE_RELEASE_BUFFERS);
+    SSL_CTX_set_session_cache_mode(*context, SSL_SESS_CACHE_OFF);
     if (!SSL_CTX_use_certificate_chain_file(*context, certificate))
         return fail(error, certificate);
     return (SSL_CTX_use_PrivateKey_file(*context, private_key, SSL_FILETYPE_PEM) &&

@@ -7,12 +7,32 @@ static const char head[] = "HTTP/1.1 200 OK\r\n"
                            "X-Accel-Buffering: no\r\n"
                            "Connection: close\r\n\r\n";
 
+size_t watcher_count_of(const Gallery *gallery, Id guest)
+{
+    return GPOINTER_TO_SIZE(g_hash_table_lookup(gallery->guests, &guest));
+}
+
+static void count_in(const Watcher *watcher, int change)
+{
+    Gallery *gallery = watcher->watched->gallery;
+    gallery->count += (size_t)change;
+    if (id_is_none(watcher->guest))
+        return;
+    gallery->guests_count += (size_t)change;
+    size_t count = watcher_count_of(gallery, watcher->guest) + (size_t)change;
+    if (count)
+        g_hash_table_insert(gallery->guests, g_memdup2(&watcher->guest, sizeof(Id)),
+                            GSIZE_TO_POINTER(count));
+    else
+        g_hash_table_remove(gallery->guests, &watcher->guest);
+}
+
 void watcher_close(Watcher *watcher)
 {
     if (watcher->reading)
         watcher->reading->sender = NULL;
     g_queue_unlink(&watcher->watched->watchers, &watcher->link);
-    watcher->watched->gallery->count--;
+    count_in(watcher, -1);
     outlet_close(&watcher->outlet);
     g_free(watcher);
 }
@@ -118,11 +138,12 @@ void watcher_open(Watched *watched, const Call *call)
         .watched = watched,
         .link.data = watcher,
         .audience = role_in(call->actor.role, ROLES_PUBLIC) ? AUDIENCE_PUBLIC : AUDIENCE_STAFF,
-        .token = call->is_known ? ID_NONE : secret_token_hash(call->token),
+        .token = call->is_known ? ID_NONE : call->token_hash,
+        .guest = call->is_guest ? call->actor.id : ID_NONE,
     };
     outlet_open(&watcher->outlet, call->request, watched->gallery->patience, on_outlet);
     g_queue_push_tail_link(&watched->watchers, &watcher->link);
-    watched->gallery->count++;
+    count_in(watcher, 1);
     GString *text = g_string_append(start_text(watcher), head);
     if (call->news->was_lost && id_is_none(watched->row))
         news_append_reset(text, call->news->mark);

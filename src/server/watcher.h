@@ -12,7 +12,8 @@ typedef struct {
     Readers *readers;
     Time patience; /* with one that takes nothing */
     GString *text; /* of the write that is being put together */
-    size_t count;
+    size_t count, guests_count;
+    GHashTable *guests; /* a guest's id -> how many each has open */
 } Gallery;
 
 /* What the watchers of one row, or of one site, share. */
@@ -37,7 +38,10 @@ typedef struct {
     Audience audience;
     bool owes_heartbeat, has_had_all;
     Id token; /* its hash; none for the owner's */
+    Id guest; /* or none */
 } Watcher;
+
+size_t watcher_count_of(const Gallery *gallery, Id guest);
 
 /* Any of these may close the watcher, which frees it and takes it off its list. */
 

@@ -35,10 +35,10 @@ bool writer_is_unread(const Call *call)
 static bool admit(Store *store, Call *call)
 {
     Txn *txn = store_txn(store, call->route.site);
-    const Actor *actor = token_actor(txn, secret_token_hash(call->token));
+    const Actor *actor = token_actor(txn, call->token_hash);
     if (!actor)
         return false;
-    call->actor = txn->actor = *actor;
+    call_set_actor(call, txn->actor = *actor);
     return txn_may(txn, call->route.action);
 }
 
