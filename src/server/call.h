@@ -49,7 +49,7 @@ struct Call {
 
     Address client;
     Id token_hash;           /* of a token that is not a guest's signed one */
-    bool is_staff, is_guest; /* as the guard has found; a provider or a stranger is neither */
+    bool is_staff, is_guest; /* as the bouncer has found; a provider or a stranger is neither */
     Toll toll;
     Time retry_after; /* with a 429 or 503; 0 for a second */
 

@@ -16,7 +16,7 @@ typedef struct {
 /* The call has a verdict already when nothing more is needed to answer it. */
 Call *http_read(struct evhttp_request *request, const Config *config);
 
-/* Tells the gate what the guard has found of the caller. */
+/* Tells the gate what the bouncer has found of the caller. */
 void http_rank(const Call *call);
 
 /* Sends the call's verdict, or its mutations', and frees the call. */

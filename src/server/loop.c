@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 #include "files/upload.h"
+#include "server/bouncer.h"
 #include "server/courier.h"
 #include "server/desk.h"
 #include "server/gate.h"
-#include "server/guard.h"
 #include "server/http.h"
 #include "server/listener.h"
 #include "server/streams.h"
@@ -34,7 +34,7 @@ typedef struct {
     Readers *readers;
     Courier *courier; /* NULL when there is no provider */
     Roster *roster;
-    Guard *guard;
+    Bouncer *bouncer;
     Waiting *waiting;
     Streams *streams;
     Foyer foyer;
@@ -71,7 +71,7 @@ static void on_request(struct evhttp_request *request, void *context)
     Call *call = http_read(request, loop->origin.config);
     if (!loop->socket)
         call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server is stopping.");
-    guard_admit(loop->guard, call, loop->foyer.open_calls++);
+    bouncer_admit(loop->bouncer, call, loop->foyer.open_calls++);
 }
 
 static void note_change(Loop *loop, const char *site)
@@ -109,7 +109,7 @@ static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, 
             waiting_dispatch(loop->waiting, call);
             continue;
         }
-        guard_review(loop->guard, call);
+        bouncer_review(loop->bouncer, call);
         if (!call->verdict.status)
             note_change(loop, call->route.site);
         if (!call->request) {
@@ -243,10 +243,10 @@ static bool run_with_threads(Loop *loop, GError **error)
         loop->foyer.readers = loop->readers;
         loop->desks = desks_open(&loop->foyer);
         loop->roster = roster_new(loop->readers);
-        loop->guard = guard_new(config, loop->roster, on_admitted, loop);
+        loop->bouncer = bouncer_new(config, loop->roster, on_admitted, loop);
         served = run_with_courier(loop, error);
         gate_stop();
-        guard_free(loop->guard);
+        bouncer_free(loop->bouncer);
         roster_free(loop->roster);
         readers_stop(loop->readers);
         streams_free(loop->streams);

@@ -4,17 +4,17 @@
 
 #include "server/roster.h"
 
-typedef struct Guard Guard;
+typedef struct Bouncer Bouncer;
 
 /* Gets a call that may go on, or that has its refusal. */
-typedef void GuardDone(void *context, Call *call);
+typedef void BouncerDone(void *context, Call *call);
 
-Guard *guard_new(const Config *config, Roster *roster, GuardDone *done, void *context);
-void guard_free(Guard *guard);
+Bouncer *bouncer_new(const Config *config, Roster *roster, BouncerDone *done, void *context);
+void bouncer_free(Bouncer *bouncer);
 
 /* Takes a call with its `client`, and gives it to `done`: at once, or when a reader has looked up a
  * token that is new here. `open_calls` is how many others are in progress. */
-void guard_admit(Guard *guard, Call *call, size_t open_calls);
+void bouncer_admit(Bouncer *bouncer, Call *call, size_t open_calls);
 
 /* Learns from a call that the readers or the writer have handed back. */
-void guard_review(Guard *guard, const Call *call);
+void bouncer_review(Bouncer *bouncer, const Call *call);

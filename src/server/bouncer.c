@@ -1,4 +1,4 @@
-#include "server/guard.h"
+#include "server/bouncer.h"
 
 #include "server/limiter.h"
 
@@ -24,24 +24,24 @@ typedef enum {
     BUCKET_KINDS
 } BucketKind;
 
-struct Guard {
+struct Bouncer {
     const Limits *limits;
     Roster *roster;
     Limiter *limiter;
     Rate rates[BUCKET_KINDS];
     Key origin_key, proof_key;
     Demand demand;
-    GuardDone *done;
+    BouncerDone *done;
     void *context;
 };
 
-Guard *guard_new(const Config *config, Roster *roster, GuardDone *done, void *context)
+Bouncer *bouncer_new(const Config *config, Roster *roster, BouncerDone *done, void *context)
 {
     const Limits *limits = &config->limits;
     Rate reads = {limits->address_requests, SECONDS(1), SECONDS(20)};
     Rate writes = {limits->address_writes, SECONDS(1), MINUTES(1)};
-    Guard *guard = g_new(Guard, 1);
-    *guard = (Guard){
+    Bouncer *bouncer = g_new(Bouncer, 1);
+    *bouncer = (Bouncer){
         .limits = limits,
         .roster = roster,
         .limiter = limiter_new(),
@@ -58,24 +58,24 @@ Guard *guard_new(const Config *config, Roster *roster, GuardDone *done, void *co
         .done = done,
         .context = context,
     };
-    return guard;
+    return bouncer;
 }
 
-void guard_free(Guard *guard)
+void bouncer_free(Bouncer *bouncer)
 {
-    limiter_free(guard->limiter);
-    g_free(guard);
+    limiter_free(bouncer->limiter);
+    g_free(bouncer);
 }
 
-static Id origin_of(const Guard *guard, const Call *call)
+static Id origin_of(const Bouncer *bouncer, const Call *call)
 {
-    return address_key(call->client, guard->origin_key.bytes);
+    return address_key(call->client, bouncer->origin_key.bytes);
 }
 
 /* With a count of 0 it only looks. False after setting a refusal. */
-static bool draw(Guard *guard, Call *call, BucketKind kind, Id key, int64_t count)
+static bool draw(Bouncer *bouncer, Call *call, BucketKind kind, Id key, int64_t count)
 {
-    Time wait = limiter_take(guard->limiter, (Bucket){key, (uint8_t)kind}, guard->rates[kind],
+    Time wait = limiter_take(bouncer->limiter, (Bucket){key, (uint8_t)kind}, bouncer->rates[kind],
                              count, clock_steady());
     if (wait)
         call_refuse_as_too_many(call, wait,
@@ -93,9 +93,9 @@ static bool has_room(Call *call, size_t open_calls, size_t most)
     return open_calls < most;
 }
 
-static bool draw_own(Guard *guard, Call *call, Id holder)
+static bool draw_own(Bouncer *bouncer, Call *call, Id holder)
 {
-    return draw(guard, call, OWN_REQUESTS, holder, 1 + (int64_t)(call->size / BYTES_PER_REQUEST));
+    return draw(bouncer, call, OWN_REQUESTS, holder, 1 + (int64_t)(call->size / BYTES_PER_REQUEST));
 }
 
 static bool is_write(const Call *call)
@@ -104,10 +104,10 @@ static bool is_write(const Call *call)
 }
 
 /* `holder` stands for the guest's token, or is none. */
-static void admit_guest(Guard *guard, Call *call, Id holder)
+static void admit_guest(Bouncer *bouncer, Call *call, Id holder)
 {
     call->is_guest = true;
-    call->actor.origin = origin_of(guard, call);
+    call->actor.origin = origin_of(bouncer, call);
     bool has_token = !id_is_none(holder);
     BucketKind kind = is_write(call) ? (has_token ? HOLDERS_WRITES : WRITES)
                                      : (has_token ? HOLDERS_READS : READS);
@@ -115,11 +115,11 @@ static void admit_guest(Guard *guard, Call *call, Id holder)
         call->verdict =
             verdict_refuse(call->pool, &reason_too_large, "A guest's body may have up to %d KiB.",
                            GUEST_BODY_BYTES >> 10);
-    else if ((!has_token || draw_own(guard, call, holder)) &&
-             draw(guard, call, kind, call->actor.origin, 1) && call->route.action->needs_proof)
-        call->toll =
-            (Toll){&guard->proof_key, proof_bits(&guard->demand, (int)guard->limits->least_bits,
-                                                 (int)guard->limits->most_bits, clock_steady())};
+    else if ((!has_token || draw_own(bouncer, call, holder)) &&
+             draw(bouncer, call, kind, call->actor.origin, 1) && call->route.action->needs_proof)
+        call->toll = (Toll){&bouncer->proof_key,
+                            proof_bits(&bouncer->demand, (int)bouncer->limits->least_bits,
+                                       (int)bouncer->limits->most_bits, clock_steady())};
 }
 
 /* No reader or writer will check its token, and it runs as anyone. */
@@ -134,27 +134,27 @@ static bool may_guess(const Call *call)
     return call->route.kind != ROUTE_PULL && call->route.kind != ROUTE_STREAM;
 }
 
-static void admit_holder(Guard *guard, Call *call, Role role)
+static void admit_holder(Bouncer *bouncer, Call *call, Role role)
 {
     if (ignores_token(call))
         call->actor = ACTOR_ANYONE;
     if (role_in(role, ROLES_GUESTS)) {
-        admit_guest(guard, call, role == ROLE_ANYONE ? ID_NONE : call->token_hash);
+        admit_guest(bouncer, call, role == ROLE_ANYONE ? ID_NONE : call->token_hash);
         return;
     }
     call->is_staff = true;
-    if (role == ROLE_KIOSK && may_guess(call) && draw(guard, call, GUESSES, call->token_hash, 0))
-        draw_own(guard, call, call->token_hash);
+    if (role == ROLE_KIOSK && may_guess(call) && draw(bouncer, call, GUESSES, call->token_hash, 0))
+        draw_own(bouncer, call, call->token_hash);
 }
 
 /* The refusal stands until the address has had too many. */
-static void count_failure(Guard *guard, Call *call)
+static void count_failure(Bouncer *bouncer, Call *call)
 {
-    draw(guard, call, FAILURES, origin_of(guard, call), 1);
+    draw(bouncer, call, FAILURES, origin_of(bouncer, call), 1);
 }
 
 typedef struct {
-    Guard *guard;
+    Bouncer *bouncer;
     Call *call;
 } Stranger;
 
@@ -170,65 +170,65 @@ static void identify_at_desk(Call *call, const Actor *actor)
 
 static void on_looked_up(void *context, const Actor *actor, Verdict verdict)
 {
-    Guard *guard = ((Stranger *)context)->guard;
+    Bouncer *bouncer = ((Stranger *)context)->bouncer;
     Call *call = ((Stranger *)context)->call;
     if (actor && call->route.kind == ROUTE_DESK && !ignores_token(call))
         identify_at_desk(call, actor);
     if (actor)
-        admit_holder(guard, call, actor->role);
+        admit_holder(bouncer, call, actor->role);
     else if (ignores_token(call))
-        admit_holder(guard, call, ROLE_ANYONE);
+        admit_holder(bouncer, call, ROLE_ANYONE);
     else
         call->verdict = (Verdict){verdict.status, pool_text(call->pool, verdict.body)};
     if (verdict.status == reason_unauthorized.status)
-        count_failure(guard, call);
-    guard->done(guard->context, call);
+        count_failure(bouncer, call);
+    bouncer->done(bouncer->context, call);
 }
 
 /* A till may share its address with whoever sends bad tokens, so theirs are still looked up. */
-static void look_up(Guard *guard, Call *call)
+static void look_up(Bouncer *bouncer, Call *call)
 {
-    bool is_suspect = limiter_wait(guard->limiter, (Bucket){origin_of(guard, call), FAILURES},
-                                   guard->rates[FAILURES], clock_steady());
-    roster_look_up(guard->roster, call->token, is_suspect, on_looked_up,
-                   pool_copy(call->pool, &(Stranger){guard, call}, sizeof(Stranger)));
+    bool is_suspect = limiter_wait(bouncer->limiter, (Bucket){origin_of(bouncer, call), FAILURES},
+                                   bouncer->rates[FAILURES], clock_steady());
+    roster_look_up(bouncer->roster, call->token, is_suspect, on_looked_up,
+                   pool_copy(call->pool, &(Stranger){bouncer, call}, sizeof(Stranger)));
 }
 
 /* False when the answer has to wait for a reader. */
-static bool admit_by_token(Guard *guard, Call *call, size_t open_calls)
+static bool admit_by_token(Bouncer *bouncer, Call *call, size_t open_calls)
 {
-    Role role = roster_role(guard->roster, call->token_hash);
+    Role role = roster_role(bouncer->roster, call->token_hash);
     if (!has_room(call, open_calls,
                   role == ROLE_ANYONE   ? MAX_OPEN_FOR_STRANGERS
                   : role == ROLE_BIDDER ? MAX_OPEN_FOR_GUESTS
                                         : MAX_OPEN_CALLS))
         return true;
     if (role == ROLE_ANYONE || (call->route.kind == ROUTE_DESK && !ignores_token(call))) {
-        look_up(guard, call);
+        look_up(bouncer, call);
         return false;
     }
-    admit_holder(guard, call, role);
+    admit_holder(bouncer, call, role);
     return true;
 }
 
-void guard_admit(Guard *guard, Call *call, size_t open_calls)
+void bouncer_admit(Bouncer *bouncer, Call *call, size_t open_calls)
 {
     if (call->verdict.status) {
         if (call->verdict.status == reason_unauthorized.status && call->token)
-            count_failure(guard, call);
+            count_failure(bouncer, call);
     } else if (call->route.kind == ROUTE_HEALTH || call->route.kind == ROUTE_CALLBACK) {
         if (has_room(call, open_calls, MAX_OPEN_FOR_STRANGERS))
-            draw(guard, call, SERVICES, origin_of(guard, call), 1);
+            draw(bouncer, call, SERVICES, origin_of(bouncer, call), 1);
     } else if (!call->is_known) {
-        if (!admit_by_token(guard, call, open_calls))
+        if (!admit_by_token(bouncer, call, open_calls))
             return;
     } else if (call->actor.role == ROLE_OWNER) {
         call->is_staff = true;
         has_room(call, open_calls, MAX_OPEN_CALLS);
     } else if (has_room(call, open_calls, MAX_OPEN_FOR_GUESTS)) {
-        admit_guest(guard, call, call->actor.role == ROLE_ANYONE ? ID_NONE : call->actor.id);
+        admit_guest(bouncer, call, call->actor.role == ROLE_ANYONE ? ID_NONE : call->actor.id);
     }
-    guard->done(guard->context, call);
+    bouncer->done(bouncer->context, call);
 }
 
 static bool is_wrong_guess(Verdict verdict)
@@ -236,15 +236,15 @@ static bool is_wrong_guess(Verdict verdict)
     return verdict.status == reason_forbidden.status || verdict.status == reason_not_found.status;
 }
 
-void guard_review(Guard *guard, const Call *call)
+void bouncer_review(Bouncer *bouncer, const Call *call)
 {
     if (call->verdict.status == reason_unauthorized.status)
-        roster_forget(guard->roster, call->token_hash);
+        roster_forget(bouncer->roster, call->token_hash);
     if (call->actor.role != ROLE_KIOSK || !may_guess(call))
         return;
     int64_t wrong = is_wrong_guess(call->verdict);
     for (guint i = 0; i < call->mutations->len; i++)
         wrong += is_wrong_guess(((const Mutation *)call->mutations->pdata[i])->verdict);
-    limiter_charge(guard->limiter, (Bucket){call->token_hash, GUESSES}, guard->rates[GUESSES],
+    limiter_charge(bouncer->limiter, (Bucket){call->token_hash, GUESSES}, bouncer->rates[GUESSES],
                    wrong, clock_steady());
 }
