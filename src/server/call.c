@@ -28,6 +28,20 @@ void call_free(Call *call)
     pool_free(call->pool);
 }
 
+/* Asks the kernel once for many ids. */
+static void draw_random(void *bytes, size_t size)
+{
+    static _Thread_local uint8_t stock[1024];
+    static _Thread_local size_t left;
+    g_assert(size <= sizeof stock);
+    if (left < size) {
+        randombytes_buf(stock, sizeof stock);
+        left = sizeof stock;
+    }
+    left -= size;
+    memcpy(bytes, stock + left, size);
+}
+
 static Mutation *add_mutation(Call *call, const MutationType *type, const void *args)
 {
     Mutation *mutation = POOL_NEW(call->pool, Mutation, 1);
@@ -37,7 +51,7 @@ static Mutation *add_mutation(Call *call, const MutationType *type, const void *
         .name = type->action.name,
         .type = type,
         .args = args,
-        .id = id_new(randombytes_buf, clock_now()),
+        .id = id_new(draw_random, clock_now()),
         .pool = call->pool,
     };
     g_ptr_array_add(call->mutations, mutation);

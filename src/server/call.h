@@ -33,6 +33,7 @@ typedef struct {
 
     /* For a verdict that accepts. */
     const char *cache_control; /* "no-store" if NULL */
+    const char *date;          /* now if NULL */
     const Asset *asset;        /* is sent in place of the verdict's body, or else a 304 is */
 } Extras;
 

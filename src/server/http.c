@@ -3,6 +3,7 @@
 #include "model/json.h"
 #include "server/callback.h"
 #include "server/gate.h"
+#include "server/vigil.h"
 #include "site/guest.h"
 #include "sync/link.h"
 #include "sync/push.h"
@@ -199,8 +200,20 @@ static const char *media_type(const Call *call, Verdict verdict)
 static void send_now(struct bufferevent *stream)
 {
     struct evbuffer *output = bufferevent_get_output(stream);
+    vigil_renew(stream);
     evbuffer_pullup(output, (ev_ssize_t)MIN(evbuffer_get_length(output), SSL3_RT_MAX_PLAIN_LENGTH));
     event_base_active_by_fd(bufferevent_get_base(stream), bufferevent_getfd(stream), EV_WRITE);
+}
+
+HttpDate http_date_now(void)
+{
+    static time_t written_at;
+    static HttpDate date;
+    time_t now = time(NULL);
+    if (now != written_at)
+        evutil_date_rfc1123(date.text, sizeof date.text, gmtime_r(&now, &(struct tm){0}));
+    written_at = now;
+    return date;
 }
 
 static void add_text(Call *call, Verdict verdict)
@@ -252,6 +265,7 @@ void http_answer(Call *call, const Origin *origin)
         verdict_is_accepted(verdict) ? call->reply : (Extras){.headers = call->reply.headers};
     evhttp_add_header(headers, "Cache-Control",
                       reply.cache_control ? reply.cache_control : "no-store");
+    evhttp_add_header(headers, "Date", reply.date ? reply.date : http_date_now().text);
     for (const Header *own = reply.headers; own && own->name; own++)
         evhttp_add_header(headers, own->name, own->value);
     if (call->route.action && call->route.action->is_public)

@@ -13,6 +13,13 @@ typedef struct {
     int port;
 } Origin;
 
+typedef struct {
+    char text[sizeof "Sat, 02 Jan 2027 19:30:00 GMT"];
+} HttpDate;
+
+/* For the loop alone. */
+HttpDate http_date_now(void);
+
 /* The call has a verdict already when nothing more is needed to answer it. */
 Call *http_read(struct evhttp_request *request, const Config *config);
 

@@ -7,7 +7,6 @@
 #include "server/snapshot.h"
 #include "sync/txn.h"
 
-#include <event2/util.h>
 #include <string.h>
 
 enum {
@@ -37,7 +36,7 @@ typedef struct {
     Id show;
     Snapshot snapshot;
     Time began_at;
-    time_t date;
+    HttpDate date;
 } Reading;
 
 typedef struct {
@@ -48,7 +47,7 @@ typedef struct {
     int64_t status; /* 0 until it has been read */
     char *refusal;
     Time read_at; /* steady */
-    char date[sizeof "Sat, 02 Jan 2027 19:30:00 GMT"];
+    HttpDate date;
     Reading reading;
     Shelf *shelf; /* NULL while it is being read */
     GList link;
@@ -121,12 +120,11 @@ static void shelve(Entry *entry)
 static void answer(const Entry *entry, Call *call)
 {
     const Asset *layout = entry->snapshot.layout;
-    const Header dated[] = {{"Date", entry->date}, {0}};
     call->verdict = (Verdict){entry->status, entry->refusal};
     if (call->route.at_desk == &routes[MAP_ROUTE] && !entry->refusal)
         call->reply = (Extras){.asset = entry->snapshot.map,
                                .cache_control = "public, max-age=0, s-maxage=1",
-                               .headers = dated};
+                               .date = entry->date.text};
     else if (layout && g_str_equal(layout->hash, call->route.tail))
         call->reply =
             (Extras){.asset = layout, .cache_control = "public, max-age=31536000, immutable"};
@@ -159,7 +157,7 @@ static void take_in(Entry *entry, Verdict verdict)
     g_free(entry->refusal);
     entry->refusal = g_strdup(verdict.body);
     entry->read_at = reading->began_at;
-    evutil_date_rfc1123(entry->date, sizeof entry->date, gmtime_r(&reading->date, &(struct tm){0}));
+    entry->date = reading->date;
 }
 
 static void on_read(Call *call)
@@ -182,7 +180,7 @@ static void start_reading(Entry *entry)
 {
     Call *call = call_for_errand(entry->site, read_store, on_read, entry);
     entry->reading =
-        (Reading){entry->show, snapshot_copy(&entry->snapshot), clock_steady(), time(NULL)};
+        (Reading){entry->show, snapshot_copy(&entry->snapshot), clock_steady(), http_date_now()};
     call->errand.work = &entry->reading;
     call->route.action = &routes[MAP_ROUTE].action; /* so that no till waits behind it */
     entry->maps->first_reads += !entry->snapshot.map;

@@ -32,10 +32,14 @@ typedef struct {
 static bool try_route(Search *search, RouteKind kind, const Action *action)
 {
     const char *pattern = action->route, *path = search->path;
-    if (!pattern || g_str_has_prefix(pattern, "/v1") != !search->route->site[0])
+    if (!pattern)
         return false;
-    size_t before = strcspn(pattern, "{");
-    if (strncmp(pattern, path, before) != 0)
+    /* Most routes differ within two letters, so the scan is quick. */
+    size_t before = 0;
+    for (; pattern[before] && pattern[before] != '{'; before++)
+        if (pattern[before] != path[before])
+            return false;
+    if (g_str_has_prefix(pattern, "/v1") != !search->route->site[0])
         return false;
     const char *name = pattern + before, *value = path + before;
     size_t name_length = *name ? strcspn(name, "}") + 1 : 0,
