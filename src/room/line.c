@@ -89,10 +89,11 @@ static void add_wave(Txn *txn, Line *line, Time life)
     GPtrArray *waves = g_ptr_array_new();
     for (size_t i = 0; i < line->waves.count; i++) {
         const Wave *wave = line->waves.items[i];
-        const Wave *next = i + 1 < line->waves.count ? line->waves.items[i + 1] : NULL;
-        if (!next && wave->expires_at >= now + life && wave->expires_at <= added.expires_at)
+        bool is_last = i + 1 == line->waves.count;
+        const Wave *next = line->waves.items[is_last ? i : i + 1];
+        if (is_last && wave->expires_at >= now + life && wave->expires_at <= added.expires_at)
             added.expires_at = wave->expires_at;
-        else if (!next || MAX(wave->expires_at, next->expires_at) > now)
+        else if (MAX(wave->expires_at, next->expires_at) > now || is_last)
             g_ptr_array_add(waves, (void *)wave);
     }
     g_ptr_array_add(waves, pool_copy(txn_pool(txn), &added, sizeof added));

@@ -65,6 +65,7 @@ static void answer(Lobby *lobby, const Visit *visit, Verdict refusal, Time stead
     const Key *key = &lobby->all->foyer->origin->config->key;
     call->verdict = refusal;
     if (!refusal.status) {
+        g_assert(lobby->outlook);
         Turn turn = spot_turn(key, visit->spot, lobby->outlook, time_in(lobby, steady), call->pool);
         GString *body = g_string_sized_new(250);
         json_write(body, &turn_shape, &turn, ROLE_ANYONE);
@@ -109,6 +110,7 @@ static void advanced(Call *call)
     bool moved = verdict.status != reason_unavailable.status && keep(lobby, verdict);
     lobby->has_news = call->errand.is_quiet && (lobby->has_news || moved);
     Verdict refusal = verdict_is_accepted(verdict) ? (Verdict){0} : verdict;
+    g_assert(refusal.status || lobby->outlook);
     for (guint i = 0; i < lobby->riding->len; i++) {
         Visit *visit = &g_array_index(lobby->riding, Visit, i);
         if (!refusal.status && visit->in_block >= 0) {
