@@ -4,7 +4,7 @@
 #include "ui/screens.h"
 #include "ui/selection.h"
 
-enum { MOST_ENTRIES = 20, TITLE_WIDTH = 14, ADVICE_LINES = 2 };
+enum { MOST_ENTRIES = 20, TITLE_WIDTH = 15, ADVICE_LINES = 2 };
 
 typedef struct {
     char key;
