@@ -134,7 +134,7 @@ size_t call_max_bytes(const Route *route)
 {
     if (route->kind == ROUTE_PUSH)
         return PUSH_MAX_BYTES;
-    if (route->kind == ROUTE_DESK && g_strcmp0(route->action->method, "POST") == 0)
+    if (route->kind == ROUTE_DESK && g_str_equal(route->action->method, "POST"))
         return CALL_QUICK_BYTES;
     if (route->action->is_public && !route->mutation)
         return 0;

@@ -90,6 +90,7 @@ static void serve(void *state, Call *call)
     desk_answer(pages->foyer, call);
 }
 
-static const DeskRoute routes[] = {{{.name = "page", .is_public = true}, serve}, {{0}, NULL}};
+static const DeskRoute routes[] = {{{.name = "page", .method = "GET", .is_public = true}, serve},
+                                   {{0}, NULL}};
 
 const Desk pages_desk = {.routes = routes, .open = open_pages, .close = close_pages};

@@ -25,7 +25,7 @@ static int free_reference(void **state)
 
 static void assert_documented(const char *reference, const Action *action)
 {
-    if (!action->method)
+    if (!action->method || !action->route)
         return;
     g_autofree char *row = g_strdup_printf("\n| `%s %s` |", action->method,
                                            *action->route ? action->route : "/v1/sites/SITE");
