@@ -39,19 +39,6 @@ static void *sell(void *context)
     return NULL;
 }
 
-static void put_behind_proxy(Venue *venue)
-{
-    venue_stop(venue, SIGTERM);
-    const char *settings = venue_text(venue, "%s/usherd.conf", venue->data);
-    g_autoptr(GKeyFile) file = g_key_file_new();
-    g_assert_true(g_key_file_load_from_file(file, settings, G_KEY_FILE_NONE, NULL));
-    g_key_file_set_string(file, "guests", "proxies", "127.0.0.1");
-    g_key_file_set_string(file, "guests", "proof_least_bits", "2");
-    g_key_file_set_string(file, "guests", "proof_most_bits", "2");
-    g_assert_true(g_key_file_save_to_file(file, settings, NULL));
-    venue_start(venue);
-}
-
 static const char *add_free_show(Venue *venue, const char *hall)
 {
     char starts_at[TIME_TEXT_SIZE];
@@ -90,7 +77,8 @@ int main(int argc, char **argv)
     }
     int sections = (int)(visitors / VISITORS_A_SECTION);
     g_autoptr(Venue) venue = venue_new_on(NULL);
-    put_behind_proxy(venue);
+    SCENE_LIMIT_GUESTS(venue, "proxies", "127.0.0.1", "proof_least_bits", "2", "proof_most_bits",
+                       "2");
     venue_site(venue, "arena");
     Rush rush = {add_free_show(venue, venue_hall(venue, sections, ROWS, ROW_SEATS)), visitors,
                  (size_t)sections * ROWS * ROW_SEATS, ARRIVALS_A_SECOND};

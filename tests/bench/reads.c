@@ -9,7 +9,10 @@
 #include <unistd.h>
 
 enum { SECTIONS = 50, ROWS = 25, ROW_SEATS = 40, SEATS = SECTIONS * ROWS * ROW_SEATS, PARTY = 2 };
-enum { CONNECTIONS = 64, ROUNDS = 2, ROUND_SECONDS = 2 };
+enum { CONNECTIONS = 64, ROUNDS = 3, ROUND_SECONDS = 2 };
+
+/* At one admission a second, the last waits until all the rounds are over. */
+enum { QUEUE_LENGTH = 60 };
 
 static const char nginx_settings[] =
     "daemon off; master_process off; pid nginx.pid; events {}\n"
@@ -117,9 +120,21 @@ static void sell_half(Venue *venue, const char *show)
     load_sell(venue, show, seats, count - count % 100, 100);
 }
 
+static const char *join_behind_others(Venue *venue, const char *under)
+{
+    json_t *turn = NULL;
+    for (int i = 0; i < QUEUE_LENGTH; i++)
+        turn = VENUE_EXPECT(venue, 201, .path = venue_text(venue, "%s/queue", under), .body = "{}");
+    assert_string_equal(venue_string(turn, "state"), "waiting");
+    return venue_string(turn, "token");
+}
+
 int main(void)
 {
     g_autoptr(Venue) venue = venue_new_on(NULL);
+    /* The limits are counted, but out of reach. */
+    SCENE_LIMIT_GUESTS(venue, "guest_requests_per_second", "1000000", "address_requests_per_second",
+                       "1000000");
     venue_site(venue, "arena");
     const char *show = venue_seated_show(venue, SECTIONS, ROWS, ROW_SEATS);
     const char *under = venue_text(venue, "/v1/sites/arena/shows/%s", show);
@@ -131,8 +146,9 @@ int main(void)
     printf("Reads over TLS on %d connections, beside one nginx worker\n  %-22s %6s %9s %7s %9s %7s "
            "%6s\n",
            CONNECTIONS, "", "bytes", "a second", "CPU us", "nginx", "CPU us", "ratio");
-    compare(venue, nginx, "50,000 seats, half sold", venue_text(venue, "%s/map", under));
-    compare(venue, nginx, "small", "/robots.txt");
+    compare(venue, nginx, "half of 50,000 seats", venue_text(venue, "%s/map", under));
+    compare(venue, nginx, "a place in the queue",
+            venue_text(venue, "%s/queue/%s", under, join_behind_others(venue, under)));
     venue_finish(venue, nginx.run, SIGTERM);
     return 0;
 }

@@ -213,6 +213,18 @@ static void only_a_show_on_public_sale_has_a_map(void **state)
     assert_int_equal(get(venue, layout).status, 409);
 }
 
+static void requests_sent_ahead_on_one_connection_are_all_answered_in_order(void **state)
+{
+    Venue *venue = *state;
+    const char *show = venue_show(venue, "\"capacity\":30");
+    put_on_sale(venue, show);
+    BIO *connection = scene_dial(venue, "GET /robots.txt HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    BIO_printf(connection, "GET %s HTTP/1.1\r\nHost: localhost\r\n\r\n", map_path(venue, show));
+    BIO_puts(connection, "GET /nothing HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n");
+    assert_true(g_regex_match_simple("Disallow.*\"available\":30.*not_found",
+                                     scene_hear(venue, connection), G_REGEX_DOTALL, 0));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -220,6 +232,7 @@ int main(void)
         SCENE(the_map_follows_sales_and_the_layout_moves_with_its_content),
         SCENE(no_map_is_served_a_second_after_it_was_outdated),
         SCENE(a_large_map_is_compressed_tagged_and_shared_by_those_who_ask_at_once),
+        SCENE(requests_sent_ahead_on_one_connection_are_all_answered_in_order),
         SCENE(only_a_show_on_public_sale_has_a_map),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

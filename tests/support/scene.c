@@ -157,6 +157,18 @@ void scene_set(Venue *venue, const char *folder, const char *file, const char *n
     assert_true(g_key_file_save_to_file(settings, path, NULL));
 }
 
+void scene_limit_guests(Venue *venue, const char *const *pairs)
+{
+    venue_stop(venue, SIGTERM);
+    const char *path = venue_text(venue, "%s/usherd.conf", venue->data);
+    g_autoptr(GKeyFile) settings = g_key_file_new();
+    assert_true(g_key_file_load_from_file(settings, path, G_KEY_FILE_NONE, NULL));
+    for (; *pairs; pairs += 2)
+        g_key_file_set_string(settings, "guests", pairs[0], pairs[1]);
+    assert_true(g_key_file_save_to_file(settings, path, NULL));
+    venue_start(venue);
+}
+
 const char *scene_head(Venue *venue, const char *path, const char *token, size_t body_size)
 {
     return venue_text(venue,

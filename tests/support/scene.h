@@ -65,6 +65,11 @@ const char *scene_back_up(Venue *venue);
 void scene_set(Venue *venue, const char *folder, const char *file, const char *name,
                const char *value);
 
+/* Starts the server again with these names and values under [guests]. */
+void scene_limit_guests(Venue *venue, const char *const *pairs);
+#define SCENE_LIMIT_GUESTS(venue, ...)                                                             \
+    scene_limit_guests(venue, (const char *const[]){__VA_ARGS__, NULL})
+
 /* The head of a request under the site, after which the server is to close the connection. */
 const char *scene_head(Venue *venue, const char *path, const char *token, size_t body_size);
 
