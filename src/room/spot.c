@@ -105,8 +105,7 @@ static void tell_waiting(Turn *turn, Spot spot, const Outlook *outlook, Time now
 
 static void tell_admitted(Turn *turn, const Key *key, Spot spot, Time expires_at, Pool *pool)
 {
-    Guest visitor = {ROLE_VISITOR, spot.pass, spot.show,
-                     expires_at};
+    Guest visitor = {ROLE_VISITOR, spot.pass, spot.show, expires_at};
     turn->state = TURN_ADMITTED;
     turn->position = turn->estimate_seconds = 0;
     turn->pass = guest_token(key, spot.site, visitor, pool);
