@@ -203,7 +203,9 @@ static void slow_and_idle_connections_end_and_pulls_and_streams_do_not(void **st
     const char *bidder = bidder_token(venue);
     rostrum_configure(venue, "[guests]\nrequest_seconds=1\nidle_seconds=1\n");
     BIO *pull = scene_waiting_pull(venue, office);
-    g_autoptr(Onlooker) onlooker = onlooker_new(venue, "/auctions/events", bidder, NULL);
+    g_autoptr(Onlooker) onlooker =
+        onlooker_new(venue, venue_text(venue, "/auctions/%s/events", lot), bidder, NULL);
+    onlooker_next(onlooker);
     int silent = relay_connect(venue->port);
     BIO *idle = scene_dial(venue, "GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n");
     BIO *head = scene_dial(venue, "GET /healthz HTTP/1.1\r\nHost: ");

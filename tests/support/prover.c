@@ -11,7 +11,7 @@ char *prover_solve(json_t *refusal)
         char proof[64];
         uint8_t hash[crypto_hash_sha256_BYTES];
         int length = g_snprintf(proof, sizeof proof, "%.50s.%u", challenge, n);
-        crypto_hash_sha256(hash, (const uint8_t *)proof, (size_t)length);
+        crypto_hash_sha256(hash, (const uint8_t *)proof, (unsigned)length);
         uint32_t head;
         memcpy(&head, hash, sizeof head);
         if ((uint64_t)GUINT32_FROM_BE(head) >> (32 - bits) == 0)
