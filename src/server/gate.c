@@ -2,6 +2,7 @@
 
 #include "server/census.h"
 #include "server/intake.h"
+#include "server/turnstile.h"
 #include "sync/pull.h"
 
 #include <event2/buffer.h>
@@ -13,6 +14,8 @@
 
 enum {
     SPARE_FILES = 64,
+    ARRIVALS_IN_A_TURN = 16,
+    MAX_SHAKING = 1000, /* one that has begun its handshake takes twice the memory */
     LEAST_BYTES_PER_SECOND = 4 << 10,
     UNPAID_BYTES = 16 << 10, /* earn a request no more time, so that no head does */
 };
@@ -20,10 +23,11 @@ enum {
 static const Time staff_idle_time = SECONDS(PULL_MAX_WAIT_SECONDS + 15);
 static const struct timeval sweep_interval = {.tv_usec = 500000};
 
-typedef enum { ARRIVING, READING, SERVED, RESTING, CLOSED } Phase;
+typedef enum { ARRIVING, SHAKING, READING, SERVED, RESTING, CLOSED } Phase;
 
 typedef struct {
     Lodger lodger;
+    Entrant entrant;
     Intake intake;
     GList link; /* in `arrivals`, or else in `settled` until it is closed */
     Phase phase;
@@ -40,6 +44,8 @@ static struct {
     size_t connections, max_connections;
     GQueue arrivals, settled;
     struct event *greeting, *sweep;
+    bool is_shut;
+    Turnstile *turnstile;
     Census *census;
     Intakes intakes;
 } gate;
@@ -49,6 +55,15 @@ static Connection *connection_of(struct bufferevent *stream)
     return SSL_get_ex_data(bufferevent_openssl_get_ssl(stream), gate.slot);
 }
 
+static void shut_or_open(void)
+{
+    bool is_shut =
+        gate.connections >= gate.max_connections || gate.arrivals.length >= ARRIVALS_IN_A_TURN;
+    if (gate.listener && is_shut != gate.is_shut)
+        (is_shut ? evconnlistener_disable : evconnlistener_enable)(gate.listener);
+    gate.is_shut = is_shut;
+}
+
 static void dismiss(Connection *connection)
 {
     if (connection->phase == CLOSED)
@@ -56,6 +71,7 @@ static void dismiss(Connection *connection)
     g_queue_unlink(connection->phase == ARRIVING ? &gate.arrivals : &gate.settled,
                    &connection->link);
     census_remove(gate.census, &connection->lodger);
+    turnstile_leave(&connection->entrant);
     intake_release(&connection->intake, 0);
     connection->phase = CLOSED;
 }
@@ -63,7 +79,7 @@ static void dismiss(Connection *connection)
 /* libevent frees it when it finds the socket shut. */
 static void cut(Connection *connection)
 {
-    if (connection->intake.looking_up)
+    if (connection->entrant.stream || connection->intake.looking_up)
         bufferevent_enable(connection->intake.stream, EV_READ);
     dismiss(connection);
     shutdown(bufferevent_getfd(connection->intake.stream), SHUT_RDWR);
@@ -76,8 +92,8 @@ static void forget(void *ssl G_GNUC_UNUSED, void *pointer, CRYPTO_EX_DATA *data 
     if (!connection)
         return;
     dismiss(connection);
-    if (gate.connections-- == gate.max_connections && gate.listener)
-        evconnlistener_enable(gate.listener);
+    gate.connections--;
+    shut_or_open();
 }
 
 static void enter(Connection *connection, Phase phase, Time patience)
@@ -97,10 +113,12 @@ static void greet(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED,
         g_queue_push_tail_link(&gate.settled, link);
         connection->peer = address_of_peer(bufferevent_getfd(connection->intake.stream));
         census_add(gate.census, &connection->lodger, connection->peer);
-        enter(connection, READING, gate.limits->request_time);
+        enter(connection, SHAKING, gate.limits->request_time);
+        turnstile_hold(gate.turnstile, &connection->entrant, connection->intake.stream);
         for (Lodger *surplus; (surplus = census_surplus(&connection->lodger));)
             cut((Connection *)surplus);
     }
+    shut_or_open();
 }
 
 static void on_input(struct evbuffer *input, const struct evbuffer_cb_info *change, void *context)
@@ -108,8 +126,8 @@ static void on_input(struct evbuffer *input, const struct evbuffer_cb_info *chan
     Connection *connection = context;
     if (!change->n_added)
         return;
-    if (connection->phase == ARRIVING)
-        greet(-1, 0, NULL);
+    if (connection->phase == SHAKING)
+        connection->phase = READING;
     if (connection->phase == RESTING)
         enter(connection, READING, gate.limits->request_time);
     Intake *intake = &connection->intake;
@@ -141,10 +159,13 @@ static void sweep(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED,
                   void *context G_GNUC_UNUSED)
 {
     Time now = clock_steady();
-    for (GList *link = gate.settled.head, *next; link; link = next) {
+    size_t shaking = 0;
+    for (GList *link = gate.settled.tail, *older; link; link = older) {
         Connection *connection = link->data;
-        next = link->next;
-        if (now < connection->deadline)
+        older = link->prev;
+        bool is_surplus =
+            connection->phase == SHAKING && !connection->entrant.stream && ++shaking > MAX_SHAKING;
+        if (now < connection->deadline && !is_surplus)
             continue;
         if (is_taking_answer(connection))
             connection->deadline = now + gate.limits->request_time;
@@ -169,8 +190,8 @@ static struct bufferevent *admit(struct event_base *base, void *tls)
     connection->link.data = connection;
     g_queue_push_tail_link(&gate.arrivals, &connection->link);
     event_active(gate.greeting, 0, 0);
-    if (++gate.connections == gate.max_connections)
-        evconnlistener_disable(gate.listener);
+    gate.connections++;
+    shut_or_open();
     return stream;
 }
 
@@ -189,6 +210,7 @@ void gate_guard(struct evhttp *http, struct evhttp_bound_socket *socket, SSL_CTX
     gate.intakes = (Intakes){.config = config, .roster = roster};
     gate.slot = SSL_get_ex_new_index(0, NULL, NULL, NULL, forget);
     struct event_base *base = evconnlistener_get_base(gate.listener);
+    gate.turnstile = turnstile_new(base);
     gate.greeting = event_new(base, -1, 0, greet, NULL);
     gate.sweep = event_new(base, -1, EV_PERSIST, sweep, NULL);
     event_add(gate.sweep, &sweep_interval);
@@ -217,6 +239,7 @@ void gate_stop(void)
         dismiss((gate.arrivals.head ? gate.arrivals.head : gate.settled.head)->data);
     g_clear_pointer(&gate.greeting, event_free);
     g_clear_pointer(&gate.sweep, event_free);
+    g_clear_pointer(&gate.turnstile, turnstile_free);
     g_clear_pointer(&gate.census, census_free);
 }
 

@@ -96,6 +96,7 @@ static bool load(SSL_CTX **context, const char *certificate, const char *private
     SSL_CTX_set_options(*context, SSL_OP_NO_RENEGOTIATION | SSL_OP_IGNORE_UNEXPECTED_EOF);
     /* An idle connection keeps no buffers, and a closed one no session: its peer has a ticket. */
     SSL_CTX_set_mode(*context, SSL_MODE_RELEASE_BUFFERS);
+    SSL_CTX_set_num_tickets(*context, 1);
     SSL_CTX_set_session_cache_mode(*context, SSL_SESS_CACHE_OFF);
     if (!SSL_CTX_use_certificate_chain_file(*context, certificate))
         return fail(error, certificate);
