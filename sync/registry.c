@@ -4,6 +4,8 @@
 #include "cards/card.h"
 #include "catalogue/catalogue.h"
 #include "door/scan.h"
+#include "room/room.h"
+#include "shop/shop.h"
 #include "site/site.h"
 #include "sync/receipt.h"
 #include "takings/shift.h"
@@ -13,9 +15,10 @@
 
 #include <string.h>
 
-static const Domain *const domains[] = {
-    &site_domain, &tickets_domain, &catalogue_domain, &after_sale_domain, &cards_domain,
-    &door_domain, &takings_domain, &waitlist_domain,  &auction_domain,    NULL};
+static const Domain *const domains[] = {&site_domain,       &tickets_domain, &catalogue_domain,
+                                        &after_sale_domain, &cards_domain,   &shop_domain,
+                                        &door_domain,       &takings_domain, &waitlist_domain,
+                                        &auction_domain,    &room_domain,    NULL};
 
 typedef struct {
     GPtrArray *mutations, *queries, *pulled_tables;

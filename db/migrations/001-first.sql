@@ -121,7 +121,8 @@ CREATE TABLE messages (
     reply_to text, state text NOT NULL, trouble text, stale_at bigint NOT NULL, sent_at bigint,
     due_at bigint, forget_at bigint, tidy_at bigint, to_phone smallint NOT NULL, claim uuid,
     tries bigint, attempt uuid, attempted_at bigint, provider_id text, address uuid,
-    consent text, consent_at bigint, can_wait smallint NOT NULL,
+    consent text, consent_at bigint, can_wait smallint NOT NULL, title text, also uuid,
+    unvouched smallint NOT NULL,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX messages_changes ON messages (site, version, id);
@@ -135,6 +136,14 @@ CREATE INDEX messages_later_sms ON messages (due_at, id, site)
     WHERE due_at IS NOT NULL AND channel = 'sms' AND can_wait = 1;
 CREATE INDEX messages_later_pager ON messages (due_at, id, site)
     WHERE due_at IS NOT NULL AND channel = 'pager' AND can_wait = 1;
+CREATE INDEX messages_due_mail ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'mail' AND can_wait = 0;
+CREATE INDEX messages_later_mail ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'mail' AND can_wait = 1;
+CREATE INDEX messages_due_push ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'push' AND can_wait = 0;
+CREATE INDEX messages_later_push ON messages (due_at, id, site)
+    WHERE due_at IS NOT NULL AND channel = 'push' AND can_wait = 1;
 CREATE INDEX messages_due_cards ON messages (due_at, id, site)
     WHERE due_at IS NOT NULL AND channel = 'cards' AND can_wait = 0;
 CREATE INDEX messages_later_cards ON messages (due_at, id, site)
@@ -204,12 +213,14 @@ CREATE TABLE orders (
     show uuid NOT NULL, state text NOT NULL, seats text NOT NULL, quantity bigint NOT NULL,
     total bigint NOT NULL, tender text, seller uuid, expires_at bigint, sold_at bigint,
     lines text NOT NULL, name text, from_stock smallint NOT NULL DEFAULT 0, exchanged_from uuid,
-    collected_at bigint, contact text,
+    collected_at bigint, contact text, pass uuid, origin uuid,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX orders_changes ON orders (site, version, id);
 CREATE INDEX orders_held ON orders (expires_at, id, site, show) WHERE state = 'held';
 CREATE INDEX orders_sold ON orders (site, show, id) WHERE state = 'sold';
+CREATE INDEX orders_by_pass ON orders (site, pass, id) WHERE pass IS NOT NULL;
+CREATE INDEX orders_by_origin ON orders (site, origin, expires_at, id) WHERE origin IS NOT NULL;
 CREATE INDEX orders_with_contact ON orders (site, show, id) WHERE contact IS NOT NULL;
 
 CREATE TABLE order_words (
@@ -284,6 +295,21 @@ CREATE INDEX allotments_open ON allotments (site, id) WHERE state = 'open';
 
 -- Waiting rooms
 
+CREATE TABLE rooms (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    opens_at bigint, admit_per_second bigint NOT NULL, ticket_limit bigint NOT NULL,
+    pass_seconds bigint NOT NULL, paused smallint NOT NULL, closed smallint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX rooms_changes ON rooms (site, version, id);
+
+CREATE TABLE lines (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    joined bigint NOT NULL, early bigint NOT NULL, admitted bigint NOT NULL,
+    spent_until bigint NOT NULL, draws text NOT NULL, waves text NOT NULL,
+    PRIMARY KEY (site, id)
+);
+CREATE INDEX lines_changes ON lines (site, version, id);
 
 -- Guests' orders
 

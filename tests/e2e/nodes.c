@@ -4,6 +4,7 @@
 #include "tests/support/database.h"
 #include "tests/support/listeners.h"
 #include "tests/support/scene.h"
+#include "tests/support/visitor.h"
 #include "tests/support/window.h"
 
 /* The site "kino" with a show of 100 seats. */
@@ -559,6 +560,29 @@ static void the_stores_password_is_in_no_log_or_error(void **state)
     }
 }
 
+static void nodes_share_one_queue_and_one_rate(void **state)
+{
+    enum { VISITORS = 12, RATE = 8 };
+    Pair *pair = *state;
+    Venue *nodes[] = {pair->a, pair->b};
+    json_t *joined[VISITORS];
+    visitor_open_room(pair->a, pair->show, 0, 0);
+    for (int i = 0; i < VISITORS; i++) {
+        joined[i] = visitor_join(nodes[i % 2], pair->show, NULL);
+        assert_int_equal(
+            venue_number(visitor_poll(nodes[1 - i % 2], pair->show, joined[i]), "position"), i + 1);
+    }
+    gint64 opened = g_get_monotonic_time();
+    visitor_open_room(pair->b, pair->show, 0, RATE);
+    json_t *passes[2];
+    for (int i = 0; i < 2; i++)
+        VENUE_WAIT(json_is_string(
+            passes[i] =
+                json_object_get(visitor_poll(nodes[i], pair->show, joined[VISITORS - 1]), "pass")));
+    assert_true(json_equal(passes[0], passes[1]));
+    assert_true(g_get_monotonic_time() - opened >= (VISITORS - 1) * G_USEC_PER_SEC / RATE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -568,6 +592,7 @@ int main(void)
         PAIR(a_change_on_one_node_wakes_a_pull_on_the_other),
         PAIR(a_change_wakes_a_pull_after_the_listener_is_terminated),
         PAIR(a_change_wakes_a_pull_while_the_listener_is_silent),
+        PAIR(nodes_share_one_queue_and_one_rate),
         PAIR(each_deadline_fires_once_across_nodes),
         PAIR(a_dead_nodes_deadline_is_fired_by_the_other),
         PAIR(sales_of_a_node_killed_while_it_reads_take_effect_once),
