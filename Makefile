@@ -14,8 +14,8 @@ MAKEFLAGS += -j$(JOBS) --no-builtin-rules
 PACKAGES_build := gcc g++ libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev libsodium-dev \
     libjansson-dev libcsv-dev libncurses-dev libcurl4-openssl-dev libevent-dev libssl-dev \
     libpq-dev libphonenumber-dev libqrencode-dev zlib1g-dev
-PACKAGES_test := libcmocka-dev tmux postgresql zbar-tools
-PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc
+PACKAGES_test := libcmocka-dev tmux postgresql zbar-tools chromium chromium-driver
+PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc eslint tidy
 PACKAGES_bench := openssl nginx wrk
 
 # Expanded only inside recipes, after the packages are there.
@@ -125,6 +125,8 @@ lint: $(patsubst %,lint/%,$(filter %.c,$(C_FILES)) $(CXX_FILES)) | packages
 	share/scripts/check-layers
 	shellcheck $(SCRIPTS)
 	mandoc -T lint -W warning man/*
+	eslint share/pages
+	tidy -quiet -errors --drop-empty-elements no share/pages/*.html
 
 lint/%.c: | packages
 	@echo "lint $*.c"
