@@ -65,9 +65,12 @@ static void act(App *app, void *state, Press press)
     self->asked_about = bidder->row.id;
     if (press.key == 'e')
         desk_bidder_form_open(app, self->desk, bidder);
+    else if (press.key == 'l')
+        link_screen_open(app, bidder->row.id);
     else if (press.key == 't')
         confirm_open(app, "Issue a new token?",
-                     APP_TEXT(app, "The token that %s has now will stop working.", bidder->name),
+                     APP_TEXT(app, "The token and the link that %s has now will stop working.",
+                              bidder->name),
                      renew_token, self);
     else if (press.key == 'r')
         confirm_open(app, "Retire the bidder?",
@@ -124,6 +127,7 @@ static const Binding bindings[] = {
      .run = act,
      .unavailable = when_empty},
     CHANGES("e", "Edit", "Change the name, contact or paddle"),
+    CHANGES("l", "Link", "Show, print or send the link to their page"),
     CHANGES("t", "Token", "Issue a new token in place of the old"),
     CHANGES("r", "Retire", "End their bidding, and free the paddle"),
     {.keys = {'/'},

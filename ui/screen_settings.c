@@ -19,7 +19,8 @@ typedef struct {
 } Setting;
 
 #define WORDING                                                                                    \
-    "{name}, {size}, {site}, {wait}, {position} and {table} are filled in. Empty brings back the " \
+    "{name}, {size}, {site}, {wait}, {position}, {table} and {link} are filled in. Empty brings "  \
+    "back the "                                                                                    \
     "usual text."
 
 static const Setting settings[] = {

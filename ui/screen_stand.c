@@ -105,6 +105,8 @@ static void open_other(App *app, void *self, Press press)
         report_screen_open(app);
     else if (press.key == 'o')
         settings_screen_open(app);
+    else if (press.key == 'd')
+        link_screen_open(app, ID_NONE);
     else
         prompt_open(app, (Prompt){"Find a party", "Part of its name, phone or buzzer:", false,
                                   find_next, self, NULL});
@@ -140,6 +142,7 @@ static const Binding bindings[] = {
     OPENS("t", "Tonight", "List those who were seated, left or did not show"),
     OPENS("r", "Report", "Show the night's report"),
     OPENS("o", "Settings", "Pad the quotes, and set paging, hours and texts"),
+    OPENS("d", "Door", "Show or print the QR code by which guests join"),
     {.keys = {PRESS_ENTER, PRESS_PARTY, PRESS_TABLE},
      .label = "Enter",
      .name = "Open",

@@ -72,3 +72,6 @@ void prompt_go_on(App *app, Prompt prompt);
  * it asks nothing. The title must outlive it; the text is copied. */
 void confirm_open(App *app, const char *title, const char *text,
                   void (*confirmed)(App *app, void *owner), void *owner);
+
+/* The QR code of a bidder's page, or with none, that of the door. */
+void link_screen_open(App *app, Id bidder);

@@ -490,3 +490,4 @@ CREATE TABLE bids (
 ) /* clustered */;
 CREATE INDEX bids_changes ON bids (site, version, id);
 CREATE INDEX bids_by_lot ON bids (site, lot, number, id);
+CREATE INDEX bids_by_bidder ON bids (site, bidder, at, id);

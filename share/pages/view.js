@@ -48,6 +48,19 @@ export function showProblem(problem) {
   if (isFault) throw problem;
 }
 
+// For poll(): says that the page is out of date, and takes that back, but no other problem.
+export function showTrouble(problem) {
+  const words = "The connection is lost, so this page may be out of date. Trying again.";
+  if (problem) showProblem(problem.isPassing ? words : problem);
+  else if (byId("problem").textContent === words) showProblem(null);
+}
+
+// Fills in the heading with the id "site", and the tab's title.
+export function nameSite(name, news) {
+  setText(byId("site"), name);
+  document.title = news ? `${news} · ${name}` : name;
+}
+
 // A handler for a click or a submit. It runs one `work` at a time, with its button marked busy, and
 // shows the Problem that it ends in.
 export function action(work) {
@@ -105,7 +118,14 @@ export function recall(name) {
 }
 
 // Runs a page whose fragment says what it is about. Another link opened in its tab starts it anew.
-export function start(main) {
+// With `remedy`, a link that the server turns away empties the page, which then gives that advice.
+export function start(main, remedy) {
   window.addEventListener("hashchange", () => location.reload());
-  main().catch(showProblem);
+  main().catch((problem) => {
+    if (!remedy || ![401, 403, 404].includes(problem.status)) return showProblem(problem);
+    setText(document.querySelector("h1"), "This link does not work");
+    showProblem(null);
+    for (const part of document.querySelectorAll("main > *, .eyebrow")) part.hidden = true;
+    document.querySelector("main").append(el("p.card", `It may be cut short, or no longer in use. ${remedy}`));
+  });
 }

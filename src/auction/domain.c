@@ -1,5 +1,6 @@
 #include "auction/bid.h"
 #include "auction/bidder.h"
+#include "auction/bidder_page.h"
 #include "auction/close.h"
 #include "auction/import.h"
 #include "auction/live.h"
@@ -15,10 +16,10 @@ const Domain auction_domain = {
         (const MutationType *const[]){&lot_bid, &bid_void, &lot_create, &lot_change, &lot_withdraw,
                                       &lot_postpone, &bidder_create, &bidder_change,
                                       &bidder_issue_token, &bidder_retire, &lot_import,
-                                      &bidder_import, &bidder_subscribe, NULL},
-    .queries =
-        (const Action *const[]){&lot_query, &lots_query, &bids_query, &bidder_query, &bidders_query,
-                                &statement_query, &statement_csv_query, &results_csv_query, NULL},
+                                      &bidder_import, &bidder_subscribe, &bidder_link, NULL},
+    .queries = (const Action *const[]){&lot_query, &lots_query, &bids_query, &bidder_query,
+                                       &bidders_query, &statement_query, &statement_csv_query,
+                                       &results_csv_query, &bidder_page_query, NULL},
     .deadlines = (const Deadline *const[]){&lot_ends, NULL},
     .streams = (const Stream *const[]){&lot_stream, NULL},
 };

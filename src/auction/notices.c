@@ -1,5 +1,6 @@
 #include "auction/notices.h"
 
+#include "auction/bidder_page.h"
 #include "auction/lot.h"
 #include "site/outbox.h"
 #include "site/site.h"
@@ -54,6 +55,7 @@ static void tell_standing(Txn *txn, const Bidder *old, const Lot *lot, const cha
     bidder->notice = tell(txn, old, lot,
                           (Letter){.topic = topic,
                                    .body = body,
+                                   .link = bidder_page_link(txn, old),
                                    .stale_at = MIN(lot->ends_at, txn_now(txn) + fresh_for)});
     if (!id_is_none(bidder->notice))
         txn_put(txn, &bidder_table, bidder);

@@ -108,3 +108,5 @@ const Table bid_table = {
 
 const Index bids_by_lot = {
     .table = &bid_table, .name = "bids_by_lot", .match = "lot", .order = "number"};
+const Index bids_by_bidder = {
+    .table = &bid_table, .name = "bids_by_bidder", .match = "bidder", .order = "at"};

@@ -103,6 +103,6 @@ extern const Table bidder_table, lot_table, bid_table;
 extern const Index bidders_by_paddle;
 extern const Index lots_by_number, lots_open /* by `ends_at` */, lots_closed /* by `closed_at` */;
 extern const Index lots_due, lots_by_leader, lots_by_seller;
-extern const Index bids_by_lot; /* by number */
+extern const Index bids_by_lot /* by number */, bids_by_bidder /* by time */;
 
 extern const Domain auction_domain;

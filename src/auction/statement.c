@@ -10,14 +10,7 @@ static const Shape since_shape = SHAPE(StatementArgs, since_fields);
 static const Field args_fields[] = {FIELD(StatementArgs, id, ID, .required = true)};
 static const Shape args_shape = SHAPE(StatementArgs, args_fields, .base = &since_shape);
 
-static const Field statement_fields[] = {
-    FIELD(Statement, currency, TEXT),
-    FIELD(Statement, total, INT),
-    FIELD(Statement, proceeds, INT),
-    FIELD(Statement, won, LIST, .shape = &lot_outline_shape),
-    FIELD(Statement, leading, LIST, .shape = &lot_outline_shape),
-    FIELD(Statement, selling, LIST, .shape = &lot_outline_shape),
-};
+static const Field statement_fields[] = {STATEMENT_FIELDS};
 static const Shape statement_shape = SHAPE(Statement, statement_fields, .base = &bidder_shape);
 
 static List lots_since(Txn *txn, const Index *index, Id bidder, Time since)

@@ -16,5 +16,11 @@ typedef struct {
     Money proceeds;             /* of the lots that it sold */
 } Statement;
 
+#define STATEMENT_FIELDS                                                                           \
+    FIELD(Statement, currency, TEXT), FIELD(Statement, total, INT),                                \
+        FIELD(Statement, proceeds, INT), FIELD(Statement, won, LIST, .shape = &lot_outline_shape), \
+        FIELD(Statement, leading, LIST, .shape = &lot_outline_shape),                              \
+        FIELD(Statement, selling, LIST, .shape = &lot_outline_shape)
+
 /* All take StatementArgs. The last two are CSV with a line for each lot, in major units. */
 extern const Action statement_query, statement_csv_query, results_csv_query;

@@ -7,6 +7,7 @@
 #include "tickets/payment.h"
 #include "tickets/qr.h"
 
+#include <sodium.h>
 #include <string.h>
 
 static void free_slip(void *slip)
@@ -156,6 +157,18 @@ GPtrArray *printout_sale(Txn *txn, const Sale *sale, bool took_cash)
     /* Part of an order, as in a reprint, would not add up to its payments. */
     if ((int64_t)sale->tickets.count == sale->order.quantity)
         add_receipt(txn, slips, show, sale);
+    return slips;
+}
+
+GPtrArray *printout_link(Txn *txn, const LinkCard *card)
+{
+    Id id;
+    randombytes_buf(&id, sizeof id);
+    GPtrArray *slips = g_ptr_array_new_with_free_func(free_slip);
+    Printout *slip = begin(txn, slips, id, "a guest's link");
+    add(slip, PRINTOUT_HEADING, card->title);
+    add(slip, PRINTOUT_QR, card->link);
+    add(slip, PRINTOUT_CENTRE, card->words);
     return slips;
 }
 

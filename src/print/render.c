@@ -107,15 +107,25 @@ static bool is_dark(const QRcode *code, int x, int y)
            code->data[y * code->width + x] & 1;
 }
 
-static void put_blocks(GString *out, const QRcode *code)
+/* `trim` is how many modules to take off the quiet zone on each side. */
+static void put_blocks(GString *out, const QRcode *code, int trim)
 {
     static const char *const blocks[] = {" ", "▀", "▄", "█"};
-    int size = code->width + 2 * QUIET_MODULES;
-    for (int y = 0; y < size; y += 2) {
-        for (int x = 0; x < size; x++)
+    int end = code->width + 2 * QUIET_MODULES - trim;
+    for (int y = trim; y < end; y += 2) {
+        for (int x = trim; x < end; x++)
             g_string_append(out, blocks[is_dark(code, x, y) + 2 * is_dark(code, x, y + 1)]);
         g_string_append_c(out, '\n');
     }
+}
+
+char *render_screen_code(const char *text)
+{
+    GString *out = g_string_new(NULL);
+    g_autoptr(QRcode) code = QRcode_encodeString(text, 0, QR_ECLEVEL_L, QR_MODE_8, 1);
+    if (code)
+        put_blocks(out, code, QUIET_MODULES / 2);
+    return g_string_free(out, FALSE);
 }
 
 static void put_word(GString *out, size_t number)
@@ -152,8 +162,10 @@ static void put_qr(Paper *paper, const char *text)
     GString *out = paper->out;
     if (paper->is_text || printer_is(paper->printer, PRINTER_QR, "image")) {
         g_autoptr(QRcode) code = QRcode_encodeString(text, 0, QR_ECLEVEL_M, QR_MODE_8, 1);
-        if (code)
-            (paper->is_text ? put_blocks : put_image)(out, code);
+        if (code && paper->is_text)
+            put_blocks(out, code, 0);
+        else if (code)
+            put_image(out, code);
         return;
     }
     SEND(out, "\n");

@@ -5,3 +5,7 @@
 
 /* Appends ESC/POS commands or UTF-8 text. The drawer opens only if `is_fresh`. */
 void render_slip(GString *out, const Printer *printer, const char *lines, bool is_fresh);
+
+/* Lines of half blocks that make as small a QR code as will scan from a screen, dark on light. The
+ * caller frees them. */
+char *render_screen_code(const char *text);

@@ -190,7 +190,7 @@ static void look_up(Bouncer *bouncer, Call *call)
 {
     bool is_suspect = limiter_wait(bouncer->limiter, (Bucket){origin_of(bouncer, call), FAILURES},
                                    bouncer->rates[FAILURES], clock_steady());
-    roster_look_up(bouncer->roster, call->token, is_suspect, on_looked_up,
+    roster_look_up(bouncer->roster, call->token, call->token_hash, is_suspect, on_looked_up,
                    pool_copy(call->pool, &(Stranger){bouncer, call}, sizeof(Stranger)));
 }
 

@@ -48,7 +48,7 @@ struct Call {
     size_t size;
 
     Address client;
-    Id token_hash;           /* of a token that is not a guest's signed one */
+    Id token_hash;           /* of a stored token, or of the one that a bidder's link names */
     bool is_staff, is_guest; /* as the bouncer has found; a provider or a stranger is neither */
     Toll toll;
     Time retry_after; /* with a 429 or 503; 0 for a second */

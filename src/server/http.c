@@ -1,5 +1,6 @@
 #include "server/http.h"
 
+#include "auction/bidder_page.h"
 #include "model/json.h"
 #include "server/callback.h"
 #include "server/gate.h"
@@ -38,6 +39,19 @@ static const char *header(struct evhttp_request *request, const char *name)
     return evhttp_find_header(evhttp_request_get_input_headers(request), name);
 }
 
+/* Readers and the writer look the hash up, unless it is the owner's. */
+static Verdict take_hash(Call *call, const Config *config, Id hash)
+{
+    call->token_hash = hash;
+    call->is_known = config_is_owners(config, hash);
+    if (call->is_known)
+        call->actor = ACTOR_OWNER;
+    else if (call->route.kind == ROUTE_DESK && !call->route.action->is_public)
+        return verdict_refuse(call->pool, &reason_forbidden, "Only a guest may use %s.",
+                              call->route.action->name);
+    return (Verdict){0};
+}
+
 static Verdict read_guest(Call *call, const Config *config)
 {
     Guest guest;
@@ -45,6 +59,8 @@ static Verdict read_guest(Call *call, const Config *config)
         return verdict_refuse(call->pool, &reason_unauthorized, "The token is not known.");
     if (guest.expires_at && clock_now() >= guest.expires_at)
         return verdict_refuse(call->pool, &reason_unauthorized, "The pass has expired.");
+    if (guest.role == ROLE_BIDDER)
+        return take_hash(call, config, guest.id);
     call->actor = (Actor){.id = guest.id, .role = guest.role, .show = guest.show};
     route_suit(&call->route, guest.role);
     call->is_known = true;
@@ -69,14 +85,7 @@ static Verdict read_token(Call *call, const Config *config)
     call->token = authorization + strlen(bearer);
     if (guest_is_token(call->token))
         return read_guest(call, config);
-    call->token_hash = secret_token_hash(call->token);
-    call->is_known = config_is_owners(config, call->token_hash);
-    if (call->is_known)
-        call->actor = ACTOR_OWNER;
-    else if (call->route.kind == ROUTE_DESK && !call->route.action->is_public)
-        return verdict_refuse(call->pool, &reason_forbidden, "Only a guest may use %s.",
-                              call->route.action->name);
-    return (Verdict){0};
+    return take_hash(call, config, secret_token_hash(call->token));
 }
 
 static Verdict refuse_as_too_large(Call *call)
@@ -172,6 +181,8 @@ static const char *secret_of(const Call *call, const Mutation *mutation, const O
 {
     Reveals reveals = mutation->type->reveals;
     const Key *key = &origin->config->key;
+    if (mutation->type == &bidder_link)
+        return bidder_page_reveal(key, mutation->site, mutation->verdict.body, call->pool);
     if (reveals == REVEALS_ORDER || reveals == REVEALS_PARTY) {
         if (!role_in(call->actor.role, ROLES_GUESTS))
             return NULL;

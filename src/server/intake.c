@@ -105,7 +105,8 @@ static void vouch(Intake *intake)
         judge(intake, role);
         return;
     }
-    intake->looking_up = roster_look_up(intake->all->roster, token, false, on_looked_up, intake);
+    intake->looking_up =
+        roster_look_up(intake->all->roster, token, hash, false, on_looked_up, intake);
 }
 
 bool intake_add(Intake *intake, size_t count)

@@ -76,13 +76,13 @@ static void on_read(Call *call)
         look_up->answer(call->sender, verdict.status ? NULL : &call->actor, verdict);
 }
 
-Call *roster_look_up(Roster *roster, const char *token, bool is_suspect, RosterAnswer *answer,
-                     void *context)
+Call *roster_look_up(Roster *roster, const char *token, Id hash, bool is_suspect,
+                     RosterAnswer *answer, void *context)
 {
     g_autoptr(Pool) pool = pool_new();
     const char *site = link_token_site(token, pool);
     Call *call = call_for_errand(site ? site : "", read_token, on_read, context);
-    LookUp look_up = {.roster = roster, .token = secret_token_hash(token), .answer = answer};
+    LookUp look_up = {.roster = roster, .token = hash, .answer = answer};
     call->errand.work = pool_copy(call->pool, &look_up, sizeof look_up);
     call->is_guest = ++roster->looking_up > MAX_AHEAD || is_suspect;
     readers_post(roster->readers, call);

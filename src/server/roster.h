@@ -19,5 +19,5 @@ typedef void RosterAnswer(void *context, const Actor *actor, Verdict verdict);
 
 /* Has a reader look the token up, and notes the outcome. A suspect one waits with the public. To
  * cancel the answer, clear the `sender` of the call that is returned. */
-Call *roster_look_up(Roster *roster, const char *token, bool is_suspect, RosterAnswer *answer,
-                     void *context);
+Call *roster_look_up(Roster *roster, const char *token, Id hash, bool is_suspect,
+                     RosterAnswer *answer, void *context);

@@ -9,7 +9,8 @@ typedef struct {
     int64_t expires_at; /* little-endian */
 } Proof;
 
-static const char kinds[] = {[ROLE_VISITOR] = 'v', [ROLE_BUYER] = 'b', [ROLE_DINER] = 'd'};
+static const char kinds[] = {
+    [ROLE_BIDDER] = 'a', [ROLE_VISITOR] = 'v', [ROLE_BUYER] = 'b', [ROLE_DINER] = 'd'};
 
 /* A link has no use for the rest, and must fit in a text. */
 static size_t proof_size(Role role)
@@ -64,12 +65,32 @@ bool guest_read(const Key *key, const char *site, const char *token, Guest *gues
     return sodium_memcmp(due.seal, given.seal, sizeof due.seal) == 0;
 }
 
+const char *guest_page(const char *public_url, Role role, const char *token, Pool *pool)
+{
+    static const char *const pages[] = {
+        [ROLE_BIDDER] = "bid", [ROLE_BUYER] = "order", [ROLE_DINER] = "wait"};
+    return pool_printf(pool, "%s/%s#%s", public_url, pages[role], token);
+}
+
 const char *guest_link(Txn *txn, Role role, Id id)
 {
     if (!txn_public_url(txn))
         return NULL;
     Guest guest = {.role = role, .id = id};
-    return pool_printf(txn_pool(txn), "%s/%s#%s", txn_public_url(txn),
-                       role == ROLE_BUYER ? "order" : "wait",
-                       guest_token(txn_key(txn), txn_site(txn), guest, txn_pool(txn)));
+    return guest_page(txn_public_url(txn), role,
+                      guest_token(txn_key(txn), txn_site(txn), guest, txn_pool(txn)),
+                      txn_pool(txn));
 }
+
+bool guest_need_pages(Txn *txn)
+{
+    static const Reason no_pages = {409, "no_public_url", "The server has no address for guests"};
+    return txn_public_url(txn) ||
+           txn_refuse(txn, &no_pages,
+                      "Guests' links need \"public_url\" under [messages] in usherd.conf.");
+}
+
+static const Field card_fields[] = {FIELD(LinkCard, title, TEXT, .required = true),
+                                    FIELD(LinkCard, words, TEXT, .required = true),
+                                    FIELD(LinkCard, link, TEXT, .required = true)};
+const Shape link_card_shape = SHAPE(LinkCard, card_fields);

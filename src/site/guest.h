@@ -5,8 +5,8 @@
 #include "model/txn.h"
 
 typedef struct {
-    Role role; /* a visitor, a buyer or a diner */
-    Id id;     /* the pass, the order or the party */
+    Role role; /* a visitor, a buyer, a diner or a bidder */
+    Id id;     /* the pass, the order, the party, or the bidder's stored token */
 
     /* Of a pass only. */
     Id show;
@@ -21,6 +21,17 @@ bool guest_is_token(const char *token);
 /* False unless the key signed it for this site. It may have expired. */
 bool guest_read(const Key *key, const char *site, const char *token, Guest *guest);
 
-/* The page of a buyer's order or a diner's party, or NULL without a txn_public_url(). The token is
- * in the fragment, which a browser sends to nobody. */
+/* The page of a buyer, a diner or a bidder. The token is in the fragment, which a browser sends to
+ * nobody. The second is NULL without a txn_public_url(). */
+const char *guest_page(const char *public_url, Role role, const char *token, Pool *pool);
 const char *guest_link(Txn *txn, Role role, Id id);
+
+/* Refuses without a txn_public_url(). */
+bool guest_need_pages(Txn *txn);
+
+/* A link, with what to tell the guest beside its QR code. */
+typedef struct {
+    const char *title, *words, *link;
+} LinkCard;
+
+extern const Shape link_card_shape;

@@ -1,15 +1,20 @@
-/* The subcommands for the printer. None uses the server. */
+/* The subcommands for the printer. Only "qr" uses the server. */
+#include "auction/bidder_page.h"
+#include "auction/numbers.h"
 #include "base/text.h"
 #include "print/render.h"
 #include "print/spool.h"
 #include "terminal/commands.h"
+#include "terminal/errand.h"
 #include "terminal/identity.h"
+#include "terminal/pins.h"
+#include "waitlist/diner.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-static gboolean as_text;
+static gboolean as_text, also_send;
 
 static bool print_to_output(Printer printer, const GPtrArray *slips, GError **error)
 {
@@ -106,6 +111,57 @@ const Command print_command = {
                                        "Write text to standard output instead", NULL},
                                       {0}},
     .run = print,
+};
+
+/* Finds the bidder whom an operand names; "door" names none. */
+static bool find_bidder(Replica *replica, const char *operand, Id *id, GError **error)
+{
+    gint64 paddle;
+    if (g_str_equal(operand, "door") && !also_send)
+        return true;
+    if (!g_ascii_string_to_signed(operand, 10, 1, AUCTION_MAX_NUMBER, &paddle, NULL))
+        return error_set(error, ERROR_USAGE, "usage: usher qr door | [--send] PADDLE");
+    const Bidder *bidder = numbers_find_bidder(replica_begin(replica, DB_READ), paddle);
+    *id = bidder ? bidder->row.id : ID_NONE;
+    return store_end(replica->store, error) &&
+           (!id_is_none(*id) || error_set(error, ERROR_INPUT, "nobody has paddle %s", operand));
+}
+
+static bool print_link(const char *folder, char **operands, GError **error)
+{
+    g_autoptr(Identity) identity = identity_load(folder, error);
+    Replica replica;
+    if (!identity || !identity_open_replica(identity, DB_OPEN_WRITER, &replica, error))
+        return false;
+    g_autoptr(Store) store = replica.store;
+    BidderLinkArgs args = {.send = also_send};
+    if (!find_bidder(&replica, operands[0], &args.id, error))
+        return false;
+    const MutationType *type = id_is_none(args.id) ? &diner_door_link : &bidder_link;
+    const char *answer = errand_run(identity, type, &args, identity->pool, error);
+    const LinkCard *card =
+        answer ? json_read_text(&link_card_shape, answer, JSON_LENIENT, identity->pool, error)
+               : NULL;
+    if (!card)
+        return false;
+    g_autoptr(GPtrArray) slips = printout_link(replica_begin(&replica, DB_READ), card);
+    return store_end(store, error) && print_slips(identity, slips, error) &&
+           fprintf(stderr, "%s\n", card->link) > 0;
+}
+
+const Command qr_command = {
+    .name = "qr",
+    .operands = "door|PADDLE",
+    .summary = "Print the QR code for the door, or a bidder's",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = (const GOptionEntry[]){{"text", 0, 0, G_OPTION_ARG_NONE, &as_text,
+                                       "Write text to standard output instead", NULL},
+                                      {"send", 0, 0, G_OPTION_ARG_NONE, &also_send,
+                                       "Send the link to the bidder's contact too", NULL},
+                                      {0}},
+    .more_options = pins_options,
+    .run = print_link,
 };
 
 static bool set_one(Printer *printer, const char *word, Pool *pool, GError **error)

@@ -55,6 +55,17 @@ typedef struct {
     GuestReply answer;
 } AnswerArgs;
 
+#define PARTY_ANSWER                                                                               \
+    FIELD(AnswerArgs, answer, ENUM, .required = true,                                              \
+          .names = (const char *const[]){"coming", "leaving", NULL})
+
+/* Acts on a guest's answer, and gives the Standing. One that no longer applies changes nothing. */
+const void *party_hear(Txn *txn, const Party *old, GuestReply answer, bool automatic);
+
+/* Why guests cannot put themselves on the list now, or NULL. */
+const char *party_why_closed(Txn *txn);
+extern const Reason reason_list_closed;
+
 extern const MutationType party_join;  /* JoinArgs */
 extern const MutationType party_edit;  /* EditArgs */
 extern const MutationType party_place; /* PlaceArgs */

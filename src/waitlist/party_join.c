@@ -14,7 +14,7 @@
 /* Leaves room between parties that join in one millisecond. */
 enum { RANKS_A_MILLISECOND = 1000, MAX_QUOTE = 1000000 };
 
-static const Reason closed = {409, "list_closed", "The list takes no more parties now"};
+const Reason reason_list_closed = {409, "list_closed", "The list takes no more parties now"};
 
 static const Field join_fields[] = {
     FIELD(JoinArgs, id, ID, .names_row_of = &party_table),
@@ -33,22 +33,26 @@ static bool is_kiosk(const Txn *txn)
     return txn_actor(txn)->role == ROLE_KIOSK;
 }
 
+const char *party_why_closed(Txn *txn)
+{
+    const WaitlistSettings *settings = settings_get(txn);
+    if (settings->self_service == SELF_SERVICE_PAUSED)
+        return "The list is paused. Please ask the host.";
+    if (hours_closing(settings->hours, txn_made_at(txn), site_zone(txn)))
+        return NULL;
+    return pool_printf(txn_pool(txn), "The list is closed now. Its hours are %s.", settings->hours);
+}
+
 static bool may_join(Txn *txn, const JoinArgs *args)
 {
     if (floor_get(txn)->queue->len >= FLOOR_MAX_QUEUE)
-        return txn_refuse(txn, &closed, "The list is full, with %d parties.", FLOOR_MAX_QUEUE);
+        return txn_refuse(txn, &reason_list_closed, "The list is full, with %d parties.",
+                          FLOOR_MAX_QUEUE);
     if (is_kiosk(txn) &&
         (claim_names_any(&args->at) || args->walk_in || args->quote_minutes != INT_NONE))
         return txn_refuse(txn, &reason_forbidden, "Only a host can seat a party or set its quote.");
-    if (!args->self_service && !is_kiosk(txn))
-        return true;
-    const WaitlistSettings *settings = settings_get(txn);
-    if (settings->self_service == SELF_SERVICE_PAUSED)
-        return txn_refuse(txn, &closed, "The list is paused. Please ask the host.");
-    if (!hours_closing(settings->hours, txn_made_at(txn), site_zone(txn)))
-        return txn_refuse(txn, &closed, "The list is closed now. Its hours are %s.",
-                          settings->hours);
-    return true;
+    const char *closed = args->self_service || is_kiosk(txn) ? party_why_closed(txn) : NULL;
+    return !closed || txn_refuse(txn, &reason_list_closed, "%s", closed);
 }
 
 /* By when it joined, behind all others of that time. One that joins now is last even if the clock

@@ -50,8 +50,7 @@ static void return_at_head(Txn *txn, const Party *old, bool automatic)
     paging_offer(txn);
 }
 
-/* A guest's answer comes when it comes, so one that no longer applies changes nothing. */
-static const void *hear(Txn *txn, const Party *old, GuestReply answer, bool automatic)
+const void *party_hear(Txn *txn, const Party *old, GuestReply answer, bool automatic)
 {
     if (answer == REPLY_LEAVING)
         return party_is_queued(old) ? take_off(txn, old, STEP_LEAVE, automatic)
@@ -70,8 +69,7 @@ static const void *hear(Txn *txn, const Party *old, GuestReply answer, bool auto
 
 static const Field answer_fields[] = {
     STEP_PARTY(AnswerArgs),
-    FIELD(AnswerArgs, answer, ENUM, .required = true,
-          .names = (const char *const[]){"coming", "leaving", NULL}),
+    PARTY_ANSWER,
 };
 static const Shape answer_shape = SHAPE(AnswerArgs, answer_fields);
 
@@ -79,7 +77,7 @@ static const void *answer(Txn *txn, const void *given)
 {
     const AnswerArgs *args = given;
     const Party *party = txn_need(txn, &party_table, args->party);
-    return party ? hear(txn, party, args->answer, false) : NULL;
+    return party ? party_hear(txn, party, args->answer, false) : NULL;
 }
 
 STEP_MUTATION(party_answer, AnswerArgs, "The answer from",
@@ -109,7 +107,7 @@ static const void *reply(Txn *txn, const void *given)
         return NULL;
     int digit = digit_of(args->text);
     if (digit == 1 || digit == 2)
-        return hear(txn, old, digit == 1 ? REPLY_COMING : REPLY_LEAVING, true);
+        return party_hear(txn, old, digit == 1 ? REPLY_COMING : REPLY_LEAVING, true);
     Party *party = txn_edit(txn, &party_table, old);
     party->said = args->text;
     /* They have answered, if not in a way that we can read, so it is for the host to judge. */

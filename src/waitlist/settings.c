@@ -58,8 +58,9 @@ static const WaitlistSettings defaults = {
     .cleaning_minutes = 3,
     .gap_minutes = 5,
     .text_joined = "{site}: {name}, you are on the list for {size}. The wait is {wait}. "
-                   "Reply 2 to leave it.",
-    .text_no_table = "{site}: {name}, we have no table for {size} just now. Please see the host.",
+                   "Reply 2 to leave it. {link}",
+    .text_no_table =
+        "{site}: {name}, we have no table for {size} just now. Please see the host. {link}",
     .text_paged = "{site}: {name}, your table is ready. Reply 1 if you are coming, or 2 if not.",
     .text_paged_again = "{site}: {name}, we can keep your table only a little longer. "
                         "Reply 1 if you are coming, or 2 if not.",

@@ -1,5 +1,6 @@
 #include "waitlist/texts.h"
 
+#include "site/guest.h"
 #include "site/site.h"
 #include "waitlist/party.h"
 #include "waitlist/settings.h"
@@ -7,10 +8,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-typedef enum { NAME, SIZE, SITE, WAIT, POSITION, TABLE, BLANKS } Blank;
+typedef enum { NAME, SIZE, SITE, WAIT, POSITION, TABLE, LINK, BLANKS } Blank;
 
-static const char *const blank_names[BLANKS] = {"{name}", "{size}",     "{site}",
-                                                "{wait}", "{position}", "{table}"};
+static const char *const blank_names[BLANKS] = {"{name}",     "{size}",  "{site}", "{wait}",
+                                                "{position}", "{table}", "{link}"};
 
 static const struct {
     const char *topic;
@@ -38,8 +39,8 @@ bool texts_check(Txn *txn, const char *text)
     for (const char *at = strchr(text, '{'); at; at = strchr(at + 1, '{'))
         if (blank_at(at) == BLANKS)
             return txn_refuse(txn, &reason_invalid,
-                              "A text may have only {name}, {size}, {site}, {wait}, {position} and "
-                              "{table} in braces.");
+                              "A text may have only {name}, {size}, {site}, {wait}, {position}, "
+                              "{table} and {link} in braces.");
     return true;
 }
 
@@ -48,6 +49,13 @@ static Estimate wait_of(Txn *txn, const Party *party, TextKind kind)
     if (kind == TEXT_JOINED)
         return (Estimate){party->quote_minutes, party->quote_low, party->quote_high};
     return estimate_party(txn, party);
+}
+
+/* A buzzer has no use for one. */
+static const char *link_of(Txn *txn, const Party *party)
+{
+    const char *link = guest_link(txn, ROLE_DINER, party->row.id);
+    return link && !outbox_reaches(txn, NULL, party->pager) ? link : "";
 }
 
 static const char *fill_blank(Txn *txn, const Party *party, TextKind kind, Blank blank)
@@ -65,6 +73,8 @@ static const char *fill_blank(Txn *txn, const Party *party, TextKind kind, Blank
         return wait ? wait : "not known";
     case POSITION:
         return pool_printf(pool, "%u", floor_place(floor_get(txn), party) + 1);
+    case LINK:
+        return link_of(txn, party);
     default:
         return party->table_names ? party->table_names : "";
     }
@@ -92,7 +102,7 @@ static const char *compose(Txn *txn, const Party *party, TextKind kind)
         g_string_append(body, fill_blank(txn, party, kind, blank));
         at += strlen(blank_names[blank]);
     }
-    return pool_adopt(txn_pool(txn), g_string_free(body, FALSE));
+    return pool_adopt(txn_pool(txn), g_strchomp(g_string_free(body, FALSE)));
 }
 
 /* A number that a guest typed stays unvouched until a host changes it. */

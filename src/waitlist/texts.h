@@ -1,4 +1,5 @@
-/* What guests are sent. A text may have {name}, {size}, {site}, {wait}, {position} and {table}. */
+/* What guests are sent. A text may have {name}, {size}, {site}, {wait}, {position}, {table} and
+ * {link}, which is empty where there is none. */
 #pragma once
 
 #include "waitlist/estimate.h"
