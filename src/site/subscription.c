@@ -20,8 +20,10 @@ typedef struct {
 
 static const Field subscription_fields[] = {
     ENDPOINT,
-    FIELD(Subscription, p256dh, BYTES, .required = true, PERSONAL),
-    FIELD(Subscription, auth, BYTES, .required = true, PERSONAL),
+    FIELD(Subscription, p256dh, BYTES, .required = true, .min = SUBSCRIPTION_KEY_SIZE,
+          .max = SUBSCRIPTION_KEY_SIZE, PERSONAL),
+    FIELD(Subscription, auth, BYTES, .required = true, .min = SUBSCRIPTION_AUTH_SIZE,
+          .max = SUBSCRIPTION_AUTH_SIZE, PERSONAL),
 };
 const Shape subscription_shape = SHAPE(Subscription, subscription_fields);
 
@@ -85,11 +87,8 @@ const void *subscription_add(Txn *txn, const Subscription *subscription)
     if (!push_service_origin(setup, subscription->endpoint, txn_pool(txn)))
         return txn_refuse(txn, &unknown_service,
                           "This browser uses a push service that the venue does not send to.");
-    if (subscription->p256dh.size != SUBSCRIPTION_KEY_SIZE ||
-        subscription->p256dh.at[0] != UNCOMPRESSED_POINT ||
-        subscription->auth.size != SUBSCRIPTION_AUTH_SIZE)
-        return txn_refuse(txn, &reason_invalid,
-                          "\"p256dh\" must be an uncompressed P-256 point, and \"auth\" 16 bytes.");
+    if (subscription->p256dh.at[0] != UNCOMPRESSED_POINT)
+        return txn_refuse(txn, &reason_invalid, "\"p256dh\" must be an uncompressed P-256 point.");
     Subscriber *row = edit_without(txn, txn_actor(txn)->id, subscription->endpoint);
     List *all = &row->subscriptions;
     all->items[all->count++] = shape_copy(&subscription_shape, subscription, txn_pool(txn));

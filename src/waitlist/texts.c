@@ -96,12 +96,11 @@ static const char *compose(Txn *txn, const Party *party, TextKind kind)
 }
 
 /* A number that a guest typed stays unvouched until a host changes it. */
-static bool is_unvouched(Txn *txn, const Party *party)
+static bool is_unvouched(Txn *txn, const Party *party, TextKind kind)
 {
     const Message *last = outbox_get(txn, party->message);
-    return last ? last->unvouched
-                : role_in(txn_actor(txn)->role, ROLES_GUESTS) &&
-                      party->joined_at == txn_made_at(txn);
+    return kind == TEXT_JOINED ? role_in(txn_actor(txn)->role, ROLES_GUESTS)
+                               : last && last->unvouched;
 }
 
 void texts_send(Txn *txn, Party *party, TextKind kind)
@@ -114,7 +113,7 @@ void texts_send(Txn *txn, Party *party, TextKind kind)
                      .alert = kinds[kind].alert,
                      .reply_to = &party_reply,
                      .asks = kind == TEXT_PAGED || kind == TEXT_PAGED_AGAIN,
-                     .unvouched = is_unvouched(txn, party),
+                     .unvouched = is_unvouched(txn, party, kind),
                      .stale_at = txn_made_at(txn) + kinds[kind].fresh_for};
     if (outbox_reaches(txn, party->phone, party->pager))
         letter.body = compose(txn, party, kind);

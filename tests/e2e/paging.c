@@ -136,6 +136,18 @@ static void an_answer_goes_to_the_site_that_wrote_last_and_only_once(void **stat
     assert_shows(first, "said", "on our way");
 }
 
+static void an_answer_goes_to_the_party_that_is_paged_until_it_is_seated(void **state)
+{
+    Diner *diner = *state;
+    const char *paged = paged_party(diner, PHONE(AINO));
+    const char *later = diner_join(diner, "Bo", PHONE(AINO));
+    text_in(diner, "SM1", AINO, "1");
+    assert_shows(paged, "coming", "true");
+    diner_do(diner, paged, "seat");
+    text_in(diner, "SM2", AINO, "2");
+    assert_shows(later, "state", "left");
+}
+
 static void stop_holds_at_every_site_until_start(void **state)
 {
     Diner *diner = *state;
@@ -211,6 +223,7 @@ int main(void)
         DINER(a_decline_pages_the_next_party_once),
         DINER(a_seated_guest_who_answers_1_stays_seated),
         DINER(an_answer_goes_to_the_site_that_wrote_last_and_only_once),
+        DINER(an_answer_goes_to_the_party_that_is_paged_until_it_is_seated),
         DINER(stop_holds_at_every_site_until_start),
         DINER(a_stop_that_only_twilio_heard_is_learnt_and_no_number_is_kept),
         DINER(a_callback_without_the_right_signature_is_refused),

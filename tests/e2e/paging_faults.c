@@ -153,6 +153,8 @@ static void wrong_settings_are_named_and_not_quoted(void **state)
          "\"url\" under [twilio]"},
         {"[pager]\nurl=http://127.0.0.1/\nsecret=hush\n", "at least 16"},
         {"[pager]\ntoken=hush\n", "no setting \"token\" under [pager]"},
+        {"[smtp]\nurl=smtp://a:hush@localhost\nfrom=a@example.org\n", "[smtp] needs a \"url\""},
+        {"[push]\ncontact=mailto:a@example.org\nservices=https://*\n", "\"services\" under [push]"},
         {"[messages]\ntimeout_seconds=0\n", "from 1 to 30"},
     };
     Diner *diner = *state;

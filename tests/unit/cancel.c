@@ -48,6 +48,19 @@ static void cancelling_ends_sales_holds_and_stock_and_tells_buyers(void **state 
     assert_string_equal(rig_find(body, "at the box office. Sorry."), "at the box office. Sorry.");
 }
 
+static void a_buyer_who_left_an_address_is_mailed(void **state G_GNUC_UNUSED)
+{
+    rig_outbox_open(CHANNEL_SET(CHANNEL_MAIL));
+    const char *show = rig_show(10);
+    assert_accepted(rig_sell(show, "'quantity':1,'contact':'ada@example.com'"));
+    assert_accepted(cancel(show));
+    rig_fire_deadlines(10);
+    assert_field(progress(show), "untold", "0");
+    const Message *mail = rig_outbox_queued().items[0];
+    assert_string_equal(mail->recipient, "ada@example.com");
+    assert_true(g_str_has_prefix(mail->title, "Cancelled: "));
+}
+
 static void cash_stays_in_the_drawer_until_the_guest_fetches_it(void **state G_GNUC_UNUSED)
 {
     const char *show = rig_show(10);
@@ -122,6 +135,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         RIG_TEST(cancelling_ends_sales_holds_and_stock_and_tells_buyers),
+        RIG_TEST(a_buyer_who_left_an_address_is_mailed),
         RIG_TEST(cash_stays_in_the_drawer_until_the_guest_fetches_it),
         RIG_TEST(a_late_void_settles_what_the_cancellation_owes),
         RIG_TEST(a_large_show_is_refunded_in_batches_across_a_crash),

@@ -204,8 +204,8 @@ static void hosts_see_how_a_message_fared_and_no_more(void **state G_GNUC_UNUSED
 {
     const char *text = json_text(&message_shape, claim(post()), ROLE_MANAGER, rig.pool);
     g_autoptr(json_t) seen = json_loads(text, 0, NULL);
-    const char *const open[] = {"id",      "channel",  "topic",   "subject", "state",
-                                "trouble", "stale_at", "sent_at", NULL};
+    const char *const open[] = {"id",      "channel", "topic",    "subject", "state",
+                                "trouble", "also",    "stale_at", "sent_at", NULL};
     for (void *key = json_object_iter(seen); key; key = json_object_iter_next(seen, key))
         assert_true(g_strv_contains(open, json_object_iter_key(key)));
     assert_non_null(json_object_get(seen, "state"));

@@ -1,6 +1,12 @@
-/* Phone numbers, and what Twilio's answers and callbacks are taken to mean. */
+/* Phone numbers, mails, pushes, and what Twilio's answers and callbacks are taken to mean. */
+#include "providers/mime.h"
 #include "providers/phone.h"
+#include "providers/smtp.h"
 #include "providers/twilio_callback.h"
+#include "providers/web_push.h"
+#include "server/carriers.h"
+#include "site/mail_address.h"
+#include "tests/support/fake_push.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -123,6 +129,102 @@ static void only_the_attempt_itself_counts_in_the_list(void **state G_GNUC_UNUSE
     assert_int_equal(kind_of(job, ours), OUTCOME_RETRY);
 }
 
+static void only_one_plain_mail_address_passes(void **state G_GNUC_UNUSED)
+{
+    static const char *const bad[] = {"a@example.org>\r\nRCPT TO:<b@example.org",
+                                      "a@example.org\nBcc: b@example.org",
+                                      "a@example.org,b@example.org",
+                                      "A <a@example.org>",
+                                      "a%example.net@example.org",
+                                      "=?utf-8?q?b=40c?=@example.org",
+                                      "a..b@example.org",
+                                      "ä@example.org",
+                                      "a@localhost",
+                                      "a@192.0.2.7",
+                                      "@example.org",
+                                      "a@",
+                                      NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
+        assert_null(mail_address(bad[i], pool));
+    assert_string_equal(mail_address(" O'Neil+x@Bücher.Example ", pool),
+                        "O'Neil+x@xn--bcher-kva.example");
+}
+
+static void a_mail_has_short_ascii_lines_and_only_our_headers(void **state G_GNUC_UNUSED)
+{
+    const char *run = pool_adopt(pool, g_strnfill(37, 'x'));
+    const char *mail = mime_write((Mime){.from = "a@example.org",
+                                         .to = "b@example.org",
+                                         .sender = pool_printf(pool, "%s🎭", run),
+                                         .subject = "Hi\r\nBcc: c@example.org",
+                                         .body = pool_printf(pool, "%s%sä = 1 \n.", run, run),
+                                         .date = SECONDS(1803902400)},
+                                  pool);
+    assert_true(g_str_has_prefix(mail, "Date: 1 Mar 2027 12:00:00 +0000\r\nFrom: =?UTF-8?B?eHh4"));
+    assert_non_null(strstr(mail, "eA==?=\r\n =?UTF-8?B?8J+OrQ==?=\r\n <a@example.org>\r\n"));
+    assert_null(strstr(mail, "\nBcc"));
+    assert_true(g_str_has_suffix(mail, "xx=\r\n=C3=A4 =3D 1=20\r\n.\r\n"));
+    assert_true(g_regex_match_simple("\\A([ -~]{0,76}\\r\\n)+\\z", mail, 0, 0));
+}
+
+static bool needs_tls(const char *url)
+{
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_key_file_set_string(file, "smtp", "url", url);
+    g_key_file_set_string(file, "smtp", "from", "a@example.org");
+    Carriers carriers;
+    assert_true(carriers_read(file, &(Key){0}, pool, &carriers, NULL));
+    return ((const Smtp *)carriers.providers[CHANNEL_MAIL])->needs_tls;
+}
+
+static void mail_needs_tls_except_on_this_machine(void **state G_GNUC_UNUSED)
+{
+    assert_true(needs_tls("smtp://mail.example.org:587"));
+    assert_true(needs_tls("smtp://localhost.example.org"));
+    assert_false(needs_tls("smtp://localhost:25"));
+}
+
+static Bytes decoded(const char *text)
+{
+    Bytes bytes;
+    assert_true(secret_decode(text, pool, &bytes));
+    return bytes;
+}
+
+static void a_push_is_sealed_as_in_the_example_of_rfc_8291(void **state G_GNUC_UNUSED)
+{
+    Subscription browser = {.p256dh = decoded(FAKE_PUSH_P256DH), .auth = decoded(FAKE_PUSH_AUTH)};
+    PushKey key =
+        push_crypto_key(*(const Key *)decoded("yfWPiYE-n46HLnH0KqZOF1fJJU3MYrct3AELtAQ-oRw").at);
+    g_autofree char *body =
+        secret_encode(push_crypto_seal(&browser, "When I grow up, I want to be a watermelon", &key,
+                                       decoded("DGv6ra1nlYgDCS1FRnbzlw").at, pool));
+    assert_string_equal(body, "DGv6ra1nlYgDCS1FRnbzlwAAEABBBP4z9KsN6nGRTbVYI_c7VJSPQTBtkgcy27ml"
+                              "mlMoZIIgDll6e3vCYLocInmYWAmS6TlzAC8wEqKK6PBru3jl7A_yl95bQpu6cVPT"
+                              "pK4Mqgkf1CXztLVBSt2Ks3oZwbuwXPXLWyouBWLVWGNWQexSgSxsj_Qulcy4a-fN");
+}
+
+static void
+a_push_fits_one_record_and_is_made_only_for_a_sound_subscription(void **state G_GNUC_UNUSED)
+{
+    const Provider *push = &web_push_new(&(Key){{1}}, "mailto:a@example.org", NULL, pool)->provider;
+    const char *words = pool_adopt(pool, g_strnfill(5000, '\1'));
+    Subscription browser = {"https://web.push.apple.com/a", decoded(FAKE_PUSH_P256DH),
+                            decoded(FAKE_PUSH_AUTH)};
+    Job job = {.message = &(Message){.title = words, .body = words}, .subscription = &browser};
+    Post first = push->request(push, &job, pool);
+    assert_in_range(first.size, 1, 4096);
+    job.now += HOURS(1);
+    assert_string_equal(push->request(push, &job, pool).headers[0], first.headers[0]);
+    job.now += HOURS(6);
+    assert_string_not_equal(push->request(push, &job, pool).headers[0], first.headers[0]);
+
+    browser.endpoint = "https://push.example.org/a";
+    assert_non_null(push->request(push, &job, pool).obstacle);
+    browser = (Subscription){first.url, {(const uint8_t[65]){4, 1}, 65}, browser.auth};
+    assert_non_null(push->request(push, &job, pool).obstacle);
+}
+
 int main(void)
 {
     g_autoptr(Pool) kept = pool_new();
@@ -132,6 +234,11 @@ int main(void)
         cmocka_unit_test(a_signature_covers_the_url_and_every_field),
         cmocka_unit_test(a_send_is_repeated_only_when_twilio_cannot_have_it),
         cmocka_unit_test(only_the_attempt_itself_counts_in_the_list),
+        cmocka_unit_test(only_one_plain_mail_address_passes),
+        cmocka_unit_test(a_mail_has_short_ascii_lines_and_only_our_headers),
+        cmocka_unit_test(mail_needs_tls_except_on_this_machine),
+        cmocka_unit_test(a_push_is_sealed_as_in_the_example_of_rfc_8291),
+        cmocka_unit_test(a_push_fits_one_record_and_is_made_only_for_a_sound_subscription),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
