@@ -127,9 +127,9 @@ static const char *subscribed(Actor actor)
 static void only_a_known_service_can_be_subscribed_to(void **state G_GNUC_UNUSED)
 {
     static const char *const good[] = {
-        FCM "a:b-c_d", "https://updates.push.services.mozilla.com/wpush/v2/gA",
-        "https://web.push.apple.com/QG", "https://wns2-db5p.notify.windows.com/w/?token=B%2b",
-        "https://push.example.org:8443/1"};
+        "https://fcm.googleapis.com/wp/a:b-c_d",
+        "https://updates.push.services.mozilla.com/wpush/v2/gA", "https://web.push.apple.com/QG",
+        "https://wns2-db5p.notify.windows.com/w/?token=B%2b", "https://push.example.org:8443/1"};
     static const char *const bad[] = {"http://fcm.googleapis.com/a",
                                       "https://fcm.googleapis.com:8443/a",
                                       "https://fcm.googleapis.com.example.org/a",
