@@ -2,6 +2,9 @@
 // subscription, whatever the number of links that it has opened. Which of those are to wake it, and
 // the page that each opens, is kept in a cache that worker.js can read too.
 
+import { Problem, call, sitePath } from "./api.js";
+import { el, fill, setText } from "./view.js";
+
 const isSupported = "serviceWorker" in navigator && "PushManager" in window && "caches" in window;
 
 // Only Safari on an iPhone or iPad has this member.
@@ -15,18 +18,7 @@ const words = {
   homeScreen: "For notifications, tap Share, then Add to Home Screen, and open it from there.",
 };
 
-class Refusal extends Error {}
-
-async function ask(token, path, body) {
-  const response = await fetch(`/v1/sites/${token.split(".")[0]}${path}`, {
-    method: body ? "POST" : "GET",
-    headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
-    body: body && JSON.stringify(body),
-  });
-  const answer = await response.json();
-  if (!response.ok) throw new Refusal(answer.detail);
-  return answer;
-}
+const ask = (token, path, body) => call(sitePath(token) + path, { token, body });
 
 const workerUrl = window.trustedTypes
   ? window.trustedTypes
@@ -73,16 +65,15 @@ async function turnOff(token) {
 async function offer(element, token) {
   const key = (await ask(token, "/my/push")).public_key;
   if (!key || !(isSupported || needsHomeScreen)) return;
-  const button = Object.assign(document.createElement("button"), { className: "secondary" });
-  const status = Object.assign(document.createElement("p"), { className: "hint" });
-  status.setAttribute("role", "status");
+  const button = el("button.secondary", { onclick: () => turn(!isOn) });
+  const status = el("p.hint", { role: "status" });
   let isOn = false;
 
   function show(text) {
     const isBlocked = isSupported && Notification.permission === "denied";
     button.hidden = isBlocked || needsHomeScreen;
-    button.textContent = isOn ? "Turn notifications off" : "Notify me";
-    status.textContent = isBlocked ? words.blocked : text || (isOn ? words.on : words.off);
+    setText(button, isOn ? "Turn notifications off" : "Notify me");
+    setText(status, isBlocked ? words.blocked : text || (isOn ? words.on : words.off));
   }
 
   async function turn(on) {
@@ -94,14 +85,13 @@ async function offer(element, token) {
       show();
     } catch (error) {
       isOn = !on;
-      show(error instanceof Refusal ? error.message : words.failed);
+      show(error instanceof Problem ? error.message : words.failed);
     }
     button.disabled = false;
   }
 
-  button.addEventListener("click", () => turn(!isOn));
   show(needsHomeScreen && words.homeScreen);
-  element.replaceChildren(button, status);
+  fill(element, button, status);
   element.hidden = false;
   // The server may have lost the subscription, or the browser changed it.
   if (isSupported && Notification.permission === "granted" && (await entryOf(token)))

@@ -198,11 +198,11 @@ static bool read_caps(GKeyFile *file, Pool *pool, Caps *caps, GError **error)
     caps->guest_countries = settings_list(file, "messages", "guest_countries", pool);
     if (!all_match("^([A-Z]{2}|\\*)$", caps->guest_countries))
         return must(error, "\"guest_countries\" must be such as SE,NO,EE or *");
-    return settings_count(file, "messages", "per_hour", MAX_CAP, &caps->per_hour, error) &&
-           settings_count(file, "messages", "guest_per_hour", MAX_CAP, &caps->guest_per_hour,
-                          error) &&
-           settings_count(file, "messages", "guest_texts_per_hour", MAX_CAP,
-                          &caps->guest_texts_per_hour, error);
+    return settings_number(file, "messages", "per_hour", 1, MAX_CAP, &caps->per_hour, error) &&
+           settings_number(file, "messages", "guest_per_hour", 1, MAX_CAP, &caps->guest_per_hour,
+                           error) &&
+           settings_number(file, "messages", "guest_texts_per_hour", 1, MAX_CAP,
+                           &caps->guest_texts_per_hour, error);
 }
 
 bool carriers_read(GKeyFile *file, const Key *key, Pool *pool, Carriers *carriers, GError **error)

@@ -77,17 +77,11 @@ bool settings_number(GKeyFile *file, const char *group, const char *name, int le
                      least, most);
 }
 
-bool settings_count(GKeyFile *file, const char *group, const char *name, int most, int64_t *count,
-                    GError **error)
-{
-    return settings_number(file, group, name, 1, most, count, error);
-}
-
 bool settings_seconds(GKeyFile *file, const char *group, const char *name, int most, Time *time,
                       GError **error)
 {
     int64_t seconds = *time / SECONDS(1);
-    if (!settings_count(file, group, name, most, &seconds, error))
+    if (!settings_number(file, group, name, 1, most, &seconds, error))
         return false;
     *time = SECONDS(seconds);
     return true;

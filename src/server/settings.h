@@ -20,10 +20,7 @@ const char *settings_text(GKeyFile *file, const char *group, const char *name, P
 /* The same for values with commas between, ending in NULL. */
 const char *const *settings_list(GKeyFile *file, const char *group, const char *name, Pool *pool);
 
-/* These read a number from 1 to `most`, and leave the value as it is when the setting is missing.
- */
-bool settings_count(GKeyFile *file, const char *group, const char *name, int most, int64_t *count,
-                    GError **error);
+/* Reads from 1 to `most` seconds. Leaves `time` as it is when the setting is missing. */
 bool settings_seconds(GKeyFile *file, const char *group, const char *name, int most, Time *time,
                       GError **error);
 
