@@ -76,7 +76,7 @@ static json_t *script_of(const char *expression, const char *argument)
     return json_pack("{s:s+,s:[s?]}", "script", "return ", expression, "args", argument);
 }
 
-static json_t *devtools(const char *name, json_t *parameters)
+json_t *browser_devtools(const char *name, json_t *parameters)
 {
     return command("/goog/cdp/execute", json_pack("{s:s,s:o}", "cmd", name, "params", parameters));
 }
@@ -244,10 +244,10 @@ void browser_tap_at(const char *selector, int x, int y)
     x += (int)json_number_value(json_object_get(box, "left"));
     y += (int)json_number_value(json_object_get(box, "top"));
     for (int is_up = 0; is_up < 2; is_up++)
-        devtools("Input.dispatchMouseEvent",
-                 json_pack("{s:s,s:i,s:i,s:s,s:i}", "type",
-                           is_up ? "mouseReleased" : "mousePressed", "x", x, "y", y, "button",
-                           "left", "clickCount", 1));
+        browser_devtools("Input.dispatchMouseEvent",
+                         json_pack("{s:s,s:i,s:i,s:s,s:i}", "type",
+                                   is_up ? "mouseReleased" : "mousePressed", "x", x, "y", y,
+                                   "button", "left", "clickCount", 1));
 }
 
 void browser_type(const char *label, const char *text)
@@ -261,13 +261,13 @@ void browser_type(const char *label, const char *text)
 
 static void save_screenshot(const char *folder, const char *name, bool is_dark)
 {
-    devtools("Emulation.setEmulatedMedia",
-             json_pack("{s:[{s:s,s:s},{s:s,s:s}]}", "features", "name", "prefers-color-scheme",
-                       "value", is_dark ? "dark" : "light", "name", "prefers-reduced-motion",
-                       "value", "reduce"));
+    browser_devtools("Emulation.setEmulatedMedia",
+                     json_pack("{s:[{s:s,s:s},{s:s,s:s}]}", "features", "name",
+                               "prefers-color-scheme", "value", is_dark ? "dark" : "light", "name",
+                               "prefers-reduced-motion", "value", "reduce"));
     gsize size;
     g_autofree guchar *png = g_base64_decode(
-        venue_string(devtools("Page.captureScreenshot", json_object()), "data"), &size);
+        venue_string(browser_devtools("Page.captureScreenshot", json_object()), "data"), &size);
     const char *path =
         pool_printf(browser.pool, "%s/%s%s.png", folder, name, is_dark ? "-dark" : "");
     g_mkdir_with_parents(folder, 0777);

@@ -34,6 +34,9 @@ void browser_type(const char *label, const char *text);
 /* The value of a JavaScript expression, or of its promise, as text. */
 const char *browser_ask(const char *expression);
 
+/* A command of the DevTools protocol. Takes the parameters over. */
+json_t *browser_devtools(const char *name, json_t *parameters);
+
 /* Fails if the page is wider than the phone, or a control is under 44 pixels high or has no name.
  * If $USHER_SCREENSHOTS names a folder, saves NAME.png and NAME-dark.png there. */
 void browser_look(const char *name);
