@@ -1,5 +1,6 @@
 #include "server/asset.h"
 
+#include <event2/buffer.h>
 #include <sodium.h>
 #include <string.h>
 #define ZLIB_CONST
@@ -58,7 +59,7 @@ size_t asset_memory(const Asset *asset)
            (asset->gzip ? g_bytes_get_size(asset->gzip) : 0);
 }
 
-bool asset_is_known(const Asset *asset, const char *tags)
+static bool is_known(const Asset *asset, const char *tags)
 {
     return tags && (g_str_equal(tags, "*") || strstr(tags, asset->etag + strlen("W/")));
 }
@@ -73,7 +74,33 @@ static bool takes_gzip(const char *codings)
     return *weight != '=' || g_ascii_strtod(weight + 1, NULL) > 0;
 }
 
-GBytes *asset_body_for(const Asset *asset, const char *codings)
+static void release(const void *bytes G_GNUC_UNUSED, size_t size G_GNUC_UNUSED, void *body)
 {
-    return asset->gzip && takes_gzip(codings) ? asset->gzip : asset->plain;
+    g_bytes_unref(body);
+}
+
+int asset_answer(const Asset *asset, struct evhttp_request *request)
+{
+    const struct evkeyvalq *asked = evhttp_request_get_input_headers(request);
+    struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
+    evhttp_add_header(headers, "ETag", asset->etag);
+    evhttp_add_header(headers, "Vary", "Accept-Encoding");
+    if (is_known(asset, evhttp_find_header(asked, "If-None-Match")))
+        return HTTP_NOTMODIFIED;
+    GBytes *body = asset->gzip && takes_gzip(evhttp_find_header(asked, "Accept-Encoding"))
+                       ? asset->gzip
+                       : asset->plain;
+    size_t size;
+    const void *bytes = g_bytes_get_data(body, &size);
+    evhttp_add_header(headers, "Content-Type", asset->media_type);
+    if (body == asset->gzip)
+        evhttp_add_header(headers, "Content-Encoding", "gzip");
+    if (evhttp_request_get_command(request) == EVHTTP_REQ_HEAD) {
+        g_autofree char *length = g_strdup_printf("%zu", size);
+        evhttp_add_header(headers, "Content-Length", length);
+    } else {
+        evbuffer_add_reference(evhttp_request_get_output_buffer(request), bytes, size, release,
+                               g_bytes_ref(body));
+    }
+    return HTTP_OK;
 }

@@ -1,6 +1,7 @@
 /* A body that is made once and sent to many: compressed, and tagged by its content. */
 #pragma once
 
+#include <event2/http.h>
 #include <glib.h>
 #include <stdbool.h>
 
@@ -20,6 +21,6 @@ void asset_unref(Asset *asset);
 
 size_t asset_memory(const Asset *asset);
 
-/* These take the value of If-None-Match or of Accept-Encoding, or NULL. */
-bool asset_is_known(const Asset *asset, const char *tags);
-GBytes *asset_body_for(const Asset *asset, const char *codings);
+/* Adds its headers and body to the answer, as the request's own headers ask, and returns 200 or
+ * 304. The body is not copied, so a slow reader of a large one holds no memory. */
+int asset_answer(const Asset *asset, struct evhttp_request *request);

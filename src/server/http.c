@@ -230,7 +230,8 @@ static const char *media_type(const Call *call, Verdict verdict)
         return "application/problem+json";
     if (call->route.kind == ROUTE_CALLBACK)
         return callback_media_type(call);
-    return call->route.action->is_csv ? "text/csv; charset=utf-8" : "application/json";
+    return call->route.action && call->route.action->is_csv ? "text/csv; charset=utf-8"
+                                                            : "application/json";
 }
 
 /* Head and body in one piece go out as one TLS record. The socket nearly always has room, so the
@@ -266,34 +267,6 @@ static void add_text(Call *call, Verdict verdict)
     }
 }
 
-static void release(const void *bytes G_GNUC_UNUSED, size_t size G_GNUC_UNUSED, void *body)
-{
-    g_bytes_unref(body);
-}
-
-/* Returns the status. The body is not copied, so a slow reader of a large one holds no memory. */
-static int add_asset(Call *call, const Asset *asset)
-{
-    struct evhttp_request *request = call->request;
-    struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
-    evhttp_add_header(headers, "ETag", asset->etag);
-    evhttp_add_header(headers, "Vary", "Accept-Encoding");
-    if (asset_is_known(asset, header(request, "If-None-Match")))
-        return HTTP_NOTMODIFIED;
-    GBytes *body = asset_body_for(asset, header(request, "Accept-Encoding"));
-    size_t size;
-    const void *bytes = g_bytes_get_data(body, &size);
-    evhttp_add_header(headers, "Content-Type", asset->media_type);
-    if (body == asset->gzip)
-        evhttp_add_header(headers, "Content-Encoding", "gzip");
-    if (evhttp_request_get_command(request) == EVHTTP_REQ_HEAD)
-        evhttp_add_header(headers, "Content-Length", pool_printf(call->pool, "%zu", size));
-    else
-        evbuffer_add_reference(evhttp_request_get_output_buffer(request), bytes, size, release,
-                               g_bytes_ref(body));
-    return HTTP_OK;
-}
-
 void http_answer(Call *call, const Origin *origin)
 {
     struct evhttp_request *request = call->request;
@@ -314,7 +287,7 @@ void http_answer(Call *call, const Origin *origin)
     if (verdict.status == reason_unauthorized.status)
         evhttp_add_header(headers, "WWW-Authenticate", "Bearer");
     if (reply.asset)
-        verdict.status = add_asset(call, reply.asset);
+        verdict.status = asset_answer(reply.asset, request);
     else
         add_text(call, verdict);
 
