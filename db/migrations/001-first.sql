@@ -73,6 +73,7 @@ CREATE INDEX sites_showing_in_city ON sites (city_key, showing_until, id)
 CREATE TABLE terminals (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     name text NOT NULL, role text NOT NULL, state text NOT NULL, public_key bytea, seen_at bigint,
+    till uuid,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX terminals_changes ON terminals (site, version, id);

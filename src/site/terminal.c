@@ -14,6 +14,7 @@ static const Field terminal_fields[] = {
     FIELD(Terminal, state, ENUM, .names = state_names),
     FIELD(Terminal, public_key, BYTES),
     FIELD(Terminal, seen_at, TIME),
+    FIELD(Terminal, till, ID),
 };
 static const Shape terminal_shape = SHAPE(Terminal, terminal_fields);
 
@@ -26,6 +27,14 @@ const Table terminal_table = {
 };
 
 static const Index all_terminals = {.table = &terminal_table};
+
+const Terminal *terminal_till(Txn *txn, Id kiosk)
+{
+    const Terminal *own = txn_get(txn, &terminal_table, kiosk);
+    const Terminal *till =
+        own && !id_is_none(own->till) ? txn_get(txn, &terminal_table, own->till) : NULL;
+    return till && till->state == TERMINAL_ENROLLED ? till : NULL;
+}
 
 List terminal_list(Txn *txn)
 {

@@ -12,6 +12,7 @@ typedef struct {
     TerminalState state;
     Bytes public_key; /* checks the tickets that it signs */
     Time seen_at;     /* all that it did before this has arrived; 0 until it enrols */
+    Id till;          /* of a kiosk: where its slips are paid; or none */
 } Terminal;
 
 /* How old `seen_at` gets, give or take a pull, while the terminal runs and is online. */
@@ -31,6 +32,9 @@ extern const Action terminals_query;
 void terminal_chores(Txn *txn);
 
 List terminal_list(Txn *txn);
+
+/* The till that takes this kiosk's slips, if it has one that is enrolled; or NULL. */
+const Terminal *terminal_till(Txn *txn, Id kiosk);
 
 /* For a message. Never NULL. */
 const char *terminal_name(Txn *txn, Id id);
