@@ -8,6 +8,7 @@
 #include "sync/prefetch.h"
 #include "sync/receipt.h"
 #include "sync/registry.h"
+#include "sync/sealed.h"
 
 const Reason reason_key_reused = {422, "key_reused", "The key was used for something else"};
 static const Reason cancelled = {409, "cancelled", "The mutation was cancelled"};
@@ -16,7 +17,10 @@ void engine_digest(Mutation *mutation)
 {
     g_autoptr(GString) text = g_string_sized_new(250);
     g_string_append(text, mutation->name);
-    if (mutation->args)
+    /* Or else its receipt would confirm a guess at what is inside. */
+    if (mutation->sealed)
+        g_string_append(text, mutation->sealed);
+    else if (mutation->args)
         json_write(text, mutation->type->action.args, mutation->args, ROLE_ARCHIVE);
     mutation->digest = id_of_text(ID_NONE, text->str);
 }
@@ -114,6 +118,8 @@ static void run_one(Store *store, Mutation *mutation)
         mutation->verdict = engine_no_such_site(txn, mutation->pool);
         return;
     }
+    if (mutation->sealed)
+        sealed_open(txn, mutation);
     bool has_receipt = !id_is_none(mutation->receipt);
     const Receipt *first = has_receipt ? txn_get(txn, &receipt_table, mutation->receipt) : NULL;
     if (first && !id_equal(first->digest, mutation->digest)) {

@@ -12,6 +12,7 @@ struct Mutation {
     const char *name;
     const MutationType *type; /* NULL only when `unreadable` */
     const void *args;
+    const char *sealed;     /* its arguments, as sealed.h says; or NULL */
     const char *unreadable; /* why a pushed one cannot be run, or NULL */
 
     const Table *about_table; /* of `about` */

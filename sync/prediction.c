@@ -3,6 +3,7 @@
 #include "model/json.h"
 #include "sync/pull.h"
 #include "sync/registry.h"
+#include "sync/sealed.h"
 
 typedef struct {
     Row row;
@@ -45,14 +46,9 @@ static void keep_image(Txn *txn, Change change)
     txn_put(txn, &prediction_table, prediction);
 }
 
-Verdict prediction_run(Txn *txn, const Entry *entry, Pool *pool)
+static Verdict predict(Txn *txn, const Entry *entry, const void *args, bool keeps, Pool *pool)
 {
-    g_autoptr(GError) error = NULL;
     const MutationType *type = registry_mutation(entry->name);
-    const void *args =
-        json_read_text(type->action.args, entry->args, JSON_CHECKED, txn_pool(txn), &error);
-    if (!args)
-        return verdict_of_error(error, pool);
     Time now = txn->now;
     Actor present = txn->actor, maker = present;
     maker.staff = entry->staff;
@@ -61,10 +57,25 @@ Verdict prediction_run(Txn *txn, const Entry *entry, Pool *pool)
     Action action = type->action;
     action.run = type->predict ? type->predict : action.run;
     Verdict verdict = txn_run(txn, &action, type->creates ? 201 : 200, args, pool);
+    if (!keeps)
+        txn_take_back_step(txn);
     for (guint i = 0, count = txn->changes->len; i < count; i++)
         keep_image(txn, g_array_index(txn->changes, Change, i));
     txn_start_step(txn, present, ID_NONE, now);
     return verdict;
+}
+
+Verdict prediction_run(Txn *txn, const Entry *entry, Pool *pool)
+{
+    g_autoptr(GError) error = NULL;
+    const void *args = json_read_text(registry_mutation(entry->name)->action.args, entry->args,
+                                      JSON_CHECKED, txn_pool(txn), &error);
+    return args ? predict(txn, entry, args, true, pool) : verdict_of_error(error, pool);
+}
+
+Verdict prediction_try(Txn *txn, const Entry *entry, const void *args, Pool *pool)
+{
+    return predict(txn, entry, args, false, pool);
 }
 
 /* NULL when the prediction made the row. */
@@ -109,7 +120,8 @@ void prediction_redo_all(Txn *txn)
     for (size_t i = 0; i < entries.count; i++) {
         const Entry *entry = entries.items[i];
         const MutationType *type = registry_mutation(entry->name);
-        if (type && type->offline != CLASS_ONLINE && !entry->included)
+        if (type && type->offline != CLASS_ONLINE && !entry->included &&
+            !sealed_is_needed(txn, type))
             prediction_run(txn, entry, txn_pool(txn));
     }
 }

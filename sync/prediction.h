@@ -9,6 +9,9 @@
 /* Runs an entry's rule as a step of its own, at the time that it was made. */
 Verdict prediction_run(Txn *txn, const Entry *entry, Pool *pool);
 
+/* The same for an entry whose arguments are sealed, leaving no trace in the replica. */
+Verdict prediction_try(Txn *txn, const Entry *entry, const void *args, Pool *pool);
+
 /* Whether the row shows work that the server has not confirmed. */
 bool prediction_touches(Txn *txn, const Table *table, Id row);
 

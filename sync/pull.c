@@ -1,6 +1,7 @@
 #include "sync/pull.h"
 
 #include "base/error.h"
+#include "kiosk/sight.h"
 #include "model/json.h"
 #include "sync/history.h"
 #include "sync/registry.h"
@@ -74,20 +75,38 @@ static void separate(GString *list)
         g_string_append_c(list, ',');
 }
 
+/* `seen` is what stands for the row, or NULL. */
+static void write_as(Writing *writing, const Table *table, const Row *row, const void *seen)
+{
+    if (table->visible && !table->visible(row, writing->actor)) {
+        separate(writing->drops);
+        json_write_text(writing->drops, id_text(row->id).text);
+    } else if (seen) {
+        separate(writing->out);
+        json_write(writing->out, table->shape, seen, writing->actor->role);
+    }
+    writing->cursor.after = (Place){row->version, row->id};
+    writing->room = writing->out->len > PAGE_BYTES ? 0 : writing->room - 1;
+}
+
 static void write_row(const Table *table, const void *row, void *context)
 {
     Writing *writing = context;
-    if (!writing->room)
+    if (writing->room)
+        write_as(writing, table, row, row);
+}
+
+static void write_rows(Txn *txn, Writing *writing, const Table *table)
+{
+    Scan changes = {&table->changes, writing->actor->id, writing->cursor.after,
+                    writing->cursor.upto, writing->room};
+    if (writing->actor->role != ROLE_KIOSK) {
+        txn_scan(txn, changes, write_row, writing);
         return;
-    if (!table->visible || table->visible(row, writing->actor)) {
-        separate(writing->out);
-        json_write(writing->out, table->shape, row, writing->actor->role);
-    } else {
-        separate(writing->drops);
-        json_write_text(writing->drops, id_text(((const Row *)row)->id).text);
     }
-    writing->cursor.after = (Place){((const Row *)row)->version, ((const Row *)row)->id};
-    writing->room = writing->out->len > PAGE_BYTES ? 0 : writing->room - 1;
+    List rows = txn_list(txn, changes);
+    for (size_t i = 0; i < rows.count && writing->room; i++)
+        write_as(writing, table, rows.items[i], sight_of(txn, table, rows.items[i]));
 }
 
 static void write_table(Txn *txn, Writing *writing, const Table *table)
@@ -96,10 +115,7 @@ static void write_table(Txn *txn, Writing *writing, const Table *table)
     separate(writing->out);
     g_string_append_printf(writing->out, "{\"name\":\"%s\",\"rows\":[", table->name);
     g_string_truncate(writing->drops, 0);
-    txn_scan(txn,
-             (Scan){&table->changes, writing->actor->id, writing->cursor.after,
-                    writing->cursor.upto, room},
-             write_row, writing);
+    write_rows(txn, writing, table);
     if (writing->room == room)
         g_string_truncate(writing->out, start);
     else

@@ -56,6 +56,9 @@ static void read_args(Mutation *mutation, json_t *args)
         mutation->unreadable = "The server does not know it; it may need an upgrade.";
     } else if (!json_is_object(args)) {
         mutation->unreadable = "\"args\" must be an object.";
+    } else if (json_is_string(json_object_get(args, "sealed"))) {
+        mutation->sealed =
+            pool_text(mutation->pool, json_string_value(json_object_get(args, "sealed")));
     } else {
         mutation->args =
             json_read(mutation->type->action.args, args, JSON_CHECKED, mutation->pool, &error);

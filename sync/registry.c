@@ -4,6 +4,7 @@
 #include "cards/card.h"
 #include "catalogue/catalogue.h"
 #include "door/scan.h"
+#include "kiosk/kiosk.h"
 #include "site/site.h"
 #include "sync/receipt.h"
 #include "takings/shift.h"
@@ -15,7 +16,8 @@
 
 static const Domain *const domains[] = {
     &site_domain, &tickets_domain, &catalogue_domain, &after_sale_domain, &cards_domain,
-    &door_domain, &takings_domain, &waitlist_domain,  &auction_domain,    NULL};
+    &door_domain, &takings_domain, &kiosk_domain,     &waitlist_domain,   &auction_domain,
+    NULL};
 
 typedef struct {
     GPtrArray *mutations, *queries, *pulled_tables;

@@ -3,6 +3,7 @@
 #include "model/json.h"
 #include "site/staff.h"
 #include "sync/prediction.h"
+#include "sync/sealed.h"
 
 #include <string.h>
 
@@ -24,16 +25,23 @@ static Answer enqueue(Txn *txn, Submitter submitter, const MutationType *type, c
                                       "A mutation may have up to %d MiB of arguments.",
                                       PUSH_MAX_BYTES >> 21));
 
-    const Entry *entry =
-        queue_add(txn, (Entry){.row.id = store_new_id(submitter.store),
-                               .name = type->action.name,
-                               .args = text,
-                               .made_at = replica_stamp(txn),
-                               .sender = awaited ? submitter.client : ID_NONE,
-                               .personal = shape_has_personal(type->action.args, args)});
+    bool is_sealed = sealed_is_needed(txn, type);
+    const char *kept = is_sealed ? sealed_args(txn, text) : text;
+    if (!kept)
+        return refused(
+            verdict_refuse(pool, &reason_offline, "This kiosk has no copy of its site."));
+
+    const Entry *entry = queue_add(
+        txn, (Entry){.row.id = store_new_id(submitter.store),
+                     .name = type->action.name,
+                     .args = kept,
+                     .made_at = replica_stamp(txn),
+                     .sender = awaited ? submitter.client : ID_NONE,
+                     .personal = !is_sealed && shape_has_personal(type->action.args, args)});
     if (awaited)
         return (Answer){.kind = ANSWER_AWAITED, .mutation = entry->row.id};
-    Verdict predicted = prediction_run(txn, entry, pool);
+    Verdict predicted =
+        is_sealed ? prediction_try(txn, entry, args, pool) : prediction_run(txn, entry, pool);
     return verdict_is_accepted(predicted) ? (Answer){ANSWER_QUEUED, entry->row.id, predicted}
                                           : refused(predicted);
 }

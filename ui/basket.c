@@ -62,6 +62,7 @@ void basket_forget(Basket *basket)
     g_clear_pointer(&basket->texts, pool_free);
     basket->texts = pool_new();
     basket->buyer = (Buyer){0};
+    basket->slip = NULL;
     basket->pay_asked = basket->changed = false;
 }
 

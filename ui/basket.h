@@ -6,6 +6,7 @@
  * prices than those asked for. Seats of the till's own allotment need no hold. */
 #pragma once
 
+#include "kiosk/slip.h"
 #include "sync/submit.h"
 #include "ui/basket_choice.h"
 #include "ui/screen.h"
@@ -38,7 +39,8 @@ typedef struct {
     bool is_resumed; /* the hold is older than the basket, and outlives it */
     GArray *dropped; /* ids of holds to release once the replica has them */
 
-    Buyer buyer; /* these and the references last as long as `texts` */
+    Buyer buyer;      /* these and the references last as long as `texts` */
+    const char *slip; /* the text of the kiosk's slip that it stands for, or NULL */
     Pool *texts;
     bool pay_asked; /* `checkout` waits or is under way */
     Checkout checkout;
@@ -65,6 +67,9 @@ void basket_check_out(App *app, const Checkout *checkout);
 /* Opens payment for a held order, such as a reservation, or says why not. The order stays held if
  * the clerk backs out. */
 void basket_resume(App *app, Id order);
+
+/* The same for a slip that slip_check() has read from this text. The basket must be empty. */
+void basket_take_slip(App *app, const KioskSlip *slip, const char *text);
 
 /* Empties it, and leaves its hold alone. */
 void basket_forget(Basket *basket);

@@ -11,7 +11,10 @@ const char *basket_why_unpayable(App *app)
     if (!app_is_online(app) && app->basket->held)
         return "Paying for these needs the server. From the seat map, 1-9 sells this till's own "
                "instead.";
-    return basket_quote(app).wrong;
+    const char *why = NULL;
+    if (app->basket->slip)
+        slip_check(app->txn, app->basket->slip, app_is_online(app), &why);
+    return why ? why : basket_quote(app).wrong;
 }
 
 void basket_set_buyer(Basket *basket, Buyer buyer)
@@ -52,6 +55,11 @@ static void send_payment(App *app)
         shares[i] = &basket->checkout.shares[i];
     Paying paying = {.payments = {shares, basket->checkout.share_count}};
     basket->state = BASKET_PAYING;
+    if (basket->slip) {
+        basket->request =
+            app_request(app, &slip_sell, &(SlipSellArgs){basket->slip, paying, basket->buyer});
+        return;
+    }
     basket->request =
         basket->held
             ? app_request(app, &order_pay, &(PayArgs){basket->order, paying, basket->buyer})
@@ -145,5 +153,34 @@ void basket_resume(App *app, Id order)
     basket_keep_hold(basket, held);
     basket->is_resumed = true;
     basket_set_buyer(basket, (Buyer){held->name, held->contact});
+    pay_open(app, 'c');
+}
+
+void basket_take_slip(App *app, const KioskSlip *slip, const char *text)
+{
+    Basket *basket = app->basket;
+    const Show *show = txn_get(app->txn, &show_table, slip->show);
+    const Hall *hall = id_is_none(show->hall) ? NULL : txn_get(app->txn, &hall_table, show->hall);
+    basket_forget(basket);
+    Choice *choice = &basket->asked;
+    basket_choice_reset(choice, slip->show);
+    choice->count = slip->quantity;
+    /* A slip's standing places come last, as a Choice's do. */
+    for (size_t i = 0; i < slip->types.count; i++) {
+        guint at = choice->types->len;
+        if (hall && slip->seats.at[i] < hall->seat_count) {
+            for (at = 0; at < choice->seats->len &&
+                         g_array_index(choice->seats, int32_t, at) < slip->seats.at[i];)
+                at++;
+            g_array_insert_val(choice->seats, at, slip->seats.at[i]);
+        } else {
+            choice->standing += hall != NULL;
+        }
+        g_ptr_array_insert(choice->types, (gint)at, (void *)g_intern_string(slip->types.items[i]));
+    }
+    basket_choice_copy(&basket->granted, choice);
+    g_array_set_size(basket->guess, 0);
+    basket->is_resumed = true;
+    basket->slip = pool_text(basket->texts, text);
     pay_open(app, 'c');
 }

@@ -86,7 +86,7 @@ const char *basket_view_hold(App *app, Style *style)
         return "asking...";
     if (!basket->held) {
         *style = STYLE_SEAT_OURS;
-        return "this till's";
+        return basket->slip ? "kiosk slip" : "this till's";
     }
     int left = (int)((MAX(basket->held->expires_at - txn_now(app->txn), 0) + 999) / 1000);
     *style = left <= 60 ? STYLE_BAD : STYLE_GOOD;

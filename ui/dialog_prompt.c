@@ -9,7 +9,7 @@ typedef struct {
     Line line;
     Keyboard keyboard;
     bool has_point;
-    bool goes_on; /* `take` has set the next question */
+    bool goes_on; /* `take` has set the next question, or has closed it */
 } Asking;
 
 static bool type(App *app G_GNUC_UNUSED, void *state, Press press)
@@ -73,7 +73,8 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     (self->prompt.is_number ? draw_for_number : draw_for_text)(app, self, canvas, area);
 }
 
-static const Screen dialog = {.is_dialog = true, .bindings = bindings, .draw = draw, .type = type};
+static const Screen dialog = {
+    .is_dialog = true, .takes_bursts = true, .bindings = bindings, .draw = draw, .type = type};
 
 void prompt_open(App *app, Prompt prompt)
 {
@@ -88,6 +89,13 @@ void prompt_go_on(App *app, Prompt prompt)
     Asking *self = app_top(app).self;
     *self = (Asking){.prompt = prompt, .goes_on = true};
     line_set(&self->line, prompt.text);
+}
+
+void prompt_leave(App *app)
+{
+    Asking *self = app_top(app).self;
+    self->goes_on = true;
+    app_close(app, self, (Press){0});
 }
 
 void prompt_open_amount(App *app, Prompt prompt)

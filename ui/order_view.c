@@ -1,5 +1,6 @@
 #include "ui/order_view.h"
 
+#include "kiosk/code.h"
 #include "tickets/hall.h"
 #include "tickets/show.h"
 #include "ui/frame.h"
@@ -68,9 +69,16 @@ static void draw_head(App *app, const OrderDetail *detail, Canvas *canvas, Rect 
                                  order->name ? order->name : "No name");
     canvas_text(canvas, x + 2, area.y, end - x - 2, STYLE_PLAIN,
                 order->contact ? order->contact : "");
-    end = show && show->cancelled_at
-              ? frame_text_right(canvas, right, area.y + 1, STYLE_BAD, "show cancelled") - 2
-              : right;
+    const char *code = order->state == ORDER_SOLD && !order->collected_at
+                           ? code_of_order(app->txn, order->row.id)
+                           : NULL;
+    end = right;
+    if (show && show->cancelled_at)
+        end = frame_text_right(canvas, right, area.y + 1, STYLE_BAD, "show cancelled") - 2;
+    else if (code)
+        end = frame_text_right(canvas, right, area.y + 1, STYLE_PLAIN,
+                               APP_TEXT(app, "Kiosk code %s", code)) -
+              2;
     canvas_text(canvas, area.x, area.y + 1, end - area.x, STYLE_ACCENT,
                 show_name(app->txn, order->show));
     end = frame_text_right(canvas, right, area.y + 2, STYLE_DIM, id_text(order->row.id).text) - 2;

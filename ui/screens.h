@@ -33,6 +33,9 @@ void find_screen_open(App *app, Id show);
 /* `ticket` is the one to start on, or none. */
 void order_screen_open(App *app, Id order, Id ticket);
 
+/* Asks for a kiosk's slip or a collection code. Can serve as a binding. */
+void kiosk_slip_open(App *app, void *self, Press press);
+
 /* Says what cancelling the show would do, asks, and shows how it goes. */
 void cancel_show_open(App *app, Id show);
 
@@ -67,6 +70,9 @@ void prompt_open_amount(App *app, Prompt prompt); /* for a number that may have 
 
 /* From a `take` that returns NULL: asks this next instead of closing. Its `text` is then gone. */
 void prompt_go_on(App *app, Prompt prompt);
+
+/* From a `take` that returns NULL: closes the dialog now, so that another can open. */
+void prompt_leave(App *app);
 
 /* Says something that must be read, and runs `confirmed` if the answer is yes. Without `confirmed`
  * it asks nothing. The title must outlive it; the text is copied. */

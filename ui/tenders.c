@@ -2,6 +2,12 @@
 
 #include "ui/dialog_card.h"
 
+/* A reader pays for a hold, and a slip's places are in none. */
+static bool offers_reader(App *app)
+{
+    return !app->basket->slip && card_dialog_is_offered(app);
+}
+
 static const TenderKind kinds[] = {
     {.key = 'c', .name = "Cash", .tender = TENDER_CASH, .gives_change = true},
     {.key = 'm',
@@ -13,7 +19,7 @@ static const TenderKind kinds[] = {
      .name = "Reader",
      .tender = TENDER_STRIPE,
      .advice = "Enter sends it to the reader.",
-     .is_offered = card_dialog_is_offered,
+     .is_offered = offers_reader,
      .hand_over = card_dialog_open},
 };
 

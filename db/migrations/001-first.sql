@@ -56,7 +56,7 @@ CREATE TABLE predictions (
 
 CREATE TABLE sites (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
-    ticket_key bytea,
+    ticket_key bytea, code_key bytea,
     name text NOT NULL, city text, timezone text NOT NULL, currency text NOT NULL, country text,
     allotment_seats bigint NOT NULL, allotment_shows bigint NOT NULL,
     day_ends_hour bigint NOT NULL, phone_days bigint NOT NULL,
@@ -277,6 +277,7 @@ CREATE TABLE allotments (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     show uuid NOT NULL, terminal uuid NOT NULL, state text NOT NULL, seats text NOT NULL,
     quantity bigint NOT NULL, automatic smallint NOT NULL, recalled smallint NOT NULL,
+    slip_until bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX allotments_changes ON allotments (site, version, id);
@@ -291,6 +292,11 @@ CREATE INDEX allotments_open ON allotments (site, id) WHERE state = 'open';
 
 -- Kiosks
 
+CREATE TABLE kiosk_holds (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    order_id uuid NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
 
 -- Cards
 

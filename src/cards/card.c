@@ -70,7 +70,7 @@ static const void *see(Txn *txn, const void *args)
 
 const MutationType card_see = {
     .action = {.name = "card.see",
-               .roles = ROLES_SELLERS,
+               .roles = ROLES_SELLERS | ROLE_SET(ROLE_KIOSK),
                .args = &shape_by_id,
                .result = &shape_empty,
                .run = see},

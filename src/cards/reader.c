@@ -11,7 +11,7 @@ const Table reader_table = {
     .name = "readers",
     .noun = "reader",
     .shape = &reader_shape,
-    .pulled_by = ROLES_SELLERS,
+    .pulled_by = ROLES_SELLERS | ROLE_SET(ROLE_KIOSK),
     .changes = TABLE_CHANGES(reader_table, "readers"),
 };
 
@@ -30,7 +30,7 @@ static const void *set(Txn *txn, const void *given)
     if (!g_regex_match_simple("^(tmr_[A-Za-z0-9]+)?$", args->reader, 0, 0))
         return txn_refuse(txn, &reason_invalid,
                           "A reader's id starts with tmr_, as in Stripe's Dashboard.");
-    if (args->reader[0] && !role_in(terminal->role, ROLES_SELLERS))
+    if (args->reader[0] && !role_in(terminal->role, ROLES_SELLERS | ROLE_SET(ROLE_KIOSK)))
         return txn_refuse(txn, &reason_invalid, "%s does not sell tickets.", terminal->name);
     const Reader *old = txn_get(txn, &reader_table, args->id);
     Reader *row = old ? txn_edit(txn, &reader_table, old) : TXN_NEW(txn, Reader);

@@ -49,7 +49,7 @@ const Table card_table = {
     .name = "cards",
     .noun = "card payment",
     .shape = &card_shape,
-    .pulled_by = ROLES_SELLERS,
+    .pulled_by = ROLES_SELLERS | ROLE_SET(ROLE_KIOSK),
     .changes = TABLE_CHANGES(card_table, "cards"),
 };
 

@@ -4,7 +4,7 @@
  * server and the tills work it out from the order's id and a key of the site's that kiosks lack. */
 #pragma once
 
-#include "model/txn.h"
+#include "tickets/rows.h"
 
 enum { CODE_LETTERS = 15, CODE_GROUP = 5 };
 
@@ -19,3 +19,13 @@ Key code_key(const char *code);
 
 /* Hides an order's id from a kiosk, which hands it back with the alias. It is its own inverse. */
 Id code_veil(Txn *txn, Id alias, Id id);
+
+/* The alias of the order's code. */
+Id code_alias_of(Txn *txn, Id order);
+
+/* Whether it has as many letters as a code. */
+bool code_is_whole(const char *typed);
+
+/* For a seller: the sold order that has this code, among the shows since yesterday; or NULL. It
+ * reads all of their orders. */
+const Order *code_find(Txn *txn, const char *typed);

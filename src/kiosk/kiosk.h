@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     Order order; /* its alias as id, show, seats, quantity, total, lines and expires_at */
-    Bytes locked_code;
+    const char *locked_code;
 } KioskHold;
 
 typedef struct {

@@ -34,3 +34,6 @@ const Pickup *pickup_open(Txn *txn, const char *typed_code);
 
 /* A fact, with an empty answer. The kiosk refuses an order that it knows to be collected. */
 extern const MutationType pickup_collect;
+
+/* Tells a seller an order's code. */
+extern const Action pickup_code_query;

@@ -32,7 +32,8 @@ typedef struct {
     Buyer buyer;
 } SlipSellArgs;
 
-/* On a kiosk, online or not, from its own stock (SEAT_OURS). Answers a KioskSlip, which is final. */
+/* On a kiosk, online or not, from its own stock (SEAT_OURS). Answers a KioskSlip, which is final.
+ */
 extern const MutationType slip_reserve;
 extern const Shape kiosk_slip_shape;
 
@@ -43,9 +44,12 @@ extern const MutationType slip_sell;
 extern const MutationType slip_issue, slip_record;
 
 /* What the kiosk shows and prints, in the Txn's pool: the QR code's text, with its signature, and a
- * shorter one to type, in groups of four letters. NULL if the till is no longer known. */
+ * shorter one to type, in groups of four letters. That is NULL if the till is not known. */
 const char *slip_qr(Txn *txn, const KioskSlip *slip);
-const char *slip_text(Txn *txn, const KioskSlip *slip);
+const char *slip_letters(Txn *txn, const KioskSlip *slip);
+
+/* One of its places, as a ticket names it. */
+const char *slip_label(Txn *txn, const KioskSlip *slip, size_t place);
 
 /* On a till: the slip at today's prices, or NULL with the reason why it cannot be sold here. */
 const KioskSlip *slip_check(Txn *txn, const char *text, bool online, const char **why);

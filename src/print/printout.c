@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "site/site.h"
 #include "site/staff.h"
+#include "site/terminal.h"
 #include "tickets/hall.h"
 #include "tickets/payment.h"
 #include "tickets/qr.h"
@@ -156,6 +157,39 @@ GPtrArray *printout_sale(Txn *txn, const Sale *sale, bool took_cash)
     /* Part of an order, as in a reprint, would not add up to its payments. */
     if ((int64_t)sale->tickets.count == sale->order.quantity)
         add_receipt(txn, slips, show, sale);
+    return slips;
+}
+
+/* A few groups to a line, so that none is broken on narrow paper. */
+static void add_groups(Printout *slip, const char *text)
+{
+    enum { LINE_LENGTH = 25 };
+    for (size_t at = 0, length = text ? strlen(text) : 0; at < length; at += LINE_LENGTH) {
+        g_autofree char *line = g_strndup(text + at, LINE_LENGTH - 1);
+        add(slip, PRINTOUT_CENTRE, line);
+    }
+}
+
+GPtrArray *printout_slip(Txn *txn, const KioskSlip *reserved)
+{
+    GPtrArray *slips = g_ptr_array_new_with_free_func(free_slip);
+    const Show *show = txn_get(txn, &show_table, reserved->show);
+    if (!show)
+        return slips;
+    Pool *pool = txn_pool(txn);
+    g_autofree char *by = clock_local(reserved->pay_by, site_zone(txn), "by %H:%M");
+    Printout *slip = begin(txn, slips, reserved->id, "a kiosk's slip");
+    add(slip, PRINTOUT_HEADING, pool_printf(pool, "Pay at %s", terminal_name(txn, reserved->till)));
+    add(slip, PRINTOUT_HEADING, by);
+    add(slip, PRINTOUT_CENTRE, "This is not a ticket");
+    add(slip, PRINTOUT_RULE, "");
+    add(slip, PRINTOUT_CENTRE, show->title);
+    add(slip, PRINTOUT_CENTRE, when(txn, show->starts_at));
+    for (size_t i = 0; i < reserved->types.count; i++)
+        add_pair(slip, PRINTOUT_PAIR, slip_label(txn, reserved, i), reserved->types.items[i]);
+    add_money(txn, slip, "To pay", reserved->total);
+    add(slip, PRINTOUT_QR, slip_qr(txn, reserved));
+    add_groups(slip, slip_letters(txn, reserved));
     return slips;
 }
 

@@ -1,7 +1,7 @@
 /* A slip of paper, in a form that suits any printer: lines that each start with a PrintoutLine. */
 #pragma once
 
-#include "tickets/ticket.h"
+#include "kiosk/slip.h"
 
 typedef enum {
     PRINTOUT_NAME = 'N', /* what to call the slip on a screen; not printed */
@@ -22,4 +22,5 @@ typedef struct {
 /* These give an array of Printout, for the caller to unref. A sale has one for each valid ticket
  * and a receipt. `took_cash` says that it has just been paid, so the drawer may open. */
 GPtrArray *printout_sale(Txn *txn, const Sale *sale, bool took_cash);
+GPtrArray *printout_slip(Txn *txn, const KioskSlip *reserved);
 GPtrArray *printout_test(Txn *txn, Id id);

@@ -1,12 +1,14 @@
 #include "print/spooler.h"
 
+#include "print/port.h"
+#include "print/render.h"
 #include "print/spool.h"
 
 #include <signal.h>
 
 static const guint64 retry_microseconds = 3UL * G_USEC_PER_SEC;
 
-typedef enum { JOB_RUN, JOB_ADD, JOB_AGAIN, JOB_DROP, JOB_STOP } JobKind;
+typedef enum { JOB_RUN, JOB_ADD, JOB_SEND, JOB_AGAIN, JOB_DROP, JOB_STOP } JobKind;
 
 typedef struct {
     JobKind kind;
@@ -26,6 +28,22 @@ struct Spooler {
     size_t unfinished;
 };
 
+static bool send_now(const Printer *printer, const GPtrArray *slips, size_t *sent, GError **error)
+{
+    g_autoptr(Port) port = port_open(printer, error);
+    bool sound = port && port_is_ready(port, error);
+    for (guint i = 0; sound && i < slips->len; i++) {
+        const Printout *slip = slips->pdata[i];
+        if (slip->is_receipt && printer_is(printer, PRINTER_RECEIPT, "no"))
+            continue;
+        g_autoptr(GString) bytes = g_string_new(NULL);
+        render_slip(bytes, printer, slip->lines->str, false);
+        sound = port_send(port, bytes, error);
+        *sent += sound;
+    }
+    return sound;
+}
+
 static bool carry_out(Spooler *spooler, Spool *spool, const Printer *printer, Job job,
                       size_t *added, GError **error)
 {
@@ -33,6 +51,7 @@ static bool carry_out(Spooler *spooler, Spool *spool, const Printer *printer, Jo
         spool_tidy(spool);
     spooler->is_tidy = true;
     if ((job.kind == JOB_ADD && !spool_add(spool, printer, job.slips, added, error)) ||
+        (job.kind == JOB_SEND && !send_now(printer, job.slips, added, error)) ||
         (job.kind == JOB_AGAIN && !spool_again(spool, error)) ||
         (job.kind == JOB_DROP && !spool_drop(spool, error)))
         return false;
@@ -60,9 +79,9 @@ static bool work(Spooler *spooler, Job job, bool was_posted)
     SpoolerState *state = &spooler->state;
     state->has_printer = is_set || fault;
     state->needs_clerk = fault || left.doubts;
-    state->is_news = state->needs_clerk && (state->is_news || job.kind == JOB_ADD ||
+    state->is_news = state->needs_clerk && (state->is_news || job.slips ||
                                             g_strcmp0(left.summary, spooler->summary) != 0);
-    state->printed = job.kind == JOB_ADD ? added : state->printed;
+    state->printed = job.slips ? added : state->printed;
     state->waiting = left.waiting;
     state->doubts = left.doubts;
     g_free(spooler->summary);
@@ -127,6 +146,11 @@ const char *spooler_folder(const Spooler *spooler)
 void spooler_add(Spooler *spooler, GPtrArray *slips)
 {
     post(spooler, JOB_ADD, slips);
+}
+
+void spooler_send(Spooler *spooler, GPtrArray *slips)
+{
+    post(spooler, JOB_SEND, slips);
 }
 
 void spooler_retry(Spooler *spooler, bool again)

@@ -28,6 +28,10 @@ const char *spooler_folder(const Spooler *spooler);
 /* Takes over an array of Printout. Without a printer they are dropped. */
 void spooler_add(Spooler *spooler, GPtrArray *slips);
 
+/* The same for a kiosk: they never touch the disk, and are tried only once, so that they cannot
+ * come out for the next guest. */
+void spooler_send(Spooler *spooler, GPtrArray *slips);
+
 /* Reads the settings afresh and tries now; with `again`, also the slips that are in doubt. */
 void spooler_retry(Spooler *spooler, bool again);
 

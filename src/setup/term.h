@@ -73,6 +73,7 @@ const char *column_wheelchair(Txn *txn, const void *hall);
 const char *column_companion(Txn *txn, const void *hall);
 const char *column_house(Txn *txn, const void *hall);
 const char *column_reader(Txn *txn, const void *row);  /* of a terminal */
+const char *column_till(Txn *txn, const void *row);    /* of a terminal */
 const char *column_holding(Txn *txn, const void *row); /* of a terminal */
 const char *column_seen(Txn *txn, const void *row);    /* of a terminal */
 const char *column_holder(Txn *txn, const void *row);  /* of an allotment */

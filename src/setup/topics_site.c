@@ -1,5 +1,6 @@
 /* The site's settings, and who may act for it: terminals, staff and tokens. */
 #include "cards/card.h"
+#include "kiosk/kiosk.h"
 #include "setup/term.h"
 #include "site/sign_in.h"
 #include "site/site.h"
@@ -52,6 +53,12 @@ const char *column_reader(Txn *txn, const void *row)
     return reader ? reader : "";
 }
 
+const char *column_till(Txn *txn, const void *row)
+{
+    Id till = ((const Terminal *)row)->till;
+    return id_is_none(till) ? "" : terminal_name(txn, till);
+}
+
 const char *column_holder(Txn *txn, const void *row)
 {
     const Terminal *terminal = txn_get(txn, &terminal_table, ((const Allotment *)row)->terminal);
@@ -87,8 +94,10 @@ static bool terminal_is_past(Txn *txn, const void *row)
 static const Task terminal_tasks[] = {
     {"add", "Added", 'a', &terminal_create, "Add a terminal, and show its link",
      .terms = "name role"},
-    {"reader", "Set the reader of", 'c', &reader_set, "Give a till its card reader", "reader",
-     .subject = "id"},
+    {"reader", "Set the reader of", 'c', &reader_set, "Give a till or a kiosk its card reader",
+     "reader", .subject = "id"},
+    {"till", "Set the till of", 't', &kiosk_set_till, "Name the till that takes a kiosk's slips",
+     "till", .subject = "id"},
     {"recall", "Recalled the seats of", 'r', &stranded_recall, "Ask a till for its seats back",
      .subject = "id"},
     {"seize", "Seized the seats of", 'z', &stranded_seize, "Take a lost till's stranded seats",
@@ -107,7 +116,7 @@ const Topic terminal_topic = {
     .key = 't',
     .table = &terminal_table,
     .query = &terminals_query,
-    .columns = "name role state seen holding reader",
+    .columns = "name role state seen holding reader till",
     .tasks = terminal_tasks,
     .is_past = terminal_is_past,
 };

@@ -18,7 +18,8 @@ static const Shape item_shape = SHAPE(InboxItem, item_fields);
 
 static bool concerns(const InboxItem *item, const Actor *actor)
 {
-    return role_in(actor->role, ROLES_MANAGERS) || id_equal(item->terminal, actor->id);
+    return role_in(actor->role, ROLES_MANAGERS) ||
+           (actor->role != ROLE_KIOSK && id_equal(item->terminal, actor->id));
 }
 
 static bool visible(const void *row, const Actor *actor)

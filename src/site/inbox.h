@@ -1,5 +1,5 @@
 /* Work that went wrong out of anyone's sight waits here until staff settle it. A terminal sees its
- * own items, and a manager sees all. */
+ * own items, a manager sees all, and a kiosk none, since they tell of its guests. */
 #pragma once
 
 #include "model/action.h"

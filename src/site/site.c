@@ -25,8 +25,12 @@ static const char *const switch_names[] = {"", "off", "on", NULL};
     SETTINGS(true), FIELD(Site, currency, TEXT, .required = true, .min = 3, .max = 3),             \
         FIELD(Site, country, TEXT, .min = 2, .max = 2)
 
-static const Field row_fields[] = {ROW_ID, FIELD(Site, ticket_key, BYTES), SITE_FIELDS,
-                                   FIELD(Site, city_key, ID), FIELD(Site, showing_until, TIME)};
+static const Field row_fields[] = {ROW_ID,
+                                   FIELD(Site, ticket_key, BYTES),
+                                   FIELD(Site, code_key, BYTES, .hidden_from = ~ROLES_SELLERS),
+                                   SITE_FIELDS,
+                                   FIELD(Site, city_key, ID),
+                                   FIELD(Site, showing_until, TIME)};
 static const Shape row_shape = SHAPE(Site, row_fields);
 
 /* To the world, the slug is the id. */
@@ -143,6 +147,8 @@ static const void *create(Txn *txn, const void *args)
     Site *site = txn_edit(txn, &site_table, args);
     site->row.id = row_id(txn_site(txn));
     site->ticket_key = (Bytes){txn_signer(txn)->public_key, SECRET_PUBLIC_KEY_SIZE};
+    Key codes = secret_derive(txn_key(txn), "collection", site->row.id);
+    site->code_key = (Bytes){pool_copy(txn_pool(txn), codes.bytes, sizeof codes), sizeof codes};
     return check_and_put(txn, site);
 }
 

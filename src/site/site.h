@@ -11,6 +11,7 @@ typedef enum { SWITCH_UNSET, SWITCH_OFF, SWITCH_ON } Switch;
 typedef struct {
     Row row;
     Bytes ticket_key; /* the public key of the server's signature on a ticket */
+    Bytes code_key;   /* from which sellers work out orders' collection codes */
     const char *name, *city, *timezone, *currency, *country;
     int64_t allotment_seats;           /* that each till is stocked with for a show; 0 for none */
     int64_t allotment_shows;           /* how many of the next shows that goes for */

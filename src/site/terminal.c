@@ -16,7 +16,7 @@ static const Field terminal_fields[] = {
     FIELD(Terminal, seen_at, TIME),
     FIELD(Terminal, till, ID),
 };
-static const Shape terminal_shape = SHAPE(Terminal, terminal_fields);
+const Shape terminal_shape = SHAPE(Terminal, terminal_fields);
 
 const Table terminal_table = {
     .name = "terminals",

@@ -24,6 +24,7 @@ typedef struct {
     Bytes public_key;
 } EnrolArgs;
 
+extern const Shape terminal_shape;
 extern const Table terminal_table;
 extern const MutationType terminal_create, terminal_enrol, terminal_revoke, terminal_check_in;
 extern const Action terminals_query;

@@ -81,7 +81,7 @@ static void for_allotments(Txn *txn, Id terminal, const MutationType *step)
     List open = txn_list(txn, (Scan){.index = &allotments_open});
     for (size_t i = 0; i < open.count; i++) {
         const Allotment *allotment = open.items[i];
-        if (id_equal(allotment->terminal, terminal))
+        if (allotment_is_stock_of(allotment, terminal))
             step->action.run(txn, &(ReturnArgs){.id = allotment->row.id});
     }
 }

@@ -11,9 +11,11 @@ static const Field unreported_fields[] = {
 const Shape unreported_shape = SHAPE(Unreported, unreported_fields);
 
 /* Selling offline takes stock. A till that cashed up has none, and a manager's gets none unasked.
- */
+ * A kiosk's is paid for at a till. */
 static bool may_sell_offline(const Terminal *terminal, const Shift *latest, List allotments)
 {
+    if (terminal->role == ROLE_KIOSK)
+        return false;
     for (size_t i = 0; i < allotments.count; i++)
         if (id_equal(((const Allotment *)allotments.items[i])->terminal, terminal->row.id))
             return true;

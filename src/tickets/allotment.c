@@ -35,12 +35,18 @@ int64_t allotment_draw(Txn *txn, const SeatMap *map, int64_t quantity)
     return drawn;
 }
 
+bool allotment_is_stock_of(const Allotment *allotment, Id terminal)
+{
+    return allotment->state == ALLOTMENT_OPEN && !allotment->slip_until &&
+           id_equal(allotment->terminal, terminal);
+}
+
 void allotment_restore(Txn *txn, Id show, Id terminal, int64_t quantity)
 {
     List all = txn_list(txn, (Scan){.index = &allotments_of_show, .key = show});
     for (size_t i = 0; i < all.count; i++) {
         Allotment *allotment = txn_edit(txn, &allotment_table, all.items[i]);
-        if (allotment->state == ALLOTMENT_OPEN && id_equal(allotment->terminal, terminal)) {
+        if (allotment_is_stock_of(allotment, terminal)) {
             allotment->quantity += quantity;
             txn_put(txn, &allotment_table, allotment);
             return;
@@ -78,7 +84,8 @@ static const void *create(Txn *txn, const void *given)
     const Terminal *terminal = txn_need(txn, &terminal_table, args->terminal);
     if (!terminal)
         return NULL;
-    if (terminal->state == TERMINAL_REVOKED || !role_in(terminal->role, ROLES_SELLERS))
+    if (terminal->state == TERMINAL_REVOKED ||
+        !(role_in(terminal->role, ROLES_SELLERS) || terminal_till(txn, args->terminal)))
         return txn_refuse(txn, &reason_invalid, "%s cannot sell tickets.", terminal->name);
     House house;
     Allotment *allotment = TXN_NEW(txn, Allotment);
@@ -109,7 +116,7 @@ static Allotment *named_allotment(Txn *txn, const void *args)
     return allotment ? txn_edit(txn, &allotment_table, allotment) : NULL;
 }
 
-static Seats seats_without(Txn *txn, Seats all, Seats returned)
+Seats allotment_seats_without(Txn *txn, Seats all, Seats returned)
 {
     g_autoptr(GHashTable) leaving = g_hash_table_new(g_int_hash, g_int_equal);
     for (size_t i = 0; i < returned.count; i++)
@@ -133,7 +140,8 @@ static const void *give_back(Txn *txn, const void *given)
     House house;
     if (!seatmap_need(txn, allotment->show, &house))
         return NULL;
-    Seats kept = args->seats.count ? seats_without(txn, allotment->seats, args->seats) : (Seats){0};
+    Seats kept = args->seats.count ? allotment_seats_without(txn, allotment->seats, args->seats)
+                                   : (Seats){0};
     if (kept.count) {
         allotment->seats = kept;
         allotment->quantity = (int64_t)kept.count;
@@ -155,7 +163,7 @@ static const Shape return_shape = SHAPE(ReturnArgs, return_fields);
 
 const MutationType allotment_return = {
     .action = {.name = "allotment.return",
-               .roles = ROLES_SELLERS,
+               .roles = ROLES_SELLERS | ROLE_SET(ROLE_KIOSK),
                .args = &return_shape,
                .result = &allotment_shape,
                .run = give_back},

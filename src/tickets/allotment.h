@@ -14,6 +14,11 @@ typedef struct {
 extern const MutationType allotment_create, allotment_return, allotment_recall, allotment_revoke;
 extern const Action allotments_query;
 
+/* Whether it is open, the terminal's, and not kept for a slip. */
+bool allotment_is_stock_of(const Allotment *allotment, Id terminal);
+
+Seats allotment_seats_without(Txn *txn, Seats all, Seats returned);
+
 /* Takes up to `quantity` places out of the actor's allotments, and returns how many there were. */
 int64_t allotment_draw(Txn *txn, const SeatMap *map, int64_t quantity);
 

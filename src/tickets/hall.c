@@ -18,7 +18,7 @@ const Table hall_table = {
     .name = "halls",
     .noun = "hall",
     .shape = &hall_shape,
-    .pulled_by = ROLES_USHERS,
+    .pulled_by = ROLES_USHERS | ROLE_SET(ROLE_KIOSK),
     .changes = TABLE_CHANGES(hall_table, "halls"),
 };
 
@@ -49,7 +49,7 @@ const Table hall_plan_table = {
     .name = "plans",
     .noun = "hall",
     .shape = &plan_shape,
-    .pulled_by = ROLES_USHERS,
+    .pulled_by = ROLES_USHERS | ROLE_SET(ROLE_KIOSK),
     .changes = TABLE_CHANGES(hall_plan_table, "plans"),
 };
 

@@ -2,7 +2,7 @@
 
 #include "site/site.h"
 
-static const Reason already_collected = {409, "already_collected", "The order was handed over"};
+const Reason reason_already_collected = {409, "already_collected", "The order was handed over"};
 static const Reason ticket_clashes = {409, "ticket_clashes", "The ticket has no place"};
 
 static const void *reprint(Txn *txn, const void *given)
@@ -50,7 +50,7 @@ static const void *collect(Txn *txn, const void *args)
     if (old->collected_at) {
         g_autofree char *when =
             clock_local(old->collected_at, site_zone(txn), "%a %-d %b at %H:%M");
-        return txn_refuse(txn, &already_collected,
+        return txn_refuse(txn, &reason_already_collected,
                           "The tickets were collected on %s. A reprint would end those.", when);
     }
     Order *order = txn_edit(txn, &order_table, old);

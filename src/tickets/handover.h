@@ -12,3 +12,4 @@ extern const MutationType order_reprint;
 
 /* Takes a ById, works offline, and is refused the second time. */
 extern const MutationType order_collect;
+extern const Reason reason_already_collected;

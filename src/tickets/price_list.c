@@ -25,7 +25,7 @@ const Table price_list_table = {
     .name = "price_lists",
     .noun = "price list",
     .shape = &list_shape,
-    .pulled_by = ROLES_SELLERS,
+    .pulled_by = ROLES_SELLERS | ROLE_SET(ROLE_KIOSK),
     .changes = TABLE_CHANGES(price_list_table, "price_lists"),
 };
 

@@ -22,7 +22,7 @@ const Table production_table = {
     .name = "productions",
     .noun = "production",
     .shape = &row_shape,
-    .pulled_by = ROLES_USHERS,
+    .pulled_by = ROLES_USHERS | ROLE_SET(ROLE_KIOSK),
     .changes = TABLE_CHANGES(production_table, "productions"),
 };
 const Index productions_showing = {

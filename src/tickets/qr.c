@@ -19,6 +19,30 @@ G_STATIC_ASSERT(sizeof(Payload) * 2 == QR_LENGTH);
 
 static const char letters[] = "CBDEFGHIJKLNRTUV";
 
+const char *qr_spell(Bytes bytes, Pool *pool)
+{
+    char *text = POOL_NEW(pool, char, 2 * bytes.size + 1);
+    for (size_t i = 0; i < bytes.size; i++) {
+        text[2 * i] = letters[bytes.at[i] >> 4];
+        text[2 * i + 1] = letters[bytes.at[i] & 15];
+    }
+    return text;
+}
+
+bool qr_unspell(const char *text, Pool *pool, Bytes *bytes)
+{
+    size_t length = strlen(text);
+    uint8_t *read = POOL_NEW(pool, uint8_t, length / 2 + 1);
+    for (size_t i = 0; i < length; i++) {
+        const char *letter = strchr(letters, g_ascii_toupper(text[i]));
+        if (!letter)
+            return false;
+        read[i / 2] = (uint8_t)(read[i / 2] << 4 | (letter - letters));
+    }
+    *bytes = (Bytes){read, length / 2};
+    return length % 2 == 0;
+}
+
 static Bytes signed_part(Txn *txn, const Payload *payload)
 {
     GString *message = g_string_new(NULL);
@@ -38,27 +62,15 @@ const char *qr_sign(Txn *txn, const Ticket *ticket)
     Bytes message = signed_part(txn, &payload);
     crypto_sign_detached(payload.signature, NULL, message.at, message.size, signer->private_key);
 
-    const uint8_t *bytes = (const uint8_t *)&payload;
-    char *text = POOL_NEW(txn_pool(txn), char, QR_LENGTH + 1);
-    for (size_t i = 0; i < sizeof payload; i++) {
-        text[2 * i] = letters[bytes[i] >> 4];
-        text[2 * i + 1] = letters[bytes[i] & 15];
-    }
-    return text;
+    return qr_spell((Bytes){(const uint8_t *)&payload, sizeof payload}, txn_pool(txn));
 }
 
-static bool decode(const char *text, Payload *payload)
+static bool decode(Txn *txn, const char *text, Payload *payload)
 {
-    if (strlen(text) != QR_LENGTH)
+    Bytes bytes;
+    if (strlen(text) != QR_LENGTH || !qr_unspell(text, txn_pool(txn), &bytes))
         return false;
-    uint8_t bytes[sizeof *payload] = {0};
-    for (size_t i = 0; i < QR_LENGTH; i++) {
-        const char *letter = strchr(letters, g_ascii_toupper(text[i]));
-        if (!letter)
-            return false;
-        bytes[i / 2] = (uint8_t)(bytes[i / 2] << 4 | (letter - letters));
-    }
-    memcpy(payload, bytes, sizeof bytes);
+    memcpy(payload, bytes.at, sizeof *payload);
     return payload->format == FORMAT;
 }
 
@@ -75,7 +87,7 @@ bool qr_verify(Txn *txn, const char *text, Stub *stub)
 {
     Payload payload = {0};
     const Site *site = site_get(txn);
-    if (!site || !decode(text, &payload))
+    if (!site || !decode(txn, text, &payload))
         return false;
     uint32_t issue;
     memcpy(&issue, payload.issue, sizeof issue);

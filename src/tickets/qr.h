@@ -20,3 +20,7 @@ const char *qr_sign(Txn *txn, const Ticket *ticket);
 
 /* False unless the server or one of the site's selling terminals signed just this. */
 bool qr_verify(Txn *txn, const char *text, Stub *stub);
+
+/* Any bytes in those letters, and back. */
+const char *qr_spell(Bytes bytes, Pool *pool);
+bool qr_unspell(const char *text, Pool *pool, Bytes *bytes);

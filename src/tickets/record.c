@@ -27,7 +27,7 @@ static const Field record_fields[] = {
     FIELD(RecordArgs, tickets, LIST, .shape = &sold_shape, .required = true, .min = 1,
           .max = ORDER_MAX_SEATS),
 };
-static const Shape record_shape = SHAPE(RecordArgs, record_fields);
+const Shape record_shape = SHAPE(RecordArgs, record_fields);
 
 /* A paid ticket outranks a hold. False when there is none to end. */
 static bool end_hold(Txn *txn, const Claim *hold)
@@ -54,7 +54,6 @@ static bool seize_seat(Txn *txn, const SeatMap *map, int64_t seat)
 /* How many of the general-admission tickets there is room for. The newest holds give way first. */
 static int64_t seize_places(Txn *txn, House house, int64_t quantity)
 {
-    allotment_draw(txn, house.map, quantity);
     int64_t room = MAX(0, house.show->capacity - house.show->sold - house.map->allotted);
     int64_t taken = MIN(room, quantity);
     while (seatmap_counts(house, txn_now(txn)).held > room - taken)
@@ -143,9 +142,8 @@ static bool put_tickets(Txn *txn, House house, Order *order, Id sold_in, List ti
     return true;
 }
 
-static const void *record(Txn *txn, const void *given)
+const Sale *record_sale(Txn *txn, const RecordArgs *args)
 {
-    const RecordArgs *args = given;
     House house;
     Order *order = TXN_NEW(txn, Order);
     *order = (Order){.show = args->show,
@@ -167,6 +165,15 @@ static const void *record(Txn *txn, const void *given)
     cancel_note_sale(txn, house.show);
     return ticket_sale(txn, txn_put(txn, &order_table, order), tickets,
                        payment_record_all(txn, order, args->payments));
+}
+
+static const void *record(Txn *txn, const void *given)
+{
+    const RecordArgs *args = given;
+    House house;
+    if (seatmap_open(txn, args->show, &house) && !house.map->seat_count)
+        allotment_draw(txn, house.map, (int64_t)args->tickets.count);
+    return record_sale(txn, args);
 }
 
 static const char *describe(Txn *txn, const void *given)

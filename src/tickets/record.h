@@ -14,3 +14,7 @@ typedef struct {
 } RecordArgs;
 
 extern const MutationType order_record;
+extern const Shape record_shape;
+
+/* What order_record does once the places have left their allotment. NULL after refusing. */
+const Sale *record_sale(Txn *txn, const RecordArgs *args);

@@ -21,13 +21,13 @@ const Table show_table = {
     .name = "shows",
     .noun = "show",
     .shape = &show_shape,
-    .pulled_by = ROLES_USHERS,
+    .pulled_by = ROLES_USHERS | ROLE_SET(ROLE_KIOSK),
     .changes = TABLE_CHANGES(show_table, "shows"),
 };
 const Index shows_by_start = {.table = &show_table, .name = "shows_by_start", .order = "starts_at"};
 
 static const Field line_fields[] = {CHARGE_FIELDS(OrderLine), FIELD(OrderLine, count, INT)};
-static const Shape line_shape = SHAPE(OrderLine, line_fields);
+const Shape order_line_shape = SHAPE(OrderLine, line_fields);
 
 static const char *const order_states[] = {"held", "sold", "released", "expired", "refunded", NULL};
 static const Field order_fields[] = {
@@ -41,7 +41,7 @@ static const Field order_fields[] = {
     FIELD(Order, seller, ID),
     FIELD(Order, expires_at, TIME),
     FIELD(Order, sold_at, TIME),
-    FIELD(Order, lines, LIST, .shape = &line_shape),
+    FIELD(Order, lines, LIST, .shape = &order_line_shape),
     FIELD(Order, name, TEXT),
     FIELD(Order, from_stock, BOOL),
     FIELD(Order, exchanged_from, ID),
@@ -58,7 +58,7 @@ const Table order_table = {
     .name = "orders",
     .noun = "order",
     .shape = &order_shape,
-    .pulled_by = ROLES_SELLERS,
+    .pulled_by = ROLES_SELLERS | ROLE_SET(ROLE_KIOSK),
     .changes = TABLE_CHANGES(order_table, "orders"),
 };
 
@@ -100,7 +100,7 @@ const Table ticket_table = {
     .name = "tickets",
     .noun = "ticket",
     .shape = &ticket_shape,
-    .pulled_by = ROLES_USHERS,
+    .pulled_by = ROLES_USHERS | ROLE_SET(ROLE_KIOSK),
     .changes = TABLE_CHANGES(ticket_table, "tickets"),
 };
 const Index tickets_of_order = {
@@ -125,13 +125,14 @@ static const Field allotment_fields[] = {
     FIELD(Allotment, quantity, INT),
     FIELD(Allotment, automatic, BOOL),
     FIELD(Allotment, recalled, BOOL),
+    FIELD(Allotment, slip_until, TIME),
 };
 const Shape allotment_shape = SHAPE(Allotment, allotment_fields);
 const Table allotment_table = {
     .name = "allotments",
     .noun = "allotment",
     .shape = &allotment_shape,
-    .pulled_by = ROLES_SELLERS,
+    .pulled_by = ROLES_SELLERS | ROLE_SET(ROLE_KIOSK),
     .changes = TABLE_CHANGES(allotment_table, "allotments"),
 };
 const Index allotments_of_show = {

@@ -94,8 +94,9 @@ typedef struct {
     AllotmentState state;
     Seats seats;
     int64_t quantity;
-    bool automatic; /* the till's usual stock, and not a manager's choice */
-    bool recalled;  /* the server has asked for it back */
+    bool automatic;  /* the till's usual stock, and not a manager's choice */
+    bool recalled;   /* the server has asked for it back */
+    Time slip_until; /* it is no stock, but kept for a kiosk's slip; see kiosk/slip.h */
 } Allotment;
 
 #define CHARGE_FIELD(Type, member, KIND, ...)                                                      \
@@ -112,7 +113,7 @@ typedef struct {
 
 /* An order without its contact, as a receipt may keep it. */
 extern const Shape order_outline_shape;
-extern const Shape show_shape, order_shape, ticket_shape, allotment_shape;
+extern const Shape show_shape, order_shape, order_line_shape, ticket_shape, allotment_shape;
 extern const Table show_table, order_table, ticket_table, allotment_table;
 
 extern const Index shows_by_start;

@@ -116,7 +116,7 @@ static void note(void *map, const Table *table, const void *row, bool present)
     if (present && table == &allotment_table && allotment->state == ALLOTMENT_OPEN)
         add_claim(map, (Claim){.id = id,
                                .count = allotment->seats.count ? 0 : allotment->quantity,
-                               .terminal = allotment->terminal,
+                               .terminal = allotment->slip_until ? id : allotment->terminal,
                                .automatic = allotment->automatic,
                                .recalled = allotment->recalled,
                                .seats = allotment->seats});

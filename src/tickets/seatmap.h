@@ -16,7 +16,7 @@ typedef struct {
     int64_t count;   /* seats held, or left to sell */
     Time expires_at; /* of a hold */
     bool overlaps;   /* a hold that has shared a seat with another, and may be hiding it */
-    Id terminal;     /* of an allotment, as are the rest */
+    Id terminal;     /* of an allotment, as are the rest; a slip's is its own id */
     bool automatic, recalled;
     Seats seats;
     GList link;

@@ -1,6 +1,7 @@
 #include "tickets/stock.h"
 
 #include "site/site.h"
+#include "site/terminal.h"
 #include "tickets/allotment.h"
 #include "tickets/best.h"
 #include "tickets/hall.h"
@@ -13,9 +14,6 @@ enum {
     BLOCK_SEATS = 6,
     STOCK_SHARE = 4, /* all tills together keep at most a quarter of what is unsold */
 };
-
-/* Latecomers still buy tickets. */
-static const Time selling_after_start = MINUTES(30);
 
 static const Reason nothing_to_allot = {409, "nothing_to_allot", "The till needs no more stock"};
 
@@ -112,16 +110,24 @@ static void choose_blocks(Txn *txn, House house, int64_t wanted, GPtrArray *bloc
     }
 }
 
+/* A kiosk's stock is for its slips. */
+static bool keeps_stock(Txn *txn)
+{
+    const Actor *actor = txn_actor(txn);
+    return actor->role == ROLE_KIOSK ? terminal_till(txn, actor->id) != NULL
+                                     : actor->role == ROLE_BOX_OFFICE;
+}
+
 static List due_blocks(Txn *txn)
 {
     GPtrArray *blocks = g_ptr_array_new();
     const Site *site = site_get(txn);
     const Drawer *drawer = txn_get(txn, &drawer_table, txn_actor(txn)->id);
-    bool stocked = site && site->allotment_seats && site->allotment_shows &&
-                   txn_actor(txn)->role == ROLE_BOX_OFFICE && !(drawer && drawer->closed_at);
-    List shows =
-        stocked ? show_list(txn, txn_now(txn) - selling_after_start, (size_t)site->allotment_shows)
-                : (List){0};
+    bool stocked = site && site->allotment_seats && site->allotment_shows && keeps_stock(txn) &&
+                   !(drawer && drawer->closed_at);
+    List shows = stocked ? show_list(txn, txn_now(txn) - STOCK_SOLD_AFTER_START,
+                                     (size_t)site->allotment_shows)
+                         : (List){0};
     for (size_t i = 0; i < shows.count; i++) {
         House house;
         if (!seatmap_open(txn, ((const Row *)shows.items[i])->id, &house) ||
@@ -161,7 +167,7 @@ static const void *refill(Txn *txn, const void *args G_GNUC_UNUSED)
 
 const MutationType stock_refill = {
     .action = {.name = "allotment.refill",
-               .roles = ROLE_SET(ROLE_BOX_OFFICE),
+               .roles = ROLE_SET(ROLE_BOX_OFFICE) | ROLE_SET(ROLE_KIOSK),
                .args = &shape_empty,
                .result = &refill_shape,
                .run = refill},
@@ -182,9 +188,9 @@ static bool is_needed(Txn *txn, const Site *site, const Allotment *allotment)
     const Hall *hall =
         show && allotment->seats.count ? txn_get(txn, &hall_table, show->hall) : NULL;
     bool on_sale = show && !show->cancelled_at &&
-                   show->starts_at > txn_now(txn) - selling_after_start &&
+                   show->starts_at > txn_now(txn) - STOCK_SOLD_AFTER_START &&
                    !(hall && supply_has_special(hall, allotment->seats));
-    return !allotment->recalled &&
+    return !allotment->recalled && (txn_actor(txn)->role != ROLE_KIOSK || keeps_stock(txn)) &&
            (!allotment->automatic || (on_sale && site->allotment_seats && site->allotment_shows)) &&
            !is_spent(txn, allotment);
 }
@@ -196,7 +202,8 @@ void stock_chores(Txn *txn)
     bool gives_way = false;
     for (size_t i = 0; i < open.count; i++) {
         const Allotment *allotment = open.items[i];
-        if (!id_equal(allotment->terminal, txn_actor(txn)->id) || is_needed(txn, site, allotment))
+        if (!allotment_is_stock_of(allotment, txn_actor(txn)->id) ||
+            is_needed(txn, site, allotment))
             continue;
         txn_then(txn, &allotment_return, &(ReturnArgs){.id = allotment->row.id});
         gives_way |= allotment->recalled;

@@ -6,6 +6,9 @@
 
 #include "tickets/seatmap.h"
 
+/* Latecomers still buy tickets. */
+#define STOCK_SOLD_AFTER_START MINUTES(30)
+
 extern const MutationType stock_refill;
 
 /* These ask for automatic allotments back. The first says whether all of the seats are in one. */

@@ -33,15 +33,20 @@ static int64_t key_of(const char *code)
     return key + 1;
 }
 
+const char *ticket_spell_code(const Key *secret, size_t length, Pool *pool)
+{
+    char *code = POOL_NEW(pool, char, length + 1);
+    for (size_t i = 0; i < length; i++)
+        code[i] = letters[secret->bytes[i] % 32];
+    return code;
+}
+
 /* 80 bits. */
 static const char *make_code(Txn *txn, const Ticket *ticket)
 {
     Key secret = secret_derive(txn_key(txn), "ticket",
                                id_derive(ID_NONE, ticket->row.id, (uint32_t)ticket->issue));
-    char *code = POOL_NEW(txn_pool(txn), char, CODE_LENGTH + 1);
-    for (size_t i = 0; i < CODE_LENGTH; i++)
-        code[i] = letters[secret.bytes[i] % 32];
-    return code;
+    return ticket_spell_code(&secret, CODE_LENGTH, txn_pool(txn));
 }
 
 void ticket_set_code(Txn *txn, Ticket *ticket, const char *code_or_null)
@@ -50,9 +55,9 @@ void ticket_set_code(Txn *txn, Ticket *ticket, const char *code_or_null)
     ticket->code_key = key_of(ticket->code);
 }
 
-const Ticket *ticket_find(Txn *txn, const char *typed)
+char *ticket_read_code(const char *typed)
 {
-    g_autoptr(GString) code = g_string_new(NULL);
+    GString *code = g_string_new(NULL);
     for (const char *at = typed; *at; at++) {
         char letter = g_ascii_toupper(*at);
         if (letter != ' ' && letter != '-')
@@ -60,11 +65,17 @@ const Ticket *ticket_find(Txn *txn, const char *typed)
                                     : letter == 'I' || letter == 'L' ? '1'
                                                                      : letter);
     }
-    int64_t key = key_of(code->str);
+    return g_string_free(code, FALSE);
+}
+
+const Ticket *ticket_find(Txn *txn, const char *typed)
+{
+    g_autofree char *code = ticket_read_code(typed);
+    int64_t key = key_of(code);
     List alike = txn_list(
         txn, (Scan){.index = &tickets_by_code, .after = table_place_after(key - 1), .until = key});
     for (size_t i = 0; i < alike.count; i++)
-        if (g_str_equal(((const Ticket *)alike.items[i])->code, code->str))
+        if (g_str_equal(((const Ticket *)alike.items[i])->code, code))
             return alike.items[i];
     return NULL;
 }
@@ -116,7 +127,7 @@ void ticket_count_sold(Txn *txn, Id show, int64_t change)
     txn_put(txn, &show_table, counted);
 }
 
-static int by_seat(const void *a, const void *b)
+int ticket_by_seat(const void *a, const void *b)
 {
     const Ticket *first = *(const Ticket *const *)a, *second = *(const Ticket *const *)b;
     return first->seat == second->seat  ? g_strcmp0(first->code, second->code)
@@ -141,7 +152,7 @@ const Sale *ticket_sale(Txn *txn, const Order *order, List tickets, List payment
             labelled->qr = qr_sign(txn, &labelled->ticket);
         sale->tickets.items[i] = labelled;
     }
-    qsort(sale->tickets.items, tickets.count, sizeof *tickets.items, by_seat);
+    qsort(sale->tickets.items, tickets.count, sizeof *tickets.items, ticket_by_seat);
     return sale;
 }
 

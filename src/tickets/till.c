@@ -1,7 +1,6 @@
 #include "tickets/till.h"
 
 #include "tickets/allotment.h"
-#include "tickets/record.h"
 #include "tickets/supply.h"
 
 #include <inttypes.h>
@@ -93,6 +92,24 @@ void till_make_way(Txn *txn, const Wish *wish)
         make_way(txn, house, wish);
 }
 
+bool till_draw_up(Txn *txn, const Show *show, const SellArgs *args, Order order, RecordArgs *fact)
+{
+    List shares;
+    order.sold_at = txn_made_at(txn);
+    if (!price_order(txn, show, args->terms, &order) ||
+        !payment_shares(txn, args->paying, order.total, &shares) ||
+        !payment_check(txn, shares, order.total))
+        return false;
+    *fact = (RecordArgs){.id = order.row.id,
+                         .show = order.show,
+                         .hall = show->hall,
+                         .payments = shares,
+                         .buyer = args->buyer,
+                         .sold_at = order.sold_at,
+                         .tickets = ticket_make_all(txn, &order)};
+    return true;
+}
+
 bool till_prepare_sale(Txn *txn, const void *given, bool online)
 {
     const SellArgs *args = given;
@@ -104,23 +121,12 @@ bool till_prepare_sale(Txn *txn, const void *given, bool online)
         make_way(txn, house, wish);
         return false;
     }
-    Order order = {.show = wish->show, .quantity = wish_count(wish), .sold_at = txn_made_at(txn)};
-    List shares;
+    Order order = {.show = wish->show, .quantity = wish_count(wish)};
+    RecordArgs fact;
     if (!txn_claim_id(txn, &order_table, wish->id, &order.row.id) ||
         !till_grant(txn, house, wish, &order.seats) ||
-        !price_order(txn, house.show, args->terms, &order) ||
-        !payment_shares(txn, args->paying, order.total, &shares) ||
-        !payment_check(txn, shares, order.total))
+        !till_draw_up(txn, house.show, args, order, &fact))
         return false;
-
-    RecordArgs *fact = TXN_NEW(txn, RecordArgs);
-    *fact = (RecordArgs){.id = order.row.id,
-                         .show = order.show,
-                         .hall = house.show->hall,
-                         .payments = shares,
-                         .buyer = args->buyer,
-                         .sold_at = order.sold_at,
-                         .tickets = ticket_make_all(txn, &order)};
-    txn_then(txn, &order_record, fact);
+    txn_then(txn, &order_record, &fact);
     return true;
 }

@@ -88,6 +88,10 @@ static const void *record(Txn *txn, const void *args)
     else if (has_admitted(tickets))
         inbox_add(txn, INBOX_CLASH, "%s voided order %s, which had been used at the door.", till,
                   id_text(order->row.id).text);
+    else if (order->collected_at > txn_made_at(txn))
+        inbox_add(txn, INBOX_CLASH,
+                  "%s voided order %s, whose tickets were then collected. The door refuses them.",
+                  till, id_text(order->row.id).text);
     return refund_settlement(txn, order->row.id, &payback);
 }
 

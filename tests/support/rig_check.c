@@ -1,5 +1,6 @@
 #include "tests/support/rig_check.h"
 
+#include "kiosk/sight.h"
 #include "sync/receipt.h"
 #include "sync/registry.h"
 #include "tests/support/rig_check_floor.h"
@@ -90,7 +91,9 @@ int rig_compare_texts(const void *a, const void *b)
 static GPtrArray *describe(Txn *txn, bool filtered)
 {
     GPtrArray *lines = g_ptr_array_new();
-    Actor actor = txn->actor;
+    Actor actor = txn->actor, viewer = actor;
+    bool is_kiosk = actor.role == ROLE_KIOSK;
+    viewer.role = is_kiosk ? ROLE_BOX_OFFICE : actor.role;
     for (const Table *const *at = registry_pulled_tables(); *at; at++) {
         const Table *table = *at;
         if (table == &receipt_table || (filtered && !role_in(actor.role, table->pulled_by)))
@@ -100,10 +103,14 @@ static GPtrArray *describe(Txn *txn, bool filtered)
             const Row *row = rows.items[i];
             if (filtered && table->visible && !table->visible(row, &actor))
                 continue;
-            g_ptr_array_add(lines, (char *)json_text(table->shape, row, actor.role, rig.pool));
+            const void *seen_row = filtered && is_kiosk ? sight_of(txn, table, row) : row;
+            if (seen_row)
+                g_ptr_array_add(lines,
+                                (char *)json_text(table->shape, seen_row, actor.role, rig.pool));
             const Action *views[] = {&show_query, &show_seats_query};
             for (size_t view = 0; table == &show_table && view < G_N_ELEMENTS(views); view++) {
-                Verdict seen = engine_query(txn, actor, views[view], &(ById){row->id}, rig.pool);
+                Verdict seen = engine_query(txn, viewer, views[view], &(ById){row->id}, rig.pool);
+                txn_act_as(txn, actor);
                 g_ptr_array_add(lines, (char *)seen.body);
             }
         }
