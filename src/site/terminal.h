@@ -12,6 +12,7 @@ typedef struct {
     TerminalState state;
     Bytes public_key; /* checks the tickets that it signs */
     Time seen_at;     /* all that it did before this has arrived; 0 until it enrols */
+    Id till;          /* of a kiosk: where its slips are paid; or none */
 } Terminal;
 
 /* How old `seen_at` gets, give or take a pull, while the terminal runs and is online. */
@@ -23,6 +24,7 @@ typedef struct {
     Bytes public_key;
 } EnrolArgs;
 
+extern const Shape terminal_shape;
 extern const Table terminal_table;
 extern const MutationType terminal_create, terminal_enrol, terminal_revoke, terminal_check_in;
 extern const Action terminals_query;
@@ -31,6 +33,9 @@ extern const Action terminals_query;
 void terminal_chores(Txn *txn);
 
 List terminal_list(Txn *txn);
+
+/* The till that takes this kiosk's slips, if it has one that is enrolled; or NULL. */
+const Terminal *terminal_till(Txn *txn, Id kiosk);
 
 /* For a message. Never NULL. */
 const char *terminal_name(Txn *txn, Id id);
