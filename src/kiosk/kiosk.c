@@ -103,7 +103,9 @@ static bool prepare_hold(Txn *txn, const void *args, bool online)
 }
 
 static const Field hold_fields[] = {FIELD(KioskHoldArgs, types, LIST, .max = KIOSK_MAX_PLACES),
-                                    FIELD(KioskHoldArgs, lock, BYTES, .required = true)};
+                                    FIELD(KioskHoldArgs, lock, BYTES, .required = true,
+                                          .min = SECRET_PUBLIC_KEY_SIZE,
+                                          .max = SECRET_PUBLIC_KEY_SIZE)};
 static const Shape hold_shape = SHAPE(KioskHoldArgs, hold_fields, .base = &wish_shape);
 
 static const Field held_fields[] = {
