@@ -8,8 +8,9 @@
  * field. */
 bool sealed_is_needed(const Txn *txn, const MutationType *type);
 
-/* The JSON that stands for these arguments, in the Txn's pool. NULL without the server's key. */
-const char *sealed_args(Txn *txn, const char *args);
+/* The JSON that stands for these arguments in this one mutation, in the Txn's pool. NULL without
+ * the server's key. */
+const char *sealed_args(Txn *txn, Id mutation, const MutationType *type, const char *args);
 
 /* On the server: gives a `sealed` mutation its `args`, or makes it `unreadable`. */
 void sealed_open(Txn *txn, Mutation *mutation);

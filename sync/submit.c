@@ -25,14 +25,15 @@ static Answer enqueue(Txn *txn, Submitter submitter, const MutationType *type, c
                                       "A mutation may have up to %d MiB of arguments.",
                                       PUSH_MAX_BYTES >> 21));
 
+    Id id = store_new_id(submitter.store);
     bool is_sealed = sealed_is_needed(txn, type);
-    const char *kept = is_sealed ? sealed_args(txn, text) : text;
+    const char *kept = is_sealed ? sealed_args(txn, id, type, text) : text;
     if (!kept)
         return refused(
             verdict_refuse(pool, &reason_offline, "This kiosk has no copy of its site."));
 
     const Entry *entry = queue_add(
-        txn, (Entry){.row.id = store_new_id(submitter.store),
+        txn, (Entry){.row.id = id,
                      .name = type->action.name,
                      .args = kept,
                      .made_at = replica_stamp(txn),

@@ -111,12 +111,12 @@ static const Field slip_fields[] = {
     FIELD(KioskSlip, till, ID, .required = true),
     FIELD(KioskSlip, show, ID, .required = true),
     FIELD(KioskSlip, serial, INT, .required = true, .max = SLIP_NUMBER_LIMIT - 1),
-    FIELD(KioskSlip, layout, INT),
+    FIELD(KioskSlip, layout, INT, .max = INT32_MAX),
     FIELD(KioskSlip, seats, SEATS, .max = KIOSK_MAX_PLACES),
     FIELD(KioskSlip, quantity, INT, .required = true, .min = 1, .max = KIOSK_MAX_PLACES),
     FIELD(KioskSlip, source, INT, .max = SLIP_NUMBER_LIMIT - 1),
     FIELD(KioskSlip, types, LIST, .max = KIOSK_MAX_PLACES),
-    FIELD(KioskSlip, total, INT),
+    FIELD(KioskSlip, total, INT, .max = 4 * MONEY_MAX_PRICE * KIOSK_MAX_PLACES),
     FIELD(KioskSlip, pay_by, TIME),
 };
 const Shape kiosk_slip_shape = SHAPE(KioskSlip, slip_fields);

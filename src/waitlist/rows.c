@@ -9,7 +9,7 @@ enum { FIELDS_PAST_OUTLINE = 5 };
 
 static const Field party_fields[] = {
     ROW_ID,
-    PARTY_DETAILS(Party, true),
+    PARTY_DETAILS(Party, false),
     FIELD(Party, state, ENUM, .names = party_state_names),
     FIELD(Party, joined_at, TIME),
     FIELD(Party, walk_in, BOOL),

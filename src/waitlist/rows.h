@@ -84,11 +84,14 @@ typedef struct {
 extern const char *const party_state_names[], *const party_step_names[],
                                                   *const dining_state_names[];
 
+/* A kiosk can have an answer repeated, so none tells it what its guest typed. */
+#define PARTY_TEXT(Type, member, ...)                                                              \
+    FIELD(Type, member, TEXT, .hidden_from = ROLE_SET(ROLE_KIOSK), __VA_ARGS__)
 #define PARTY_DETAILS(Type, NEW)                                                                   \
-    FIELD(Type, name, TEXT, .required = NEW, .min = 1, .max = 200),                                \
+    PARTY_TEXT(Type, name, .required = NEW, .min = 1, .max = 200),                                 \
         FIELD(Type, size, INT, .required = NEW, .min = 1, .max = PARTY_MAX_SIZE),                  \
-        FIELD(Type, pager, TEXT, .max = 40), FIELD(Type, notes, TEXT, .max = 500),                 \
-        FIELD(Type, wish, TEXT, .max = 60)
+        PARTY_TEXT(Type, pager, .max = 40), PARTY_TEXT(Type, notes, .max = 500),                   \
+        PARTY_TEXT(Type, wish, .max = 60)
 
 #define PARTY_PHONE(Type) FIELD(Type, phone, TEXT, .max = 60, PERSONAL)
 

@@ -128,7 +128,7 @@ static const Check checks[] = {
             "         (SELECT order_id FROM cards WHERE sold_at NOT NULL)"
             "     UNION ALL SELECT value ->> 'tender', value ->> 'amount' FROM decided,"
             "         json_each(body, '$.payments') WHERE accepted AND name IN"
-            "         ('order.pay', 'order.sell', 'order.record', 'order.exchange')"
+            "         ('order.pay', 'order.sell', 'order.record', 'slip.record', 'order.exchange')"
             "     UNION ALL SELECT value ->> 'tender', -(value ->> 'amount') FROM decided,"
             "         json_each(body, '$.returned') WHERE accepted)"
             " WHERE tender IN ('cash', 'card') GROUP BY tender HAVING sum(amount) != 0"},

@@ -45,7 +45,7 @@ static void open_part(void)
     world.healed = false;
     world.stripe = json_object();
     g_ptr_array_add(rig.json, world.stripe);
-    for (int i = 0; i < sim.till_count; i++)
+    for (int i = 0; i < sim.terminal_count; i++)
         callers_ask(NULL, &reader_set, "{'id':'%s','reader':'%s'}", sim.tills[i].till->id,
                     reader_at(&sim.tills[i]));
 }
@@ -146,7 +146,7 @@ static void finish(void)
 static const Move moves[] = {
     {.name = "begin a card payment", .make = begin, .weight = 20},
     {.name = "call Stripe", .make = ride, .weight = 60},
-    {.name = "present a card", .make = pay, .weight = 50},
+    {.name = "present a card", .make = pay, .weight = 50, .at_kiosk = true},
     {.name = "retry or cancel a card", .make = meddle, .weight = 10, .optional = true},
     {.name = "hear from Stripe", .make = hear_webhook, .weight = 10, .optional = true},
     {0},

@@ -76,17 +76,26 @@ static void mend(Node *node)
 static void heal(void)
 {
     mend(&sim.server);
-    for (int i = 0; i < sim.till_count; i++)
+    for (int i = 0; i < sim.terminal_count; i++)
         mend(&sim.tills[i]);
 }
 
 static const Move moves[] = {
-    {.name = "crash between steps", .make = restart, .weight = 2, .optional = true},
-    {.name = "crash within a step", .make = doom, .weight = 3, .optional = true},
-    {.name = "spoil a disk", .make = spoil_disk, .weight = 10, .optional = true},
-    {.name = "skew a clock", .make = skew_clock, .weight = 4, .optional = true},
+    {.name = "crash between steps",
+     .make = restart,
+     .weight = 2,
+     .optional = true,
+     .at_kiosk = true},
+    {.name = "crash within a step", .make = doom, .weight = 3, .optional = true, .at_kiosk = true},
+    {.name = "spoil a disk", .make = spoil_disk, .weight = 10, .optional = true, .at_kiosk = true},
+    {.name = "skew a clock", .make = skew_clock, .weight = 4, .optional = true, .at_kiosk = true},
     {.name = "fire deadlines", .make = fire_deadlines, .weight = 15, .optional = true},
-    {.name = "copy or restore", .make = restore, .weight = 3, .optional = true, .rough = true},
+    {.name = "copy or restore",
+     .make = restore,
+     .weight = 3,
+     .optional = true,
+     .rough = true,
+     .at_kiosk = true},
     {0},
 };
 

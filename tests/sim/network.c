@@ -110,21 +110,21 @@ static void open_links(void)
 
 static void heal(void)
 {
-    for (int i = 0; i < sim.till_count; i++)
+    for (int i = 0; i < sim.terminal_count; i++)
         sim.tills[i].cut_off_until = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(stragglers); i++)
         deliver(&stragglers[i]);
 }
 
 static const Move moves[] = {
-    {.name = "sync", .make = network_sync, .weight = 30},
-    {.name = "catch up", .make = catch_up, .weight = 50},
-    {.name = "push", .make = push, .weight = 60, .optional = true},
-    {.name = "carry one leg", .make = creep, .weight = 180},
-    {.name = "drop", .make = drop, .weight = 6, .optional = true},
-    {.name = "repeat a push", .make = repeat, .weight = 20, .optional = true},
+    {.name = "sync", .make = network_sync, .weight = 30, .at_kiosk = true},
+    {.name = "catch up", .make = catch_up, .weight = 50, .at_kiosk = true},
+    {.name = "push", .make = push, .weight = 60, .optional = true, .at_kiosk = true},
+    {.name = "carry one leg", .make = creep, .weight = 180, .at_kiosk = true},
+    {.name = "drop", .make = drop, .weight = 6, .optional = true, .at_kiosk = true},
+    {.name = "repeat a push", .make = repeat, .weight = 20, .optional = true, .at_kiosk = true},
     {.name = "deliver late", .make = deliver_late, .weight = 15},
-    {.name = "partition", .make = partition, .weight = 2, .optional = true},
+    {.name = "partition", .make = partition, .weight = 2, .optional = true, .at_kiosk = true},
     {0},
 };
 

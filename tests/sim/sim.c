@@ -10,10 +10,10 @@ enum { STEPS = 3000, STEPS_PER_CHECK = 250, MAX_HEALING_ROUNDS = 3000 };
 enum { SEEDS_PER_RESTAURANT = 4, SEEDS_PER_SALE = 5 };
 
 static const Part *const all_parts[] = {
-    &network_part,        &machines_part, &callers_part,    &inbox_part,
-    &tickets_part,        &door_part,     &after_sale_part, &cards_part,
-    &waitlist_part,       &paging_part,   &courier_part,    &auction_part,
-    &auction_checks_part, &prices_part,   &takings_part,    &programme_part};
+    &network_part,   &machines_part,   &callers_part,        &inbox_part,    &tickets_part,
+    &door_part,      &after_sale_part, &cards_part,          &waitlist_part, &paging_part,
+    &courier_part,   &auction_part,    &auction_checks_part, &prices_part,   &takings_part,
+    &programme_part, &kiosk_part};
 
 /* Those of this run, ending in NULL. */
 static const Part *parts[G_N_ELEMENTS(all_parts) + 1];
@@ -66,6 +66,11 @@ static void open_world(guint32 seed, bool tracing)
     for (int i = 0; i < sim.till_count; i++)
         node_open(&sim.tills[i], pool_printf(rig.pool, "till %d", i + 1),
                   rig_enrol(i == 2 ? ROLE_MANAGER : roles[venue]));
+    sim.terminal_count = sim.till_count;
+    if (venue == VENUE_CINEMA) {
+        sim.kiosk = &sim.tills[sim.terminal_count++];
+        node_open(sim.kiosk, "the kiosk", rig_enrol(ROLE_KIOSK));
+    }
     rig.page_rows = page_rows[sim_roll(G_N_ELEMENTS(page_rows))];
     ledger_open(rig.path);
     for (const Part *const *part = parts; *part; part++)
@@ -123,7 +128,7 @@ static const char *make_moves(void)
     g_autoptr(GPtrArray) deck = deal_moves();
     while (!sim.wrong && sim.step < STEPS) {
         const Move *move = deck->pdata[sim_roll((int)deck->len)];
-        Node *till = &sim.tills[sim_roll(sim.till_count)];
+        Node *till = &sim.tills[sim_roll(move->at_kiosk ? sim.terminal_count : sim.till_count)];
         sim.step++;
         sim.now += sim_roll(SECONDS(2));
         rig.now = sim.now;
@@ -145,7 +150,7 @@ static const char *drain(void)
         sim.now += SECONDS(1);
         int64_t before = ledger_number("SELECT version FROM heads");
         bool level = true;
-        for (int i = 0; i < sim.till_count; i++) {
+        for (int i = 0; i < sim.terminal_count; i++) {
             network_sync(&sim.tills[i]);
             level &= client_is_level(sim.tills[i].till->client);
         }
@@ -170,7 +175,7 @@ static const char *heal(void)
 
 static const char *check_replicas(void)
 {
-    for (int i = 0; i < sim.till_count; i++) {
+    for (int i = 0; i < sim.terminal_count; i++) {
         RigTill *till = sim.tills[i].till;
         const char *wrong = rig_status(till).queued ? "work is queued" : rig_check_replica(till);
         if (wrong)

@@ -10,6 +10,7 @@ typedef struct {
     void (*make)(Node *till); /* gets a till drawn at random, which it need not use */
     int weight;
     bool optional; /* a seed may leave it out, or make it thrice as likely */
+    bool at_kiosk; /* may get the kiosk in place of a till */
     bool rough;    /* may rightly cause a clash, so most seeds leave it out */
 } Move;
 
@@ -37,7 +38,7 @@ typedef struct {
 extern const Part network_part, machines_part, callers_part, inbox_part, tickets_part,
     after_sale_part, waitlist_part, paging_part, courier_part, auction_part, auction_checks_part,
     cards_part;
-extern const Part prices_part, takings_part, programme_part, door_part;
+extern const Part prices_part, takings_part, programme_part, door_part, kiosk_part;
 
 typedef struct {
     Time now; /* the true time, which no node knows */
@@ -45,8 +46,9 @@ typedef struct {
     int64_t watched;   /* the site's version at the last sim_watch() */
     const char *wrong; /* a move that sees a promise broken says so here, which ends the run */
     bool tracing, disturbed;
-    Node server, tills[SIM_MAX_TILLS];
-    int till_count;
+    Node server, tills[SIM_MAX_TILLS + 1];
+    Node *kiosk; /* a cinema's, which follows the tills; or NULL */
+    int till_count, terminal_count;
 } Sim;
 
 extern Sim sim;

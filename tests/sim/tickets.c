@@ -167,9 +167,17 @@ static const Move moves[] = {
 };
 
 #define MAKES_ORDER                                                                                \
-    "accepted AND name IN ('order.hold', 'order.sell', 'order.record', 'order.exchange')"
+    "accepted AND name IN ('order.hold', 'order.sell', 'order.record', 'slip.record', "            \
+    "'order.exchange')"
 #define TAKES_MONEY                                                                                \
-    "accepted AND name IN ('order.pay', 'order.sell', 'order.record', 'order.exchange')"
+    "accepted AND name IN ('order.pay', 'order.sell', 'order.record', 'slip.record', "             \
+    "'order.exchange')"
+
+/* No answer gives the id of a kiosk's order, so kiosk.c notes them. */
+#define KIOSK_ORDERS "(SELECT id FROM kiosk_orders)"
+#define FREE_AT_KIOSK                                                                              \
+    "(SELECT orders.id FROM orders JOIN terminals ON terminals.id = seller"                        \
+    " WHERE role = 'kiosk' AND sold_at AND total = 0)"
 
 static const Check checks[] = {
     {.claim = "no seat has two valid tickets",
@@ -189,15 +197,17 @@ static const Check checks[] = {
     {.claim = "nothing clashes without a revocation or a restore",
      .sql = "SELECT show, seat, order_id FROM tickets WHERE state = 'clash'"
             " UNION ALL SELECT id, kind, message FROM inbox WHERE kind = 'clash'"
-            " AND message NOT LIKE '% voided order %'"
+            " AND message NOT LIKE '% voided order %' AND message NOT LIKE '% handed over %'"
             " AND message NOT LIKE '% admitted a ticket %'",
      .throughout = true,
      .calm = true},
     {.claim = "a clash is in the inbox",
-     .sql = "SELECT work, body FROM decided WHERE name = 'order.record' AND body LIKE '%\"clash\"%'"
+     .sql = "SELECT work, body FROM decided WHERE name LIKE '%.record'"
+            " AND body LIKE '%\"clash\"%'"
             " AND inbox_item(terminal, work) NOT IN (SELECT id FROM inbox WHERE kind = 'clash')"},
     {.claim = "each order was made by one mutation",
      .sql = "SELECT id, sum(made), sum(kept) FROM (SELECT id, 0 AS made, 1 AS kept FROM orders"
+            "     WHERE id NOT IN " KIOSK_ORDERS
             "     UNION ALL SELECT id(body ->> 'id'), 1, 0 FROM decided WHERE " MAKES_ORDER ")"
             " GROUP BY id HAVING sum(made) != 1 OR sum(kept) != 1"},
     {.claim = "what a till refused did not happen",
@@ -233,16 +243,18 @@ static const Check checks[] = {
             " AND lines NOT LIKE '%\"comp\"%'"},
     {.claim = "an order is paid for once, as its state says",
      .sql = "SELECT id, sum(paid) FROM (SELECT id, -(state IN ('sold', 'refunded')) AS paid"
-            "     FROM orders UNION ALL SELECT id(body ->> 'id'), " TAKES_MONEY " FROM decided"
+            "     FROM orders WHERE id NOT IN " FREE_AT_KIOSK
+            " UNION ALL SELECT id(body ->> 'id'), " TAKES_MONEY " FROM decided"
             "     UNION ALL SELECT order_id, 1 FROM cards WHERE sold_at NOT NULL)"
             " GROUP BY id HAVING sum(paid) != 0"},
     {.claim = "a sale has a ticket for each place, and they add up to its total",
-     .sql = "SELECT id, sum(money), sum(places) FROM (SELECT order_id AS id, -price AS money,"
-            "     -1 AS places FROM tickets UNION ALL SELECT id(body ->> 'id'), body ->> 'total',"
-            "     body ->> 'quantity' FROM decided WHERE " TAKES_MONEY " UNION ALL"
-            "     SELECT id, total, quantity FROM orders WHERE id IN"
-            "         (SELECT order_id FROM cards WHERE sold_at NOT NULL))"
-            " GROUP BY id HAVING sum(money) != 0 OR sum(places) != 0"},
+     .sql =
+         "SELECT id, sum(money), sum(places) FROM (SELECT order_id AS id, -price AS money,"
+         "     -1 AS places FROM tickets UNION ALL SELECT id(body ->> 'id'), body ->> 'total',"
+         "     body ->> 'quantity' FROM decided WHERE " TAKES_MONEY " UNION ALL"
+         "     SELECT id, total, quantity FROM orders WHERE id IN"
+         "         (SELECT order_id FROM cards WHERE sold_at NOT NULL) OR id IN " FREE_AT_KIOSK ")"
+         " GROUP BY id HAVING sum(money) != 0 OR sum(places) != 0"},
     {0},
 };
 

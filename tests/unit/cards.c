@@ -4,7 +4,9 @@
 #include "server/trip.h"
 #include "site/staff.h"
 #include "tests/support/fake_stripe.h"
+#include "tests/support/rig_kiosk.h"
 #include "tests/support/rig_outbox.h"
+#include "tests/support/rig_takings.h"
 #include "tests/support/rig_test.h"
 #include "tickets/cancel.h"
 #include "tickets/exchange.h"
@@ -536,9 +538,50 @@ static void what_cannot_be_charged_says_why(void **state G_GNUC_UNUSED)
     assert_says(charge_with(order, ""), "detail", "no Stripe account");
 }
 
+static Answer at_kiosk(const MutationType *type, const char *args)
+{
+    Answer answer = rig_do(desk.till, type, "%s", args);
+    rig_sync(desk.till);
+    pass(0);
+    return rig_heard(desk.till, answer);
+}
+
+static const char *by_id(Answer thing)
+{
+    return pool_printf(rig.pool, "{'id':'%s'}", rig_text(thing, "id"));
+}
+
+static void a_kiosk_sells_on_its_own_reader_and_on_no_other(void **state G_GNUC_UNUSED)
+{
+    desk.show = rig_show(0);
+    Answer other = check_out(hold());
+    set_reader("");
+    desk.till = rig_enrol(ROLE_KIOSK);
+    set_reader(READER);
+    Key guest = rig_new_key();
+    Answer held = at_kiosk(&kiosk_hold, pool_printf(rig.pool, "{'show':'%s','quantity':2,%s}",
+                                                    desk.show, rig_kiosk_lock(&guest)));
+    Answer card = at_kiosk(&kiosk_pay, by_id(held));
+    assert_refused(at_kiosk(&kiosk_cancel, by_id(other)), "not_found");
+    present(GUEST_IS_DECLINED);
+    assert_accepted(at_kiosk(&kiosk_retry, by_id(card)));
+    present(GUEST_PAYS);
+    rig_sync(desk.till);
+    assert_card(card, "state", "paid");
+    const Pickup *pickup = rig_kiosk_open(desk.till, rig_kiosk_code(&guest, held));
+    assert_int_equal(pickup->state, PICKUP_READY);
+    assert_int_equal(pickup->sale.order.total, 2500);
+    const char *copy = rig_reply_to(desk.till, LANE_PULL, "{}").body;
+    assert_non_null(strstr(copy, rig_text(card, "id")));
+    assert_null(strstr(copy, rig_text(other, "id")));
+    assert_null(strstr(copy, rig_text(now_of(card), "order_id")));
+    assert_sound(rig_check_takings());
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        CARD_TEST(a_kiosk_sells_on_its_own_reader_and_on_no_other),
         CARD_TEST(a_decline_and_then_a_second_card_make_one_charge),
         CARD_TEST(a_card_approved_after_the_seat_was_resold_is_let_go),
         CARD_TEST(each_way_to_lose_a_hold_clears_the_reader_and_cancels),

@@ -32,10 +32,13 @@ static void each_role_pulls_only_what_it_needs(void **state G_GNUC_UNUSED)
         first_copy(rig_enrol(ROLE_MANAGER)),
         "sites:1 terminals:2 tokens:0 inbox:1 audit:9 productions:1 halls:1 plans:1 shows:1 "
         "orders:1 tickets:2 allotments:1 payments:1");
-    const Role others[] = {ROLE_HOST, ROLE_AUCTION, ROLE_KIOSK};
+    const Role others[] = {ROLE_HOST, ROLE_AUCTION};
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
         assert_string_equal(first_copy(rig_enrol(others[i])),
                             pool_printf(rig.pool, "sites:1 terminals:%zu inbox:0", i + 3));
+    assert_string_equal(first_copy(rig_enrol(ROLE_KIOSK)),
+                        "sites:1 terminals:5 inbox:0 productions:1 halls:1 plans:1 shows:1 "
+                        "orders:1 tickets:2 allotments:1");
     assert_string_equal(
         first_copy(rig_enrol(ROLE_DOOR)),
         "sites:1 terminals:6 inbox:0 productions:1 halls:1 plans:1 shows:1 tickets:2");
