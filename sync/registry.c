@@ -5,6 +5,8 @@
 #include "catalogue/catalogue.h"
 #include "door/scan.h"
 #include "kiosk/kiosk.h"
+#include "room/room.h"
+#include "shop/shop.h"
 #include "site/site.h"
 #include "sync/receipt.h"
 #include "takings/shift.h"
@@ -15,8 +17,9 @@
 #include <string.h>
 
 static const Domain *const domains[] = {
-    &site_domain, &tickets_domain, &catalogue_domain, &after_sale_domain, &cards_domain,
-    &door_domain, &takings_domain, &kiosk_domain,     &waitlist_domain,   &auction_domain,
+    &site_domain,  &tickets_domain,  &catalogue_domain, &after_sale_domain,
+    &cards_domain, &shop_domain,     &door_domain,      &takings_domain,
+    &kiosk_domain, &waitlist_domain, &auction_domain,   &room_domain,
     NULL};
 
 typedef struct {

@@ -1,7 +1,11 @@
 #include "site/outbox.h"
 
 #include "model/json.h"
+#include "site/mail_address.h"
 #include "site/site.h"
+#include "site/subscription.h"
+
+#include <string.h>
 
 #define SECRET .hidden_from = ROLES_BUT_OWNER
 
@@ -11,7 +15,8 @@ static const Time doubt_patience = MINUTES(1);
 static const Time events_fresh_for = DAYS(3);
 
 const char *const consent_names[] = {"", "stopped", "started", NULL};
-static const char *const channel_names[] = {"sms", "pager", "events", "cards", NULL};
+static const char *const channel_names[] = {"sms",  "pager", "events", "mail",
+                                            "push", "cards", NULL};
 const char *const message_state_names[] = {"queued", "sending", "sent", "delivered",
                                            "failed", "dropped", NULL};
 
@@ -21,8 +26,11 @@ static const Field message_fields[] = {
     FIELD(Message, topic, TEXT, .required = true),
     FIELD(Message, subject, ID),
     FIELD(Message, recipient, TEXT, SECRET),
+    FIELD(Message, title, TEXT, SECRET),
     FIELD(Message, body, TEXT, SECRET),
     FIELD(Message, reply_to, TEXT, SECRET),
+    FIELD(Message, also, ID),
+    FIELD(Message, subscriber, ID, SECRET),
     FIELD(Message, state, ENUM, .names = message_state_names),
     FIELD(Message, trouble, TEXT),
     FIELD(Message, stale_at, TIME),
@@ -32,8 +40,11 @@ static const Field message_fields[] = {
     FIELD(Message, tidy_at, TIME, SECRET),
     FIELD(Message, to_phone, BOOL, SECRET),
     FIELD(Message, can_wait, BOOL, SECRET),
+    FIELD(Message, unvouched, BOOL, SECRET),
+    FIELD(Message, asks, BOOL, SECRET),
     FIELD(Message, claim, ID, SECRET),
     FIELD(Message, tries, INT, SECRET),
+    FIELD(Message, repeats, INT, SECRET),
     FIELD(Message, attempt, ID, SECRET),
     FIELD(Message, attempted_at, TIME, SECRET),
     FIELD(Message, provider_id, TEXT, SECRET),
@@ -62,35 +73,74 @@ static bool has_channel(const Txn *txn, Channel channel)
     return txn_channels(txn) & CHANNEL_SET(channel);
 }
 
-bool outbox_reaches(const Txn *txn, const char *phone, const char *pager)
+/* Fills in the channel and the recipient. */
+static bool find_way(const Txn *txn, const char *contact, const char *pager, Message *message)
 {
-    return (phone && has_channel(txn, CHANNEL_SMS)) ||
-           ((phone || pager) && has_channel(txn, CHANNEL_PAGER));
+    bool buzzes = pager && has_channel(txn, CHANNEL_PAGER);
+    message->to_phone = !buzzes && contact && !strchr(contact, '@');
+    if (buzzes || message->to_phone) {
+        message->channel = !buzzes && has_channel(txn, CHANNEL_SMS) ? CHANNEL_SMS : CHANNEL_PAGER;
+        message->recipient = buzzes ? pager : contact;
+    } else if (has_channel(txn, CHANNEL_MAIL)) {
+        message->channel = CHANNEL_MAIL;
+        message->recipient = mail_address(contact, txn_pool(txn));
+    }
+    return message->recipient && has_channel(txn, message->channel);
+}
+
+bool outbox_reaches(const Txn *txn, const char *contact, const char *pager)
+{
+    return find_way(txn, contact, pager, &(Message){0});
+}
+
+static Id post(Txn *txn, Message *message)
+{
+    message->row.id = txn_new_id(txn);
+    return outbox_put(txn, pool_copy(txn_pool(txn), message, sizeof *message))->row.id;
+}
+
+/* Returns the first of their chain. */
+static Id post_pushes(Txn *txn, const Letter *letter, Message push)
+{
+    if (id_is_none(letter->subscriber) || !has_channel(txn, CHANNEL_PUSH))
+        return ID_NONE;
+    push.channel = CHANNEL_PUSH;
+    push.subscriber = letter->subscriber;
+    push.body = letter->alert ? letter->alert : letter->body;
+    List subscriptions = subscription_list(txn, letter->subscriber);
+    for (size_t i = 0; i < subscriptions.count; i++) {
+        push.recipient = ((const Subscription *)subscriptions.items[i])->endpoint;
+        push.also = post(txn, &push);
+    }
+    return push.also;
 }
 
 Id outbox_post(Txn *txn, const Letter *letter)
 {
     const Site *site = site_get(txn);
-    if (!site || !outbox_reaches(txn, letter->phone, letter->pager))
+    if (!site)
         return ID_NONE;
-    bool buzzes = letter->pager && has_channel(txn, CHANNEL_PAGER);
     Time forget_at = (letter->can_wait ? txn_now(txn) : txn_made_at(txn)) + DAYS(site->phone_days);
-    Message *message = TXN_NEW(txn, Message);
-    *message = (Message){
-        .row.id = txn_new_id(txn),
-        .channel = !buzzes && has_channel(txn, CHANNEL_SMS) ? CHANNEL_SMS : CHANNEL_PAGER,
+    Message message = {
         .topic = letter->topic,
         .subject = letter->subject,
-        .recipient = buzzes ? letter->pager : letter->phone,
+        .title = letter->title ? letter->title : site->name,
         .body = letter->body,
-        .reply_to = letter->reply_to ? letter->reply_to->action.name : NULL,
-        .to_phone = !buzzes,
         .can_wait = letter->can_wait,
+        .unvouched = letter->unvouched,
         .stale_at = MIN(letter->stale_at, forget_at - doubt_patience),
         .due_at = txn_now(txn),
         .forget_at = forget_at,
     };
-    return outbox_put(txn, message)->row.id;
+    message.also = post_pushes(txn, letter, message);
+    if (!find_way(txn, letter->contact, letter->pager, &message))
+        return message.also;
+    if (letter->link)
+        message.body = pool_printf(txn_pool(txn), "%s%s%s", letter->body,
+                                   message.channel == CHANNEL_MAIL ? "\n\n" : " ", letter->link);
+    message.asks = letter->asks && message.channel == CHANNEL_SMS;
+    message.reply_to = letter->reply_to ? letter->reply_to->action.name : NULL;
+    return post(txn, &message);
 }
 
 void outbox_announce(Txn *txn, const char *topic, Id subject, const Shape *shape, const void *value)
@@ -125,14 +175,31 @@ bool outbox_is_on_its_way(const Message *message)
     return message && (message->state == MESSAGE_QUEUED || message->state == MESSAGE_SENDING);
 }
 
+static int progress(const Message *message)
+{
+    if (outbox_is_on_its_way(message))
+        return message->trouble ? 1 : 2;
+    return outbox_was_sent(message) ? 3 : 0;
+}
+
+const Message *outbox_furthest(Txn *txn, Id id)
+{
+    const Message *best = outbox_get(txn, id);
+    for (const Message *next = best; next; next = outbox_get(txn, next->also))
+        best = progress(next) > progress(best) ? next : best;
+    return best;
+}
+
 void outbox_drop(Txn *txn, Id id)
 {
-    const Message *old = outbox_get(txn, id);
-    if (!outbox_is_on_its_way(old))
-        return;
-    Message *message = txn_edit(txn, &message_table, old);
-    message->stale_at = MIN(old->stale_at, txn_now(txn));
-    outbox_put(txn, message);
+    for (const Message *old = outbox_get(txn, id); old; old = outbox_get(txn, old->also)) {
+        if (!outbox_is_on_its_way(old) && !old->asks)
+            continue;
+        Message *message = txn_edit(txn, &message_table, old);
+        message->stale_at = MIN(old->stale_at, txn_now(txn));
+        message->asks = false;
+        outbox_put(txn, message);
+    }
 }
 
 static Time gives_up_at(const Message *message)
@@ -163,7 +230,7 @@ const Message *outbox_put(Txn *txn, Message *message)
         message->tidy_at = gives_up_at(message);
         return txn_put(txn, &message_table, message);
     }
-    message->recipient = message->body = NULL;
+    message->recipient = message->title = message->body = NULL;
     if (txn_now(txn) >= message->forget_at)
         forget(message);
     if (message->state != MESSAGE_SENT || !message->provider_id)

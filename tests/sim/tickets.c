@@ -167,11 +167,11 @@ static const Move moves[] = {
 };
 
 #define MAKES_ORDER                                                                                \
-    "accepted AND name IN ('order.hold', 'order.sell', 'order.record', 'slip.record', "            \
-    "'order.exchange')"
+    "accepted AND name IN ('order.hold', 'shop.hold', 'order.sell', 'order.record',"               \
+    " 'slip.record', 'order.exchange')"
 #define TAKES_MONEY                                                                                \
-    "accepted AND name IN ('order.pay', 'order.sell', 'order.record', 'slip.record', "             \
-    "'order.exchange')"
+    "accepted AND (name IN ('order.pay', 'order.sell', 'order.record', 'order.exchange')"          \
+    " OR name = 'slip.record' OR name = 'shop.pay' AND decided.body ->> 'state' = 'sold')"
 
 /* No answer gives the id of a kiosk's order, so kiosk.c notes them. */
 #define KIOSK_ORDERS "(SELECT id FROM kiosk_orders)"
