@@ -3,11 +3,17 @@
 #pragma once
 
 #include "base/mailbox.h"
+#include "server/address.h"
+#include "server/asset.h"
 #include "server/news.h"
+#include "server/proof.h"
 #include "server/route.h"
 #include "sync/engine.h"
 
-enum { CALL_MAX_JSON_BYTES = 1 << 20 };
+enum {
+    CALL_MAX_JSON_BYTES = 1 << 20,
+    CALL_QUICK_BYTES = 4 << 10, /* cheaper to read in passing than to hand to a reader */
+};
 
 typedef struct Call Call;
 
@@ -16,7 +22,22 @@ typedef struct {
     void (*run)(Txn *txn, Call *call); /* on a reader */
     void (*then)(Call *call);          /* on the loop, which frees the call afterwards */
     void *work;                        /* in the call's pool */
+    bool is_quiet;                     /* of a desk's write: nobody is woken for it */
 } Errand;
+
+typedef struct {
+    const char *name, *value;
+} Header;
+
+/* What a desk may add to a verdict. It need last only until the call is answered. */
+typedef struct {
+    const Header *headers; /* ends in one without a name; may be NULL */
+
+    /* For a verdict that accepts. */
+    const char *cache_control; /* "no-store" if NULL */
+    const char *date;          /* now if NULL */
+    const Asset *asset;        /* is sent in place of the verdict's body, or else a 304 is */
+} Extras;
 
 struct Call {
     Pool *pool;
@@ -27,12 +48,19 @@ struct Call {
     const char *body;
     size_t size;
 
+    Address client;
+    Id token_hash;           /* of a token that is not a guest's signed one */
+    bool is_staff, is_guest; /* as the bouncer has found; a provider or a stranger is neither */
+    Toll toll;
+    Time retry_after; /* with a 429 or 503; 0 for a second */
+
     Actor actor;
     bool is_known;        /* the loop could tell the actor without the store */
     const void *args;     /* of a query or a pull, once read */
     GPtrArray *mutations; /* of a mutation or a push, once read */
     News *news;           /* of a stream, once read */
     Verdict verdict;      /* has a status once there is one */
+    Extras reply;
 
     Time waits_until; /* for news, or for its site's lock */
 
@@ -52,7 +80,20 @@ void call_free(Call *call);
 
 size_t call_max_bytes(const Route *route);
 
-/* Reads the body, path and query into `args` or `mutations`, or else sets a refusal. */
+/* Sets a 429. `what` is a sentence without its full stop. */
+void call_refuse_as_too_many(Call *call, Time wait, const char *what);
+
+/* For Retry-After, or 0 if the status takes none. */
+int call_retry_seconds(const Call *call, int64_t status);
+
+/* Sets the actor that the store has for its token, and keeps the origin. */
+void call_set_actor(Call *call, Actor actor);
+
+/* Reads the id in the path, or else sets a refusal. */
+bool call_path_id(Call *call, Id *id);
+
+/* Reads the body, path and query into `args` or `mutations`, or else sets a refusal. A call that
+ * has paid a toll then has an `idempotency_key`, the only one that its proof is good for. */
 void call_read(Call *call);
 
 /* Makes one of the server's own mutations, without a receipt, all that the call has to run. The

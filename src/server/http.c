@@ -3,6 +3,7 @@
 #include "model/json.h"
 #include "server/callback.h"
 #include "server/gate.h"
+#include "server/vigil.h"
 #include "site/guest.h"
 #include "sync/link.h"
 #include "sync/push.h"
@@ -10,7 +11,7 @@
 #include <event2/buffer.h>
 #include <event2/bufferevent.h>
 #include <event2/event.h>
-#include <sodium.h>
+#include <event2/keyvalq_struct.h>
 #include <string.h>
 
 static const char *method_name(const struct evhttp_request *request)
@@ -18,6 +19,8 @@ static const char *method_name(const struct evhttp_request *request)
     switch (evhttp_request_get_command(request)) {
     case EVHTTP_REQ_GET:
         return "GET";
+    case EVHTTP_REQ_HEAD:
+        return "HEAD";
     case EVHTTP_REQ_POST:
         return "POST";
     case EVHTTP_REQ_PUT:
@@ -44,6 +47,7 @@ static Verdict read_guest(Call *call, const Config *config)
     if (guest.expires_at && clock_now() >= guest.expires_at)
         return verdict_refuse(call->pool, &reason_unauthorized, "The pass has expired.");
     call->actor = (Actor){.id = guest.id, .role = guest.role, .show = guest.show};
+    route_suit(&call->route, guest.role);
     call->is_known = true;
     if (call->route.action->is_public || role_in(guest.role, call->route.action->roles))
         return (Verdict){0};
@@ -66,11 +70,21 @@ static Verdict read_token(Call *call, const Config *config)
     call->token = authorization + strlen(bearer);
     if (guest_is_token(call->token))
         return read_guest(call, config);
-    Id hash = secret_token_hash(call->token);
-    call->is_known = sodium_memcmp(&hash, &config->owner_token_hash, sizeof hash) == 0;
+    call->token_hash = secret_token_hash(call->token);
+    call->is_known = config_is_owners(config, call->token_hash);
     if (call->is_known)
         call->actor = ACTOR_OWNER;
+    else if (call->route.kind == ROUTE_DESK && !call->route.action->is_public)
+        return verdict_refuse(call->pool, &reason_forbidden, "Only a guest may use %s.",
+                              call->route.action->name);
     return (Verdict){0};
+}
+
+static Verdict refuse_as_too_large(Call *call)
+{
+    size_t kib = call_max_bytes(&call->route) >> 10;
+    return verdict_refuse(call->pool, &reason_too_large, "The body may have up to %zu %s here.",
+                          kib >> 10 ? kib >> 10 : kib, kib >> 10 ? "MiB" : "KiB");
 }
 
 static Verdict read_request(Call *call, const Config *config)
@@ -93,9 +107,7 @@ static Verdict read_request(Call *call, const Config *config)
     struct evbuffer *body = evhttp_request_get_input_buffer(request);
     call->size = evbuffer_get_length(body);
     if (call->size > call_max_bytes(&call->route))
-        return verdict_refuse(call->pool, &reason_too_large,
-                              "The body may have up to %zu MiB here.",
-                              call_max_bytes(&call->route) >> 20);
+        return refuse_as_too_large(call);
     call->body = call->size ? (const char *)evbuffer_pullup(body, -1) : "";
     call->query = evhttp_uri_get_query(uri);
     call->media_type = header(request, "Content-Type");
@@ -105,10 +117,37 @@ static Verdict read_request(Call *call, const Config *config)
     return (Verdict){0};
 }
 
+/* NULL once the client has gone. */
+static struct bufferevent *stream_of(const Call *call)
+{
+    struct evhttp_connection *connection = evhttp_request_get_connection(call->request);
+    return connection ? evhttp_connection_get_bufferevent(connection) : NULL;
+}
+
+/* A proxy may add a line of its own, where another adds to the last. */
+static const char *forwarded_for(Call *call)
+{
+    const char *all = NULL;
+    for (const struct evkeyval *line = evhttp_request_get_input_headers(call->request)->tqh_first;
+         line; line = line->next.tqe_next)
+        if (g_ascii_strcasecmp(line->key, "X-Forwarded-For") == 0)
+            all = all ? pool_printf(call->pool, "%s,%s", all, line->value) : line->value;
+    return all;
+}
+
+void http_rank(const Call *call)
+{
+    if (stream_of(call))
+        gate_rank(stream_of(call), call->is_staff);
+}
+
 Call *http_read(struct evhttp_request *request, const Config *config)
 {
     Call *call = call_new();
     call->request = request;
+    Networks proxies = config->limits.proxies;
+    call->client = address_of_client(gate_take(stream_of(call)),
+                                     proxies.count ? forwarded_for(call) : NULL, proxies);
     call->verdict = read_request(call, config);
     return call;
 }
@@ -187,8 +226,61 @@ static const char *media_type(const Call *call, Verdict verdict)
  * write is tried in this turn of the loop, without asking epoll first. */
 static void send_now(struct bufferevent *stream)
 {
-    evbuffer_pullup(bufferevent_get_output(stream), -1);
+    struct evbuffer *output = bufferevent_get_output(stream);
+    vigil_renew(stream);
+    evbuffer_pullup(output, (ev_ssize_t)MIN(evbuffer_get_length(output), SSL3_RT_MAX_PLAIN_LENGTH));
     event_base_active_by_fd(bufferevent_get_base(stream), bufferevent_getfd(stream), EV_WRITE);
+}
+
+HttpDate http_date_now(void)
+{
+    static time_t written_at;
+    static HttpDate date;
+    time_t now = time(NULL);
+    if (now != written_at)
+        evutil_date_rfc1123(date.text, sizeof date.text, gmtime_r(&now, &(struct tm){0}));
+    written_at = now;
+    return date;
+}
+
+static void add_text(Call *call, Verdict verdict)
+{
+    struct evhttp_request *request = call->request;
+    evhttp_add_header(evhttp_request_get_output_headers(request), "Content-Type",
+                      media_type(call, verdict));
+    if (evhttp_request_get_command(request) != EVHTTP_REQ_HEAD &&
+        verdict.status != HTTP_NOCONTENT) {
+        evbuffer_add(evhttp_request_get_output_buffer(request), verdict.body, strlen(verdict.body));
+        evbuffer_add(evhttp_request_get_output_buffer(request), "\n", 1);
+    }
+}
+
+static void release(const void *bytes G_GNUC_UNUSED, size_t size G_GNUC_UNUSED, void *body)
+{
+    g_bytes_unref(body);
+}
+
+/* Returns the status. The body is not copied, so a slow reader of a large one holds no memory. */
+static int add_asset(Call *call, const Asset *asset)
+{
+    struct evhttp_request *request = call->request;
+    struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
+    evhttp_add_header(headers, "ETag", asset->etag);
+    evhttp_add_header(headers, "Vary", "Accept-Encoding");
+    if (asset_is_known(asset, header(request, "If-None-Match")))
+        return HTTP_NOTMODIFIED;
+    GBytes *body = asset_body_for(asset, header(request, "Accept-Encoding"));
+    size_t size;
+    const void *bytes = g_bytes_get_data(body, &size);
+    evhttp_add_header(headers, "Content-Type", asset->media_type);
+    if (body == asset->gzip)
+        evhttp_add_header(headers, "Content-Encoding", "gzip");
+    if (evhttp_request_get_command(request) == EVHTTP_REQ_HEAD)
+        evhttp_add_header(headers, "Content-Length", pool_printf(call->pool, "%zu", size));
+    else
+        evbuffer_add_reference(evhttp_request_get_output_buffer(request), bytes, size, release,
+                               g_bytes_ref(body));
+    return HTTP_OK;
 }
 
 void http_answer(Call *call, const Origin *origin)
@@ -196,22 +288,26 @@ void http_answer(Call *call, const Origin *origin)
     struct evhttp_request *request = call->request;
     Verdict verdict = verdict_of(call, origin);
     struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
-    evhttp_add_header(headers, "Content-Type", media_type(call, verdict));
-    evhttp_add_header(headers, "Cache-Control", "no-store");
+    Extras reply =
+        verdict_is_accepted(verdict) ? call->reply : (Extras){.headers = call->reply.headers};
+    evhttp_add_header(headers, "Cache-Control",
+                      reply.cache_control ? reply.cache_control : "no-store");
+    evhttp_add_header(headers, "Date", reply.date ? reply.date : http_date_now().text);
+    for (const Header *own = reply.headers; own && own->name; own++)
+        evhttp_add_header(headers, own->name, own->value);
     if (call->route.action && call->route.action->is_public)
         evhttp_add_header(headers, "Access-Control-Allow-Origin", "*");
-    if (verdict.status == reason_unavailable.status)
-        evhttp_add_header(headers, "Retry-After", "1");
+    int retry_seconds = call_retry_seconds(call, verdict.status);
+    if (retry_seconds)
+        evhttp_add_header(headers, "Retry-After", pool_printf(call->pool, "%d", retry_seconds));
     if (verdict.status == reason_unauthorized.status)
         evhttp_add_header(headers, "WWW-Authenticate", "Bearer");
-    if (evhttp_request_get_command(request) != EVHTTP_REQ_HEAD &&
-        verdict.status != HTTP_NOCONTENT) {
-        evbuffer_add(evhttp_request_get_output_buffer(request), verdict.body, strlen(verdict.body));
-        evbuffer_add(evhttp_request_get_output_buffer(request), "\n", 1);
-    }
+    if (reply.asset)
+        verdict.status = add_asset(call, reply.asset);
+    else
+        add_text(call, verdict);
 
-    struct evhttp_connection *connection = evhttp_request_get_connection(request);
-    struct bufferevent *stream = connection ? evhttp_connection_get_bufferevent(connection) : NULL;
+    struct bufferevent *stream = stream_of(call);
     if (stream)
         gate_release(stream);
     evhttp_send_reply(request, (int)verdict.status, NULL, NULL);

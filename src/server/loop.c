@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "files/upload.h"
+#include "server/bouncer.h"
 #include "server/courier.h"
+#include "server/desk.h"
 #include "server/gate.h"
 #include "server/http.h"
 #include "server/listener.h"
@@ -10,19 +12,13 @@
 #include "server/tls.h"
 #include "server/waiting.h"
 #include "server/writer.h"
-#include "sync/pull.h"
 
 #include <event2/listener.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <signal.h>
 
-enum {
-    MAX_HEADER_BYTES = 16 << 10,
-    QUICK_BODY_BYTES = 4 << 10, /* cheaper to read in passing than to hand to a reader */
-    IDLE_SECONDS = PULL_MAX_WAIT_SECONDS + 15,
-    MAX_OPEN_CALLS = 15000,
-};
+enum { MAX_HEADER_BYTES = 16 << 10 };
 
 /* How long the last answers get to reach their clients. */
 static const struct timeval flush_time = {.tv_usec = 100000};
@@ -37,44 +33,52 @@ typedef struct {
     Writer *writer;
     Readers *readers;
     Courier *courier; /* NULL when there is no provider */
+    Roster *roster;
+    Bouncer *bouncer;
     Waiting *waiting;
     Streams *streams;
-    GPtrArray *for_writer; /* what this turn of the loop has read, to be sent as one */
-    size_t open_calls;
+    Foyer foyer;
+    Desks *desks;
 } Loop;
 
 static void exit_when_drained(Loop *loop)
 {
-    if (!loop->socket && !loop->open_calls)
+    if (!loop->socket && !loop->foyer.open_calls)
         event_base_loopexit(loop->base, &flush_time);
+}
+
+static void on_admitted(void *context, Call *call)
+{
+    Loop *loop = context;
+    http_rank(call);
+    bool quick = !call->verdict.status && call->route.kind == ROUTE_MUTATION &&
+                 call->size <= CALL_QUICK_BYTES && !upload_reader(call->route.mutation);
+    if (quick && call->is_known)
+        call_read(call);
+    if (call->verdict.status)
+        desk_answer(&loop->foyer, call);
+    else if (call->route.kind == ROUTE_DESK)
+        desks_serve(loop->desks, call);
+    else if (quick)
+        g_ptr_array_add(loop->foyer.for_writer, call);
+    else
+        waiting_dispatch(loop->waiting, call);
 }
 
 static void on_request(struct evhttp_request *request, void *context)
 {
     Loop *loop = context;
     Call *call = http_read(request, loop->origin.config);
-    if (!loop->socket || loop->open_calls >= MAX_OPEN_CALLS)
-        call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server is %s.",
-                                       loop->socket ? "too busy" : "stopping");
-    bool quick = !call->verdict.status && call->route.kind == ROUTE_MUTATION &&
-                 call->size <= QUICK_BODY_BYTES && !upload_reader(call->route.mutation);
-    if (quick && call->is_known)
-        call_read(call);
-    if (call->verdict.status) {
-        http_answer(call, &loop->origin);
-        return;
-    }
-    loop->open_calls++;
-    if (quick)
-        g_ptr_array_add(loop->for_writer, call);
-    else
-        waiting_dispatch(loop->waiting, call);
+    if (!loop->socket)
+        call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server is stopping.");
+    bouncer_admit(loop->bouncer, call, loop->foyer.open_calls++);
 }
 
 static void note_change(Loop *loop, const char *site)
 {
     waiting_site_changed(loop->waiting, site);
     streams_site_changed(loop->streams, site);
+    desks_changed(loop->desks, site);
     if (loop->courier)
         courier_wake(loop->courier);
 }
@@ -84,6 +88,7 @@ static void note_doubt(void *context)
     Loop *loop = context;
     waiting_all_changed(loop->waiting);
     streams_all_changed(loop->streams);
+    desks_changed(loop->desks, NULL);
 }
 
 static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, void *context)
@@ -93,6 +98,8 @@ static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, 
     for (guint i = 0; i < calls->len; i++) {
         Call *call = calls->pdata[i];
         if (call->errand.then) {
+            if (call->mutations->len && !call->verdict.status && !call->errand.is_quiet)
+                note_change(loop, call->route.site);
             call->errand.then(call);
             call_free(call);
             continue;
@@ -102,15 +109,16 @@ static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, 
             waiting_dispatch(loop->waiting, call);
             continue;
         }
+        bouncer_review(loop->bouncer, call);
         if (!call->verdict.status)
             note_change(loop, call->route.site);
         if (!call->request) {
             call_free(call);
         } else if (streams_keep(loop->streams, call)) {
-            loop->open_calls--;
+            loop->foyer.open_calls--;
         } else if (!waiting_keep(loop->waiting, call)) {
             http_answer(call, &loop->origin);
-            loop->open_calls--;
+            loop->foyer.open_calls--;
         }
     }
     exit_when_drained(loop);
@@ -150,7 +158,7 @@ static bool listen_on(Loop *loop, const char *address, GError **error)
                     NI_NUMERICSERV) != 0)
         return error_set_errno(error, "cannot listen on %s", address);
     loop->origin.port = (int)g_ascii_strtoll(service, NULL, 10);
-    gate_guard(loop->http, loop->socket, loop->tls.front);
+    gate_guard(loop->http, loop->socket, loop->tls.front, loop->origin.config, loop->roster);
     g_autofree char *url =
         g_uri_join(G_URI_FLAGS_NONE, "https", NULL, host, loop->origin.port, "", NULL, NULL);
     g_message("listening on %s", url);
@@ -168,7 +176,6 @@ static void open_http(Loop *loop)
     evhttp_set_max_headers_size(loop->http, MAX_HEADER_BYTES);
     evhttp_set_max_body_size(loop->http, UPLOAD_MAX_BYTES);
     evhttp_set_flags(loop->http, EVHTTP_SERVER_LINGERING_CLOSE);
-    evhttp_set_timeout(loop->http, IDLE_SECONDS);
     evhttp_set_gencb(loop->http, on_request, loop);
 }
 
@@ -184,9 +191,9 @@ static bool run(Loop *loop, GError **error)
     bool listening = listen_on(loop, loop->origin.config->listen, error);
     while (listening && event_base_loop(loop->base, EVLOOP_ONCE) == 0 &&
            !event_base_got_exit(loop->base)) {
-        mailbox_post_all(writer_mailbox(loop->writer), loop->for_writer->pdata,
-                         loop->for_writer->len);
-        g_ptr_array_set_size(loop->for_writer, 0);
+        mailbox_post_all(writer_mailbox(loop->writer), loop->foyer.for_writer->pdata,
+                         loop->foyer.for_writer->len);
+        g_ptr_array_set_size(loop->foyer.for_writer, 0);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
         event_free(events[i]);
@@ -233,25 +240,34 @@ static bool run_with_threads(Loop *loop, GError **error)
     if (loop->readers) {
         loop->waiting = waiting_new(loop->base, loop->readers);
         loop->streams = streams_new(loop->base, loop->readers, config->heartbeat);
+        loop->foyer.readers = loop->readers;
+        loop->desks = desks_open(&loop->foyer);
+        loop->roster = roster_new(loop->readers);
+        loop->bouncer = bouncer_new(config, loop->roster, on_admitted, loop);
         served = run_with_courier(loop, error);
+        gate_stop();
+        bouncer_free(loop->bouncer);
+        roster_free(loop->roster);
         readers_stop(loop->readers);
         streams_free(loop->streams);
         waiting_free(loop->waiting);
     }
     writer_stop(loop->writer);
+    g_clear_pointer(&loop->desks, desks_close);
     return served;
 }
 
 bool loop_serve(const Config *config, GError **error)
 {
-    Loop loop = {.done = mailbox_new(), .for_writer = g_ptr_array_new()};
+    Loop loop = {.done = mailbox_new()};
     loop.origin =
         (Origin){.config = config, .key_hash = {loop.tls.key_hash, sizeof loop.tls.key_hash}};
     open_http(&loop);
+    loop.foyer =
+        (Foyer){.origin = &loop.origin, .base = loop.base, .for_writer = g_ptr_array_new()};
     bool served = tls_open(&loop.tls, config, error) && run_with_threads(&loop, error);
-    gate_close();
     mailbox_free(loop.done, (GDestroyNotify)call_free);
-    g_ptr_array_unref(loop.for_writer);
+    g_ptr_array_unref(loop.foyer.for_writer);
     evhttp_free(loop.http);
     event_base_free(loop.base);
     tls_close(&loop.tls);

@@ -1,6 +1,7 @@
 /* The README's first sale, and the manager's screens, in a real terminal. */
 #include "tests/support/relay.h"
 #include "tests/support/scene.h"
+#include "tests/support/visitor.h"
 #include "tests/support/window.h"
 
 /* The lines of the first block under the heading. */
@@ -153,6 +154,22 @@ static void a_long_dry_run_still_shows_its_warning(void **state)
     window_press(window, "Enter", "Warning: Up");
 }
 
+static void a_manager_opens_a_room_and_watches_its_queue_move(void **state)
+{
+    Venue *venue = *state;
+    const char *show = venue_show(venue, "\"capacity\":77");
+    g_autoptr(Window) window = open_manager(venue);
+    window_press(window, "m w", "closed");
+    window_press(window, "s", "Sale opens");
+    window_type(window, "now");
+    window_press(window, "Enter", "Set the waiting room");
+    window_press(window, "a", "paused");
+    for (int i = 0; i < 3; i++)
+        visitor_join(venue, show, NULL);
+    window_expect(window, "200      3       0    77");
+    window_press(window, "r", "200      0       3    77");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -161,6 +178,7 @@ int main(void)
         SCENE(a_slow_answer_shows_its_time_so_far),
         SCENE(a_long_dry_run_still_shows_its_warning),
         SCENE(the_grid_sets_one_price_at_a_time),
+        SCENE(a_manager_opens_a_room_and_watches_its_queue_move),
         SCENE(a_pin_is_typed_twice_and_never_shown),
         SCENE(a_new_terminals_link_is_shown_whole),
     };
