@@ -1,6 +1,7 @@
 #include "ui/app.h"
 
 #include "ui/guard.h"
+#include "ui/kiosk.h"
 #include "ui/screens.h"
 
 Layer app_top(const App *app)
@@ -32,6 +33,10 @@ unsigned app_request(App *app, const MutationType *type, const void *args)
 
 void app_deliver(App *app, unsigned number, Answer answer)
 {
+    if (app->kiosk) {
+        kiosk_hear(app, number, answer);
+        return;
+    }
     bool refused = answer.kind == ANSWER_FINAL && !verdict_is_accepted(answer.verdict);
     if (!basket_hear(app, number, answer) && refused)
         app_notice(app, STYLE_BAD, "%s",
@@ -132,7 +137,7 @@ GArray *app_keys(const App *app, Layer layer)
     if (!layer.screen->is_dialog) {
         add_keys(keys, app->setup.extra_bindings, app->setup.extra_self);
         add_keys(keys, guard_signed_in(app) ? staff_bindings : NULL, NULL);
-        add_keys(keys, common_bindings, NULL);
+        add_keys(keys, app->kiosk ? NULL : common_bindings, NULL);
     }
     return keys;
 }
@@ -160,8 +165,8 @@ static Press resolve_click(App *app, Press press)
 
 void app_press(App *app, Press press)
 {
-    app->done |= press.key == PRESS_INTERRUPT;
-    if (app->done || press.key == PRESS_RESIZE || !press.key)
+    app->done |= press.key == PRESS_INTERRUPT && !app->kiosk;
+    if (app->done || press.key == PRESS_RESIZE || !press.key || (app->kiosk && kiosk_press(app)))
         return;
     g_clear_pointer(&app->notice, g_free);
     press = resolve_click(app, press);

@@ -33,6 +33,7 @@ typedef struct {
 } Button;
 
 typedef struct Guard Guard;
+typedef struct Kiosk Kiosk;
 
 struct App {
     AppSetup setup;
@@ -54,6 +55,7 @@ struct App {
     Id card_shown; /* the last card payment whose outcome was, though the replica may not say so yet
                     */
     Guard *guard;
+    Kiosk *kiosk; /* NULL on any other terminal */
     char *notice; /* stays until the next key */
     Style notice_style;
     unsigned requests_made;

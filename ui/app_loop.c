@@ -5,6 +5,7 @@
 #include "ui/dialog_card.h"
 #include "ui/frame.h"
 #include "ui/guard.h"
+#include "ui/kiosk.h"
 #include "ui/screens.h"
 
 #include <inttypes.h>
@@ -76,6 +77,16 @@ static void draw(App *app, bool show)
         tty_show(canvas);
 }
 
+static void tick_for_staff(App *app)
+{
+    basket_tick(app);
+    if (!app->done)
+        guard_tick(app);
+    card_dialog_tick(app);
+    watch_backlog(app);
+    printer_watch(app);
+}
+
 static void turn(App *app, bool is_idle)
 {
     /* Taken before the snapshot, which then shows all that the news tells of. */
@@ -83,12 +94,7 @@ static void turn(App *app, bool is_idle)
     begin_turn(app);
     for (guint i = 0; i < news->len; i++)
         take_news(app, news->pdata[i]);
-    basket_tick(app);
-    if (!app->done)
-        guard_tick(app);
-    card_dialog_tick(app);
-    watch_backlog(app);
-    printer_watch(app);
+    (app->kiosk ? kiosk_tick : tick_for_staff)(app);
     bool pressed = false;
     for (Press press; !app->done && tty_read(&press); pressed = true) {
         /* A key that was typed ahead must find its screen laid out. */
@@ -143,12 +149,13 @@ bool app_run(AppSetup setup, GError **error)
     else if (role_in(setup.replica->actor.role, ROLES_USHERS))
         door_screen_open(&app);
     else
-        inbox_screen_open(&app);
+        kiosk_start(&app);
     begin_turn(&app);
     manage_screen_greet(&app);
     end_turn(&app);
     run(&app);
 
+    app.done = true;
     begin_turn(&app);
     while (app.layers->len)
         app_close(&app, NULL, (Press){0});
@@ -158,6 +165,7 @@ bool app_run(AppSetup setup, GError **error)
     guard_free(app.guard);
     g_array_unref(app.layers);
     g_array_unref(app.buttons);
+    g_free(app.kiosk);
     g_free(app.notice);
     g_free(app.trouble);
     return true;

@@ -2,6 +2,7 @@
 
 #include "site/terminal.h"
 #include "ui/guard.h"
+#include "ui/kiosk_view.h"
 #include "ui/pin_pad.h"
 
 #include <inttypes.h>
@@ -170,13 +171,14 @@ static void draw_layer(App *app, Canvas *canvas, Layer layer)
     layer.screen->draw(app, layer.self, canvas, (Rect){0, 1, canvas->width, canvas->height - 4});
 }
 
-void frame_draw(App *app, Canvas *canvas)
+static void draw_window(App *app, Canvas *canvas)
 {
     g_array_set_size(app->buttons, 0);
-    if (canvas->width < MIN_WIDTH || canvas->height < MIN_HEIGHT) {
+    int min_width = app->kiosk ? KIOSK_MIN_WIDTH : MIN_WIDTH;
+    if (canvas->width < min_width || canvas->height < MIN_HEIGHT) {
         g_autofree char *text =
             g_strdup_printf("The window is too small: it is %dx%d, and Usher needs %dx%d.",
-                            canvas->width, canvas->height, MIN_WIDTH, MIN_HEIGHT);
+                            canvas->width, canvas->height, min_width, MIN_HEIGHT);
         canvas_paragraph(canvas, (Rect){0, 0, canvas->width, canvas->height}, STYLE_WARNING, text);
         return;
     }
@@ -199,4 +201,11 @@ void frame_draw(App *app, Canvas *canvas)
     draw_notice(app, canvas, canvas->height - 3);
     draw_key_bar(app, canvas, canvas->height - 2);
     draw_status(app, canvas, canvas->height - 1);
+}
+
+void frame_draw(App *app, Canvas *canvas)
+{
+    draw_window(app, canvas);
+    if (app->kiosk)
+        kiosk_view_overlay(app, canvas);
 }

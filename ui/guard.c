@@ -126,7 +126,8 @@ bool guard_hear(App *app, unsigned number, Answer answer)
         Pending *pending = guard->pending->pdata[i];
         if (pending->request.number != number)
             continue;
-        if (id_is_none(pending->request.crew.approver) && wants_supervisor(app, answer)) {
+        if (!app->kiosk && id_is_none(pending->request.crew.approver) &&
+            wants_supervisor(app, answer)) {
             pending->refusal = answer;
             pending->refusal.verdict.body = pool_text(pending->request.pool, answer.verdict.body);
             return true;

@@ -22,8 +22,8 @@ static void draw_key(App *app, const Keyboard *keyboard, Canvas *canvas, Rect ar
     if (key == '\b')
         tile_draw(app, canvas, area, STYLE_KEY, "Del", PRESS_BACKSPACE);
     else if (key == '\016')
-        tile_draw(app, canvas, area, keyboard->shifted ? STYLE_SELECTED : STYLE_KEY, "Shift",
-                  PRESS_SHIFT);
+        tile_draw(app, canvas, area, keyboard->shifted ? STYLE_SELECTED : STYLE_KEY,
+                  area.width > 5 ? "Shift" : "Aa", PRESS_SHIFT);
     else if (key == '\017')
         tile_draw(app, canvas, area, STYLE_KEY,
                   keyboard->signs ? "abc" : canvas_sign(canvas, ".,é", ".,?"), PRESS_SIGNS);

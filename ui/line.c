@@ -40,14 +40,20 @@ void line_draw(const Line *line, Canvas *canvas, int x, int y, int width)
     canvas_text(canvas, x, y, 1, STYLE_ACCENT, canvas_sign(canvas, "▏", "_"));
 }
 
+void line_draw_keys(App *app, Canvas *canvas, Rect area, const char *digits, char sign)
+{
+    const char last_row[] = {sign, '0', '<'};
+    for (int i = 0; i < 12; i++) {
+        char key = *(i < 9 ? &digits[i] : &last_row[i - 9]), text[] = {' ', key, ' ', '\0'};
+        Rect row = {area.x, area.y + i / 3 * (area.height / 4), area.width, area.height / 4};
+        if (key)
+            tile_draw(app, canvas, tile_part(row, i % 3, 3), STYLE_KEY, key == '<' ? "Del" : text,
+                      key == '<' ? PRESS_BACKSPACE : (gunichar)key);
+    }
+}
+
 void line_draw_pad(App *app, Canvas *canvas, int x, int y, bool has_point)
 {
-    static const char keys[] = "789456123.0<";
-    for (int i = 0; keys[i]; i++) {
-        char text[] = {' ', keys[i], ' ', '\0'};
-        if (keys[i] != '.' || has_point)
-            tile_draw(app, canvas, (Rect){x + i % 3 * 6, y + i / 3 * 2, 6, 2}, STYLE_KEY,
-                      keys[i] == '<' ? "Del" : text,
-                      keys[i] == '<' ? PRESS_BACKSPACE : (gunichar)keys[i]);
-    }
+    line_draw_keys(app, canvas, (Rect){x, y, LINE_PAD_WIDTH + 1, LINE_PAD_HEIGHT + 1}, "789456123",
+                   has_point ? '.' : '\0');
 }

@@ -20,3 +20,6 @@ enum { LINE_PAD_WIDTH = 17, LINE_PAD_HEIGHT = 7 };
 
 /* On-screen keys for typing a number by touch. */
 void line_draw_pad(App *app, Canvas *canvas, int x, int y, bool has_point);
+
+/* The same to fill an area, with 1 to 9 in this order, and a sign unless that is 0. */
+void line_draw_keys(App *app, Canvas *canvas, Rect area, const char *digits, char sign);

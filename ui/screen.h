@@ -36,5 +36,9 @@ typedef struct {
     bool (*type)(App *app, void *self, Press press);
     void (*idle)(App *app, void *self);
     void (*hear)(App *app, void *self, unsigned request, Answer answer);
+
+    /* On a kiosk, each turn that it is on top: moves on by itself, and says whether it must stay
+     * however long nobody touches it. */
+    bool (*follow)(App *app, void *self);
     void (*close)(App *app, void *self);
 } Screen;

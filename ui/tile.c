@@ -12,14 +12,15 @@ int tile_height(Rect screen)
 void tile_draw(App *app, Canvas *canvas, Rect area, Style style, const char *text, gunichar key)
 {
     Style edge = theme_look(style)->edge;
-    Rect face = {area.x, area.y + area.height - 2, area.width - 1, 1};
+    Rect face = {area.x, area.y + (area.height > 2), area.width - 1, MAX(area.height - 2, 1)};
     canvas_fill(canvas, area, STYLE_PLAIN, " ");
     canvas_fill(canvas, face, style, " ");
-    frame_text_centre(canvas, face, style, text);
+    frame_text_centre(canvas, (Rect){face.x, face.y + (face.height - 1) / 2, face.width, 1}, style,
+                      text);
     if (face.y > area.y)
         canvas_fill(canvas, (Rect){face.x, face.y - 1, face.width, 1}, edge ? edge : style,
                     canvas_sign(canvas, edge ? "▄" : "┄", " "));
-    canvas_fill(canvas, (Rect){face.x, face.y + 1, face.width, 1}, edge ? edge : style,
+    canvas_fill(canvas, (Rect){face.x, face.y + face.height, face.width, 1}, edge ? edge : style,
                 edge ? canvas_sign(canvas, "▀", "-") : canvas_sign(canvas, "┄", "."));
     app_button(app, area, key);
 }

@@ -1,4 +1,4 @@
-/* Buttons that are big enough for a finger. A tile is two or three lines high, and its last column
+/* Buttons that are big enough for a finger. A tile is two or more lines high, and its last column
  * is the gap to the next. */
 #pragma once
 

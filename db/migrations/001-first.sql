@@ -59,7 +59,7 @@ CREATE TABLE sites (
     ticket_key bytea, code_key bytea,
     name text NOT NULL, city text, timezone text NOT NULL, currency text NOT NULL, country text,
     allotment_seats bigint NOT NULL, allotment_shows bigint NOT NULL,
-    day_ends_hour bigint NOT NULL, phone_days bigint NOT NULL,
+    day_ends_hour bigint NOT NULL, phone_days bigint NOT NULL, kiosk_idle_seconds bigint NOT NULL,
     listing text, public_sales text, public_joins text, city_key uuid, showing_until bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
@@ -104,6 +104,12 @@ CREATE TABLE staff (
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX staff_changes ON staff (site, version, id);
+
+CREATE TABLE tries (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    wrong bigint NOT NULL, paused_until bigint,
+    PRIMARY KEY (site, id)
+) /* clustered */;
 
 CREATE TABLE audit (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
@@ -462,10 +468,11 @@ CREATE TABLE counters (
 CREATE TABLE bidders (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     paddle bigint NOT NULL, name text NOT NULL, retired smallint NOT NULL, contact text,
-    token uuid, notice uuid,
+    token uuid, notice uuid, code text, code_key uuid,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX bidders_changes ON bidders (site, version, id);
+CREATE INDEX bidders_by_code ON bidders (site, code_key, id);
 CREATE INDEX bidders_by_paddle ON bidders (site, paddle, id);
 
 CREATE TABLE lots (

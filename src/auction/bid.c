@@ -9,7 +9,7 @@
 #include <inttypes.h>
 
 static const Reason too_low = {409, "bid_too_low", "The bid is too low"};
-static const Reason outbid = {409, "outbid", "Another bidder's maximum is as high or higher"};
+const Reason reason_outbid = {409, "outbid", "Another bidder's maximum is as high or higher"};
 static const Reason own_lot = {409, "own_lot", "A seller cannot bid on their own lot"};
 
 static const Field bid_args_fields[] = {
@@ -25,10 +25,15 @@ const Shape placed_shape = SHAPE(Placed, placed_fields, .base = &bid_shape);
 static bool is_allowed(Txn *txn, const Lot *lot, const Bidder *bidder, Money amount)
 {
     Money least = price_least(lot, bidder->row.id);
+    /* A kiosk can ask for a receipt again, so it is told no name and no maximum. */
+    bool is_kiosk = txn_actor(txn)->role == ROLE_KIOSK;
     if (id_equal(lot->seller, bidder->row.id))
-        txn_refuse(txn, &own_lot, "%s is selling lot %" PRId64 ".", bidder->name, lot->number);
+        txn_refuse(txn, &own_lot, "%s is selling lot %" PRId64 ".",
+                   is_kiosk ? "This bidder" : bidder->name, lot->number);
     else if (amount >= least)
         return true;
+    else if (least != lot->minimum && is_kiosk)
+        txn_refuse(txn, &too_low, "You lead already, with a maximum at least as high.");
     else if (least != lot->minimum)
         txn_refuse(txn, &too_low,
                    "Paddle %" PRId64 " leads lot %" PRId64 " already, with a maximum of %s.",
@@ -79,7 +84,7 @@ static const void *place(Txn *txn, const void *given)
     if (bid->took_lead)
         return placed;
     txn_keep_edits(txn);
-    txn_refuse(txn, &outbid,
+    txn_refuse(txn, &reason_outbid,
                "It is on record, but paddle %" PRId64 " still leads lot %" PRId64 ", now at %s.",
                lot->leader_paddle, lot->number, site_money(txn, lot->price));
     return lot_add_price(txn, lot);

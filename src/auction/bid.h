@@ -24,6 +24,7 @@ typedef struct {
  * because it met a higher maximum. */
 extern const MutationType lot_bid;
 extern const Shape placed_shape;
+extern const Reason reason_outbid;
 
 /* Needs the server, and answers with the lot. */
 extern const MutationType bid_void;

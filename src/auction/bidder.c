@@ -1,5 +1,6 @@
 #include "auction/bidder.h"
 
+#include "auction/bid_code.h"
 #include "auction/numbers.h"
 #include "base/text.h"
 #include "model/page.h"
@@ -40,6 +41,7 @@ const Bidder *bidder_register(Txn *txn, const Bidder *given)
     if (!txn_claim_id(txn, &bidder_table, given->row.id, &bidder->row.id) ||
         !numbers_claim_paddle(txn, &bidder->paddle))
         return NULL;
+    bid_code_give(txn, bidder);
     return txn_put(txn, &bidder_table, bidder);
 }
 
@@ -160,7 +162,8 @@ static const void *retire(Txn *txn, const void *args)
     outbox_drop(txn, old->notice);
     Bidder *bidder = txn_edit(txn, &bidder_table, old);
     bidder->retired = true;
-    bidder->contact = NULL;
+    bidder->contact = bidder->code = NULL;
+    bidder->code_key = ID_NONE;
     return txn_put(txn, &bidder_table, bidder);
 }
 

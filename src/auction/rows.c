@@ -10,12 +10,14 @@ static const char *const bid_state_names[] = {"placed", "void", "pending", NULL}
 
 static const Field bidder_outline_fields[] = {BIDDER_OUTLINE};
 const Shape bidder_outline_shape = SHAPE(Bidder, bidder_outline_fields);
-static const Field contact_fields[] = {BIDDER_CONTACT};
+static const Field contact_fields[] = {BIDDER_CONTACT, FIELD(Bidder, code, TEXT)};
 const Shape bidder_shape = SHAPE(Bidder, contact_fields, .base = &bidder_outline_shape);
 
 static const Field bidder_row_fields[] = {
     BIDDER_OUTLINE,
     BIDDER_CONTACT,
+    FIELD(Bidder, code, TEXT),
+    FIELD(Bidder, code_key, ID, .hidden_from = ROLES_ENROLLED),
     FIELD(Bidder, token, ID, .hidden_from = ROLES_ENROLLED),
     FIELD(Bidder, notice, ID, .hidden_from = ROLES_ENROLLED),
 };

@@ -14,7 +14,9 @@ typedef struct {
     bool retired;
     const char *contact; /* a phone number or an e-mail address */
     Id token;
-    Id notice; /* the latest message that said it had lost or regained a lead */
+    Id notice;        /* the latest message that said it had lost or regained a lead */
+    const char *code; /* see bid_code.h; NULL once retired */
+    Id code_key;
 } Bidder;
 
 /* The first of each enum stands for a value that was not given. */

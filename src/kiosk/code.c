@@ -1,5 +1,6 @@
 #include "kiosk/code.h"
 
+#include "base/letters.h"
 #include "site/site.h"
 #include "tickets/show.h"
 #include "tickets/ticket.h"
@@ -17,7 +18,7 @@ static bool site_key(Txn *txn, Key *key)
 static const char *letters_of(const Key *key, Id order, Pool *pool)
 {
     Key secret = secret_derive(key, "code", order);
-    return ticket_spell_code(&secret, CODE_LETTERS, pool);
+    return letters_spell(&secret, CODE_LETTERS, pool);
 }
 
 const char *code_of_order(Txn *txn, Id order)
@@ -32,7 +33,7 @@ const char *code_of_order(Txn *txn, Id order)
 
 Key code_key(const char *code)
 {
-    g_autofree char *plain = ticket_read_code(code);
+    g_autofree char *plain = letters_read(code);
     Key key;
     crypto_generichash(key.bytes, sizeof key.bytes, (const uint8_t *)plain, strlen(plain), NULL, 0);
     return key;
@@ -65,7 +66,7 @@ Id code_alias_of(Txn *txn, Id order)
 
 bool code_is_whole(const char *typed)
 {
-    g_autofree char *plain = ticket_read_code(typed);
+    g_autofree char *plain = letters_read(typed);
     return strlen(plain) == CODE_LETTERS;
 }
 
@@ -86,7 +87,7 @@ static void compare(const Table *table G_GNUC_UNUSED, const void *row, void *con
 
 const Order *code_find(Txn *txn, const char *typed)
 {
-    g_autofree char *plain = ticket_read_code(typed);
+    g_autofree char *plain = letters_read(typed);
     g_autoptr(Pool) scratch = pool_new();
     Search search = {.letters = plain, .scratch = scratch};
     List shows = site_key(txn, &search.key) ? show_list(txn, txn_now(txn) - DAYS(1), 0) : (List){0};

@@ -149,6 +149,9 @@ const Term glossary[] = {
      "Till seats",
      "How many seats of a show a till keeps, to sell offline."},
     {.name = "allotment_shows", "Till shows", "For how many of the next shows it keeps them."},
+    {.name = "kiosk_idle_seconds",
+     "Kiosk idle",
+     "Seconds without a touch until a kiosk starts over."},
     {.name = "phone_days", "Phone days", "For how many days a guest's number is kept."},
 
     {.name = "table.capacity", "Seats", "The largest party that fits."},

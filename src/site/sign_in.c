@@ -3,10 +3,11 @@
 #include "model/json.h"
 #include "site/pin.h"
 #include "site/site.h"
+#include "site/tries.h"
 
 enum { TRIES = 5, MAX_DOUBLINGS = 5 };
 
-static const Time first_lock_out = MINUTES(15);
+#define FIRST_LOCK_OUT MINUTES(15)
 
 static const Reason locked_out = {403, "locked_out", "There were too many wrong PINs"};
 
@@ -42,7 +43,7 @@ static const char *count_wrong_try(Txn *txn, Staff *staff)
     if (left > 0)
         return pool_printf(txn_pool(txn), "Wrong PIN: %d %s left.", (int)left,
                            left == 1 ? "try" : "tries");
-    Time until = txn_made_at(txn) + (first_lock_out << MIN(-left, MAX_DOUBLINGS));
+    Time until = txn_made_at(txn) + (FIRST_LOCK_OUT << MIN(-left, MAX_DOUBLINGS));
     staff->locked_until = MAX(staff->locked_until, until);
     return pool_printf(txn_pool(txn), "Wrong PIN. %s", lock_out_text(txn, staff));
 }
@@ -151,4 +152,43 @@ const MutationType sign_in_unlock = {
                .run = unlock},
     .offline = CLASS_QUEUED,
     .describe = describe_unlock,
+};
+
+static const TryLimit kiosk_limit = {"PIN", TRIES, FIRST_LOCK_OUT, MAX_DOUBLINGS};
+
+static const void *check_for_kiosk(Txn *txn, const void *given)
+{
+    const PinTry *args = given;
+    const Staff *staff = txn_need(txn, &staff_table, args->staff);
+    txn_mark_sensitive(txn);
+    if (!staff || !tries_allow(txn, &kiosk_limit, args->staff))
+        return NULL;
+    if (sign_in_is_locked(txn, staff))
+        return txn_refuse(txn, &locked_out, "%s", lock_out_text(txn, staff));
+    if (staff->retired || !pin_matches(args->pin, staff->pin_hash, txn_pool(txn)))
+        return tries_refuse(txn, &kiosk_limit, args->staff);
+    tries_clear(txn, &kiosk_limit, args->staff);
+    return staff;
+}
+
+static const char *describe_for_kiosk(Txn *txn, const void *args)
+{
+    return pool_printf(txn_pool(txn), "Opening the kiosk's menu as %s",
+                       staff_name(txn, ((const PinTry *)args)->staff));
+}
+
+static const Field kiosk_fields[] = {
+    FIELD(PinTry, staff, ID, .required = true),
+    FIELD(PinTry, pin, TEXT, .required = true, .max = PIN_MAX_DIGITS, PERSONAL),
+};
+static const Shape kiosk_shape = SHAPE(PinTry, kiosk_fields);
+
+const MutationType sign_in_at_kiosk = {
+    .action = {.name = "kiosk.pin",
+               .roles = ROLE_SET(ROLE_KIOSK),
+               .args = &kiosk_shape,
+               .result = &shape_empty,
+               .run = check_for_kiosk},
+    .unreported = true,
+    .describe = describe_for_kiosk,
 };

@@ -22,6 +22,9 @@ extern const MutationType sign_in_try;
 /* The fact that stands in for it, with a PinOutcome. */
 extern const MutationType sign_in_record;
 
+/* Takes a PinTry. A kiosk has no hashes, so the server checks it, and refuses a wrong one. */
+extern const MutationType sign_in_at_kiosk;
+
 /* Takes a ById, and works offline. */
 extern const MutationType sign_in_unlock;
 

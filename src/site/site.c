@@ -19,6 +19,7 @@ static const char *const switch_names[] = {"", "off", "on", NULL};
         FIELD(Site, allotment_seats, INT, .max = MAX_ALLOTMENT_SEATS, .fallback = NEW ? 12 : 0),   \
         FIELD(Site, allotment_shows, INT, .max = MAX_ALLOTMENT_SHOWS, .fallback = NEW ? 8 : 0),    \
         FIELD(Site, day_ends_hour, INT, .max = 23, .fallback = NEW ? 4 : 0),                       \
+        FIELD(Site, kiosk_idle_seconds, INT, .min = 2, .max = 3600, .fallback = NEW ? 60 : 0),     \
         FIELD(Site, phone_days, INT, .min = 1, .max = 3650, .fallback = NEW ? 30 : 0)
 
 #define SITE_FIELDS                                                                                \

@@ -17,6 +17,7 @@ typedef struct {
     int64_t allotment_shows;           /* how many of the next shows that goes for */
     int64_t day_ends_hour;             /* local; what happens before it belongs to the day before */
     int64_t phone_days;                /* how long a guest's number is kept */
+    int64_t kiosk_idle_seconds;        /* after which a kiosk starts over */
     SiteListing listing;               /* in the catalogue */
     Switch public_sales, public_joins; /* to guests on their own devices */
     Id city_key;                       /* id_of_name() of the city */

@@ -1,5 +1,6 @@
 #include "tickets/ticket.h"
 
+#include "base/letters.h"
 #include "base/text.h"
 #include "tickets/hall.h"
 #include "tickets/payment.h"
@@ -22,23 +23,13 @@ static const Field sale_fields[] = {FIELD(Sale, tickets, LIST, .shape = &labelle
 const Shape sale_shape = SHAPE(Sale, sale_fields, .base = &order_outline_shape);
 
 /* Not mistaken for one another when read aloud or typed. */
-static const char letters[] = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-
 /* Above 0, and exact as a JSON number. */
 static int64_t key_of(const char *code)
 {
     int64_t key = 0;
     for (size_t i = 0; i < KEY_LETTERS && code[i]; i++)
-        key = key * 32 + (int64_t)strcspn(letters, (char[]){code[i], 0}) % 32;
+        key = key * 32 + (int64_t)strcspn(LETTERS, (char[]){code[i], 0}) % 32;
     return key + 1;
-}
-
-const char *ticket_spell_code(const Key *secret, size_t length, Pool *pool)
-{
-    char *code = POOL_NEW(pool, char, length + 1);
-    for (size_t i = 0; i < length; i++)
-        code[i] = letters[secret->bytes[i] % 32];
-    return code;
 }
 
 /* 80 bits. */
@@ -46,7 +37,7 @@ static const char *make_code(Txn *txn, const Ticket *ticket)
 {
     Key secret = secret_derive(txn_key(txn), "ticket",
                                id_derive(ID_NONE, ticket->row.id, (uint32_t)ticket->issue));
-    return ticket_spell_code(&secret, CODE_LENGTH, txn_pool(txn));
+    return letters_spell(&secret, CODE_LENGTH, txn_pool(txn));
 }
 
 void ticket_set_code(Txn *txn, Ticket *ticket, const char *code_or_null)
@@ -55,22 +46,9 @@ void ticket_set_code(Txn *txn, Ticket *ticket, const char *code_or_null)
     ticket->code_key = key_of(ticket->code);
 }
 
-char *ticket_read_code(const char *typed)
-{
-    GString *code = g_string_new(NULL);
-    for (const char *at = typed; *at; at++) {
-        char letter = g_ascii_toupper(*at);
-        if (letter != ' ' && letter != '-')
-            g_string_append_c(code, letter == 'O'                    ? '0'
-                                    : letter == 'I' || letter == 'L' ? '1'
-                                                                     : letter);
-    }
-    return g_string_free(code, FALSE);
-}
-
 const Ticket *ticket_find(Txn *txn, const char *typed)
 {
-    g_autofree char *code = ticket_read_code(typed);
+    g_autofree char *code = letters_read(typed);
     int64_t key = key_of(code);
     List alike = txn_list(
         txn, (Scan){.index = &tickets_by_code, .after = table_place_after(key - 1), .until = key});

@@ -24,12 +24,6 @@ List ticket_make_all(Txn *txn, const Order *order);
 /* Gives a ticket that is being edited the code of its `issue`, or one that a till has made. */
 void ticket_set_code(Txn *txn, Ticket *ticket, const char *code_or_null);
 
-/* Up to 32 letters of five bits each, which are not mistaken for one another. */
-const char *ticket_spell_code(const Key *secret, size_t length, Pool *pool);
-
-/* Such a code as it was meant, whatever its case, spaces and hyphens. The caller frees it. */
-char *ticket_read_code(const char *typed);
-
 /* For qsort() on a list of tickets. */
 int ticket_by_seat(const void *a, const void *b);
 

@@ -1,5 +1,6 @@
 #include "waitlist/dining.h"
 #include "waitlist/habit.h"
+#include "waitlist/kiosk_join.h"
 #include "waitlist/night.h"
 #include "waitlist/paging.h"
 #include "waitlist/party.h"
@@ -15,6 +16,8 @@ const Domain waitlist_domain = {
     .tables = (const Table *const[]){&settings_table, &dining_table, &party_table, &habit_table,
                                      &stand_table, NULL},
     .mutations = (const MutationType *const[]){&party_join,
+                                               &kiosk_join,
+                                               &kiosk_join_later,
                                                &party_edit,
                                                &party_place,
                                                &party_page,

@@ -38,7 +38,7 @@ const Table settings_table = {
     .noun = "waitlist",
     .shape = &row_shape,
     .only_id = row_id,
-    .pulled_by = ROLES_HOSTS,
+    .pulled_by = ROLES_HOSTS | ROLE_SET(ROLE_KIOSK),
     .changes = TABLE_CHANGES(settings_table, "waitlists"),
 };
 

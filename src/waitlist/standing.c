@@ -7,20 +7,10 @@
 #include "waitlist/party.h"
 #include "waitlist/settings.h"
 
-static const char *const problem_names[] = {"", "no_table_fits", "after_closing", NULL};
-
-#define ESTIMATE_FIELD(member)                                                                     \
-    {                                                                                              \
-        .name = "estimate_" #member, .kind = FIELD_INT,                                            \
-        .offset = offsetof(Standing, estimate.member)                                              \
-    }
+const char *const problem_names[] = {"", "no_table_fits", "after_closing", NULL};
 
 static const Field outline_fields[] = {
-    FIELD(Standing, position, INT),
-    ESTIMATE_FIELD(minutes),
-    ESTIMATE_FIELD(low),
-    ESTIMATE_FIELD(high),
-    FIELD(Standing, problem, ENUM, .names = problem_names),
+    STANDING_WAIT_FIELDS,
     FIELD(Standing, table, ID),
     FIELD(Standing, message_state, TEXT),
     FIELD(Standing, message_trouble, TEXT),

@@ -17,6 +17,17 @@ typedef struct {
     bool call_aloud;             /* it is paged, and no message has told it or is about to */
 } Standing;
 
+extern const char *const problem_names[];
+
+#define STANDING_ESTIMATE(member)                                                                  \
+    {                                                                                              \
+        .name = "estimate_" #member, .kind = FIELD_INT,                                            \
+        .offset = offsetof(Standing, estimate.member)                                              \
+    }
+#define STANDING_WAIT_FIELDS                                                                       \
+    FIELD(Standing, position, INT), STANDING_ESTIMATE(minutes), STANDING_ESTIMATE(low),            \
+        STANDING_ESTIMATE(high), FIELD(Standing, problem, ENUM, .names = problem_names)
+
 /* The first has no phone number, and is what mutations answer. */
 extern const Shape standing_outline_shape, standing_shape;
 extern const Action party_query, parties_query;

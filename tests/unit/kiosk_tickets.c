@@ -1,3 +1,4 @@
+#include "base/letters.h"
 #include "catalogue/catalogue.h"
 #include "door/scan.h"
 #include "files/plan_file.h"
@@ -410,7 +411,7 @@ static void add_orders(GPtrArray *secrets, GPtrArray *ids)
     for (size_t i = 0; i < orders.count; i++) {
         const Sale *sale = ticket_stored_sale(txn, orders.items[i]);
         const char *code = code_of_order(txn, sale->order.row.id);
-        g_autofree char *plain = ticket_read_code(code);
+        g_autofree char *plain = letters_read(code);
         g_ptr_array_add(ids, pool_text(rig.pool, id_text(sale->order.row.id).text));
         add_secret(secrets, id_text(sale->order.row.id).text);
         add_secret(secrets, code);
