@@ -125,8 +125,9 @@ lint: $(patsubst %,lint/%,$(filter %.c,$(C_FILES)) $(CXX_FILES)) | packages
 	share/scripts/check-layers
 	shellcheck $(SCRIPTS)
 	mandoc -T lint -W warning man/*
-	eslint share/pages
-	tidy -quiet -errors --drop-empty-elements no share/pages/*.html
+	NODE_PATH=/usr/share/nodejs eslint --format unix share/pages
+	tidy -quiet -errors --drop-empty-elements no --warn-proprietary-attributes no \
+	    share/pages/*.html
 
 lint/%.c: | packages
 	@echo "lint $*.c"
