@@ -215,8 +215,6 @@ static void the_stand_and_the_desk_show_codes_that_scan(void **state)
     window_tap(window, "Bidders", "040 555 0199");
     window_tap(window, "Link", "Scan this");
     window_tap(window, "Send", "on its way");
-    puts(window_text(door));
-    puts(window_text(window));
     assert_string_equal(scan(window_text(window)), link_in_text(diner, 0));
 }
 

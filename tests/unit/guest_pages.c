@@ -134,7 +134,7 @@ static void a_text_has_the_link_only_where_its_wording_asks(void **state G_GNUC_
     assert_accepted(rig_step(NULL, &party_page, rig_text(party, "id")));
     assert_null(strstr(next_text(), URL));
 
-    rig_call(&party_join, "{'name':'Bob','size':2,'pager':'7'}");
+    rig_call(&party_join, "{'name':'Bob','size':2,'pager':'7','phone':'" RIG_PHONE "'}");
     assert_true(g_str_has_suffix(next_text(), "to leave it."));
     rig_set("'text_joined':'Hei {name}'");
     rig_call(&party_join, "{'name':'Cy','size':2,'phone':'" RIG_PHONE "'}");
