@@ -27,6 +27,7 @@ void desk_card_draw(App *app, const Lot *lot, Canvas *canvas, Rect area, const c
 
 void desk_lot_open(App *app, Desk *desk, const Lot *lot);
 void desk_bidders_open(App *app, Desk *desk);
+void desk_code_open(App *app, Desk *desk, const Bidder *bidder);
 void desk_statement_open(App *app, const Bidder *bidder);
 
 /* Follows the lot, or with none whichever ends soonest. */

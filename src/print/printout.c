@@ -8,6 +8,7 @@
 #include "tickets/payment.h"
 #include "tickets/qr.h"
 
+#include <sodium.h>
 #include <string.h>
 
 static void free_slip(void *slip)
@@ -190,6 +191,18 @@ GPtrArray *printout_slip(Txn *txn, const KioskSlip *reserved)
     add_money(txn, slip, "To pay", reserved->total);
     add(slip, PRINTOUT_QR, slip_qr(txn, reserved));
     add_groups(slip, slip_letters(txn, reserved));
+    return slips;
+}
+
+GPtrArray *printout_link(Txn *txn, const LinkCard *card)
+{
+    Id id;
+    randombytes_buf(&id, sizeof id);
+    GPtrArray *slips = g_ptr_array_new_with_free_func(free_slip);
+    Printout *slip = begin(txn, slips, id, "a guest's link");
+    add(slip, PRINTOUT_HEADING, card->title);
+    add(slip, PRINTOUT_QR, card->link);
+    add(slip, PRINTOUT_CENTRE, card->words);
     return slips;
 }
 

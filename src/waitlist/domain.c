@@ -1,3 +1,4 @@
+#include "waitlist/diner.h"
 #include "waitlist/dining.h"
 #include "waitlist/habit.h"
 #include "waitlist/kiosk_join.h"
@@ -39,9 +40,14 @@ const Domain waitlist_domain = {
                                                &stand_check_in,
                                                &night_sweep,
                                                &party_subscribe,
+                                               &diner_join_list,
+                                               &diner_answer,
+                                               &diner_seen,
+                                               &diner_door_link,
                                                NULL},
     .queries = (const Action *const[]){&parties_query, &party_query, &dining_query, &settings_query,
-                                       &report_query, &report_csv_query, NULL},
+                                       &report_query, &report_csv_query, &diner_offer_query,
+                                       &diner_party_query, NULL},
     .deadlines = (const Deadline *const[]){&page_timers, &sweeps, NULL},
     .chores = stand_chores,
     .forget = night_forget,

@@ -1,8 +1,6 @@
 #include "waitlist/kiosk_join.h"
 
-#include "site/site.h"
 #include "site/terminal.h"
-#include "waitlist/hours.h"
 #include "waitlist/party.h"
 #include "waitlist/settings.h"
 
@@ -19,9 +17,7 @@ static bool has_list(Txn *txn)
 
 bool kiosk_join_is_open(Txn *txn)
 {
-    const WaitlistSettings *settings = settings_get(txn);
-    return has_list(txn) && settings->self_service != SELF_SERVICE_PAUSED &&
-           hours_closing(settings->hours, txn_made_at(txn), site_zone(txn));
+    return has_list(txn) && !party_why_closed(txn);
 }
 
 static const void *join(Txn *txn, const void *given)
