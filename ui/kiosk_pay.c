@@ -11,6 +11,7 @@ enum { CODE_SIZE = 24 };
 typedef struct {
     Id alias;
     char code[CODE_SIZE]; /* empty for a payment that was taken up */
+    bool is_refused;
 } Payer;
 
 typedef enum { PAY_WAKING, PAY_WAITING, PAY_DECLINED, PAY_UNKNOWN, PAY_FAILED, PAY_PAID } PayStage;
@@ -40,7 +41,7 @@ static PayStage stage_of(App *app, const Payer *self)
     const Order *order = txn_get(app->txn, &order_table, self->alias);
     if ((card && card->sold_at) || (order && order->state == ORDER_SOLD))
         return PAY_PAID;
-    if (card && !card_is_open(card))
+    if (card ? !card_is_open(card) : self->is_refused)
         return PAY_FAILED;
     if (!app_is_online(app) || (card && card->trouble))
         return PAY_UNKNOWN;
@@ -106,6 +107,12 @@ static void hear_step(App *app, void *self G_GNUC_UNUSED, const char *body G_GNU
         app_notice(app, STYLE_BAD, "%s", refusal->detail);
 }
 
+static void hear_start(App *app, void *self, const char *body, const Refusal *refusal)
+{
+    ((Payer *)self)->is_refused = refusal;
+    hear_step(app, self, body, refusal);
+}
+
 static void step(App *app, void *self, Press press)
 {
     kiosk_send(app, press.key == 'r' ? &kiosk_retry : &kiosk_cancel,
@@ -159,7 +166,7 @@ void kiosk_pay_open(App *app, Id alias, const char *code)
 {
     Payer *self = open_pay(app, alias);
     g_strlcpy(self->code, code ? code : "", sizeof self->code);
-    kiosk_send(app, &kiosk_pay, &(ById){alias}, hear_step, self);
+    kiosk_send(app, &kiosk_pay, &(ById){alias}, hear_start, self);
 }
 
 void kiosk_pay_take_up(App *app)

@@ -99,8 +99,7 @@ static const char *when_offline(App *app, void *self G_GNUC_UNUSED)
 
 static bool follow(App *app, void *state)
 {
-    Review *self = state;
-    self->is_paying = false;
+    const Review *self = state;
     if (self->hold && txn_now(app->txn) >= self->hold->order.expires_at)
         turn_back(app, &(Refusal){.detail = "The time ran out, so they are no longer kept."});
     return false;
@@ -117,7 +116,7 @@ static void close_review(App *app, void *state)
 
 #define REVIEW(name, ...)                                                                          \
     static const Binding name##_bindings[] = {                                                     \
-        KIOSK_BACK, {.keys = {PRESS_ENTER}, __VA_ARGS__}, {.keys = {0}}};                          \
+        KIOSK_BACK, {.keys = {KIOSK_YES}, __VA_ARGS__}, {.keys = {0}}};                          \
     static const Screen name = {.is_bare = true,                                                   \
                                 .bindings = name##_bindings,                                       \
                                 .draw = draw,                                                      \

@@ -50,7 +50,7 @@ void kiosk_tell(App *app, KioskWord word)
         .pool = pool,
         .word = word,
         .bindings = {KIOSK_BACK,
-                     {.keys = {PRESS_ENTER}, .tile = pool_text(pool, word.button), .run = go_on}},
+                     {.keys = {KIOSK_YES}, .tile = pool_text(pool, word.button), .run = go_on}},
         .screen = {.is_bare = true,
                    .bindings = word.go_on ? self->bindings : last_bindings,
                    .draw = draw,

@@ -43,7 +43,7 @@ static void draw_foot(App *app, Canvas *canvas, Rect row)
         bool is_main = binding->keys[0] == PRESS_ENTER;
         Rect area = tile_part(row, is_main ? places - 1 : index++, places);
         const char *why = binding->unavailable ? binding->unavailable(app, top.self) : NULL;
-        Style style = why ? STYLE_DIM : is_main ? STYLE_BADGE_GOOD : STYLE_KEY;
+        Style style = why ? STYLE_DIM : is_main || binding->keys[0] == KIOSK_YES ? STYLE_BADGE_GOOD : STYLE_KEY;
         if (!why || *why)
             tile_draw(app, canvas, area, style, binding->tile, binding->keys[0]);
     }

@@ -7,6 +7,10 @@
 
 enum { KIOSK_MIN_WIDTH = 56, KIOSK_LIST_ROWS = 9 };
 
+/* The key of a step that cannot be taken back. Its button is not where Next was, so neither a
+ * double tap nor a scanner's second line end takes it. */
+#define KIOSK_YES 'y'
+
 /* A binding's `unavailable` returns this to have no button either. */
 #define KIOSK_HIDDEN ""
 

@@ -31,10 +31,11 @@ static Window *open_kiosk(Venue *venue, Till kiosk, int width, int height)
     return window;
 }
 
+/* A key that ends its line has no space after it. */
 static void tap_keys(Window *window, const char *keys)
 {
     for (; *keys; keys++)
-        window_click(window, (char[]){' ', *keys, ' ', '\0'}, 1);
+        window_click(window, strchr("+369", *keys) ? (char[]){' ', ' ', *keys, '\0'} : (char[]){' ', *keys, ' ', '\0'}, 1);
 }
 
 static void add_list_and_lot(Venue *venue)
