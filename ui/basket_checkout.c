@@ -42,7 +42,7 @@ static void fail(App *app, const char *why)
                  APP_TEXT(app, "%s%s", why,
                           basket->checkout.share_count ? " Give back whatever was paid." : ""),
                  NULL, NULL);
-    if (basket->is_resumed)
+    if (basket->is_resumed || basket->slip)
         basket_forget(basket);
 }
 
@@ -180,7 +180,6 @@ void basket_take_slip(App *app, const KioskSlip *slip, const char *text)
     }
     basket_choice_copy(&basket->granted, choice);
     g_array_set_size(basket->guess, 0);
-    basket->is_resumed = true;
     basket->slip = pool_text(basket->texts, text);
     pay_open(app, 'c');
 }

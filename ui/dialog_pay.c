@@ -102,7 +102,7 @@ static void back(App *app, void *state, Press press)
     Pay *self = state;
     if (!self->checkout.share_count) {
         app_close(app, self, press);
-        if (app->basket->is_resumed)
+        if (app->basket->is_resumed || app->basket->slip)
             basket_forget(app->basket);
         return;
     }

@@ -3,6 +3,7 @@
 #include "cards/card.h"
 #include "kiosk/code.h"
 #include "kiosk/envelope.h"
+#include "room/room.h"
 #include "tickets/stock.h"
 #include "tickets/till.h"
 
@@ -20,9 +21,17 @@ static const Field latest_fields[] = {ROW_ID, FIELD(LatestHold, order_id, ID)};
 static const Shape latest_shape = SHAPE(LatestHold, latest_fields);
 const Table kiosk_hold_table = {.name = "kiosk_holds", .noun = "hold", .shape = &latest_shape};
 
+/* Tills are staff's, but a kiosk must not let the public in before a show's sale time. */
+static bool is_early(Txn *txn, const Show *show)
+{
+    const Room *room = txn_get(txn, &room_table, show->row.id);
+    return room && !room->closed && room->opens_at > txn_now(txn);
+}
+
 bool kiosk_sells(Txn *txn, const Show *show)
 {
-    return !show->cancelled_at && show->starts_at > txn_now(txn) - STOCK_SOLD_AFTER_START;
+    return !show->cancelled_at && !is_early(txn, show) &&
+           show->starts_at > txn_now(txn) - STOCK_SOLD_AFTER_START;
 }
 
 bool kiosk_check_wish(Txn *txn, const Wish *wish, House *house)
@@ -34,6 +43,8 @@ bool kiosk_check_wish(Txn *txn, const Wish *wish, House *house)
                           "A kiosk sells up to %d tickets at a time. For more, please ask at the "
                           "box office.",
                           KIOSK_MAX_PLACES);
+    if (is_early(txn, house->show))
+        return txn_refuse(txn, &reason_not_on_sale, "This show is not on sale yet.");
     return kiosk_sells(txn, house->show) ||
            txn_refuse(txn, &reason_invalid, "The show has begun. Please ask at the box office.");
 }

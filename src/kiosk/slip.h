@@ -18,7 +18,8 @@ typedef struct {
     int64_t source; /* for general admission, the hint of the allotment that it comes out of */
     List types;     /* texts, one for each place */
     Money total;
-    Time pay_by; /* 0 in one that was read from its text */
+    Time pay_by;         /* 0 in one that was read from its text */
+    const char *letters; /* slip_letters(), only in the kiosk's own answer */
 } KioskSlip;
 
 typedef struct {

@@ -88,6 +88,7 @@ static const void *issue(Txn *txn, const void *args)
     KioskSlip *slip = pool_copy(txn_pool(txn), args, sizeof *slip);
     slip->kiosk = txn_actor(txn)->id;
     slip->id = slip_id(slip);
+    slip->letters = NULL;
     House house;
     const Terminal *till = txn_need(txn, &terminal_table, slip->till);
     if (!till || !seatmap_need(txn, slip->show, &house))
@@ -95,6 +96,14 @@ static const void *issue(Txn *txn, const void *args)
     if (!role_in(till->role, ROLES_SELLERS))
         return txn_refuse(txn, &reason_invalid, "%s cannot sell tickets.", till->name);
     slip_hand_over(txn, house.map, slip);
+    return slip;
+}
+
+static const void *predict(Txn *txn, const void *args)
+{
+    KioskSlip *slip = (KioskSlip *)issue(txn, args);
+    if (slip)
+        slip->letters = slip_letters(txn, slip);
     return slip;
 }
 
@@ -118,6 +127,7 @@ static const Field slip_fields[] = {
     FIELD(KioskSlip, types, LIST, .max = KIOSK_MAX_PLACES),
     FIELD(KioskSlip, total, INT, .max = 4 * MONEY_MAX_PRICE * KIOSK_MAX_PLACES),
     FIELD(KioskSlip, pay_by, TIME),
+    FIELD(KioskSlip, letters, TEXT, .max = 200),
 };
 const Shape kiosk_slip_shape = SHAPE(KioskSlip, slip_fields);
 
@@ -129,5 +139,6 @@ const MutationType slip_issue = {
                .run = issue},
     .offline = CLASS_FACT,
     .creates = true,
+    .predict = predict,
     .describe = describe,
 };

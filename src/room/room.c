@@ -22,7 +22,7 @@ const Table room_table = {
     .name = "rooms",
     .noun = "waiting room",
     .shape = &room_shape,
-    .pulled_by = ROLES_MANAGERS,
+    .pulled_by = ROLES_MANAGERS | ROLE_SET(ROLE_KIOSK),
     .changes = TABLE_CHANGES(room_table, "rooms"),
 };
 

@@ -40,11 +40,17 @@ const Command enrol_command = {
     .run = enrol,
 };
 
+/* The rest are the terminal's own to make: a fact must not be typed in. */
+static bool may_be_typed(const MutationType *type)
+{
+    return type->action.method || (type->prepare && type->offline == CLASS_ONLINE);
+}
+
 static bool no_such_mutation(const char *name, Role role, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
     for (const MutationType *const *type = registry_mutations(); *type; type++)
-        if ((*type)->action.method && role_in(role, (*type)->action.roles))
+        if (may_be_typed(*type) && role_in(role, (*type)->action.roles))
             g_string_append_printf(names, " %s", (*type)->action.name);
     return error_set(error, ERROR_USAGE, "there is no mutation \"%s\"; this terminal has:%s", name,
                      names->str);
@@ -55,9 +61,8 @@ static bool run_mutation(const char *folder, char **operands, GError **error)
     g_autoptr(Identity) identity = identity_load(folder, error);
     if (!identity)
         return false;
-    /* Those without a route are the terminal's own to make: a fact must not be typed in. */
     const MutationType *type = registry_mutation(operands[0]);
-    if (!type || !type->action.method)
+    if (!type || !may_be_typed(type))
         return no_such_mutation(operands[0], identity->actor.role, error);
     g_autoptr(json_t) members = json_parse(operands[1], strlen(operands[1]), error);
     if (!members || !pins_add_new(type, members, error))

@@ -1,4 +1,6 @@
 /* `usher print` and `usher printer`, against a fake printer. */
+#include "print/printout.h"
+#include "print/spooler.h"
 #include "tests/support/fake_printer.h"
 #include "tests/support/scene.h"
 
@@ -160,9 +162,41 @@ static void a_test_print_reaches_a_mute_printer_and_admits_nobody(void **state)
                    409, "not_a_ticket", "test print");
 }
 
+static SpoolerState send_once(Spooler *spooler, const char *lines, Pool *pool)
+{
+    g_autoptr(GString) text = g_string_new(lines);
+    Printout slip = {.lines = text};
+    GPtrArray *slips = g_ptr_array_new();
+    g_ptr_array_add(slips, &slip);
+    spooler_send(spooler, slips);
+    VENUE_WAIT(!spooler_state(spooler, pool).is_busy);
+    return spooler_state(spooler, pool);
+}
+
+static void what_a_kiosk_could_not_print_is_not_kept_for_the_next_guest(void **state)
+{
+    Venue *venue = *state;
+    g_autoptr(FakePrinter) printer = fake_printer_new();
+    g_autoptr(Pool) pool = pool_new();
+    Counter counter = {.till = venue_enrol(venue, "Foyer", "kiosk", 0)};
+    assert_exit(PRINTER(counter, "set", fake_printer_address(printer)), 0, "");
+    Spooler *spooler = spooler_start(counter.till.folder);
+    fake_printer_set(printer, FAKE_NO_PAPER);
+    SpoolerState failed = send_once(spooler, "CFirst\n", pool);
+    fake_printer_set(printer, FAKE_READY);
+    SpoolerState sent = send_once(spooler, "CSecond\n", pool);
+    spooler_stop(spooler);
+    assert_true(failed.needs_clerk && !failed.printed && !failed.waiting);
+    assert_true(!sent.needs_clerk && sent.printed == 1);
+    Printed printed = fake_printer_read(printer, venue);
+    assert_contains(printed.text, "Second");
+    assert_null(strstr(printed.text, "First"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        SCENE(what_a_kiosk_could_not_print_is_not_kept_for_the_next_guest),
         SCENE(tickets_print_once_over_tcp_and_their_codes_admit),
         SCENE(an_image_of_the_code_on_narrow_paper_admits),
         SCENE(a_serial_device_gets_the_bytes_unchanged),

@@ -7,6 +7,7 @@ typedef struct {
     Relay *relay;
     Window *window;
     const char *list, *show;
+    Till till;
 } Office;
 
 static const char *prices(Venue *venue, int fee)
@@ -31,7 +32,7 @@ static int set_up(void **state)
                      .body = "row,start,end,category\nA,1,20,Stalls\nB,1,20,Stalls\nC,1,20,Stalls\n"
                              "D,1,20,Stalls\nE,1,20,Stalls\nF,1,20,Stalls\nG,1,2,Box\n");
     office->show = venue_show(venue, scene_json(venue, "'hall':'%s'", venue_string(hall, "id")));
-    Till till = venue_enrol(venue, "Till", "box-office", relay_port(office->relay));
+    Till till = office->till = venue_enrol(venue, "Till", "box-office", relay_port(office->relay));
     office->window = window_open(venue, 80, 24, "", venue_text(venue, "--data %s", till.folder));
     window_expect(office->window, "ONLINE");
     window_press(office->window, "Enter", "24 on this till");
@@ -127,6 +128,51 @@ static void a_reservation_stays_when_the_clerk_goes_on(void **state)
                      30 * 60 * 1000);
 }
 
+static void a_kiosks_slip_is_paid_offline_and_its_order_found_by_code(void **state)
+{
+    Office *office = *state;
+    Venue *venue = office->venue;
+    Window *window = office->window;
+    Till kiosk = venue_enrol(venue, "Foyer", "kiosk", relay_port(office->relay)),
+         manager = venue_enrol(venue, "Office", "manager", 0);
+    assert_exit(VENUE_USHER(venue, manager, "terminal", "till", "Foyer", "--till", "Till"), 0, "");
+    VENUE_EXPECT(
+        venue, 201, .path = venue_text(venue, "/shows/%s/allotments", office->show),
+        .body = scene_json(venue, "{'terminal':'%s','seats':[120,59],'standing':1}", kiosk.id));
+    window_press(window, "Escape k", "From a kiosk");
+    scene_sync(venue, office->till);
+    scene_sync(venue, kiosk);
+    relay_set(office->relay, RELAY_REFUSE);
+    window_expect(window, "OFFLINE");
+    const char *wish =
+        scene_json(venue, "{'show':'%s','seats':[120,59],'standing':1,'types':['adult','child']}",
+                   office->show);
+    const char *letters = venue_string(
+        assert_exit(VENUE_USHER(venue, kiosk, "do", "slip.reserve", wish), 0, ""), "letters");
+    window_press(window, "B B Enter", "not a slip for this till");
+    window_press(window, "BSpace BSpace", "From a kiosk");
+    window_type(window, letters);
+    window_press(window, "Enter", "45.50 EUR");
+    window_expect(window, "kiosk slip");
+    window_press(window, "5 0 Enter", "Change due 4.50 EUR");
+    window_press(window, "Enter k", "From a kiosk");
+    window_type(window, letters);
+    window_press(window, "Enter", "paid already");
+    relay_set(office->relay, RELAY_PASS);
+    VENUE_WAIT(paid(office, "tender = 'cash'") == 4550);
+
+    json_t *orders =
+        VENUE_EXPECT(venue, 200, .path = venue_text(venue, "/orders?show=%s", office->show));
+    const char *order = venue_string(json_array_get(json_object_get(orders, "items"), 0), "id");
+    const char *code = venue_string(
+        VENUE_EXPECT(venue, 200, .path = venue_text(venue, "/orders/%s/code", order)), "code");
+    window_press(window, "Escape", "Shows");
+    window_expect_gone(window, "From a kiosk");
+    window_press(window, "k", "From a kiosk");
+    window_type(window, code);
+    window_press(window, "Enter", venue_text(venue, "Kiosk code %s", code));
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -136,6 +182,7 @@ int main(void)
         TEST(offline_taps_sell_standing_places_on_the_card_machine),
         TEST(a_total_that_changes_during_payment_must_be_seen_first),
         TEST(a_reservation_stays_when_the_clerk_goes_on),
+        TEST(a_kiosks_slip_is_paid_offline_and_its_order_found_by_code),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 #include "door/scan.h"
 #include "files/plan_file.h"
 #include "print/printout.h"
+#include "room/room.h"
 #include "site/terminal.h"
 #include "sync/queue.h"
 #include "sync/registry.h"
@@ -113,6 +114,18 @@ static void a_kiosk_has_one_hold_at_a_time_and_no_favours(void **state G_GNUC_UN
     assert_says(hold("'quantity':1"), "detail", "has begun");
 }
 
+static void a_kiosk_waits_for_a_shows_sale_time(void **state G_GNUC_UNUSED)
+{
+    char opens[TIME_TEXT_SIZE];
+    clock_format(rig.now + HOURS(1), opens);
+    assert_accepted(
+        rig_call(&room_set, "{'id':'%s','opens_at':'%s','admit_per_second':1}", show, opens));
+    assert_refused(hold("'quantity':1"), "not_on_sale");
+    assert_refused(rig_do(kiosk, &slip_reserve, "{'show':'%s','quantity':1}", show), "not_on_sale");
+    rig.now += HOURS(1);
+    assert_accepted(hold("'quantity':1"));
+}
+
 static void free_tickets_need_no_card_and_others_do(void **state G_GNUC_UNUSED)
 {
     assert_refused(on_hold(&kiosk_pay, hold("'quantity':1")), "no_cards");
@@ -211,6 +224,20 @@ a_collection_that_crosses_another_or_a_refund_reaches_the_inbox(void **state G_G
     assert_says(rig_inbox(), "items", "had been refunded");
     assert_int_equal(rig_status(kiosk).inbox, 0);
     assert_refused(scan(ticket_of(stale, 0)->qr), "refunded");
+}
+
+static void a_void_that_a_collection_crossed_reaches_the_inbox(void **state G_GNUC_UNUSED)
+{
+    RigTill *seller = rig_till_with(show, "'seats':[5]", NULL);
+    Answer sale = synced(seller, rig_till_sell(seller, show, "'seats':[5]"));
+    rig_cut(seller);
+    assert_accepted(rig_do(seller, &order_void, "{'order':'%s'}", rig_text(sale, "id")));
+    rig.now += MINUTES(1);
+    rig_sync(kiosk);
+    collect(kiosk, code_of(sale));
+    rig_sync(kiosk);
+    rig_sync(seller);
+    assert_says(rig_inbox(), "items", "were then collected");
 }
 
 static void nobody_collects_without_the_code(void **state G_GNUC_UNUSED)
@@ -537,11 +564,13 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         KIOSK_TEST(a_kiosk_has_one_hold_at_a_time_and_no_favours),
+        KIOSK_TEST(a_kiosk_waits_for_a_shows_sale_time),
         KIOSK_TEST(free_tickets_need_no_card_and_others_do),
         KIOSK_TEST(an_offline_kiosk_hands_over_an_order_once),
         KIOSK_TEST(a_till_knows_the_code_of_an_order_offline),
         KIOSK_TEST(a_code_follows_what_becomes_of_its_order),
         KIOSK_TEST(a_collection_that_crosses_another_or_a_refund_reaches_the_inbox),
+        KIOSK_TEST(a_void_that_a_collection_crossed_reaches_the_inbox),
         KIOSK_TEST(nobody_collects_without_the_code),
         KIOSK_TEST(the_door_takes_nothing_that_a_kiosk_signed),
         KIOSK_TEST(a_slip_is_sold_once_whoever_syncs_first),
