@@ -75,25 +75,30 @@ static void separate(GString *list)
         g_string_append_c(list, ',');
 }
 
-/* `seen` is what stands for the row, or NULL. */
-static void write_as(Writing *writing, const Table *table, const Row *row, const void *seen)
+static void pass_row(Writing *writing, const Row *row)
 {
-    if (table->visible && !table->visible(row, writing->actor)) {
-        separate(writing->drops);
-        json_write_text(writing->drops, id_text(row->id).text);
-    } else if (seen) {
-        separate(writing->out);
-        json_write(writing->out, table->shape, seen, writing->actor->role);
-    }
     writing->cursor.after = (Place){row->version, row->id};
     writing->room = writing->out->len > PAGE_BYTES ? 0 : writing->room - 1;
+}
+
+static void write_or_drop(Writing *writing, const Table *table, const Row *row)
+{
+    if (!table->visible || table->visible(row, writing->actor)) {
+        separate(writing->out);
+        json_write(writing->out, table->shape, row, writing->actor->role);
+    } else {
+        separate(writing->drops);
+        json_write_text(writing->drops, id_text(row->id).text);
+    }
 }
 
 static void write_row(const Table *table, const void *row, void *context)
 {
     Writing *writing = context;
-    if (writing->room)
-        write_as(writing, table, row, row);
+    if (!writing->room)
+        return;
+    write_or_drop(writing, table, row);
+    pass_row(writing, row);
 }
 
 static void write_rows(Txn *txn, Writing *writing, const Table *table)
@@ -105,8 +110,12 @@ static void write_rows(Txn *txn, Writing *writing, const Table *table)
         return;
     }
     List rows = txn_list(txn, changes);
-    for (size_t i = 0; i < rows.count && writing->room; i++)
-        write_as(writing, table, rows.items[i], sight_of(txn, table, rows.items[i]));
+    for (size_t i = 0; i < rows.count && writing->room; i++) {
+        const Row *seen = sight_of(txn, table, rows.items[i]);
+        if (seen)
+            write_or_drop(writing, table, seen);
+        pass_row(writing, rows.items[i]);
+    }
 }
 
 static void write_table(Txn *txn, Writing *writing, const Table *table)

@@ -51,6 +51,8 @@ static void each_role_does_its_own_work_only(void **state)
                  {"auction", false, false}, {"door", false, false},      {"kiosk", false, false}};
     Venue *venue = *state;
     const char *show = venue_show(venue, "\"capacity\":100");
+    json_t *first = venue_expect(venue, 201, scene_sale(venue, show, "'quantity':1"));
+    const char *code = venue_string(json_array_get(json_object_get(first, "tickets"), 0), "code");
     for (size_t i = 0; i < G_N_ELEMENTS(roles); i++) {
         Request sale = scene_sale(venue, show, "'quantity':1");
         sale.token = new_token(venue, roles[i].role);
@@ -64,11 +66,11 @@ static void each_role_does_its_own_work_only(void **state)
         assert_exit(scene_sell(venue, till, show, "'quantity':1"), roles[i].sells ? 0 : 1, "");
         Reply pull = VENUE_CALL(venue, .path = "/pull", .body = "{}",
                                 .token = scene_terminal_token(venue, till));
-        assert_int_equal(strstr(pull.text, "\"code\"") != NULL,
+        assert_int_equal(strstr(pull.text, code) != NULL,
                          roles[i].sells || g_str_equal(roles[i].role, "door"));
-        assert_int_equal(strstr(pull.text, "\"orders\"") != NULL, roles[i].sells);
+        assert_int_equal(strstr(pull.text, "\"cash\"") != NULL, roles[i].sells);
     }
-    assert_int_equal(scene_count(venue, show, "sold"), 4);
+    assert_int_equal(scene_count(venue, show, "sold"), 5);
 }
 
 static void a_push_is_held_to_the_terminals_role(void **state)
