@@ -45,8 +45,8 @@ const Bidder *bidder_register(Txn *txn, const Bidder *given)
 
 static void withdraw_token(Txn *txn, const Bidder *bidder)
 {
-    if (token_withdraw(txn, bidder->token))
-        subscription_end(txn, bidder->row.id, NULL);
+    token_withdraw(txn, bidder->token);
+    subscription_end(txn, bidder->row.id, NULL);
 }
 
 static const void *give_token(Txn *txn, const Bidder *old)

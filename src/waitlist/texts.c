@@ -108,9 +108,12 @@ static const char *compose(Txn *txn, const Party *party, TextKind kind)
 /* A number that a guest typed stays unvouched until a host changes it. */
 static bool is_unvouched(Txn *txn, const Party *party, TextKind kind)
 {
+    if (kind == TEXT_JOINED)
+        return role_in(txn_actor(txn)->role, ROLES_GUESTS);
     const Message *last = outbox_get(txn, party->message);
-    return kind == TEXT_JOINED ? role_in(txn_actor(txn)->role, ROLES_GUESTS)
-                               : last && last->unvouched;
+    while (last && !last->unvouched)
+        last = outbox_get(txn, last->also);
+    return last;
 }
 
 void texts_send(Txn *txn, Party *party, TextKind kind)

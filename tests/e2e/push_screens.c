@@ -39,11 +39,11 @@ static void an_outbid_bidder_is_shown_a_notification_that_leads_to_their_page(vo
     json_t *aino = VENUE_EXPECT(venue, 201, .path = "/bidders", .body = "{\"name\":\"Aino\"}");
     const char *lot = rostrum_lot(venue, clock_now() + HOURS(1), "");
     const char *origin = venue_text(venue, "https://127.0.0.1:%d", venue->port);
-    const char *link = venue_text(venue, "%s/robots.txt#%s", origin, venue_string(aino, "token"));
+    const char *link = venue_text(venue, "%s/bid#%s", origin, venue_string(aino, "token"));
     stand_in_for_subscriptions(venue, push);
     browser_go(venue, link);
-    browser_ask("import('/push.js').then(m => m.offerPush(document.body, location.hash.slice(1)))");
     browser_tap("Notify me", "Notifications are on");
+    browser_look("push-on");
 
     venue_expect(venue, 201, rostrum_bid(venue, lot, venue_string(aino, "id"), 100));
     venue_expect(venue, 201, rostrum_bid(venue, lot, rostrum_bidder(venue, ""), 200));
@@ -54,7 +54,6 @@ static void an_outbid_bidder_is_shown_a_notification_that_leads_to_their_page(vo
     assert_contains(shown, link);
 
     browser_go(venue, link);
-    browser_ask("import('/push.js').then(m => m.offerPush(document.body, location.hash.slice(1)))");
     browser_tap("Turn notifications off", "Notify me");
     assert_int_equal(scene_stored(venue, "SELECT count(forget_at) FROM subscribers"), 0);
     browser_leave();

@@ -3,6 +3,7 @@
 #include "server/trip.h"
 #include "tests/support/fake_push.h"
 #include "tests/support/rig_waitlist.h"
+#include "waitlist/diner.h"
 
 #define FCM "https://fcm.googleapis.com/fcm/send/"
 #define TOO_MANY "Held back: too many texts to this number"
@@ -24,8 +25,12 @@ static int open_rig(void **state)
 #define LETTER_TEST(test) cmocka_unit_test_setup_teardown(test, open_rig, rig_teardown)
 
 /* Takes the queued message as far as the courier would before it calls. */
-static const char *vet(const Message *due)
+static const char *vet_queued(void)
 {
+    List queued = rig_outbox_queued();
+    if (!queued.count)
+        return "no way";
+    const Message *due = queued.items[0];
     rig_begin(ACTOR_OWNER);
     Trip trip = trip_plan(rig.server, due, &(Provider){.country = "FI"}, &caps, SECONDS(10));
     rig_end(rig.server);
@@ -50,8 +55,7 @@ static const char *write_letter(const char *topic, const char *contact, bool unv
                                     .body = "Hello",
                                     .stale_at = rig.now + HOURS(1),
                                     .unvouched = unvouched});
-    List queued = rig_outbox_queued();
-    return queued.count ? vet(queued.items[0]) : "no way";
+    return vet_queued();
 }
 
 #define assert_letter(topic, contact, unvouched, fate)                                             \
@@ -102,6 +106,27 @@ static Actor guest(Role role, const char *id)
     Actor actor = {.role = role};
     assert_true(id_parse(id, &actor.id));
     return actor;
+}
+
+static void
+a_number_from_a_public_join_is_unvouched_until_a_host_changes_it(void **state G_GNUC_UNUSED)
+{
+    static const char foreign[] = "Held back: a foreign number that the guest typed";
+    assert_accepted(rig_call(&site_change, "{'public_joins':'on'}"));
+    const char *table = rig_taken_table("1", 2);
+    const char *party = rig_text(rig_call_as(ACTOR_ANYONE, &diner_join_list,
+                                             "{'name':'Ann','size':2,'phone':'+46701234567'}"),
+                                 "id");
+    assert_string_equal(vet_queued(), foreign);
+    assert_accepted(rig_turn(NULL, &dining_free, table));
+    assert_string_equal(vet_queued(), foreign);
+    assert_party(party, "call_aloud", "true");
+    assert_accepted(rig_call_as(guest(ROLE_DINER, party), &diner_seen, "{}"));
+    assert_accepted(rig_step(NULL, &party_page_again, party));
+    assert_string_equal(vet_queued(), foreign);
+    assert_accepted(rig_call(&party_edit, "{'party':'%s','phone':'+46 70 123 45 67'}", party));
+    assert_accepted(rig_step(NULL, &party_page_again, party));
+    assert_string_equal(vet_queued(), "goes");
 }
 
 static Answer subscribe(Actor actor, const char *endpoint)
@@ -205,6 +230,7 @@ int main(void)
         LETTER_TEST(a_stranger_soon_uses_up_an_allowance_but_only_that_one),
         LETTER_TEST(strangers_share_a_budget_and_reach_no_costly_number),
         LETTER_TEST(a_mailbox_is_counted_however_it_is_spelt),
+        LETTER_TEST(a_number_from_a_public_join_is_unvouched_until_a_host_changes_it),
         LETTER_TEST(only_a_known_service_can_be_subscribed_to),
         LETTER_TEST(the_newest_subscriptions_last_as_long_as_their_party),
         LETTER_TEST(a_bidders_subscription_ends_with_its_token_or_in_time),
