@@ -2,6 +2,8 @@
 #pragma once
 
 #include "kiosk/slip.h"
+#include "site/guest.h"
+#include "tickets/ticket.h"
 
 typedef enum {
     PRINTOUT_NAME = 'N', /* what to call the slip on a screen; not printed */
@@ -23,4 +25,5 @@ typedef struct {
  * and a receipt. `took_cash` says that it has just been paid, so the drawer may open. */
 GPtrArray *printout_sale(Txn *txn, const Sale *sale, bool took_cash);
 GPtrArray *printout_slip(Txn *txn, const KioskSlip *reserved);
+GPtrArray *printout_link(Txn *txn, const LinkCard *card);
 GPtrArray *printout_test(Txn *txn, Id id);
