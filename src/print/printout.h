@@ -3,6 +3,7 @@
 
 #include "kiosk/slip.h"
 #include "site/guest.h"
+#include "tickets/ticket.h"
 
 typedef enum {
     PRINTOUT_NAME = 'N', /* what to call the slip on a screen; not printed */
