@@ -1,4 +1,5 @@
 /* An order as the holder of its link sees it. That may be a friend, so it has no contact. */
+#include "kiosk/code.h"
 #include "shop/shop.h"
 
 #include <qrencode.h>
@@ -113,6 +114,8 @@ static const void *get(Txn *txn, const void *args G_GNUC_UNUSED)
         .expires_at = order->expires_at,
         .payment = PAYMENT_PAID,
         .tickets = ticket_stored_sale(txn, order)->tickets};
+    if (order->state == ORDER_SOLD)
+        mine->collection_code = code_of_order(txn, order->row.id);
     if (!order->sold_at)
         add_payment(txn, mine);
     for (size_t i = 0; i < mine->tickets.count; i++)

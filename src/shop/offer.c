@@ -8,11 +8,9 @@
 static const Field billing_fields[] = {
     FIELD(Billing, title, TEXT),       FIELD(Billing, cinema_name, TEXT),
     FIELD(Billing, screen, TEXT),      FIELD(Billing, starts_at, TIME),
-    FIELD(Billing, local_time, TEXT),  FIELD(Billing, timezone, TEXT),
-    FIELD(Billing, cancelled, BOOL),   FIELD(Billing, currency, TEXT),
-    FIELD(Billing, decimals, INT),     FIELD(Billing, takes_cards, BOOL),
+    FIELD(Billing, timezone, TEXT),    FIELD(Billing, cancelled, BOOL),
+    FIELD(Billing, currency, TEXT),    FIELD(Billing, takes_cards, BOOL),
     FIELD(Billing, sends_texts, BOOL), FIELD(Billing, sends_mail, BOOL),
-    FIELD(Billing, now, TIME),
 };
 const Shape billing_shape = SHAPE(Billing, billing_fields);
 
@@ -26,16 +24,12 @@ Billing shop_billing(Txn *txn, const Show *show)
         .cinema_name = site ? site->name : NULL,
         .screen = hall ? hall->name : NULL,
         .starts_at = show->starts_at,
-        .local_time =
-            pool_adopt(txn_pool(txn), clock_local(show->starts_at, site_zone(txn), "%F %R")),
         .timezone = site_zone(txn),
         .cancelled = show->cancelled_at != 0,
         .currency = site_currency(txn),
-        .decimals = money_decimals(site_currency(txn)),
         .takes_cards = shop_takes_cards(txn),
         .sends_texts = channels & CHANNEL_SET(CHANNEL_SMS),
         .sends_mail = channels & CHANNEL_SET(CHANNEL_MAIL),
-        .now = txn_now(txn),
     };
 }
 
@@ -44,7 +38,7 @@ typedef struct {
     Id id, hall;
     Time opens_at;
     int64_t ticket_limit, hold_seconds, standing;
-    bool sold_out;
+    bool sold_out, priced_by_category;
     List prices;
 } Offer;
 
@@ -60,6 +54,7 @@ static const Field offer_fields[] = {
     FIELD(Offer, ticket_limit, INT),
     FIELD(Offer, hold_seconds, INT),
     FIELD(Offer, sold_out, BOOL),
+    FIELD(Offer, priced_by_category, BOOL),
     FIELD(Offer, prices, LIST, .shape = &price_shape),
 };
 static const Shape offer_shape = SHAPE(Offer, offer_fields, .base = &billing_shape);
@@ -81,6 +76,8 @@ static const void *get(Txn *txn, const void *args)
                      .hold_seconds = show->hold_seconds,
                      .sold_out = show->sold >= show->capacity,
                      .prices = price_menu(txn, show)};
+    for (size_t i = 0; i < offer->prices.count; i++)
+        offer->priced_by_category |= ((const Charge *)offer->prices.items[i])->category != NULL;
     return offer;
 }
 

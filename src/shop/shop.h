@@ -34,9 +34,8 @@ const Card *shop_checkout(Txn *txn, Id order, size_t *count);
 
 /* What a guest is told of a show. */
 typedef struct {
-    const char *title, *cinema_name, *screen, *local_time, *timezone, *currency;
-    Time starts_at, now;
-    int64_t decimals; /* of the currency */
+    const char *title, *cinema_name, *screen, *timezone, *currency;
+    Time starts_at;
     bool cancelled, takes_cards;
     bool sends_texts, sends_mail; /* with the link to the tickets */
 } Billing;
