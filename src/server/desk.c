@@ -1,8 +1,12 @@
 #include "server/desk.h"
 
+#include "server/lobby.h"
+#include "server/maps.h"
 #include "server/pages.h"
 
 const Desk *const desk_list[] = {
+    &lobby_desk,
+    &maps_desk,
     &pages_desk,
     NULL,
 };
