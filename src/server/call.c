@@ -30,6 +30,20 @@ void call_free(Call *call)
     pool_free(call->pool);
 }
 
+/* Asks the kernel once for many ids. */
+static void draw_random(void *bytes, size_t size)
+{
+    static _Thread_local uint8_t stock[1024];
+    static _Thread_local size_t left;
+    g_assert(size <= sizeof stock);
+    if (left < size) {
+        randombytes_buf(stock, sizeof stock);
+        left = sizeof stock;
+    }
+    left -= size;
+    memcpy(bytes, stock + left, size);
+}
+
 void call_refuse_as_too_many(Call *call, Time wait, const char *what)
 {
     call->retry_after = wait;
@@ -59,7 +73,7 @@ static Mutation *add_mutation(Call *call, const MutationType *type, const void *
         .name = type->action.name,
         .type = type,
         .args = args,
-        .id = id_new(randombytes_buf, clock_now()),
+        .id = id_new(draw_random, clock_now()),
         .pool = call->pool,
     };
     g_ptr_array_add(call->mutations, mutation);
@@ -120,7 +134,7 @@ size_t call_max_bytes(const Route *route)
 {
     if (route->kind == ROUTE_PUSH)
         return PUSH_MAX_BYTES;
-    if (route->kind == ROUTE_DESK && g_strcmp0(route->action->method, "POST") == 0)
+    if (route->kind == ROUTE_DESK && g_str_equal(route->action->method, "POST"))
         return CALL_QUICK_BYTES;
     if (route->action->is_public && !route->mutation)
         return 0;
