@@ -259,12 +259,13 @@ void browser_type(const char *label, const char *text)
     await(field, label, "value", *text ? text : backspace);
 }
 
-static void save_screenshot(const char *folder, const char *name, bool is_dark)
+static const char *save_screenshot(const char *folder, const char *name, const char *media,
+                                   bool is_dark)
 {
     devtools("Emulation.setEmulatedMedia",
-             json_pack("{s:[{s:s,s:s},{s:s,s:s}]}", "features", "name", "prefers-color-scheme",
-                       "value", is_dark ? "dark" : "light", "name", "prefers-reduced-motion",
-                       "value", "reduce"));
+             json_pack("{s:s,s:[{s:s,s:s},{s:s,s:s}]}", "media", media, "features", "name",
+                       "prefers-color-scheme", "value", is_dark ? "dark" : "light", "name",
+                       "prefers-reduced-motion", "value", "reduce"));
     gsize size;
     g_autofree guchar *png = g_base64_decode(
         venue_string(devtools("Page.captureScreenshot", json_object()), "data"), &size);
@@ -272,6 +273,15 @@ static void save_screenshot(const char *folder, const char *name, bool is_dark)
         pool_printf(browser.pool, "%s/%s%s.png", folder, name, is_dark ? "-dark" : "");
     g_mkdir_with_parents(folder, 0777);
     assert_true(g_file_set_contents(path, (const char *)png, (gssize)size, NULL));
+    return path;
+}
+
+const char *browser_screenshot(const char *media)
+{
+    const char *folder = g_getenv("USHER_SCREENSHOTS");
+    const char *path = save_screenshot(folder ? folder : browser.folder, media, media, true);
+    devtools("Emulation.setEmulatedMedia", json_object());
+    return path;
 }
 
 void browser_look(const char *name)
@@ -283,8 +293,8 @@ void browser_look(const char *name)
                                                   ".map(e => e.outerHTML)";
     const char *folder = g_getenv("USHER_SCREENSHOTS");
     if (folder) {
-        save_screenshot(folder, name, true);
-        save_screenshot(folder, name, false);
+        save_screenshot(folder, name, "screen", true);
+        save_screenshot(folder, name, "screen", false);
     }
     assert_string_equal(browser_ask("document.documentElement.scrollWidth"), "375");
     assert_string_equal(browser_ask(poor_controls), "");

@@ -37,3 +37,6 @@ const char *browser_ask(const char *expression);
 /* Fails if the page is wider than the phone, or a control is under 44 pixels high or has no name.
  * If $USHER_SCREENSHOTS names a folder, saves NAME.png and NAME-dark.png there. */
 void browser_look(const char *name);
+
+/* The path of a PNG of the window, in the dark scheme, styled for "screen" or "print". */
+const char *browser_screenshot(const char *media);

@@ -79,6 +79,18 @@ void fake_printer_set(FakePrinter *printer, FakePrinterMode mode)
     g_atomic_int_set(&printer->mode, (gint)mode);
 }
 
+const char *fake_printer_scan(Venue *venue, const char *path)
+{
+    const char *words[] = {"zbarimg",   "--quiet",         "--raw", "--nodbus",
+                           "-Sdisable", "-Sqrcode.enable", path,    NULL};
+    g_autofree char *out = NULL;
+    g_autoptr(GError) error = NULL;
+    g_spawn_sync(NULL, (char **)words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, NULL, NULL,
+                 &error);
+    g_assert_no_error(error);
+    return venue_text(venue, "%s", out);
+}
+
 /* `dots` has a '1' for each dark one, row by row. Appends what zbarimg finds. */
 static void decode(Venue *venue, const GString *dots, size_t width, size_t scale, GString *codes)
 {
@@ -94,20 +106,7 @@ static void decode(Venue *venue, const GString *dots, size_t width, size_t scale
         }
         g_string_append_c(image, '\n');
     }
-    const char *words[] = {"zbarimg",
-                           "--quiet",
-                           "--raw",
-                           "--nodbus",
-                           "-Sdisable",
-                           "-Sqrcode.enable",
-                           venue_write(venue, "paper.pbm", image->str),
-                           NULL};
-    g_autofree char *out = NULL;
-    g_autoptr(GError) error = NULL;
-    g_spawn_sync(NULL, (char **)words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, NULL, NULL,
-                 &error);
-    g_assert_no_error(error);
-    g_string_append(codes, out);
+    g_string_append(codes, fake_printer_scan(venue, venue_write(venue, "paper.pbm", image->str)));
 }
 
 typedef struct {

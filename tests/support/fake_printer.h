@@ -33,3 +33,6 @@ Printed fake_printer_read_bytes(Venue *venue, const char *bytes, size_t size);
 
 /* The lines that zbarimg reads from the codes in text mode's blocks. */
 const char *fake_printer_read_blocks(Venue *venue, const char *text);
+
+/* The same from an image file. */
+const char *fake_printer_scan(Venue *venue, const char *path);

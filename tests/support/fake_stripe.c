@@ -313,6 +313,12 @@ const char *fake_stripe_card(json_t *stripe, const char *id)
     return provider_text(json_object_get(find(stripe, id), "metadata"), "usher_card");
 }
 
+const char *fake_stripe_form(json_t *stripe, const char *id, const char *name)
+{
+    LOCKED();
+    return provider_text(json_object_get(find(stripe, id), "form"), name);
+}
+
 void fake_stripe_forget_keys(json_t *stripe)
 {
     LOCKED();

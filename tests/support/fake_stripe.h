@@ -42,6 +42,9 @@ void fake_stripe_set(json_t *stripe, const char *id, const char *status);
 /* Our id in an object's metadata. The first object is "pi_0" or "cs_0". */
 const char *fake_stripe_card(json_t *stripe, const char *id);
 
+/* A field of the request that made a session. */
+const char *fake_stripe_form(json_t *stripe, const char *id, const char *name);
+
 void fake_stripe_forget_keys(json_t *stripe);
 
 /* For one order, or all with NULL. */
