@@ -4,9 +4,9 @@ import { capitalised, priceText } from "./shop.js";
 import { el, fill } from "./view.js";
 
 const STANDING = "Standing";
+const MOST_BANDS = 4;
 
-function rangeText(prices, offer) {
-  const amounts = prices.map(({ price }) => price);
+function rangeText(amounts, offer) {
   const ends = new Set([Math.min(...amounts), Math.max(...amounts)]);
   return [...ends].map((amount) => priceText(amount, offer)).join(" to ");
 }
@@ -23,8 +23,21 @@ function counters(legend, prices, offer, onchange) {
   return {
     node: el("fieldset", { hidden: !types.length }, el("legend", legend),
       types.map(({ type, own, select }) => el("label.row",
-        el("span.grow", `${capitalised(type)} `, el("span.hint", rangeText(own, offer))), select))),
+        el("span.grow", `${capitalised(type)} `, el("span.hint", rangeText(own.map(({ price }) => price), offer))), select))),
     places: () => types.flatMap((kind) => Array(kind.select.selectedIndex).fill(kind)),
+  };
+}
+
+// Sorts the categories into a few bands by their first price, for the map's colours.
+function priceBands(byCategory, offer) {
+  const firsts = byCategory.map((prices) => prices.map(({ price }) => price)[0]);
+  const amounts = [...new Set(firsts)].filter((amount) => amount !== undefined).sort((a, b) => a - b);
+  const count = Math.min(amounts.length, MOST_BANDS);
+  const tint = (amount) => `band${Math.floor(amounts.indexOf(amount) * count / amounts.length)}`;
+  return {
+    tints: firsts.map(tint),
+    key: [...new Set(amounts.map(tint))].map((name) => (
+      [name, rangeText(amounts.filter((amount) => tint(amount) === name), offer)])),
   };
 }
 
@@ -84,5 +97,6 @@ export function newBasket(offer, plan, onChange) {
     };
   }
 
-  return { picks, list, best: best.node, standing: standing.node, pricesOf, pick, drop, wish };
+  const bands = priceBands(byCategory, offer);
+  return { picks, list, best: best.node, standing: standing.node, bands, pricesOf, pick, drop, wish };
 }

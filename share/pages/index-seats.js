@@ -10,14 +10,22 @@ import { action, el, remember, setText, showProblem } from "./view.js";
 
 const SNAPSHOT_MS = 2000;
 
-function mapPanel(plan, seating) {
+function mapPanel(plan, seating, bands) {
   const canvas = el("canvas", { role: "img", "aria-label": "Seat map. Lists has the same seats." });
   const hint = el("p");
-  const onView = (canPick) => setText(hint, canPick ? "Tap a seat." : "Tap the map to zoom in.");
-  const map = openMap(canvas, plan, { ...seating, onView });
+  const placeOf = (seat) => (plan.sections.length > 1 ? `${plan.row[seat].section.name}: ` : "");
+  const map = openMap(canvas, plan, {
+    onSeat: seating.onSeat,
+    onView: (canPick, seat) => setText(hint, canPick ? `${placeOf(seat)}Tap a seat.` : "Tap the map to zoom in."),
+    tintOf(seat) {
+      const state = seating.stateOf(seat);
+      return state === "free" ? bands.tints[plan.category[seat]] : state;
+    },
+  });
   const zoom = (sign, name, factor) => el("button.secondary",
     { type: "button", "aria-label": name, onclick: () => map.zoom(factor) }, sign);
-  const key = el("p.key", ["Free", "Chosen", "Taken"].map((word) => el(`span.${word.toLowerCase()}`, word)));
+  const key = el("p.key", [...bands.key, ["picked", "Chosen"], ["taken", "Taken"]].map(
+    ([tint, words]) => el(`span.${tint}`, words)));
   return {
     refresh: map.draw,
     node: el("div.stack.tight.map", canvas, el("div.row",
@@ -52,7 +60,8 @@ export async function chooseSeats(sale, turn, order) {
   };
   const byNumber = { name: "Best available", node: basket.best, refresh() {} };
   const ways = !plan ? [byNumber]
-    : [{ name: "Map", ...mapPanel(plan, seating) }, byNumber, { name: "Lists", ...openLists(plan, seating) }];
+    : [{ name: "Map", ...mapPanel(plan, seating, basket.bands) }, byNumber,
+      { name: "Lists", ...openLists(plan, seating) }];
   let [way] = ways;
   const tabs = ways.map((other) => el("button", {
     type: "button",
@@ -78,6 +87,9 @@ export async function chooseSeats(sale, turn, order) {
   }
 
   function lose(seats) {
+    const wasFree = isFree;
+    isFree = (seat) => !seats.includes(seat) && wasFree(seat);
+    seats.forEach((seat) => own.delete(seat));
     seats.forEach(basket.drop);
     showProblem(`No longer free: ${seats.map((seat) => seatName(plan, seat)).join("; ")}. Choose again.`);
   }

@@ -117,7 +117,8 @@ typedef struct {
 
 /* An order without its contact, as a receipt may keep it. */
 extern const Shape order_outline_shape;
-extern const Shape show_shape, order_shape, order_line_shape, ticket_shape, allotment_shape;
+extern const Shape order_line_shape;
+extern const Shape show_shape, order_shape, ticket_shape, allotment_shape;
 extern const Table show_table, order_table, ticket_table, allotment_table;
 
 extern const Index shows_by_start;

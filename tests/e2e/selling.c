@@ -1,6 +1,7 @@
 /* Selling through the HTTP interface. */
 #include "tests/support/halls.h"
 #include "tests/support/scene.h"
+#include "tests/support/visitor.h"
 
 typedef struct {
     Venue *venue;
@@ -49,6 +50,29 @@ static void of_200_buyers_who_race_for_one_seat_one_wins(void **state)
     hold.token = venue_string(scene_token(venue, "box-office"), "token");
     assert_int_equal(race(venue, hold, 200, "seats_gone"), 1);
     assert_int_equal(scene_count(venue, show, "held"), 1);
+}
+
+static void a_pass_that_races_itself_holds_once_and_buys_once(void **state)
+{
+    Venue *venue = *state;
+    const char *show = venue_show(venue, "\"capacity\":100");
+    visitor_open_room(venue, show, -1000, 100);
+    json_t *place = visitor_join(venue, show, NULL);
+    Request hold = scene_hold(venue, show, "'quantity':2");
+    VENUE_WAIT((hold.token =
+                    json_string_value(json_object_get(visitor_poll(venue, show, place), "pass"))));
+    assert_int_equal(race(venue, hold, 8, "none"), 8);
+    assert_int_equal(scene_count(venue, show, "held"), 2);
+
+    json_t *order = venue_expect(venue, 201, hold);
+    Request pay = scene_pay(venue, order), read = {.path = "/my/order", .token = hold.token};
+    venue_expect(venue, 403, read);
+    pay.token = read.token = venue_string(order, "token");
+    venue_expect(venue, 403, pay);
+    pay.token = NULL;
+    venue_expect(venue, 200, pay);
+    assert_int_equal(race(venue, hold, 4, "pass_used"), 0);
+    assert_string_equal(venue_string(venue_expect(venue, 200, read), "state"), "sold");
 }
 
 static void of_11_single_tickets_against_a_capacity_of_10_one_is_refused(void **state)
@@ -251,6 +275,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCENE(of_200_buyers_who_race_for_one_seat_one_wins),
+        SCENE(a_pass_that_races_itself_holds_once_and_buys_once),
         SCENE(of_11_single_tickets_against_a_capacity_of_10_one_is_refused),
         SCENE(one_key_sent_many_times_at_once_sells_once),
         SCENE(a_hold_is_paid_and_refunded_under_the_fixed_names),

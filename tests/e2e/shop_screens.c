@@ -38,19 +38,32 @@ static void tap_middle_of_map(void)
     browser_tap_at("canvas", 165, (int)g_ascii_strtoll(height, NULL, 10) / 2);
 }
 
+static void pinch_map_open(Venue *venue)
+{
+    const char *y = browser_ask("document.querySelector('canvas').getBoundingClientRect().y + 150");
+    const char *const types[] = {"touchStart", "touchMove", "touchMove", "touchEnd"};
+    for (int i = 0, span = 20; i < 4; i++, span += 40) {
+        const char *points =
+            scene_json(venue, "[{'x':%d,'y':%s},{'x':%d,'y':%s}]", 180 - span, y, 180 + span, y);
+        browser_devtools("Input.dispatchTouchEvent",
+                         json_pack("{s:s,s:o}", "type", types[i], "touchPoints",
+                                   i < 3 ? json_loads(points, 0, NULL) : json_array()));
+    }
+}
+
 static const char *checkout_form(FakeServer *stripe, const char *name)
 {
     return fake_stripe_form(stripe->notes, "cs_0", name);
 }
 
-static void assert_first_ticket_scans(Venue *venue)
+static void assert_first_ticket_scans(Venue *venue, const char *show)
 {
     g_auto(GStrv) codes =
         g_strsplit(fake_printer_scan(venue, browser_screenshot("screen")), "\n", 2);
     assert_non_null(codes[0]);
     assert_contains(fake_printer_scan(venue, browser_screenshot("print")), codes[0]);
     VENUE_EXPECT(venue, 201, .path = "/scans",
-                 .body = scene_json(venue, "{'code':'%s'}", codes[0]));
+                 .body = scene_json(venue, "{'code':'%s','shows':['%s']}", codes[0], show));
 }
 
 static void a_guest_gets_from_the_city_to_a_ticket_that_scans(void **state)
@@ -106,7 +119,7 @@ static void a_guest_gets_from_the_city_to_a_ticket_that_scans(void **state)
     browser_expect("Ticket 2 of 2");
     browser_expect("at a kiosk");
     browser_look("tickets");
-    assert_first_ticket_scans(venue);
+    assert_first_ticket_scans(venue, show);
 
     VENUE_WAIT(fake_server_taken(&smtp->log) &&
                fake_stripe_books(stripe->notes, NULL).captured == 2000);
@@ -156,7 +169,7 @@ static void a_place_outlasts_a_refresh_and_free_tickets_need_no_card(void **stat
     browser_leave();
 }
 
-static void taps_zoom_in_on_one_seat_of_a_stadium(void **state)
+static void a_tap_and_a_pinch_reach_one_seat_of_a_stadium(void **state)
 {
     Venue *venue = *state;
     set_site(venue, "'public_sales':'on'");
@@ -164,9 +177,10 @@ static void taps_zoom_in_on_one_seat_of_a_stadium(void **state)
     change_show(venue, show, "'price':0");
     go_to_show(venue, show, "Tap the map to zoom in.");
     browser_look("stadium");
-    for (int taps = 0; taps < 2; taps++)
-        browser_tap_at("canvas", 150, 120);
-    browser_expect("Tap a seat.");
+    browser_tap_at("canvas", 150, 120);
+    pinch_map_open(venue);
+    browser_expect(": Tap a seat.");
+    browser_expect("Nothing chosen yet");
     tap_middle_of_map();
     browser_expect("1 ticket");
     browser_look("stadium-near");
@@ -181,7 +195,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCENE(a_guest_gets_from_the_city_to_a_ticket_that_scans),
         SCENE(a_place_outlasts_a_refresh_and_free_tickets_need_no_card),
-        SCENE(taps_zoom_in_on_one_seat_of_a_stadium),
+        SCENE(a_tap_and_a_pinch_reach_one_seat_of_a_stadium),
     };
     return cmocka_run_group_tests(tests, browser_start, browser_stop);
 }
