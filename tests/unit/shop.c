@@ -169,18 +169,17 @@ static void one_address_has_only_so_many_open_holds(void **state G_GNUC_UNUSED)
     open_show("'price':0,'capacity':500");
     Id wifi = store_new_id(rig.server);
     Actor guest;
-    Answer last;
     for (int i = 0; i < SHOP_HOLDS_OF_ORIGIN; i++) {
         guest = visitor();
         guest.origin = wifi;
-        last = hold(guest, "'quantity':1");
+        assert_accepted(hold(guest, "'quantity':1"));
     }
     Actor late = visitor(), elsewhere = visitor();
     late.origin = wifi;
     elsewhere.origin = store_new_id(rig.server);
     assert_refused(hold(late, "'quantity':1"), "too_many_holds");
     assert_accepted(hold(elsewhere, "'quantity':1"));
-    assert_accepted(pay(last = hold(guest, "'quantity':2"), ""));
+    assert_accepted(pay(hold(guest, "'quantity':2"), ""));
     assert_accepted(hold(late, "'quantity':1"));
 
     late.id = store_new_id(rig.server);
