@@ -146,12 +146,13 @@ static void a_place_outlasts_a_refresh_and_free_tickets_need_no_card(void **stat
     VENUE_EXPECT(venue, 200, .path = venue_text(venue, "%s/pause", room), .body = "{}");
     go_to_show(venue, show, "The queue is paused");
     const char *place = browser_ask("document.querySelector('.big').textContent");
-    visitor_join(venue, show, NULL);
+    json_t *next = visitor_join(venue, show, NULL);
     go_to_show(venue, show, "The queue is paused");
     assert_string_equal(browser_ask("document.querySelector('.big').textContent"), place);
     browser_look("queue");
 
     VENUE_EXPECT(venue, 200, .path = venue_text(venue, "%s/resume", room), .body = "{}");
+    VENUE_WAIT(json_is_string(json_object_get(visitor_poll(venue, show, next), "pass")));
     go_to_show(venue, show, "How many tickets?");
     browser_type("Adult", "2");
     browser_look("general");
