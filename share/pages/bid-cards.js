@@ -52,11 +52,12 @@ export function lotDetails(sale, lot) {
   return [
     heading(sale, lot),
     el("h2", lot.title),
+    lot.description && el("p", lot.description),
     el("p.big", money(lot.price, currency)),
     el("p.row", el("span.hint", bids(lot)), clock(lot)),
     facts([
       isOpen ? ["Ends", dayAndTime(lot.ends_at, timezone)] : ["Closed", dayAndTime(lot.closed_at, timezone)],
-      isOpen && lot.leader_paddle && ["Top bid", `Paddle ${lot.leader_paddle}`],
+      isOpen && lot.leader_paddle && ["Top bid", sale.standing(lot) === "leading" ? "Yours" : `Paddle ${lot.leader_paddle}`],
       mine && [lot.bidding === "proxy" ? "Your maximum" : "Your bid", money(mine, currency)],
       lot.below_reserve && ["Reserve", "Not met"],
     ]),

@@ -56,7 +56,6 @@ function drawLot(lot) {
   const isRaise = standing === "leading";
   byId("lot").dataset.id = lot.id;
   fill(byId("details"), lotDetails(sale, lot));
-  setText(byId("description"), lot.description || "");
   byId("bid").hidden = lot.state === "closed" || standing === "selling" || (isRaise && !isProxy && !lot.below_reserve);
   setText(byId("amount-label"), `${!isProxy ? "Your bid" : isRaise ? "A higher maximum" : "Your maximum"} in ${currency}`);
   setText(byId("amount-hint"), (isRaise && isProxy ? "" : `At least ${money(lot.minimum, currency)}. `) +
@@ -84,6 +83,7 @@ function onChange(lot, before) {
   hasStarted = hasStarted || sale.isLive;
   if (before && before.leader_paddle === sale.me.paddle && lot.leader_paddle !== sale.me.paddle) {
     setText(byId("news"), `You no longer lead lot ${lot.number}, now at ${money(lot.price, sale.me.currency)}.`);
+    if (lot === openLot()) tell();
   }
   drawing = drawing || setTimeout(draw, DRAW_MS);
 }

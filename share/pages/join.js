@@ -26,7 +26,7 @@ function showOffer(offer) {
   setText(byId("wait-for"), `The wait for ${offer.size} is likely to be`);
   setText(byId("wait"), offer.wait || "not known");
   setText(byId("ahead"), !offer.wait ? "We have no table of that size just now. Please see the host."
-    : offer.parties ? `${counted(offer.parties, "party is", "parties are")} on the list.` : "Nobody is waiting.");
+    : offer.parties ? `${counted(offer.parties, "party is", "parties are")} on the list.` : "You would be first in line.");
   byId("phone-field").hidden = !offer.sends_texts;
   showSection("open");
 }

@@ -54,6 +54,17 @@ static void come_back(void)
     browser_ask("document.dispatchEvent(new Event('visibilitychange'))");
 }
 
+/* The server does the next thing that the page creates, but the page never hears of it. */
+static void lose_next_answer(void)
+{
+    browser_ask("(real => window.fetch = async (...args) => {"
+                "  const response = await real(...args);"
+                "  if (response.status !== 201) return response;"
+                "  window.fetch = real;"
+                "  throw new TypeError();"
+                "})(fetch.bind(window))");
+}
+
 static void a_guest_without_a_phone_joins_at_the_door_and_is_called_by_the_page(void **state)
 {
     Diner *diner = *state;
@@ -61,12 +72,13 @@ static void a_guest_without_a_phone_joins_at_the_door_and_is_called_by_the_page(
     const Run *code = VENUE_USHER(venue, venue_enrol(venue, "Stand", "host", 0), "qr", "door");
     assert_exit(code, 0, FAKE_TWILIO_PUBLIC_URL "/join#kino");
     browser_go(venue, scan(code->out));
-    browser_expect("Nobody is waiting");
+    browser_expect("You would be first");
     browser_look("join");
     browser_type("Your name", HOSTILE);
     browser_type("Mobile number", "me@example.org");
     browser_tap("Join the waitlist", "That is not a phone number");
     browser_type("Mobile number", "");
+    lose_next_answer();
     browser_tap("Join the waitlist", "First in line");
     browser_expect("you will get no text");
     assert_names_stay_text();
@@ -142,7 +154,9 @@ static void a_bidder_leads_is_outbid_and_bids_again_by_the_link_in_the_notice(vo
     browser_tap(HOSTILE, "At least €100.00");
     browser_type("Your bid", "1,200");
     browser_tap("Review the bid", "Give an amount");
-    bid("Your bid", "120,5", "Bid €120.50", "Leading");
+    lose_next_answer();
+    bid("Your bid", "120,5", "Bid €120.50", "on lot 1 was placed");
+    browser_expect("Leading");
     venue_expect(venue, 201, rostrum_bid(venue, vase, rival, 13000));
     browser_expect("Outbid");
     browser_expect("€130.00");
@@ -177,6 +191,10 @@ static void a_page_that_has_lost_the_server_says_so_and_then_catches_up(void **s
         VENUE_EXPECT(venue, 200, .path = venue_text(venue, "/bidders/%s/link", me), .body = "{}");
     browser_go(venue, venue_string(card, "link"));
     browser_expect("Leading");
+    browser_ask("(real => Date.now = () => real() + 3600000)(Date.now)");
+    browser_expect("Closing");
+    come_back();
+    browser_expect(" left");
     venue_stop(venue, SIGKILL);
     browser_expect("Was leading");
     browser_expect("may be out of date");
