@@ -102,12 +102,14 @@ static const void *see(Txn *txn, const void *args)
 {
     const Party *old = own_party(txn);
     if (old && old->state == PARTY_PAGED && !was_told(txn, old)) {
+        const Message *last = outbox_get(txn, old->message);
         Message *seen = TXN_NEW(txn, Message);
         *seen = (Message){.row.id = txn_new_id(txn),
                           .channel = CHANNEL_PUSH,
                           .topic = "party.seen",
                           .subject = old->row.id,
                           .also = old->message,
+                          .unvouched = last && last->unvouched,
                           .state = MESSAGE_DELIVERED,
                           .sent_at = txn_now(txn),
                           .stale_at = txn_now(txn),

@@ -123,6 +123,18 @@ static void timers_run_only_for_a_page_that_was_on_the_screen(void **state G_GNU
     assert_field(say(party, "coming"), "state", "paged");
 }
 
+static void seeing_a_page_does_not_vouch_for_a_strangers_number(void **state G_GNUC_UNUSED)
+{
+    turn_joins("on");
+    const char *party = rig_text(join(",'phone':'" RIG_PHONE "'"), "id");
+    assert_accepted(rig_step(NULL, &party_page, party));
+    assert_accepted(rig_call_as(diner(party), &diner_seen, "{}"));
+    assert_accepted(rig_step(NULL, &party_page_again, party));
+    List queued = rig_outbox_queued();
+    assert_int_equal(queued.count, 1);
+    assert_true(((const Message *)queued.items[0])->unvouched);
+}
+
 static void a_text_has_the_link_only_where_its_wording_asks(void **state G_GNUC_UNUSED)
 {
     Answer party = rig_call(&party_join, "{'name':'Ann','size':2,'phone':'" RIG_PHONE "'}");
@@ -185,6 +197,7 @@ int main(void)
         PAGES_TEST(a_stranger_sets_nothing_that_is_for_hosts),
         PAGES_TEST(a_link_shows_no_notes_or_number_and_little_afterwards),
         PAGES_TEST(timers_run_only_for_a_page_that_was_on_the_screen),
+        PAGES_TEST(seeing_a_page_does_not_vouch_for_a_strangers_number),
         PAGES_TEST(a_text_has_the_link_only_where_its_wording_asks),
         PAGES_TEST(a_bidder_sees_their_own_bids_and_no_others),
         PAGES_TEST(a_link_lasts_as_long_as_the_bidders_token),
