@@ -182,25 +182,26 @@ static Remark state_of(App *app, const BoardParty *queued, const Party *party)
     if (!queued)
         return (Remark){party_text_fate(app, party), STYLE_STRONG};
     const Standing *standing = &queued->standing;
-    const char *trouble =
-        standing->message_trouble ? APP_TEXT(app, " (%s)", standing->message_trouble) : "";
     if (party->state == PARTY_WAITING)
-        return (Remark){APP_TEXT(app, "waiting%s%s", party_text_outcome(app, standing), trouble),
+        return (Remark){APP_TEXT(app, "waiting%s", party_text_outcome(app, standing)),
                         standing->problem ? STYLE_BAD : STYLE_STRONG};
     Remark page = party_text_page(app, standing);
     const char *timer = party_text_timer(app, party);
-    page.text = APP_TEXT(app, "paged at %s%s; %s%s%s%s", app_time(app, party->paged_at, "%H:%M"),
-                         party_text_outcome(app, standing), page.text, trouble, timer ? "; " : "",
+    page.text = APP_TEXT(app, "paged at %s%s; %s%s%s", app_time(app, party->paged_at, "%H:%M"),
+                         party_text_outcome(app, standing), page.text, timer ? "; " : "",
                          timer ? timer : "");
     return page;
 }
 
 static void draw_facts(App *app, const Card *self, Canvas *canvas, Rect room, const Party *party)
 {
-    Remark now = state_of(app, board_party(host_board(app, self->host), self->party), party);
+    const BoardParty *queued = board_party(host_board(app, self->host), self->party);
+    Remark now = state_of(app, queued, party);
     const char *quote = party_text_quote(app, party);
     draw_fact(canvas, &room, party_text_is_pending(app, party) ? "Pending" : "Now", now.style,
               now.text);
+    draw_fact(canvas, &room, "Message", STYLE_WARNING,
+              queued ? queued->standing.message_trouble : NULL);
     draw_fact(canvas, &room, "Joined", STYLE_PLAIN,
               party->walk_in
                   ? "as a walk-in"

@@ -222,6 +222,9 @@ static void a_page_shows_how_it_fared_and_counts_down(void **state)
     window_expect(window, "failed: CALL ALOUD");
     window_expect_gone(window, "no-show in");
     window_press(window, "Enter", "The number is not");
+    window_press(window, "Enter", "The number is not a mobile");
+    window_keys(window, "Escape");
+    window_expect_gone(window, "not a mobile");
     fake_twilio_text_in(diner->venue, "SM1", "+358401234567", "1");
     window_expect(window, "; coming");
 }

@@ -106,7 +106,7 @@ static bool ride(Time until)
     Trip trip = {0};
     if (due && due->due_at <= until) {
         rig.now = MAX(rig.now, due->due_at);
-        trip = trip_plan(rig.server, due, desk.provider, SECONDS(10));
+        trip = trip_plan(rig.server, due, desk.provider, &CAPS_DEFAULT, SECONDS(10));
     }
     rig_end(rig.server);
     if (!trip.call)
