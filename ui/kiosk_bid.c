@@ -47,14 +47,15 @@ static void hear(App *app, void *state, const char *body, const Refusal *refusal
         body ? json_read_text(&code_bid_shape, body, JSON_LENIENT, txn_pool(app->txn), NULL) : NULL;
     sodium_memzero(self->code, sizeof self->code);
     if (bid) {
-        kiosk_tell(app, (KioskWord){title, STYLE_GOOD, "You are in the lead",
-                                    desk_text_figure(app, bid->price),
-                                    APP_TEXT(app, "%s\nPaddle %" PRId64 " leads at %s.", name,
-                                             bid->paddle, app_money(app, bid->price))});
+        kiosk_tell(app,
+                   (KioskWord){title, STYLE_GOOD, "You are in the lead",
+                               desk_text_figure(app, bid->price),
+                               .text = APP_TEXT(app, "%s\nPaddle %" PRId64 " leads at %s.", name,
+                                                bid->paddle, app_money(app, bid->price))});
     } else if (!refusal) {
-        kiosk_tell(app, (KioskWord){title, STYLE_WARNING, "No answer came", NULL,
-                                    "Your bid may or may not have been placed.\n"
-                                    "Please ask at the desk before you bid again."});
+        kiosk_tell(app, (KioskWord){title, STYLE_WARNING, "No answer came",
+                                    .text = "Your bid may or may not have been placed.\n"
+                                            "Please ask at the desk before you bid again."});
     } else if (g_str_equal(refusal->code, reason_wrong_secret.code)) {
         app_close(app, NULL, (Press){0});
         app_notice(app, STYLE_BAD, "%s No bid was placed.", refusal->detail);
@@ -62,7 +63,7 @@ static void hear(App *app, void *state, const char *body, const Refusal *refusal
         bool is_outbid = g_str_equal(refusal->code, reason_outbid.code);
         kiosk_tell(app, (KioskWord){title, STYLE_BAD,
                                     is_outbid ? "You have been outbid" : "Your bid was not placed",
-                                    NULL, APP_TEXT(app, "%s\n%s", name, refusal->detail)});
+                                    .text = APP_TEXT(app, "%s\n%s", name, refusal->detail)});
     }
 }
 

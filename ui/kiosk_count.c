@@ -12,7 +12,7 @@ static const char *why_not_buy(App *app, void *state)
     const Buying *self = state;
     House house;
     if (!seatmap_open(app->txn, self->show, &house) || !kiosk_sells(app->txn, house.show))
-        return "This show is no longer on sale here.";
+        return "This show is not on sale here now.";
     BuyWay way = kiosk_order_way(app, house.show);
     int64_t left = kiosk_order_left(app, house), count = kiosk_order_count(self);
     if (way == BUY_NOT || (way == BUY_SLIP && !left))

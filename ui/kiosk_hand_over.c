@@ -4,10 +4,10 @@
 #include "kiosk/code.h"
 #include "kiosk/pickup.h"
 #include "print/printout.h"
-#include "print/render.h"
 #include "site/terminal.h"
 #include "tickets/show.h"
 #include "ui/kiosk_view.h"
+#include "ui/qr_view.h"
 
 enum { LEAST_TEXT_WIDTH = 30, TEXT_LINES = 7 };
 
@@ -32,17 +32,14 @@ typedef struct {
 /* Takes its place off the left or the top of the room, and says whether it fitted. */
 static bool draw_code(Canvas *canvas, Rect *room, const char *text)
 {
-    g_autofree char *blocks = render_screen_code(text);
-    g_auto(GStrv) lines = g_strsplit(blocks, "\n", -1);
-    int width = *lines ? canvas_text_width(*lines) : 0, height = (width + 1) / 2;
+    Rect size = qr_view_size(canvas, text);
+    int width = size.width, height = size.height;
     bool fits_above = width <= room->width && height + TEXT_LINES <= room->height;
-    if (canvas->ascii ||
+    if (!width ||
         (!fits_above && (height > room->height || width + LEAST_TEXT_WIDTH > room->width)))
         return false;
     Rect box = {room->x + (fits_above ? (room->width - width) / 2 : 1), room->y, width, height};
-    canvas_fill(canvas, box, STYLE_KEY, " ");
-    for (int i = 0; i < height && lines[i]; i++)
-        canvas_text(canvas, box.x, box.y + i, width, STYLE_KEY, lines[i]);
+    qr_view_draw(canvas, box, text);
     if (fits_above)
         kiosk_view_take(room, height + 1);
     else
@@ -172,8 +169,8 @@ static void hear_collected(App *app, void *state, const char *body, const Refusa
     if (body)
         spooler_send(app->setup.spooler, g_steal_pointer(&self->slips));
     else
-        kiosk_tell(app, (KioskWord){"Your tickets", STYLE_BAD, "Please ask at the box office", NULL,
-                                    refusal ? refusal->detail : ""});
+        kiosk_tell(app, (KioskWord){"Your tickets", STYLE_BAD, "Please ask at the box office",
+                                    .text = refusal ? refusal->detail : ""});
 }
 
 const char *kiosk_hand_over_tickets(App *app, const char *code)

@@ -19,8 +19,8 @@ typedef struct {
 
 static void tell_refusal(App *app, const Refusal *refusal)
 {
-    kiosk_tell(app, (KioskWord){title, STYLE_BAD, "You are not on the list", NULL,
-                                refusal ? refusal->detail : "Please ask the host."});
+    kiosk_tell(app, (KioskWord){title, STYLE_BAD, "You are not on the list",
+                                .text = refusal ? refusal->detail : "Please ask the host."});
 }
 
 static void hear_queued(App *app, void *self G_GNUC_UNUSED, const char *body,
@@ -30,11 +30,12 @@ static void hear_queued(App *app, void *self G_GNUC_UNUSED, const char *body,
         tell_refusal(app, refusal);
     else
         kiosk_tell(app,
-                   (KioskWord){title, STYLE_WARNING, "Saved, but not on the list yet", NULL,
-                               "Your place and your wait are not known yet.\n"
-                               "This kiosk is offline. It will send your name when it is back, "
-                               "with the time that you joined.\n"
-                               "Please tell the host that you are here."});
+                   (KioskWord){title, STYLE_WARNING, "Saved, but not on the list yet",
+                               .text =
+                                   "Your place and your wait are not known yet.\n"
+                                   "This kiosk is offline. It will send your name when it is back, "
+                                   "with the time that you joined.\n"
+                                   "Please tell the host that you are here."});
 }
 
 static const char *wait_of(App *app, const Standing *standing)
@@ -61,7 +62,7 @@ static void hear(App *app, void *state, const char *body, const Refusal *refusal
                                     APP_TEXT(app, "%s, you are on the list at number %" PRId64,
                                              self->name.text, standing->position),
                                     APP_TEXT(app, "%" PRId64, standing->position),
-                                    wait_of(app, standing)});
+                                    .text = wait_of(app, standing)});
 }
 
 static const char *take_phone(App *app, void *state, const char *phone)

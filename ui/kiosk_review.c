@@ -116,7 +116,7 @@ static void close_review(App *app, void *state)
 
 #define REVIEW(name, ...)                                                                          \
     static const Binding name##_bindings[] = {                                                     \
-        KIOSK_BACK, {.keys = {KIOSK_YES}, __VA_ARGS__}, {.keys = {0}}};                          \
+        KIOSK_BACK, {.keys = {KIOSK_YES}, __VA_ARGS__}, {.keys = {0}}};                            \
     static const Screen name = {.is_bare = true,                                                   \
                                 .bindings = name##_bindings,                                       \
                                 .draw = draw,                                                      \

@@ -4,8 +4,6 @@ export function readPlan(layout) {
   const count = layout.seat_count;
   const plan = {
     hall: layout.hall,
-    width: layout.width,
-    height: layout.height,
     stage: layout.plan.stage,
     categories: layout.plan.categories,
     sections: layout.plan.sections.map((name) => (
@@ -39,6 +37,12 @@ export function readPlan(layout) {
     row.seats = Array.from({ length: seat - row.first }, (_, k) => row.first + k);
     section.rows.push(row);
   }
+  const [x, y, width, height] = plan.stage;
+  const ends = (side, ofStage) => [ofStage, ...plan.sections.map((section) => section[side])];
+  plan.left = Math.min(...ends("left", x));
+  plan.top = Math.min(...ends("top", y));
+  plan.width = Math.max(...ends("right", x + width)) - plan.left;
+  plan.height = Math.max(...ends("bottom", y + height)) - plan.top;
   return plan;
 }
 

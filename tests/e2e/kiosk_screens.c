@@ -14,11 +14,11 @@ static void set_idle(Venue *venue, int seconds)
                  .body = scene_json(venue, "{'kiosk_idle_seconds':%d}", seconds));
 }
 
-static Till enrol(Venue *venue, int port)
+static Till enrol(Venue *venue, const char *reader, int port)
 {
-    Till kiosk = venue_enrol(venue, "Foyer", "kiosk", port);
+    Till kiosk = venue_enrol(venue, reader, "kiosk", port);
     VENUE_EXPECT(venue, 200, .path = venue_text(venue, "/terminals/%s/reader", kiosk.id),
-                 .body = scene_json(venue, "{'reader':'" READER "'}"));
+                 .body = scene_json(venue, "{'reader':'%s'}", reader));
     return kiosk;
 }
 
@@ -35,7 +35,10 @@ static Window *open_kiosk(Venue *venue, Till kiosk, int width, int height)
 static void tap_keys(Window *window, const char *keys)
 {
     for (; *keys; keys++)
-        window_click(window, strchr("+369", *keys) ? (char[]){' ', ' ', *keys, '\0'} : (char[]){' ', *keys, ' ', '\0'}, 1);
+        window_click(window,
+                     strchr("+369", *keys) ? (char[]){' ', ' ', *keys, '\0'}
+                                           : (char[]){' ', *keys, ' ', '\0'},
+                     1);
 }
 
 static void add_list_and_lot(Venue *venue)
@@ -45,40 +48,60 @@ static void add_list_and_lot(Venue *venue)
     rostrum_lot(venue, clock_now() + HOURS(1), "");
 }
 
-static void go_to_review(Window *window, const char *offer)
+static void go_to_seats(Window *window, const char *offer)
 {
     window_tap(window, offer, "Choose a show");
     window_tap(window, "12.00 EUR", "How many tickets?");
     tap_keys(window, "+");
     window_tap(window, "Next", "Your seats");
-    window_tap(window, "Next", "Total 24.00 EUR");
+}
+
+static const char *sell_ahead(Cashier *cashier)
+{
+    Venue *venue = cashier->venue;
+    json_t *order = venue_expect(venue, 201, scene_hold(venue, cashier->show, "'quantity':1"));
+    venue_expect(venue, 200, scene_pay(venue, order));
+    const char *path = venue_text(venue, "/orders/%s/code", venue_string(order, "id"));
+    return venue_text(venue, "%s\r", venue_string(VENUE_EXPECT(venue, 200, .path = path), "code"));
+}
+
+static void collect(Window *window, const char *scanned, const char *outcome)
+{
+    window_tap(window, "Collect tickets", "order's code");
+    window_type(window, scanned);
+    window_expect(window, outcome);
 }
 
 static void a_guest_buys_seats_and_idleness_leaves_no_payment_or_ticket_behind(void **state)
 {
     Cashier *cashier = *state;
     Venue *venue = cashier->venue;
-    g_autoptr(Window) window = open_kiosk(venue, enrol(venue, 0), 80, 24);
+    const char *code = sell_ahead(cashier);
+    g_autoptr(Window) window = open_kiosk(venue, enrol(venue, READER, 0), 80, 24);
     assert_null(strstr(window_text(window), "waitlist"));
     assert_null(strstr(window_text(window), "auction"));
-    go_to_review(window, "Buy tickets");
-    assert_int_equal(scene_count(venue, cashier->show, "held"), 2);
-    set_idle(venue, 2);
-    window_expect(window, ATTRACT);
-    VENUE_WAIT(!scene_count(venue, cashier->show, "held"));
-
-    set_idle(venue, 60);
-    go_to_review(window, "Buy tickets");
+    go_to_seats(window, "Buy tickets");
+    window_click(window, " 16", 1);
+    window_click(window, " 15", 1);
+    window_expect(window, "row 8 seats 15-16");
+    window_tap(window, "Next", "Total 24.00 EUR");
     window_tap(window, "Pay by card", "Tap, insert or swipe");
     assert_true(fake_stripe_present(cashier->stripe, READER, GUEST_IS_DECLINED));
     window_tap(window, "Try another card", "Tap, insert or swipe");
 
-    /* A second kiosk, touched later, shows when the idle time has passed. */
-    g_autoptr(Window) clock = open_kiosk(venue, venue_enrol(venue, "Bar", "kiosk", 0), 80, 24);
-    window_tap(clock, "Collect tickets", "order's code");
+    g_autoptr(Window) unprinted = open_kiosk(venue, enrol(venue, "tmr_2", 0), 80, 24);
+    collect(unprinted, code, "photo of your 1 ticket");
+    g_autoptr(Window) holding = open_kiosk(venue, enrol(venue, "tmr_3", 0), 80, 24);
+    go_to_seats(holding, "Buy tickets");
+    window_tap(holding, "Next", "Kept for you");
+    assert_int_equal(scene_count(venue, cashier->show, "held"), 4);
+
+    /* The one that was touched last times out, and the others stay. */
     set_idle(venue, 2);
-    window_expect(clock, "Are you still there?");
-    window_expect(clock, ATTRACT);
+    window_expect(holding, "Are you still there?");
+    window_expect(holding, ATTRACT);
+    VENUE_WAIT(scene_count(venue, cashier->show, "held") == 2);
+    window_expect(unprinted, "photo of your 1 ticket");
     window_expect(window, "Tap, insert or swipe");
     set_idle(venue, 60);
     assert_true(fake_stripe_present(cashier->stripe, READER, GUEST_PAYS));
@@ -97,35 +120,27 @@ static void offline_it_collects_reserves_and_joins(void **state)
     Venue *venue = cashier->venue;
     g_autoptr(Relay) relay = relay_new(venue->port);
     g_autoptr(FakePrinter) printer = fake_printer_new();
-    Till kiosk = enrol(venue, relay_port(relay));
+    Till kiosk = enrol(venue, READER, relay_port(relay));
     Till till = venue_enrol(venue, "Till 2", "box-office", 0);
     VENUE_EXPECT(venue, 200, .method = "PUT",
                  .path = venue_text(venue, "/terminals/%s/till", kiosk.id),
                  .body = scene_json(venue, "{'till':'%s'}", till.id));
     add_list_and_lot(venue);
-    json_t *order = venue_expect(venue, 201, scene_hold(venue, cashier->show, "'quantity':1"));
-    venue_expect(venue, 200, scene_pay(venue, order));
-    const char *code = venue_string(
-        VENUE_EXPECT(venue, 200,
-                     .path = venue_text(venue, "/orders/%s/code", venue_string(order, "id"))),
-        "code");
+    const char *code = sell_ahead(cashier);
     VENUE_USHER(venue, kiosk, "printer", "set", fake_printer_address(printer));
     g_autoptr(Window) window = open_kiosk(venue, kiosk, 60, 50);
     relay_set(relay, RELAY_REFUSE);
     window_expect(window, "This kiosk is offline");
 
-    window_tap(window, "Collect tickets", "order's code");
-    window_type(window, venue_text(venue, "%s\r", code));
-    window_expect(window, "Please take your 1 ticket");
+    collect(window, code, "Please take your 1 ticket");
     window_tap(window, "Done", "Reserve tickets");
     assert_int_equal(fake_printer_read(printer, venue).cuts, 2);
-    window_tap(window, "Collect tickets", "order's code");
-    window_type(window, venue_text(venue, "%s\r", code));
-    window_expect(window, "have been collected");
+    collect(window, code, "have been collected");
     window_tap(window, "Back", "Reserve tickets");
 
     fake_printer_set(printer, FAKE_NO_PAPER);
-    go_to_review(window, "Reserve tickets");
+    go_to_seats(window, "Reserve tickets");
+    window_tap(window, "Next", "Total 24.00 EUR");
     window_tap(window, "Reserve", "The printer is not working");
     window_tap(window, "Show here", "Pay 24.00 EUR at Till 2");
     window_tap(window, "Done", "See the lots");

@@ -109,8 +109,8 @@ static void a_join_whose_answer_was_lost_happens_once(void **state G_GNUC_UNUSED
 
 static void wrong_pins_lock_the_kiosk_and_no_till(void **state G_GNUC_UNUSED)
 {
-    const char *staff = rig_text(
-        rig_call(&staff_create, "{'name':'Sam','pin':'" PIN "','supervisor':true}"), "id");
+    const char *staff =
+        rig_text(rig_call(&staff_create, "{'name':'Sam','pin':'" PIN "','supervisor':true}"), "id");
     RigTill *kiosk = rig_enrol(ROLE_KIOSK);
     assert_accepted(give_pin(kiosk, staff, PIN));
     for (int lock_out = 1; lock_out <= 2; lock_out++) {
