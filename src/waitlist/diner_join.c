@@ -61,7 +61,7 @@ static const void *offer(Txn *txn, const void *args)
 const Action diner_offer_query = {.name = "diner.offer",
                                   .method = "GET",
                                   .route = "/join",
-                                  .roles = ROLES_BUT_OWNER,
+                                  .roles = ROLE_SET(ROLE_ANYONE),
                                   .args = &size_shape,
                                   .result = &offer_shape,
                                   .server_only = true,
