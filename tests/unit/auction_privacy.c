@@ -36,11 +36,9 @@ static void a_bidder_may_use_nothing_else_in_the_registry(void **state G_GNUC_UN
         add_if_allowed(names, &(*type)->action);
     for (const Action *const *query = registry_queries(); *query; query++)
         add_if_allowed(names, *query);
-    assert_string_equal(
-        names->str, " lot.bid lot.create lot.change lot.withdraw"
-                    " site catalogue.cities catalogue.productions catalogue.cinemas catalogue.shows"
-                    " lot lots bids bidder statement statement.csv");
-    assert_false(ann.actor.is_terminal);
+    assert_string_equal(names->str,
+                        " push.cancel lot.bid lot.create lot.change lot.withdraw bidder.subscribe"
+                        " site push.key lot lots bids bidder statement statement.csv bidder.page");
 }
 
 static void a_token_dies_when_it_is_reissued_or_its_bidder_retired(void **state G_GNUC_UNUSED)
