@@ -65,6 +65,8 @@ static void act(App *app, void *state, Press press)
     self->asked_about = bidder->row.id;
     if (press.key == 'e')
         desk_bidder_form_open(app, self->desk, bidder);
+    else if (press.key == 'c')
+        desk_code_open(app, self->desk, bidder);
     else if (press.key == 'l')
         link_screen_open(app, bidder->row.id);
     else if (press.key == 't')
@@ -128,6 +130,12 @@ static const Binding bindings[] = {
      .unavailable = when_empty},
     CHANGES("e", "Edit", "Change the name, contact or paddle"),
     CHANGES("l", "Link", "Show, print or send the link to their page"),
+    {.keys = {'c'},
+     .label = "c",
+     .name = "Kiosk code",
+     .help = "Show, print or renew the code that they type at a kiosk",
+     .run = act,
+     .unavailable = when_empty},
     CHANGES("t", "Token", "Issue a new token in place of the old"),
     CHANGES("r", "Retire", "End their bidding, and free the paddle"),
     {.keys = {'/'},

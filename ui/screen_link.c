@@ -3,7 +3,7 @@
 #include "auction/bidder_page.h"
 #include "model/json.h"
 #include "print/printout.h"
-#include "print/render.h"
+#include "ui/qr_view.h"
 #include "ui/screens.h"
 #include "ui/tile.h"
 #include "waitlist/diner.h"
@@ -94,17 +94,13 @@ static const Binding bidder_bindings[] = {
 /* Returns the columns that it took, or 0 when it cannot be drawn whole. */
 static int draw_code(Canvas *canvas, Rect area, const char *link)
 {
-    g_autofree char *blocks = render_screen_code(link);
-    g_auto(GStrv) lines = g_strsplit(g_strchomp(blocks), "\n", -1);
-    int width = *lines ? canvas_text_width(*lines) : 0, height = (width + 1) / 2;
-    if (canvas->ascii || height > area.height || width + GAP + LEAST_TEXT_WIDTH > area.width)
+    Rect box = qr_view_size(canvas, link);
+    if (!box.width || box.height > area.height || box.width + GAP + LEAST_TEXT_WIDTH > area.width)
         return 0;
-    Rect box = {MAX((area.width - width - GAP - MOST_TEXT_WIDTH) / 2, 0),
-                (area.height - height) / 2, width, height};
-    canvas_fill(canvas, box, STYLE_KEY, " ");
-    for (int i = 0; lines[i]; i++)
-        canvas_text(canvas, box.x, box.y + i, width, STYLE_KEY, lines[i]);
-    return box.x + width;
+    box.x = MAX((area.width - box.width - GAP - MOST_TEXT_WIDTH) / 2, 0);
+    box.y = (area.height - box.height) / 2;
+    qr_view_draw(canvas, box, link);
+    return box.x + box.width;
 }
 
 static void put(Canvas *canvas, Rect *room, Style style, const char *text)

@@ -21,7 +21,7 @@ const Table show_table = {
     .name = "shows",
     .noun = "show",
     .shape = &show_shape,
-    .pulled_by = ROLES_USHERS,
+    .pulled_by = ROLES_USHERS | ROLE_SET(ROLE_KIOSK),
     .changes = TABLE_CHANGES(show_table, "shows"),
 };
 const Index shows_by_start = {.table = &show_table, .name = "shows_by_start", .order = "starts_at"};
@@ -60,7 +60,7 @@ const Table order_table = {
     .name = "orders",
     .noun = "order",
     .shape = &order_shape,
-    .pulled_by = ROLES_SELLERS,
+    .pulled_by = ROLES_SELLERS | ROLE_SET(ROLE_KIOSK),
     .changes = TABLE_CHANGES(order_table, "orders"),
 };
 
@@ -109,7 +109,7 @@ const Table ticket_table = {
     .name = "tickets",
     .noun = "ticket",
     .shape = &ticket_shape,
-    .pulled_by = ROLES_USHERS,
+    .pulled_by = ROLES_USHERS | ROLE_SET(ROLE_KIOSK),
     .changes = TABLE_CHANGES(ticket_table, "tickets"),
 };
 const Index tickets_of_order = {
@@ -134,13 +134,14 @@ static const Field allotment_fields[] = {
     FIELD(Allotment, quantity, INT),
     FIELD(Allotment, automatic, BOOL),
     FIELD(Allotment, recalled, BOOL),
+    FIELD(Allotment, slip_until, TIME),
 };
 const Shape allotment_shape = SHAPE(Allotment, allotment_fields);
 const Table allotment_table = {
     .name = "allotments",
     .noun = "allotment",
     .shape = &allotment_shape,
-    .pulled_by = ROLES_SELLERS,
+    .pulled_by = ROLES_SELLERS | ROLE_SET(ROLE_KIOSK),
     .changes = TABLE_CHANGES(allotment_table, "allotments"),
 };
 const Index allotments_of_show = {

@@ -98,8 +98,9 @@ typedef struct {
     AllotmentState state;
     Seats seats;
     int64_t quantity;
-    bool automatic; /* the till's usual stock, and not a manager's choice */
-    bool recalled;  /* the server has asked for it back */
+    bool automatic;  /* the till's usual stock, and not a manager's choice */
+    bool recalled;   /* the server has asked for it back */
+    Time slip_until; /* it is no stock, but kept for a kiosk's slip; see kiosk/slip.h */
 } Allotment;
 
 #define CHARGE_FIELD(Type, member, KIND, ...)                                                      \

@@ -1,5 +1,6 @@
 #include "tickets/ticket.h"
 
+#include "base/letters.h"
 #include "base/text.h"
 #include "tickets/hall.h"
 #include "tickets/payment.h"
@@ -22,14 +23,12 @@ static const Field sale_fields[] = {FIELD(Sale, tickets, LIST, .shape = &labelle
 const Shape sale_shape = SHAPE(Sale, sale_fields, .base = &order_outline_shape);
 
 /* Not mistaken for one another when read aloud or typed. */
-static const char letters[] = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-
 /* Above 0, and exact as a JSON number. */
 static int64_t key_of(const char *code)
 {
     int64_t key = 0;
     for (size_t i = 0; i < KEY_LETTERS && code[i]; i++)
-        key = key * 32 + (int64_t)strcspn(letters, (char[]){code[i], 0}) % 32;
+        key = key * 32 + (int64_t)strcspn(LETTERS, (char[]){code[i], 0}) % 32;
     return key + 1;
 }
 
@@ -38,10 +37,7 @@ static const char *make_code(Txn *txn, const Ticket *ticket)
 {
     Key secret = secret_derive(txn_key(txn), "ticket",
                                id_derive(ID_NONE, ticket->row.id, (uint32_t)ticket->issue));
-    char *code = POOL_NEW(txn_pool(txn), char, CODE_LENGTH + 1);
-    for (size_t i = 0; i < CODE_LENGTH; i++)
-        code[i] = letters[secret.bytes[i] % 32];
-    return code;
+    return letters_spell(&secret, CODE_LENGTH, txn_pool(txn));
 }
 
 void ticket_set_code(Txn *txn, Ticket *ticket, const char *code_or_null)
@@ -52,19 +48,12 @@ void ticket_set_code(Txn *txn, Ticket *ticket, const char *code_or_null)
 
 const Ticket *ticket_find(Txn *txn, const char *typed)
 {
-    g_autoptr(GString) code = g_string_new(NULL);
-    for (const char *at = typed; *at; at++) {
-        char letter = g_ascii_toupper(*at);
-        if (letter != ' ' && letter != '-')
-            g_string_append_c(code, letter == 'O'                    ? '0'
-                                    : letter == 'I' || letter == 'L' ? '1'
-                                                                     : letter);
-    }
-    int64_t key = key_of(code->str);
+    g_autofree char *code = letters_read(typed);
+    int64_t key = key_of(code);
     List alike = txn_list(
         txn, (Scan){.index = &tickets_by_code, .after = table_place_after(key - 1), .until = key});
     for (size_t i = 0; i < alike.count; i++)
-        if (g_str_equal(((const Ticket *)alike.items[i])->code, code->str))
+        if (g_str_equal(((const Ticket *)alike.items[i])->code, code))
             return alike.items[i];
     return NULL;
 }
@@ -116,7 +105,7 @@ void ticket_count_sold(Txn *txn, Id show, int64_t change)
     txn_put(txn, &show_table, counted);
 }
 
-static int by_seat(const void *a, const void *b)
+int ticket_by_seat(const void *a, const void *b)
 {
     const Ticket *first = *(const Ticket *const *)a, *second = *(const Ticket *const *)b;
     return first->seat == second->seat  ? g_strcmp0(first->code, second->code)
@@ -141,7 +130,7 @@ const Sale *ticket_sale(Txn *txn, const Order *order, List tickets, List payment
             labelled->qr = qr_sign(txn, &labelled->ticket);
         sale->tickets.items[i] = labelled;
     }
-    qsort(sale->tickets.items, tickets.count, sizeof *tickets.items, by_seat);
+    qsort(sale->tickets.items, tickets.count, sizeof *tickets.items, ticket_by_seat);
     return sale;
 }
 
