@@ -54,13 +54,13 @@ static const char *place(Venue *venue, Request join)
     return venue_string(venue_expect(venue, 201, join), "token");
 }
 
-static void one_proof_buys_one_place_on_any_node(void **state)
+static void one_proof_buys_one_place_in_one_queue(void **state)
 {
     Venue *venue = *state;
     Request join = joining(venue), proved = prover_prove(venue, join);
     assert_problem(venue_call(venue, join), 403, "proof_needed", "Solve");
     const char *first = place(venue, proved);
-    assert_string_equal(place(venue->store ? venue_add_node(venue) : venue, proved), first);
+    assert_string_equal(place(venue, proved), first);
     assert_string_not_equal(place(venue, prover_prove(venue, join)), first);
 
     Request elsewhere = joining(venue);
@@ -72,6 +72,24 @@ static void one_proof_buys_one_place_on_any_node(void **state)
                         place(venue, prover_prove(venue, join)));
     join.key = "1";
     assert_problem(venue_call(venue, join), 422, "invalid", "random UUID");
+}
+
+static void one_proof_adds_one_party_on_any_node(void **state)
+{
+    Venue *venue = *state;
+    VENUE_EXPECT(venue, 200, .method = "PATCH", .path = "/v1/sites/kino",
+                 .body = "{\"public_joins\":\"on\"}");
+    Request join =
+        prover_prove(venue, (Request){.path = "/join", .body = "{\"name\":\"Ann\",\"size\":2}"});
+    const char *link = place(venue, join);
+    Venue *node = venue->store ? venue_add_node(venue) : venue;
+    assert_string_equal(place(node, join), link);
+    g_autoptr(GString) other = g_string_new(join.body);
+    g_string_replace(other, "Ann", "Bob", 1);
+    g_string_replace(other, "\"size\":2", "\"size\":3", 1);
+    join.body = other->str;
+    assert_problem(venue_call(node, join), 422, "key_reused", "other arguments");
+    assert_int_equal(scene_stored(venue, "SELECT count(*) FROM parties"), 1);
 }
 
 static void only_a_live_staff_token_of_the_site_spares_the_proof(void **state)
@@ -261,7 +279,8 @@ int main(void)
 {
     signal(SIGPIPE, SIG_IGN);
     const struct CMUnitTest tests[] = {
-        SCENE(one_proof_buys_one_place_on_any_node),
+        SCENE(one_proof_buys_one_place_in_one_queue),
+        SCENE(one_proof_adds_one_party_on_any_node),
         SCENE(only_a_live_staff_token_of_the_site_spares_the_proof),
         SCENE(an_address_is_limited_but_not_the_staff_at_it),
         SCENE(a_proxy_is_believed_about_the_last_address_only),
