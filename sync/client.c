@@ -103,7 +103,6 @@ static void go_offline(Client *client, int64_t status, const char *cause)
     stop_awaiting(client);
 }
 
-/* Erasing cannot be undone, so it goes by our own clock only when the server's cannot be had. */
 static void forget_when_due(Client *client)
 {
     Store *store = client->replica->store;

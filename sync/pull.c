@@ -3,8 +3,11 @@
 #include "base/error.h"
 #include "kiosk/sight.h"
 #include "model/json.h"
+#include "site/horizon.h"
+#include "sync/ageing.h"
 #include "sync/history.h"
 #include "sync/registry.h"
+#include "sync/stay.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -21,20 +24,29 @@ static const Field page_fields[] = {
     FIELD(PullPage, cursor, TEXT, .required = true),
     FIELD(PullPage, more, BOOL, .required = true),
     FIELD(PullPage, reset, BOOL),
+    FIELD(PullPage, horizon, TIME),
     FIELD(PullPage, now, TIME, .required = true),
 };
 static const Shape page_shape = SHAPE(PullPage, page_fields);
 
-/* As text: HISTORY.UPTO, and within a pass also .SINCE.TABLE.VERSION.ID */
+/* As text: HISTORY.UPTO, and within a pass also .SINCE.TABLE.VERSION.ID; then, once anything
+ * can have left, ~HORIZON~RECOPIES. */
 typedef struct {
     int64_t since, upto;
     const Table *const *table; /* in the registry; NULL between passes */
     Place after;
+    Time horizon;
+    int64_t recopies;
 } Cursor;
 
 static bool read_cursor(Txn *txn, const char *text, Cursor *cursor)
 {
-    g_auto(GStrv) parts = g_strsplit(text, ".", 7);
+    g_auto(GStrv) halves = g_strsplit(text, "~", 3);
+    if (g_strv_length(halves) == 3) {
+        cursor->horizon = g_ascii_strtoll(halves[1], NULL, 10);
+        cursor->recopies = g_ascii_strtoll(halves[2], NULL, 10);
+    }
+    g_auto(GStrv) parts = g_strsplit(halves[0] ? halves[0] : "", ".", 7);
     guint count = g_strv_length(parts);
     Id history;
     if ((count != 2 && count != 6) || !id_parse(parts[0], &history))
@@ -52,7 +64,7 @@ static bool read_cursor(Txn *txn, const char *text, Cursor *cursor)
     return history_includes(txn, history, cursor->upto);
 }
 
-static const char *write_cursor(const Txn *txn, const Cursor *cursor, Pool *pool)
+static const char *write_place(const Txn *txn, const Cursor *cursor, Pool *pool)
 {
     const char *level =
         pool_printf(pool, "%s.%" PRId64, id_text(txn->head.history).text, cursor->upto);
@@ -62,11 +74,36 @@ static const char *write_cursor(const Txn *txn, const Cursor *cursor, Pool *pool
                        (*cursor->table)->name, cursor->after.order, id_text(cursor->after.id).text);
 }
 
+static const char *write_cursor(const Txn *txn, const Cursor *cursor, Pool *pool)
+{
+    const char *place = write_place(txn, cursor, pool);
+    return cursor->horizon ? pool_printf(pool, "%s~%" PRId64 "~%" PRId64, place, cursor->horizon,
+                                         cursor->recopies)
+                           : place;
+}
+
+/* False when rows that have left the terminal are wanted again. Pages that are shown together go by
+ * one horizon. */
+static bool move_horizon(Txn *txn, Cursor *cursor)
+{
+    const Site *site = site_get(txn);
+    int64_t recopies = site ? site->recopies : 0;
+    Time due = horizon_due(txn);
+    if (cursor->horizon && (due < cursor->horizon || recopies != cursor->recopies))
+        return false;
+    cursor->horizon = cursor->table ? cursor->horizon : due;
+    cursor->recopies = recopies;
+    return true;
+}
+
 typedef struct {
+    Txn *txn;
+    Ageing *ageing;
     const Actor *actor;
     Cursor cursor;
     size_t room; /* in rows; 0 once the page is full */
     GString *out, *drops;
+    GString *kin; /* more items for "tables", each after a comma */
 } Writing;
 
 static void separate(GString *list)
@@ -78,7 +115,7 @@ static void separate(GString *list)
 static void pass_row(Writing *writing, const Row *row)
 {
     writing->cursor.after = (Place){row->version, row->id};
-    writing->room = writing->out->len > PAGE_BYTES ? 0 : writing->room - 1;
+    writing->room = writing->out->len + writing->kin->len > PAGE_BYTES ? 0 : writing->room - 1;
 }
 
 static void write_or_drop(Writing *writing, const Table *table, const Row *row)
@@ -101,19 +138,43 @@ static void write_row(const Table *table, const void *row, void *context)
     pass_row(writing, row);
 }
 
+static const Row *as_seen(const Writing *writing, const Table *table, const Row *row)
+{
+    return writing->actor->role == ROLE_KIOSK ? sight_of(writing->txn, table, row) : row;
+}
+
+static void write_kin(const Table *table, const void *row, void *context)
+{
+    Writing *writing = context;
+    const Row *seen = as_seen(writing, table, row);
+    if (!seen || (table->visible && !table->visible(seen, writing->actor)))
+        return;
+    g_string_append_printf(writing->kin, ",{\"name\":\"%s\",\"rows\":[", table->name);
+    json_write(writing->kin, table->shape, seen, writing->actor->role);
+    g_string_append(writing->kin, "],\"drops\":[]}");
+}
+
+static void write_by_age(Writing *writing, const Table *table, const Row *row)
+{
+    Age age = ageing_judge(writing->ageing, table, row);
+    const Row *seen = age == AGE_CURRENT ? as_seen(writing, table, row) : NULL;
+    if (seen)
+        write_or_drop(writing, table, seen);
+    else if (age == AGE_LATE || (age == AGE_GONE && writing->cursor.since))
+        ageing_visit_kin(writing->ageing, table, row, write_kin, writing);
+}
+
 static void write_rows(Txn *txn, Writing *writing, const Table *table)
 {
     Scan changes = {&table->changes, writing->actor->id, writing->cursor.after,
                     writing->cursor.upto, writing->room};
-    if (writing->actor->role != ROLE_KIOSK) {
+    if (writing->actor->role != ROLE_KIOSK && !(writing->cursor.horizon && stay_of(table))) {
         txn_scan(txn, changes, write_row, writing);
         return;
     }
     List rows = txn_list(txn, changes);
     for (size_t i = 0; i < rows.count && writing->room; i++) {
-        const Row *seen = sight_of(txn, table, rows.items[i]);
-        if (seen)
-            write_or_drop(writing, table, seen);
+        write_by_age(writing, table, rows.items[i]);
         pass_row(writing, rows.items[i]);
     }
 }
@@ -136,8 +197,12 @@ static void write_passes(Txn *txn, Writing *writing)
     Cursor *cursor = &writing->cursor;
     while (cursor->table || cursor->upto < txn->head.row.version) {
         if (!cursor->table)
-            *cursor = (Cursor){cursor->upto, txn->head.row.version, registry_pulled_tables(),
-                               table_place_after(cursor->upto)};
+            *cursor = (Cursor){cursor->upto,
+                               txn->head.row.version,
+                               registry_pulled_tables(),
+                               table_place_after(cursor->upto),
+                               cursor->horizon,
+                               cursor->recopies};
         if (role_in(writing->actor->role, (*cursor->table)->pulled_by))
             write_table(txn, writing, *cursor->table);
         if (!writing->room)
@@ -149,19 +214,26 @@ static void write_passes(Txn *txn, Writing *writing)
 
 const char *pull_write_page(Txn *txn, const char *cursor, size_t max_rows, Pool *pool, bool *idle)
 {
-    g_autoptr(GString) drops = g_string_new(NULL);
-    Writing writing = {.actor = &txn->actor,
+    g_autoptr(GString) drops = g_string_new(NULL), kin = g_string_new(NULL);
+    Writing writing = {.txn = txn,
+                       .kin = kin,
+                       .actor = &txn->actor,
                        .room = max_rows,
                        .out = g_string_new("{\"tables\":["),
                        .drops = drops};
-    bool reset = !cursor || !read_cursor(txn, cursor, &writing.cursor);
-    if (reset)
+    bool reset = !cursor || !read_cursor(txn, cursor, &writing.cursor) ||
+                 !move_horizon(txn, &writing.cursor);
+    if (reset) {
         writing.cursor = (Cursor){0};
+        move_horizon(txn, &writing.cursor);
+    }
+    g_autoptr(Ageing) ageing = ageing_new(txn, writing.cursor.horizon);
+    writing.ageing = ageing;
     *idle = !reset && !writing.cursor.table && writing.cursor.upto == txn->head.row.version;
     write_passes(txn, &writing);
     PullPage page = {write_cursor(txn, &writing.cursor, pool), writing.cursor.table != NULL, reset,
-                     txn->now};
-    g_string_append_printf(writing.out, "],%s",
+                     txn->now, writing.cursor.horizon};
+    g_string_append_printf(writing.out, "%s],%s", kin->str,
                            json_text(&page_shape, &page, ROLE_OWNER, pool) + 1);
     return pool_adopt(pool, g_string_free(writing.out, FALSE));
 }

@@ -2,9 +2,12 @@
 
 #include "site/inbox.h"
 #include "site/site.h"
+#include "sync/ageing.h"
 #include "sync/prediction.h"
 #include "sync/receipt.h"
 #include "sync/registry.h"
+
+static const Time shortest_step = MINUTES(1), longest_step = HOURS(2);
 
 static const Field state_fields[] = {
     ROW_ID,
@@ -12,6 +15,8 @@ static const Field state_fields[] = {
     FIELD(ReplicaState, synced_at, TIME),
     FIELD(ReplicaState, skew, INT),
     FIELD(ReplicaState, queued_at, TIME),
+    FIELD(ReplicaState, watched, INT),
+    FIELD(ReplicaState, watched_at, TIME),
 };
 static const Shape state_shape = SHAPE(ReplicaState, state_fields);
 static const Table state_table = {.name = "replicas", .shape = &state_shape};
@@ -90,13 +95,28 @@ bool replica_apply(Txn *txn, const Staged *staged, const PullPage *last)
     bool has_strays = (staged->rows->len || staged->reset || ran_ahead) && rebase(txn, staged);
     queue_resend_lost(txn, staged->horizon);
     queue_forget_old(txn);
+    ageing_prune(txn, last->horizon, staged->rows, !queue_is_empty(txn));
     ReplicaState *state = txn_edit(txn, &state_table, replica_state(txn));
     state->cursor = last->cursor;
     state->synced_at = last->now;
-    state->queued_at = 0;
+    state->queued_at = state->watched = 0;
+    state->watched_at = last->now;
     state->skew = last->now - staged->received_at;
     txn_put(txn, &state_table, state);
     return has_strays;
+}
+
+/* A time that has surely come. A leap of the clock counts for nothing, since it may be wrong. */
+static Time watch_clock(Txn *txn)
+{
+    ReplicaState *state = txn_edit(txn, &state_table, replica_state(txn));
+    Time step = txn->now - state->watched_at;
+    if (ABS(step) >= shortest_step) {
+        state->watched = MAX(0, state->watched + (ABS(step) <= longest_step ? step : 0));
+        state->watched_at = txn->now;
+        txn_put(txn, &state_table, state);
+    }
+    return state->synced_at + state->watched;
 }
 
 void replica_forget(Txn *txn)
@@ -104,7 +124,7 @@ void replica_forget(Txn *txn)
     const Site *site = site_get(txn);
     if (!site)
         return;
-    Time before = txn->now - DAYS(site->phone_days);
+    Time before = watch_clock(txn) - DAYS(site->phone_days);
     queue_forget_personal(txn, before);
     bool predicts = prediction_has_personal(txn);
     g_autoptr(GArray) vanished = g_array_new(FALSE, FALSE, sizeof(Pulled));

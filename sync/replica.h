@@ -18,6 +18,8 @@ typedef struct {
     Time synced_at;     /* by the server's clock */
     int64_t skew;       /* the server's clock less ours */
     Time queued_at;     /* the last replica_stamp() since then */
+    Time watched;       /* how much time it has seen go by since then, */
+    Time watched_at;    /* and when it last looked */
 } ReplicaState;
 
 /* Begins a batch as the terminal, at the server's time as well as it is known. */
@@ -30,7 +32,8 @@ const ReplicaState *replica_state(Txn *txn);
  * last stamp since. */
 Time replica_stamp(Txn *txn);
 
-/* Erases the phone numbers that are past the site's limit, whether or not a server is in reach. */
+/* Erases the phone numbers that are past the site's limit, whether or not a server is in reach.
+ * Since the last sync it counts only time that it saw pass, so it must be called each hour. */
 void replica_forget(Txn *txn);
 
 /* Rises with every write to the replica. */

@@ -2,6 +2,7 @@
 #include "auction/numbers.h"
 #include "auction/statement.h"
 #include "base/text.h"
+#include "site/horizon.h"
 #include "ui/desk.h"
 #include "ui/desk_text.h"
 #include "ui/export.h"
@@ -101,7 +102,8 @@ static void open_other(App *app, void *self, Press press)
     else if (press.key == 'p')
         desk_postpone_form_open(app, self, NULL);
     else if (press.key == 'e')
-        export_csv(app, &results_csv_query, &(StatementArgs){0}, "results");
+        export_csv(app, &results_csv_query, &(StatementArgs){.since = horizon_at(app->txn)},
+                   "results");
     else
         prompt_open(app, (Prompt){"Find a lot", "Its number:", true, find_lot, self, NULL});
 }

@@ -1,5 +1,6 @@
 /* What a bidder has won, leads and sells. */
 #include "auction/statement.h"
+#include "site/horizon.h"
 #include "ui/desk.h"
 #include "ui/desk_text.h"
 #include "ui/export.h"
@@ -26,7 +27,8 @@ typedef struct {
 static void work_out(App *app, Account *self)
 {
     pool_clear(self->pool);
-    const Statement *made = statement_query.run(app->txn, &(StatementArgs){.id = self->bidder});
+    const Statement *made = statement_query.run(
+        app->txn, &(StatementArgs){.id = self->bidder, .since = horizon_at(app->txn)});
     self->statement = made = made ? shape_copy(statement_query.result, made, self->pool) : NULL;
     self->version = replica_version(app->txn);
     self->made_at = txn_now(app->txn);
@@ -43,7 +45,8 @@ static void export(App *app, void *state, Press press G_GNUC_UNUSED)
 {
     const Account *self = state;
     if (self->statement)
-        export_csv(app, &statement_csv_query, &(StatementArgs){.id = self->bidder},
+        export_csv(app, &statement_csv_query,
+                   &(StatementArgs){.id = self->bidder, .since = horizon_at(app->txn)},
                    APP_TEXT(app, "paddle-%" PRId64, self->statement->bidder.paddle));
 }
 
@@ -108,6 +111,8 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     int end = frame_text_right(canvas, row.width - 2, row.y, STYLE_ACCENT,
                                APP_TEXT(app, "Paddle %" PRId64, made->bidder.paddle));
     canvas_text(canvas, 2, row.y, end - 3, STYLE_STRONG, made->bidder.name);
+    if (horizon_note(app->txn))
+        canvas_text(canvas, 2, row.y + 1, row.width, STYLE_WARNING, horizon_note(app->txn));
     selection_reveal(&self->selection, self->lots, (size_t)(area.height - 3 - FOOT_LINES));
     row.y += 2;
     size_t top = self->selection.top, last = MIN(self->lots.count, top + self->selection.shown);

@@ -1,5 +1,7 @@
 #include "ui/export.h"
 
+#include "site/horizon.h"
+
 #include <errno.h>
 #include <stdio.h>
 
@@ -28,11 +30,11 @@ void export_csv(App *app, const Action *query, const void *args, const char *lab
         app_notice(app, STYLE_BAD, "%s", verdict_refusal(csv, txn_pool(app->txn))->detail);
         return;
     }
-    const char *path;
+    const char *path, *note = horizon_note(app->txn);
     FILE *file = create_file(app, label, &path);
     bool written = file && fputs(csv.body, file) >= 0;
     if (file && fclose(file) == 0 && written)
-        app_notice(app, STYLE_GOOD, "Saved as %s", path);
+        app_notice(app, STYLE_GOOD, "Saved as %s%s%s", path, note ? ". " : "", note ? note : "");
     else
         app_notice(app, STYLE_BAD, "Cannot write %s: %s", path, g_strerror(errno));
 }

@@ -2,6 +2,7 @@
  * only as far as the list has been scrolled. */
 #include "base/text.h"
 #include "site/audit.h"
+#include "site/horizon.h"
 #include "ui/export.h"
 #include "ui/frame.h"
 #include "ui/screens.h"
@@ -123,6 +124,7 @@ static void save(App *app, void *state, Press press G_GNUC_UNUSED)
 {
     const Audit *self = state;
     AuditArgs args = {.search = self->search, .since = txn_now(app->txn) - DAYS(EXPORT_DAYS)};
+    args.since = MAX(args.since, horizon_at(app->txn));
     export_csv(app, &audit_csv_query, &args, "audit");
 }
 
@@ -157,7 +159,13 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
 
     size_t top = self->selection.top;
     if (self->search)
-        canvas_printf(canvas, 2, area.y, area.width - 18, STYLE_ACCENT, "Search: %s", self->search);
+        canvas_printf(canvas, 2, area.y, area.width - 18, STYLE_ACCENT, "Search: %s%s",
+                      self->search,
+                      horizon_at(app->txn) ? app_time(app, horizon_at(app->txn),
+                                                      " (since %-d %b %Y; the server has all)")
+                                           : "");
+    else if (horizon_note(app->txn))
+        canvas_text(canvas, 2, area.y, area.width - 16, STYLE_DIM, horizon_note(app->txn));
     if (top)
         frame_button(app, canvas, area.width - 14, area.y, "PgUp", PRESS_PAGE_UP);
     if (top + shown < entries.count)

@@ -1,4 +1,5 @@
 /* Finding an order as its name, contact, code or seat is typed. The search runs between keys. */
+#include "site/horizon.h"
 #include "tickets/find.h"
 #include "tickets/hall.h"
 #include "tickets/show.h"
@@ -176,6 +177,8 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     canvas_text(canvas, 2, area.y, area.width, STYLE_ACCENT, "Find:");
     line_draw(&self->typed, canvas, 8, area.y, area.width - 10);
     canvas_text(canvas, 2, area.y + 1, area.width - 3, STYLE_DIM, hint(app, self));
+    if (horizon_note(app->txn))
+        canvas_text(canvas, 2, area.y + 2, area.width - 3, STYLE_DIM, horizon_note(app->txn));
 
     List items = self->findings.items;
     selection_reveal(&self->selection, items, (size_t)MAX(list.height - HEAD_LINES, 1));

@@ -13,6 +13,7 @@ typedef struct {
     int day; /* 0 for this one, -1 for the one before */
     Pool *pool;
     const Report *report; /* NULL until it is worked out */
+    const char *refusal;  /* why it cannot be, or NULL */
     int64_t version;
 } Night;
 
@@ -28,6 +29,7 @@ static const Report *report_of(App *app, Night *self)
     pool_clear(self->pool);
     const Report *fresh = report_query.run(app->txn, &(ReportArgs){day_text(app, self, "%F")});
     self->version = replica_version(app->txn);
+    self->refusal = fresh ? NULL : pool_text(self->pool, app->txn->refusal.detail);
     return self->report = fresh ? shape_copy(report_query.result, fresh, self->pool) : NULL;
 }
 
@@ -152,7 +154,9 @@ static void draw(App *app, void *self, Canvas *canvas, Rect area)
         frame_text_right(canvas, area.width - 2, above.y, STYLE_WARNING,
                          "as far as this stand knows");
     if (!report || !report->parties) {
-        canvas_text(canvas, 2, above.y + 2, above.width, STYLE_DIM, "No parties on this day.");
+        const char *refusal = ((const Night *)self)->refusal;
+        canvas_paragraph(canvas, (Rect){2, above.y + 2, above.width - 4, above.height - 2},
+                         STYLE_DIM, refusal ? refusal : "No parties on this day.");
         return;
     }
     draw_cards(app, canvas, (Rect){0, above.y + 1, above.width, CARD_HEIGHT}, report);

@@ -31,6 +31,13 @@ CREATE INDEX receipts_changes ON receipts (site, actor, version, id) WHERE pushe
 CREATE TABLE replicas (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     cursor text, synced_at bigint, skew bigint NOT NULL, queued_at bigint,
+    watched bigint NOT NULL, watched_at bigint,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+
+CREATE TABLE horizons (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    at bigint, pruned smallint NOT NULL,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 
@@ -57,6 +64,7 @@ CREATE TABLE predictions (
 CREATE TABLE sites (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     ticket_key bytea, code_key bytea,
+    replica_days bigint NOT NULL, recopies bigint NOT NULL, founded_at bigint,
     name text NOT NULL, city text, timezone text NOT NULL, currency text NOT NULL, country text,
     allotment_seats bigint NOT NULL, allotment_shows bigint NOT NULL,
     day_ends_hour bigint NOT NULL, phone_days bigint NOT NULL, kiosk_idle_seconds bigint NOT NULL,

@@ -1,6 +1,7 @@
 #include "auction/statement.h"
 
 #include "auction/bidder.h"
+#include "site/horizon.h"
 #include "site/site.h"
 
 enum { MAX_RESULTS = 200000 };
@@ -45,7 +46,7 @@ static const void *statement(Txn *txn, const void *given)
 {
     const StatementArgs *args = given;
     const Bidder *bidder = bidder_meant(txn, args->id);
-    if (!bidder)
+    if (!bidder || !horizon_covers(txn, args->since, statement_query.route))
         return NULL;
     List led = lots_since(txn, &lots_by_leader, bidder->row.id, args->since);
     Statement *made = TXN_NEW(txn, Statement);
@@ -164,6 +165,8 @@ static int compare_numbers(const void *a, const void *b)
 static const void *results(Txn *txn, const void *args)
 {
     Place since = {.order = ((const StatementArgs *)args)->since};
+    if (!horizon_covers(txn, since.order, results_csv_query.route))
+        return NULL;
     List closed =
         txn_list(txn, (Scan){.index = &lots_closed, .after = since, .limit = MAX_RESULTS + 1});
     List open = txn_list(txn, (Scan){.index = &lots_open, .limit = MAX_RESULTS + 1});

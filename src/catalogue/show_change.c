@@ -3,6 +3,7 @@
 #include "catalogue/recall.h"
 #include "catalogue/reseat.h"
 #include "catalogue/schedule.h"
+#include "site/horizon.h"
 #include "site/site.h"
 #include "tickets/order.h"
 #include "tickets/production.h"
@@ -101,8 +102,10 @@ static const void *apply(Txn *txn, const Shape *shape, const void *args)
         return NULL;
     show->hall = old->hall;
     txn_put(txn, &show_table, show);
-    if (is_rescheduled)
+    if (is_rescheduled) {
         move_reservations(txn, &former, show->starts_at - former.starts_at);
+        horizon_bring_back(txn, former.starts_at);
+    }
     if (moves)
         reseat_shows(txn, alone, hall);
     production_review_shows(txn);

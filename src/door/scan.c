@@ -17,7 +17,7 @@ typedef struct {
 
 static const Field turnout_fields[] = {ROW_ID, FIELD(Turnout, admitted, INT)};
 static const Shape turnout_shape = SHAPE(Turnout, turnout_fields);
-static const Table turnout_table = {
+const Table turnout_table = {
     .name = "turnouts",
     .noun = "turnout",
     .shape = &turnout_shape,

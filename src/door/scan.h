@@ -27,4 +27,5 @@ extern const MutationType ticket_scan, scan_record;
 /* How many of a show's tickets have been let in. */
 int64_t scan_turnout(Txn *txn, Id show);
 
+extern const Table turnout_table;
 extern const Domain door_domain;

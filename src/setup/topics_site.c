@@ -13,7 +13,7 @@
 
 #define SITE_TERMS                                                                                 \
     "name city timezone day_ends_hour phone_days allotment_seats allotment_shows "                 \
-    "kiosk_idle_seconds listing "                                                                  \
+    "replica_days kiosk_idle_seconds listing "                                                     \
     "public_sales public_joins"
 
 static const Task site_tasks[] = {

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "model/json.h"
+#include "site/horizon.h"
 #include "site/sign_in.h"
 #include "site/terminal.h"
 #include "site/token.h"
@@ -139,6 +140,8 @@ static List keep_matches(List entries, const char *search)
 static const void *list(Txn *txn, const void *given)
 {
     const AuditArgs *args = given;
+    if (!horizon_covers(txn, args->since, audit_query.route))
+        return NULL;
     Page *page = page_scan(txn, scan_of(args), &args->page);
     if (page)
         page->items = keep_matches(page->items, args->search);
@@ -166,6 +169,8 @@ const Action audit_query = {.name = "audit",
 static const void *list_all(Txn *txn, const void *given)
 {
     const AuditArgs *args = given;
+    if (!horizon_covers(txn, args->since, audit_csv_query.route))
+        return NULL;
     Scan scan = scan_of(args);
     scan.limit = MAX_CSV_ENTRIES + 1;
     List entries = txn_list(txn, scan);

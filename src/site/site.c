@@ -19,6 +19,8 @@ static const char *const switch_names[] = {"", "off", "on", NULL};
         FIELD(Site, allotment_seats, INT, .max = MAX_ALLOTMENT_SEATS, .fallback = NEW ? 12 : 0),   \
         FIELD(Site, allotment_shows, INT, .max = MAX_ALLOTMENT_SHOWS, .fallback = NEW ? 8 : 0),    \
         FIELD(Site, day_ends_hour, INT, .max = 23, .fallback = NEW ? 4 : 0),                       \
+        FIELD(Site, replica_days, INT, .min = SITE_MIN_REPLICA_DAYS, .max = 3650,                  \
+              .fallback = NEW ? 62 : 0),                                                           \
         FIELD(Site, kiosk_idle_seconds, INT, .min = 2, .max = 3600, .fallback = NEW ? 60 : 0),     \
         FIELD(Site, phone_days, INT, .min = 1, .max = 3650, .fallback = NEW ? 30 : 0)
 
@@ -30,6 +32,8 @@ static const Field row_fields[] = {ROW_ID,
                                    FIELD(Site, ticket_key, BYTES),
                                    FIELD(Site, code_key, BYTES, .hidden_from = ~ROLES_SELLERS),
                                    SITE_FIELDS,
+                                   FIELD(Site, recopies, INT),
+                                   FIELD(Site, founded_at, TIME),
                                    FIELD(Site, city_key, ID),
                                    FIELD(Site, showing_until, TIME)};
 static const Shape row_shape = SHAPE(Site, row_fields);
@@ -147,6 +151,7 @@ static const void *create(Txn *txn, const void *args)
         return txn_refuse(txn, &reason_exists, "There is already a site \"%s\".", txn_site(txn));
     Site *site = txn_edit(txn, &site_table, args);
     site->row.id = row_id(txn_site(txn));
+    site->founded_at = txn_now(txn);
     site->ticket_key = (Bytes){txn_signer(txn)->public_key, SECRET_PUBLIC_KEY_SIZE};
     Key codes = secret_derive(txn_key(txn), "collection", site->row.id);
     site->code_key = (Bytes){pool_copy(txn_pool(txn), codes.bytes, sizeof codes), sizeof codes};

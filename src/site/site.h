@@ -4,6 +4,8 @@
 #include "base/money.h"
 #include "model/action.h"
 
+enum { SITE_MIN_REPLICA_DAYS = 8 };
+
 typedef enum { LISTING_UNSET, LISTING_PUBLIC, LISTING_HIDDEN } SiteListing;
 
 typedef enum { SWITCH_UNSET, SWITCH_OFF, SWITCH_ON } Switch;
@@ -13,10 +15,13 @@ typedef struct {
     Bytes ticket_key; /* the public key of the server's signature on a ticket */
     Bytes code_key;   /* from which sellers work out orders' collection codes */
     const char *name, *city, *timezone, *currency, *country;
-    int64_t allotment_seats;           /* that each till is stocked with for a show; 0 for none */
-    int64_t allotment_shows;           /* how many of the next shows that goes for */
-    int64_t day_ends_hour;             /* local; what happens before it belongs to the day before */
-    int64_t phone_days;                /* how long a guest's number is kept */
+    int64_t allotment_seats; /* that each till is stocked with for a show; 0 for none */
+    int64_t allotment_shows; /* how many of the next shows that goes for */
+    int64_t day_ends_hour;   /* local; what happens before it belongs to the day before */
+    int64_t phone_days;      /* how long a guest's number is kept */
+    int64_t replica_days;    /* how long terminals keep what is finished */
+    int64_t recopies;        /* rises when they must all take a fresh copy */
+    Time founded_at;
     int64_t kiosk_idle_seconds;        /* after which a kiosk starts over */
     SiteListing listing;               /* in the catalogue */
     Switch public_sales, public_joins; /* to guests on their own devices */

@@ -1,5 +1,6 @@
 #include "takings/period.h"
 
+#include "site/horizon.h"
 #include "site/staff.h"
 #include "takings/unreported.h"
 
@@ -80,7 +81,7 @@ bool period_read(Txn *txn, const PeriodArgs *args, Period *period)
     period->starts_at = start_of(txn, period, 0);
     period->ends_at = start_of(txn, period, period->days);
     period->unreported = unreported_tills(txn, period->ends_at);
-    return true;
+    return horizon_covers(txn, period->starts_at, "/reports/...");
 }
 
 Scan period_between(const Index *index, Time start, Time end)

@@ -1,9 +1,11 @@
 /* The subcommands that only read the replica. None uses the network. */
 #include "model/json.h"
+#include "site/horizon.h"
 #include "site/terminal.h"
 #include "sync/registry.h"
 #include "terminal/commands.h"
 #include "terminal/identity.h"
+#include "tickets/show.h"
 #include "ui/show_text.h"
 
 #include <inttypes.h>
@@ -79,6 +81,13 @@ const Command status_command = {
     .run = status,
 };
 
+/* Lists that take no dates, and so cannot refuse those that have left. */
+static bool lists_history(const Action *query)
+{
+    static const char *const names[] = {"orders", "shows", "lots", "bids", "rooms", NULL};
+    return g_strv_contains(names, query->name);
+}
+
 static const char *report_query(Txn *txn, char **operands, GError **error)
 {
     const Action *query = registry_query(operands[0]);
@@ -96,9 +105,13 @@ static const char *report_query(Txn *txn, char **operands, GError **error)
     if (!args)
         return NULL;
     Verdict verdict = txn_run(txn, query, 200, args, txn_pool(txn));
+    if (verdict_is_accepted(verdict) && horizon_note(txn) && lists_history(query))
+        g_printerr("usher: %s\n", horizon_note(txn));
     if (verdict_is_accepted(verdict))
         return verdict.body;
-    error_set(error, ERROR_INPUT, "%s", txn->refusal.detail);
+    bool may_have_left = txn->refusal.status == reason_not_found.status && horizon_note(txn);
+    error_set(error, ERROR_INPUT, "%s%s%s", txn->refusal.detail, may_have_left ? " " : "",
+              may_have_left ? horizon_note(txn) : "");
     return NULL;
 }
 
@@ -119,9 +132,12 @@ const Command query_command = {
 static const char *report_map(Txn *txn, char **operands, GError **error)
 {
     Id show;
-    const char *text = id_parse(operands[0], &show)
-                           ? show_text(txn, show, CLAMP(map_width, 40, 1000), in_ascii)
-                           : NULL;
+    const Show *found = id_parse(operands[0], &show) ? txn_get(txn, &show_table, show) : NULL;
+    if (found && !horizon_covers(txn, found->starts_at, show_seats_query.route)) {
+        error_set(error, ERROR_INPUT, "%s", txn->refusal.detail);
+        return NULL;
+    }
+    const char *text = found ? show_text(txn, show, CLAMP(map_width, 40, 1000), in_ascii) : NULL;
     if (!text)
         error_set(error, ERROR_INPUT,
                   "there is no show \"%s\"; \"usher query shows\" lists their ids", operands[0]);

@@ -1,6 +1,7 @@
 #include "tickets/allotment.h"
 
 #include "model/page.h"
+#include "site/horizon.h"
 #include "site/terminal.h"
 #include "tickets/wish.h"
 
@@ -95,6 +96,7 @@ static const void *create(Txn *txn, const void *given)
         !txn_claim_id(txn, &allotment_table, args->wish.id, &allotment->row.id) ||
         !wish_grant(txn, house, &args->wish, &allotment->seats))
         return NULL;
+    horizon_bring_back(txn, house.show->starts_at);
     return txn_put(txn, &allotment_table, allotment);
 }
 

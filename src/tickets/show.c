@@ -1,6 +1,7 @@
 #include "tickets/show.h"
 
 #include "model/page.h"
+#include "site/horizon.h"
 #include "site/site.h"
 #include "tickets/seatmap.h"
 
@@ -37,10 +38,18 @@ static const Field counted_fields[] = {FIELD(Counted, available, INT), FIELD(Cou
                                        FIELD(Counted, allotted, INT)};
 static const Shape counted_shape = SHAPE(Counted, counted_fields, .base = &show_shape);
 
+/* A terminal may have an old show only to name it. */
+static bool need_whole(Txn *txn, Id id, House *house)
+{
+    return seatmap_need(txn, id, house) &&
+           (house->show->starts_at > txn_now(txn) - DAYS(1) ||
+            horizon_covers(txn, house->show->starts_at, show_query.route));
+}
+
 static const void *get(Txn *txn, const void *args)
 {
     House house;
-    if (!seatmap_need(txn, ((const ById *)args)->id, &house))
+    if (!need_whole(txn, ((const ById *)args)->id, &house))
         return NULL;
     SeatCounts counts = seatmap_counts(house, txn_now(txn));
     Counted *counted = TXN_NEW(txn, Counted);
@@ -71,7 +80,7 @@ static const void *get_seats(Txn *txn, const void *args)
                                    [SEAT_ALLOTTED] = 'a',
                                    [SEAT_OURS] = 'o'};
     House house;
-    if (!seatmap_need(txn, ((const ById *)args)->id, &house))
+    if (!need_whole(txn, ((const ById *)args)->id, &house))
         return NULL;
     char *seats = POOL_NEW(txn_pool(txn), char, house.map->seat_count + 1);
     for (size_t i = 0; i < house.map->seat_count; i++)

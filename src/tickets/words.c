@@ -170,12 +170,25 @@ Scan words_exactly(const char *typed)
     return keys_between(key, key);
 }
 
+static Id word_id(Id order, guint number)
+{
+    return id_derive(ID_NONE, order, number);
+}
+
+List words_list(Txn *txn, Id order)
+{
+    GPtrArray *words = g_ptr_array_new();
+    for (const void *word; (word = txn_get(txn, &word_table, word_id(order, words->len)));)
+        g_ptr_array_add(words, (void *)word);
+    return shape_list(words, txn_pool(txn));
+}
+
 void words_index(Txn *txn, const Order *order)
 {
     g_auto(GStrv) words = words_of(order);
     guint count = g_strv_length(words);
     for (guint i = 0;; i++) {
-        Word word = {.row.id = id_derive(ID_NONE, order->row.id, i),
+        Word word = {.row.id = word_id(order->row.id, i),
                      .order_id = order->row.id,
                      .show = order->show,
                      .word_key = i < count ? words_exactly(words[i]).until : INT_NONE};

@@ -18,6 +18,9 @@ extern const Table word_table;
 /* Brings the order's rows level with its name and contact. */
 void words_index(Txn *txn, const Order *order);
 
+/* All the rows of an order. */
+List words_list(Txn *txn, Id order);
+
 /* Digits, with only such signs as numbers are written with. The text may be NULL. */
 bool words_is_phone(const char *text);
 

@@ -1,5 +1,6 @@
 #include "waitlist/report.h"
 
+#include "site/horizon.h"
 #include "site/site.h"
 #include "waitlist/night.h"
 
@@ -111,7 +112,8 @@ static Time day_start(Txn *txn, const ReportArgs *args)
         txn_refuse(txn, &reason_invalid, "\"date\" must be a day such as 2027-03-05.");
         return 0;
     }
-    return MAX(clock_at_hour(&day, (int)site->day_ends_hour, site->timezone), 1);
+    Time start = MAX(clock_at_hour(&day, (int)site->day_ends_hour, site->timezone), 1);
+    return horizon_covers(txn, start, report_query.route) ? start : 0;
 }
 
 static List lines_of(Txn *txn, Time start)

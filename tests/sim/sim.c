@@ -1,13 +1,15 @@
 #include "tests/sim/sim.h"
 
+#include "site/site.h"
 #include "tests/sim/ledger.h"
 #include "tests/sim/network.h"
 #include "tests/support/rig_check.h"
+#include "tickets/refund.h"
 
 #include <stdio.h>
 
 enum { STEPS = 3000, STEPS_PER_CHECK = 250, MAX_HEALING_ROUNDS = 3000 };
-enum { SEEDS_PER_RESTAURANT = 4, SEEDS_PER_SALE = 5 };
+enum { SEEDS_PER_RESTAURANT = 4, SEEDS_PER_SALE = 5, SEEDS_PER_AGEING = 3 };
 
 static const Part *const all_parts[] = {
     &network_part, &machines_part,   &callers_part, &inbox_part,          &tickets_part,
@@ -185,6 +187,38 @@ static const char *check_replicas(void)
     return NULL;
 }
 
+static const char *level_replicas(void)
+{
+    const char *wrong = drain();
+    return wrong ? wrong : check_replicas();
+}
+
+static void refund_late(void)
+{
+    List orders = txn_list(rig_begin(ACTOR_OWNER), (Scan){.index = &order_table.changes});
+    Id picked[5] = {0};
+    for (size_t i = 0; orders.count && i < G_N_ELEMENTS(picked); i++)
+        picked[i] = ((const Row *)orders.items[sim_roll((int)orders.count)])->id;
+    rig_end(rig.server);
+    for (size_t i = 0; orders.count && i < G_N_ELEMENTS(picked); i++)
+        rig_call(&order_refund, "{'order':'%s'}", id_text(picked[i]).text);
+}
+
+/* The run grows old and leaves the replicas, some of it is used again, and all of it comes back. */
+static const char *grow_old(void)
+{
+    const char *wrong = NULL;
+    rig_call(&site_change, "{'replica_days':%d}", SITE_MIN_REPLICA_DAYS);
+    for (int round = 0; round < 2 && !wrong; round++) {
+        rig.now = sim.now += DAYS(SITE_MIN_REPLICA_DAYS + sim_roll(4));
+        wrong = level_replicas();
+        refund_late();
+        wrong = wrong ? wrong : level_replicas();
+    }
+    rig_call(&site_change, "{'replica_days':100}");
+    return wrong ? wrong : level_replicas();
+}
+
 Outcome sim_run(guint32 seed, bool tracing)
 {
     open_world(seed, tracing);
@@ -195,6 +229,8 @@ Outcome sim_run(guint32 seed, bool tracing)
     wrong = wrong ? wrong : check_replicas();
     Outcome outcome = {.mutations = ledger_number("SELECT count(*) FROM decided"),
                        .digest = ledger_digest()};
+    if (!wrong && seed % SEEDS_PER_AGEING == 0)
+        wrong = grow_old();
     if (wrong)
         g_snprintf(outcome.failure, sizeof outcome.failure, "step %d: %s", sim.step, wrong);
     ledger_close();

@@ -1,8 +1,11 @@
 #include "tests/support/rig_check.h"
 
 #include "kiosk/sight.h"
+#include "site/horizon.h"
+#include "sync/ageing.h"
 #include "sync/receipt.h"
 #include "sync/registry.h"
+#include "sync/stay.h"
 #include "tests/support/rig_check_floor.h"
 #include "tests/support/rig_check_lots.h"
 #include "tickets/refund.h"
@@ -87,12 +90,40 @@ int rig_compare_texts(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+/* An old show's own rows stay for as long as one of its tickets does. */
+static bool is_due(Txn *txn, Ageing *ageing, const Table *table, const Row *row)
+{
+    if (ageing_judge(ageing, table, row) != AGE_GONE)
+        return true;
+    const Stay *stay = stay_of(table);
+    if (table != &show_table && stay->with.table != &show_table)
+        return false;
+    List tickets = all_rows(txn, &ticket_table);
+    for (size_t i = 0; i < tickets.count; i++)
+        if (id_equal(((const Ticket *)tickets.items[i])->show,
+                     FIELD_AT(const Id, row, &stay->with)) &&
+            ageing_judge(ageing, &ticket_table, tickets.items[i]) != AGE_GONE)
+            return true;
+    return false;
+}
+
+/* A kiosk gets no parcel for a show that is over, but keeps one that it has. */
+static const void *without_old_parcel(Txn *txn, const Ticket *ticket)
+{
+    const Show *show = txn_get(txn, &show_table, ticket->show);
+    Ticket *bare = txn_edit(txn, &ticket_table, ticket);
+    bare->code = "";
+    return show && show->starts_at < rig.now - HOURS(12) ? bare : ticket;
+}
+
 /* A line for each row and seat map, sorted. A replica's rows are not filtered, so strays show. */
 static GPtrArray *describe(Txn *txn, bool filtered)
 {
     GPtrArray *lines = g_ptr_array_new();
     Actor actor = txn->actor, viewer = actor;
     bool is_kiosk = actor.role == ROLE_KIOSK;
+    Time horizon = filtered ? horizon_due(txn) : horizon_at(txn);
+    g_autoptr(Ageing) ageing = ageing_new(txn, horizon);
     viewer.role = is_kiosk ? ROLE_BOX_OFFICE : actor.role;
     for (const Table *const *at = registry_pulled_tables(); *at; at++) {
         const Table *table = *at;
@@ -101,14 +132,18 @@ static GPtrArray *describe(Txn *txn, bool filtered)
         List rows = all_rows(txn, table);
         for (size_t i = 0; i < rows.count; i++) {
             const Row *row = rows.items[i];
-            if (filtered && table->visible && !table->visible(row, &actor))
+            if (filtered && ((table->visible && !table->visible(row, &actor)) ||
+                             !is_due(txn, ageing, table, row)))
                 continue;
             const void *seen_row = filtered && is_kiosk ? sight_of(txn, table, row) : row;
+            if (seen_row && is_kiosk && table == &ticket_table)
+                seen_row = without_old_parcel(txn, seen_row);
             if (seen_row)
                 g_ptr_array_add(lines,
                                 (char *)json_text(table->shape, seen_row, actor.role, rig.pool));
             const Action *views[] = {&show_query, &show_seats_query};
-            for (size_t view = 0; table == &show_table && view < G_N_ELEMENTS(views); view++) {
+            bool has_map = table == &show_table && ((const Show *)row)->starts_at >= horizon;
+            for (size_t view = 0; has_map && view < G_N_ELEMENTS(views); view++) {
                 Verdict seen = engine_query(txn, viewer, views[view], &(ById){row->id}, rig.pool);
                 txn_act_as(txn, actor);
                 g_ptr_array_add(lines, (char *)seen.body);

@@ -177,6 +177,12 @@ void rig_cut(RigTill *till)
     client_no_reply(till->client, "The link is cut.");
 }
 
+void rig_stay_cut(RigTill *till, Time span)
+{
+    for (Time end = rig.now + span; rig.now < end; rig_cut(till))
+        rig.now = MIN(end, rig.now + HOURS(2));
+}
+
 void rig_sync(RigTill *till)
 {
     for (int round = 0; round < MAX_ROUNDS; round++) {

@@ -52,6 +52,9 @@ void rig_exchange(RigTill *till, Lane lane);
 /* Loses what is on its way, in either direction, and lets the client know. */
 void rig_cut(RigTill *till);
 
+/* Lets time pass while the till runs and cannot reach the server. */
+void rig_stay_cut(RigTill *till, Time span);
+
 /* The server's reply to a request, which may be one that the client has given up on. */
 Verdict rig_reply_to(const RigTill *till, Lane lane, const char *request);
 

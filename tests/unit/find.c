@@ -109,14 +109,12 @@ static void a_contact_is_in_no_receipt_and_is_erased_after_the_show(void **state
     Answer sale = sell_to(rig_show(5), "Ada", "040 555 0199");
     assert_null(strstr(sale.verdict.body, "555 0199"));
     RigTill *till = rig_enrol(ROLE_BOX_OFFICE);
-    rig.now += DAYS(3) - HOURS(2);
+    rig_stay_cut(till, DAYS(3) - HOURS(2));
     rig_fire_deadlines(10);
-    rig_cut(till);
     assert_field(rig_order(sale), "contact", "040 555 0199");
     assert_string_equal(names(rig_ask(till, &orders_query, "{'q':'0199'}")), "Ada");
-    rig.now += HOURS(2);
+    rig_stay_cut(till, HOURS(2));
     rig_fire_deadlines(10);
-    rig_cut(till);
     assert_field(rig_order(sale), "contact", "null");
     assert_string_equal(find("0199"), "");
     assert_field(rig_ask(till, &orders_query, "{'q':'ada'}"), "items.0.contact", "null");

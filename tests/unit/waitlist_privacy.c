@@ -75,11 +75,10 @@ static void a_stand_that_stays_offline_erases_numbers_and_loses_no_work(void **s
     rig_serve(stand, LANE_PUSH);
     rig_cut(stand);
     const char *cy = rig_join(stand, "Cy", 2);
-    rig_pass(DAYS(29));
-    rig_cut(stand);
+    rig_stay_cut(stand, DAYS(29));
     assert_true(has_number(stand));
-    rig_pass(DAYS(1));
-    rig_cut(stand);
+    rig_stay_cut(stand, DAYS(1));
+    rig_pass(0);
     assert_false(has_number(stand));
     rig_sync(stand);
     assert_party(ann, "size", "3");
@@ -96,8 +95,7 @@ static void a_recent_edit_that_is_pending_does_not_keep_an_old_number(void **sta
     RigTill *stand = rig_enrol(ROLE_HOST);
     assert_accepted(
         rig_do(stand, &party_edit, "{'party':'%s','phone':'','notes':'Left a hat'}", ann));
-    rig.now += DAYS(1);
-    rig_cut(stand);
+    rig_stay_cut(stand, DAYS(1));
     assert_false(has_number(stand));
     assert_field(rig_ask(stand, &party_query, "{'party':'%s'}", ann), "notes", "Left a hat");
 }
@@ -110,6 +108,17 @@ a_clock_that_leaps_while_the_server_is_in_reach_erases_nothing(void **state G_GN
     rig.now += DAYS(365);
     assert_true(rig_send(stand, LANE_PUSH));
     rig.now -= DAYS(365);
+    rig_sync(stand);
+    assert_party(ann, "phone", RIG_PHONE);
+}
+
+static void a_clock_that_leaps_offline_erases_nothing(void **state G_GNUC_UNUSED)
+{
+    RigTill *stand = rig_enrol(ROLE_HOST);
+    const char *ann = rig_join(stand, "Ann", 2);
+    rig.now += DAYS(365);
+    rig_stay_cut(stand, DAYS(1));
+    rig.now -= DAYS(366);
     rig_sync(stand);
     assert_party(ann, "phone", RIG_PHONE);
 }
@@ -140,6 +149,7 @@ int main(void)
         RIG_TEST(a_stand_that_stays_offline_erases_numbers_and_loses_no_work),
         RIG_TEST(a_recent_edit_that_is_pending_does_not_keep_an_old_number),
         RIG_TEST(a_clock_that_leaps_while_the_server_is_in_reach_erases_nothing),
+        RIG_TEST(a_clock_that_leaps_offline_erases_nothing),
         RIG_TEST(a_receipt_never_holds_a_number),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
