@@ -1,6 +1,6 @@
 # make          builds build/usher and build/usherd
-# make demo     runs a till, a host stand and an auction desk against a server of their own;
-#               SCENE=restaurant or auction starts there, and HALL=FILE adds your seat plan
+# make demo     runs a till, a host stand, an auction desk and a kiosk against a server of their own;
+#               SCENE=restaurant, auction or kiosk starts there; HALL=FILE adds your seat plan
 # make test     runs every test          make lint     checks format, layers and warnings
 # make bench    measures beside the baseline on PostgreSQL
 # make sim      checks the promises under faults; takes SEED=N, MUTATIONS=N and TRACE=1

@@ -1,5 +1,4 @@
-/* Hands over tickets or a slip: on paper, or failing that on the screen, one at a time. It stays,
- * however idle, until they are printed or the guest has asked for and seen the last. */
+/* Hands over tickets or a slip: on paper, or failing that on the screen, one at a time. */
 #include "base/text.h"
 #include "kiosk/code.h"
 #include "kiosk/pickup.h"
@@ -97,7 +96,7 @@ static bool follow(App *app, void *state)
         self->has_printer = spool.has_printer;
         self->stage = spool.printed >= self->count ? STAGE_PRINTED : STAGE_UNPRINTED;
     }
-    return !self->has_seen_all && self->stage != STAGE_PRINTED;
+    return self->stage == STAGE_PRINTING;
 }
 
 static void turn(App *app G_GNUC_UNUSED, void *state, Press press)

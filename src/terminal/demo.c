@@ -90,7 +90,7 @@ const Command demo_command = {
     .name = "demo",
     .operands = "[SCENE]",
     .max_operands = 1,
-    .summary = "Try the theatre, restaurant or auction; nothing is kept",
+    .summary = "Try the theatre, restaurant, auction or kiosk; nothing is kept",
     .options = (const GOptionEntry[]){{"hall", 0, 0, G_OPTION_ARG_FILENAME, &hall_file,
                                        "A seat plan, .csv or .json, for the first show", "FILE"},
                                       {"ascii", 0, 0, G_OPTION_ARG_NONE, &in_ascii,

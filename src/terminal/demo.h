@@ -3,10 +3,11 @@
 
 #include "terminal/demo_auction.h"
 #include "terminal/demo_cable.h"
+#include "terminal/demo_kiosk.h"
 #include "terminal/demo_restaurant.h"
 #include "terminal/demo_venue.h"
 
-enum { DEMO_SCENES = 3 };
+enum { DEMO_THEATRE, DEMO_RESTAURANT, DEMO_AUCTION, DEMO_KIOSK, DEMO_SCENES };
 
 typedef struct {
     Pool *pool;
@@ -19,11 +20,13 @@ typedef struct {
     DemoVenue venue;
     DemoRestaurant restaurant;
     DemoAuction auction;
+    DemoKiosk kiosk;
 } Demo;
 
 typedef struct {
     const char *name;
     const char *greeting;
+    bool has_scanner; /* keys that type the kiosk's codes */
 
     /* Makes its site, and gives the terminal to work at. */
     Identity *(*open)(Demo *demo, GError **error);
@@ -49,3 +52,4 @@ bool demo_play_live(Demo *demo, size_t scene, GError **error);
 bool demo_tell_theatre(Demo *demo, const Identity *till, GError **error);
 bool demo_tell_restaurant(Demo *demo, const Identity *stand, GError **error);
 bool demo_tell_auction(Demo *demo, const Identity *desk, GError **error);
+bool demo_tell_kiosk(Demo *demo, const Identity *kiosk, GError **error);

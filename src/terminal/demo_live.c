@@ -5,7 +5,7 @@
 typedef struct {
     Demo *demo;
     const DemoScene *scene;
-    Binding bindings[3];
+    Binding bindings[5];
     bool is_cut, goes_on;
     GAsyncQueue *stop;
 } Live;
@@ -16,14 +16,35 @@ static void toggle_cable(App *app, void *self, Press press G_GNUC_UNUSED)
     live->is_cut = !live->is_cut;
     cable_set_cut(live->demo->cable, live->is_cut);
     live->bindings[0].name = live->is_cut ? "Mend link" : "Cut link";
-    app_notice(app, STYLE_ACCENT,
-               live->is_cut ? "The link is cut. Work on, watch the queue grow, then press x again."
-                            : "The link is mended. The terminal will notice by itself.");
+    app_notice(
+        app, STYLE_ACCENT,
+        live->is_cut
+            ? "The link is cut. Work on, watch the queue grow, then mend it with the same key."
+            : "The link is mended. The terminal will notice by itself.");
 }
 
 static void go_on(App *app, void *self, Press press G_GNUC_UNUSED)
 {
     ((Live *)self)->goes_on = app->done = true;
+}
+
+/* A real kiosk has no such key. */
+static void quit(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
+{
+    app->done = true;
+}
+
+/* As a scanner would type it. */
+static void scan(App *app, void *self, Press press)
+{
+    const DemoKiosk *kiosk = &((Live *)self)->demo->kiosk;
+    const char *code = press.key == PRESS_F2 ? kiosk->order_code : kiosk->bidder_code;
+    if (!app_top(app).screen->type) {
+        app_notice(app, STYLE_ACCENT, "Scan %s when the kiosk asks for a code.", code);
+        return;
+    }
+    for (const char *at = code; *at; at++)
+        app_press(app, (Press){.key = (gunichar)*at});
 }
 
 static void *stir(void *context)
@@ -59,6 +80,10 @@ static bool play(Demo *demo, size_t scene, bool *goes_on, GError **error)
                       .run = go_on}},
         .stop = stop,
     };
+    if (live.scene->has_scanner) {
+        live.bindings[2] = (Binding){.keys = {PRESS_F2, PRESS_F3}, .run = scan};
+        live.bindings[3] = (Binding){.keys = {PRESS_INTERRUPT}, .run = quit};
+    }
     GThread *others = g_thread_new("others", stir, &live);
     AppSetup setup = {.ascii = demo->ascii,
                       .extra_bindings = live.bindings,

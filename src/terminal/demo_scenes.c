@@ -57,6 +57,18 @@ static void stir_auction(Demo *demo)
     demo_auction_stir(&demo->auction);
 }
 
+/* In the theatre's foyer, so that its till can take a slip. */
+static Identity *open_kiosk(Demo *demo, GError **error)
+{
+    const Identity *till = demo_enter(demo, DEMO_THEATRE, error);
+    g_autoptr(Identity) kiosk =
+        till ? enrol(demo, "demo", "Foyer", ROLE_KIOSK, cable_port(demo->cable), error) : NULL;
+    return kiosk && demo_kiosk_open(&demo->kiosk, &demo->venue, kiosk->actor.id, till->actor.id,
+                                    error)
+               ? g_steal_pointer(&kiosk)
+               : NULL;
+}
+
 const DemoScene demo_scenes[DEMO_SCENES] = {
     {.name = "theatre",
      .greeting = "Try it: 2 takes the two best seats, c and Enter sell them for cash. Then x cuts "
@@ -80,6 +92,15 @@ const DemoScene demo_scenes[DEMO_SCENES] = {
      .stirs = 2400,
      .pause = 1500,
      .tell = demo_tell_auction},
+    {.name = "kiosk",
+     .greeting = "Demo keys: F2 scans an order's code, and F3 a bidder's. F8 cuts the link, > goes "
+                 "on to the till, and Ctrl-C quits.",
+     .has_scanner = true,
+     .open = open_kiosk,
+     .stir = stir_theatre,
+     .stirs = 60,
+     .pause = SECONDS(7),
+     .tell = demo_tell_kiosk},
 };
 
 const Identity *demo_enter(Demo *demo, size_t scene, GError **error)

@@ -109,6 +109,7 @@ void https_prepare(Https *https, HttpsPost post)
     g_autofree char *url = g_strconcat("https://" LINK_SERVER_NAME, post.path, NULL);
     curl_easy_setopt(https->curl, CURLOPT_URL, url);
     curl_easy_setopt(https->curl, CURLOPT_HTTPGET, 1L);
+    curl_easy_setopt(https->curl, CURLOPT_CUSTOMREQUEST, post.method);
     if (post.body) {
         curl_easy_setopt(https->curl, CURLOPT_POSTFIELDSIZE_LARGE,
                          (curl_off_t)(post.size ? post.size : strlen(post.body)));

@@ -42,6 +42,7 @@ typedef struct {
     const char *body;       /* NULL for a GET; it and the media type must last until the end */
     size_t size;            /* 0 for text that ends in a NUL */
     int wait_seconds;
+    const char *method; /* in place of POST; may be NULL */
 } HttpsPost;
 
 /* Readies `curl` for a multi handle. */

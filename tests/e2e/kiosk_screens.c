@@ -96,12 +96,12 @@ static void a_guest_buys_seats_and_idleness_leaves_no_payment_or_ticket_behind(v
     window_tap(holding, "Next", "Kept for you");
     assert_int_equal(scene_count(venue, cashier->show, "held"), 4);
 
-    /* The one that was touched last times out, and the others stay. */
+    /* Only the one with a card in flight stays, so the next guest finds no tickets. */
     set_idle(venue, 2);
     window_expect(holding, "Are you still there?");
     window_expect(holding, ATTRACT);
     VENUE_WAIT(scene_count(venue, cashier->show, "held") == 2);
-    window_expect(unprinted, "photo of your 1 ticket");
+    window_expect(unprinted, ATTRACT);
     window_expect(window, "Tap, insert or swipe");
     set_idle(venue, 60);
     assert_true(fake_stripe_present(cashier->stripe, READER, GUEST_PAYS));

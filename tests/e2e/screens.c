@@ -329,6 +329,9 @@ static void the_demo_cuts_the_link_and_changes_scene_with_one_key_each(void **st
     window_expect(window, "Seated Okafor");
     window_press(window, ">", "Weekend in Lisbon");
     window_expect(window, "SOLD");
+    window_press(window, ">", "Collect tickets");
+    window_press(window, "2", "your order's code");
+    window_press(window, "F2 Enter", "photo of your 2 tickets");
     window_keys(window, "C-c");
     window_expect(window, "ended with 0");
 }
@@ -349,6 +352,9 @@ static void without_a_terminal_the_demo_plays_by_itself(void **state)
     assert_true(g_regex_match_simple(
         "gala.*not placed yet.*a rival bids.*paddle 101 leads.*Inbox: .*lot 8 was refused",
         run->out, G_REGEX_DOTALL, 0));
+    assert_true(
+        g_regex_match_simple("kiosk.*link is cut.*slip says.*till has sold 2 tickets.*Inbox: 0",
+                             run->out, G_REGEX_DOTALL, 0));
     assert_int_equal(VENUE_RUN(foyer->venue, "usher", "demo", "circus")->status, 2);
 
     run = VENUE_RUN(foyer->venue, "usher", "demo", "--hall",
