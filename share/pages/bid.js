@@ -60,7 +60,9 @@ function drawLot(lot) {
   setText(byId("amount-label"), `${!isProxy ? "Your bid" : isRaise ? "A higher maximum" : "Your maximum"} in ${currency}`);
   setText(byId("amount-hint"), (isRaise && isProxy ? "" : `At least ${money(lot.minimum, currency)}. `) +
     (isProxy ? "We bid for you, only as much as it takes, up to this." : ""));
-  if (!isAmountTyped) byId("amount").value = isRaise && isProxy ? "" : plainMoney(lot.minimum, currency);
+  // A new value would undo the selection of someone who is about to type.
+  const isInUse = isAmountTyped || document.activeElement === byId("amount");
+  if (!isInUse) byId("amount").value = isRaise && isProxy ? "" : plainMoney(lot.minimum, currency);
 }
 
 function draw() {
