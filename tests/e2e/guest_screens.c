@@ -157,11 +157,13 @@ static void a_bidder_leads_is_outbid_and_bids_again_by_the_link_in_the_notice(vo
     lose_next_answer();
     bid("Your bid", "120,5", "Bid €120.50", "on lot 1 was placed");
     browser_expect("Leading");
-    browser_ask("(field => (field.focus(), field.value = '7'))(document.getElementById('amount'))");
     venue_expect(venue, 201, rostrum_bid(venue, vase, rival, 13000));
     browser_expect("Outbid");
     browser_expect("€130.00");
-    assert_string_equal(browser_ask("document.getElementById('amount').value"), "7");
+    browser_ask("document.getElementById('amount').focus()");
+    venue_expect(venue, 201, rostrum_bid(venue, vase, rival, 13500));
+    browser_expect("€135.00");
+    assert_string_equal(browser_ask("document.getElementById('amount').value"), "130.01");
     browser_look("bid-lot");
 
     venue_expect(venue, 201, rostrum_bid(venue, trip, rival, 15000));
