@@ -96,7 +96,11 @@ $(BUILD)/usherd: $(BUILD)/obj/src/server/main.o $(LIBRARY)
 $(BUILD)/usher: $(BUILD)/obj/src/terminal/main.o $(LIBRARY)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call libs,$(TERMINAL_LIBS)) -o $@
 
-$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(LIBRARY)
+# Without CFLAGS, since it is loaded ahead of any sanitizer.
+$(BUILD)/full_disk.so: tests/preload/full_disk.c tests/support/full_disk.h | packages
+	@mkdir -p $(@D) && $(CC) $(LANGUAGE) $(WARNINGS) -O2 -shared -fPIC $< -o $@
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(LIBRARY) | $(BUILD)/full_disk.so
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(SUPPORT) $(LIBRARY) \
 	    $(call libs,$(SERVER_LIBS) $(TERMINAL_LIBS) cmocka) $(PHONE_LIBS) -o $@
