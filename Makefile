@@ -23,7 +23,7 @@ COMMON_LIBS := glib-2.0 sqlite3 libsodium jansson libqrencode
 SERVER_LIBS := libevent libevent_openssl openssl libpq libcurl zlib
 PHONE_LIBS := -lphonenumber -lprotobuf -lstdc++
 TERMINAL_LIBS := ncursesw libcurl
-libs = $(shell pkg-config --libs $(COMMON_LIBS) $(1)) -lcsv -lm -pthread
+libs = $(SANITIZER_LIBS) $(shell pkg-config --libs $(COMMON_LIBS) $(1)) -lcsv -lm -pthread
 INCLUDES = -Isrc -I. $(patsubst -I%,-isystem %,$(filter -I%, \
     $(shell pkg-config --cflags $(COMMON_LIBS) $(SERVER_LIBS) $(TERMINAL_LIBS))))
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -pthread $(INCLUDES)
@@ -37,7 +37,7 @@ PRODUCT := src/base src/model db src/site src/tickets src/catalogue src/cards sr
     src/takings src/room src/shop src/kiosk src/waitlist src/auction src/files src/setup src/print src/providers sync ui src/server src/terminal
 C_FILES := $(wildcard $(addsuffix /*.[ch],$(PRODUCT) tests/*))
 CXX_FILES := $(wildcard src/providers/*.cc)
-SCRIPTS := .ci/run $(wildcard share/scripts/* tests/run tests/baseline/run tests/bench/run)
+SCRIPTS := .ci/run $(wildcard share/scripts/* tests/run tests/sanitize/run tests/baseline/run tests/bench/run)
 LIBRARY := $(BUILD)/libusher.a
 SUPPORT := $(BUILD)/libsupport.a
 PROGRAMS := $(BUILD)/usher $(BUILD)/usherd
@@ -120,6 +120,28 @@ $(SIM): $(call objects,$(wildcard tests/sim/*.c))
 
 sim: $(SIM)
 	@$(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations %) $(if $(TRACE),--trace)
+
+# Each builds in a folder of its own. ONLY="unit/order e2e/selling" runs just those, on SQLite.
+.PHONY: asan tsan test-only
+PACKAGES_asan := $(PACKAGES_test)
+PACKAGES_tsan := $(PACKAGES_test)
+# Linked statically, since with shared runtimes UBSan ignores log_path.
+SANITIZE_asan := -fsanitize=address,undefined -static-libasan -static-libubsan
+SANITIZE_tsan := -fsanitize=thread
+asan tsan: | packages
+	@tests/sanitize/run $(BUILD)/$@/reports $(MAKE) -k --no-print-directory BUILD=$(BUILD)/$@ \
+	    SANITIZER=$@ CFLAGS='-O1 -g1 -fno-omit-frame-pointer $(SANITIZE_$@)' \
+	    $(if $(ONLY),test-only,test)
+
+test-only: $(PROGRAMS) $(ONLY:%=$(BUILD)/tests/%)
+	@USHER_BUILD=$(abspath $(BUILD)) tests/run SQLite $(ONLY:%=$(BUILD)/tests/%)
+
+ifeq ($(SANITIZER),tsan)
+GLIB_ORDER := tests/sanitize/glib_order.c
+SANITIZER_LIBS := $(call objects,$(GLIB_ORDER)) -l:libglib-2.0.a -lpcre2-8 \
+    $(shell sed -n 's/^WRAP.[^,]*, \([a-z_]*\),.*/-Wl,--wrap=\1/p' $(GLIB_ORDER))
+$(LIBRARY): $(call objects,$(GLIB_ORDER))
+endif
 
 bench: $(PROGRAMS) $(BENCHES)
 	@USHER_BUILD=$(abspath $(BUILD)) tests/bench/run
