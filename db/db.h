@@ -1,4 +1,5 @@
-/* A connection to a store. One thread uses it at a time. All failures are ERROR_STORE. */
+/* A connection to a store. One thread uses it at a time. Failures are ERROR_STORE, or ERROR_FULL.
+ */
 #pragma once
 
 #include "model/table.h"

@@ -9,6 +9,8 @@
 static const Time patience_limit = SECONDS(5);
 static const Time retry_pause = 100;
 
+static const char disk_full_state[] = "53100";
+
 /* Each statement has one good plan whatever its values, and it uses an index. A commit must wait
  * for the disk and for any synchronous standby, whatever the database's own default is. */
 static const char session_settings[] =
@@ -67,8 +69,10 @@ static bool fail(PgLink *link, const PGresult *result, GError **error)
     if (!cause)
         cause = link->connection ? PQerrorMessage(link->connection) : "the connection was lost";
     g_autofree char *line = g_strstrip(g_strdelimit(g_strdup(cause), "\n\t", ' '));
+    bool is_full = g_strcmp0(PQresultErrorField(result, PG_DIAG_SQLSTATE), disk_full_state) == 0;
     pg_link_drop(link);
-    return error_set(error, ERROR_STORE, "PostgreSQL: %s", line[0] ? line : "it does not answer");
+    return error_set(error, is_full ? ERROR_FULL : ERROR_STORE, "PostgreSQL: %s",
+                     line[0] ? line : "it does not answer");
 }
 
 bool pg_link_wait(PgLink *link, Time patience)

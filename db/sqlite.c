@@ -28,8 +28,19 @@ typedef struct {
     Pool *scratch;
 } Sqlite;
 
+/* SQLite reports a quota, or no room for the log's index, as a mere I/O error. */
+static bool is_full(sqlite3 *handle)
+{
+    int code = sqlite3_errcode(handle);
+    return code == SQLITE_FULL || ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) &&
+                                   error_means_full(sqlite3_system_errno(handle)));
+}
+
 static bool fail(Sqlite *self, GError **error)
 {
+    if (is_full(self->handle))
+        return error_set(error, ERROR_FULL, "%s: the disk is full",
+                         sqlite3_db_filename(self->handle, "main"));
     return error_set(error, ERROR_STORE, "%s: %s", sqlite3_db_filename(self->handle, "main"),
                      sqlite3_errmsg(self->handle));
 }

@@ -13,6 +13,7 @@ typedef enum {
     ERROR_STORE,       /* the database failed */
     ERROR_UNREACHABLE, /* the server did not answer */
     ERROR_SYSTEM,
+    ERROR_FULL, /* a disk has no room left */
 } ErrorCode;
 
 GQuark error_quark(void);
@@ -20,5 +21,8 @@ GQuark error_quark(void);
 /* Sets *error and returns false, so that a failure takes one line. */
 G_GNUC_PRINTF(3, 4) bool error_set(GError **error, ErrorCode code, const char *format, ...);
 
-/* The same for a failed system call: appends the text of errno. */
+/* Whether a value of errno says that a disk or a quota has run out. */
+bool error_means_full(int number);
+
+/* As error_set() for a failed system call: appends the text of errno. */
 G_GNUC_PRINTF(2, 3) bool error_set_errno(GError **error, const char *format, ...);

@@ -20,6 +20,7 @@ const Reason reason_not_found = {404, "not_found", "There is no such thing"};
 const Reason reason_exists = {409, "exists", "The id is taken"};
 const Reason reason_too_large = {413, "too_large", "The input is too large"};
 const Reason reason_unavailable = {503, "unavailable", "Try again shortly"};
+static const Reason disk_full = {503, "disk_full", "The disk is full"};
 const Reason reason_offline = {503, "offline", "The server cannot be reached"};
 
 Refusal refusal_for(const Reason *reason, const char *detail)
@@ -52,6 +53,10 @@ Verdict verdict_of_error(const GError *error, Pool *pool)
         return verdict_refuse(pool, &reason_invalid, "%s", error->message);
     if (g_error_matches(error, USHER_ERROR, ERROR_TOO_LARGE))
         return verdict_refuse(pool, &reason_too_large, "%s", error->message);
+    if (g_error_matches(error, USHER_ERROR, ERROR_FULL))
+        return verdict_refuse(
+            pool, &disk_full,
+            "The server's disk is full. It can save nothing until space is freed.");
     return verdict_refuse(pool, &reason_unavailable,
                           "The server's store failed; its log says why.");
 }
