@@ -140,7 +140,7 @@ ifeq ($(SANITIZER),tsan)
 GLIB_ORDER := tests/sanitize/glib_order.c
 SANITIZER_LIBS := $(call objects,$(GLIB_ORDER)) -l:libglib-2.0.a -lpcre2-8 \
     $(shell sed -n 's/^WRAP.[^,]*, \([a-z_]*\),.*/-Wl,--wrap=\1/p' $(GLIB_ORDER))
-$(LIBRARY): $(call objects,$(GLIB_ORDER))
+$(LIBRARY): | $(call objects,$(GLIB_ORDER))
 endif
 
 bench: $(PROGRAMS) $(BENCHES)
