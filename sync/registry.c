@@ -5,6 +5,7 @@
 #include "catalogue/catalogue.h"
 #include "door/scan.h"
 #include "kiosk/kiosk.h"
+#include "recovery/recovery.h"
 #include "room/room.h"
 #include "shop/shop.h"
 #include "site/site.h"
@@ -16,11 +17,13 @@
 
 #include <string.h>
 
-static const Domain *const domains[] = {
-    &site_domain,  &tickets_domain,  &catalogue_domain, &after_sale_domain,
-    &cards_domain, &shop_domain,     &door_domain,      &takings_domain,
-    &kiosk_domain, &waitlist_domain, &auction_domain,   &room_domain,
-    NULL};
+static const Domain *const domains[] = {&site_domain,      &tickets_domain,
+                                        &catalogue_domain, &after_sale_domain,
+                                        &cards_domain,     &shop_domain,
+                                        &door_domain,      &takings_domain,
+                                        &kiosk_domain,     &waitlist_domain,
+                                        &auction_domain,   &room_domain,
+                                        &recovery_domain,  NULL};
 
 typedef struct {
     GPtrArray *mutations, *queries, *pulled_tables;

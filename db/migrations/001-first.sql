@@ -95,6 +95,15 @@ CREATE TABLE inbox (
 CREATE INDEX inbox_changes ON inbox (site, version, id);
 CREATE INDEX inbox_open ON inbox (site, at, id) WHERE settled_at IS NULL;
 
+-- Recovery
+
+CREATE TABLE pauses (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    backup_at bigint, paused_at bigint NOT NULL, reopened_at bigint, cards_listed_at bigint,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX pauses_changes ON pauses (site, version, id);
+
 -- Staff
 
 CREATE TABLE staff (

@@ -62,7 +62,7 @@ const Table site_table = {
     .changes = TABLE_CHANGES(site_table, "sites"),
 };
 
-static const Index all_sites = {.table = &site_table, .name = "sites_all", .all_sites = true};
+const Index sites_all = {.table = &site_table, .name = "sites_all", .all_sites = true};
 
 const Site *site_get(Txn *txn)
 {
@@ -199,7 +199,7 @@ const Action site_query = {.name = "site",
 
 static const void *list(Txn *txn, const void *args)
 {
-    return page_scan(txn, (Scan){.index = &all_sites}, args);
+    return page_scan(txn, (Scan){.index = &sites_all}, args);
 }
 
 PAGE_SHAPE(page_shape, public_shape);

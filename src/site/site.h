@@ -24,6 +24,7 @@ typedef struct {
 } Site;
 
 extern const Table site_table;
+extern const Index sites_all;
 extern const MutationType site_create, site_change;
 extern const Action site_query, sites_query;
 
