@@ -3,12 +3,16 @@
 #include "model/json.h"
 #include "site/audit.h"
 #include "site/inbox.h"
+#include "site/pause.h"
 #include "site/site.h"
 #include "site/staff.h"
 #include "sync/prefetch.h"
 #include "sync/receipt.h"
 #include "sync/registry.h"
+#include "sync/restored.h"
 #include "sync/sealed.h"
+#include "sync/skim.h"
+#include "sync/timekeeper.h"
 
 const Reason reason_key_reused = {422, "key_reused", "The key was used for something else"};
 static const Reason cancelled = {409, "cancelled", "The mutation was cancelled"};
@@ -30,11 +34,15 @@ Verdict engine_no_such_site(const Txn *txn, Pool *pool)
     return verdict_refuse(pool, &reason_not_found, "There is no site \"%s\".", txn->site);
 }
 
-static Verdict decide(Txn *txn, const Mutation *mutation)
+static Verdict decide(Txn *txn, const Mutation *mutation, Ruling ruling)
 {
+    if (ruling == RULING_NEEDLESS)
+        return (Verdict){200, "{}"};
+    if (ruling == RULING_STOPPED)
+        return verdict_refuse(mutation->pool, &reason_paused, PAUSE_WORDS);
     if (mutation->unreadable)
         return verdict_refuse(mutation->pool, &reason_invalid, "%s", mutation->unreadable);
-    if (mutation->in_doubt)
+    if (mutation->in_doubt && ruling != RULING_REPEAT)
         return verdict_refuse(mutation->pool, &cancelled, "The server has no record of it.");
     if (!staff_may_run(txn, mutation->type))
         return verdict_of_refusal(&txn->refusal, mutation->pool);
@@ -66,7 +74,8 @@ static void report(Txn *txn, const Mutation *mutation)
     const MutationType *type = mutation->type;
     bool accepted = verdict_is_accepted(mutation->verdict);
     bool overruled = !accepted && (!type || type->offline != CLASS_ONLINE);
-    if ((!mutation->in_doubt && !overruled) || (type && type->unreported))
+    if ((!mutation->in_doubt && !overruled) || (accepted && mutation->was_accepted) ||
+        (type && type->unreported))
         return;
     const char *what = type && mutation->args && type->describe
                            ? type->describe(txn, mutation->args)
@@ -88,7 +97,7 @@ static void report(Txn *txn, const Mutation *mutation)
             "it. %s%s",
             what, why,
             type && type->offline == CLASS_ONLINE
-                ? " Any tickets from it are not on record, and their seats can be sold again."
+                ? " Unless another terminal brings it back, it must be done again."
                 : "");
     else if (mutation->in_doubt)
         inbox_add(txn, INBOX_DOUBT,
@@ -101,9 +110,11 @@ static void report(Txn *txn, const Mutation *mutation)
 
 static void run_followers(Txn *txn, List followers)
 {
+    bool is_echo = txn->is_echo;
     for (size_t i = 0; i < followers.count; i++) {
         const Follower *follower = followers.items[i];
         txn_start_step(txn, ACTOR_OWNER, id_derive(ID_NONE, txn->mutation, 0), txn->now);
+        txn->is_echo = is_echo;
         txn_run(txn, &follower->type->action, 200, follower->args, txn_pool(txn));
     }
 }
@@ -128,15 +139,20 @@ static void run_one(Store *store, Mutation *mutation)
                            "The key was first used for %s with other arguments.", first->name);
         return;
     }
+    Ruling ruling = first ? RULING_USUAL : restored_ruling(txn, mutation);
     mutation->verdict = first ? (Verdict){first->status, pool_text(mutation->pool, first->body)}
-                              : decide(txn, mutation);
+                              : decide(txn, mutation, ruling);
+    /* A caller may use its key again after the pause. A terminal's push may yet arrive twice. */
+    if (ruling == RULING_STOPPED && !mutation->pushed)
+        return;
+    restored_note(txn, mutation->type);
     if (first) {
         mutation->first_id = first->mutation;
         /* The first commit may never have reached a standby. One more waits until it has. */
         txn->written = true;
     } else if (has_receipt && (txn->head.row.version || site_get(txn))) {
         keep_receipt(txn, mutation);
-        if (!mutation->unreadable)
+        if (!mutation->unreadable && ruling != RULING_NEEDLESS)
             audit_step(txn, mutation->receipt, mutation->type, mutation->args, mutation->verdict);
     }
     if (mutation->pushed)
@@ -209,23 +225,13 @@ void engine_run(Store *store, Mutation *const *mutations, size_t count)
     }
 }
 
-static Time next_due(Txn *txn, const Deadline *deadline, Place after)
-{
-    List next = txn_list(txn, (Scan){.index = deadline->index, .after = after, .limit = 1});
-    return next.count ? table_place(deadline->index, next.items[0]).order : TIME_MAX;
-}
-
 /* Adds the mutations for one deadline's rows that are due, and returns when it is next due. */
 static Time gather_due(Store *store, const Deadline *deadline, size_t limit, GPtrArray *due,
                        Pool *pool)
 {
-    limit = deadline->fire->is_heavy ? 1 : limit;
-    Txn *txn = store_txn(store, "");
     const Table *table = deadline->index->table;
-    Time first = next_due(txn, deadline, (Place){0});
-    if (first > txn->now)
-        return first;
-    List rows = txn_list(txn, (Scan){.index = deadline->index, .until = txn->now, .limit = limit});
+    Time next;
+    List rows = skim_due(store, deadline->index, deadline->fire->is_heavy ? 1 : limit, &next);
     for (size_t i = 0; i < rows.count; i++) {
         const Row *row = rows.items[i];
         Mutation *mutation = POOL_NEW(pool, Mutation, 1);
@@ -235,6 +241,7 @@ static Time gather_due(Store *store, const Deadline *deadline, size_t limit, GPt
             .name = deadline->fire->action.name,
             .type = deadline->fire,
             .args = pool_copy(pool, &(ById){row->id}, sizeof(ById)),
+            .due_at = table_place(deadline->index, row).order,
             .about_table = table,
             .about = shape_copy(table->shape, row, pool),
             .id = store_new_id(store),
@@ -242,11 +249,13 @@ static Time gather_due(Store *store, const Deadline *deadline, size_t limit, GPt
         };
         g_ptr_array_add(due, mutation);
     }
-    return rows.count == limit ? txn->now : next_due(txn, deadline, table_place_after(txn->now));
+    return next;
 }
 
 Time engine_fire_deadlines(Store *store, size_t limit, GHashTable *sites)
 {
+    if (store_keeper(store) && !timekeeper_watch(store_keeper(store), store))
+        return store_now(store) + SECONDS(1);
     g_autoptr(Pool) pool = pool_new();
     g_autoptr(GPtrArray) due = g_ptr_array_new();
     Time next = TIME_MAX;

@@ -23,6 +23,7 @@ struct Mutation {
     Id digest;
     bool pushed;
     Time made_at;          /* as its sender says, or 0 */
+    Time due_at;           /* of the deadline that it records, or 0 */
     bool in_doubt;         /* its sender gave up waiting: it is cancelled unless it has run */
     bool was_accepted;     /* its sender once heard so, from a store that has been restored since */
     const Mutation *after; /* is not run unless that one has a verdict that lasts */
@@ -43,7 +44,8 @@ void engine_digest(Mutation *mutation);
 void engine_run(Store *store, Mutation *const *mutations, size_t count);
 
 /* Fires up to `limit` deadlines that have come, adding the sites of those that ran to `sites`, and
- * returns when the next is due: now if there are more, TIME_MAX if there is none. */
+ * returns when the next is due: now if there are more, TIME_MAX if there is none. It fires
+ * none of a paused site, and none at all while the clock is in doubt. */
 Time engine_fire_deadlines(Store *store, size_t limit, GHashTable *sites);
 
 Verdict engine_no_such_site(const Txn *txn, Pool *pool);

@@ -21,8 +21,8 @@ static const Domain *const domains[] = {&site_domain,      &tickets_domain,
                                         &catalogue_domain, &after_sale_domain,
                                         &cards_domain,     &shop_domain,
                                         &door_domain,      &takings_domain,
-                                        &kiosk_domain,     &waitlist_domain,
-                                        &auction_domain,   &room_domain,
+                                        &waitlist_domain,  &auction_domain,
+                                        &room_domain,      &kiosk_domain,
                                         &recovery_domain,  NULL};
 
 typedef struct {

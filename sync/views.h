@@ -8,6 +8,8 @@ typedef struct {
     Row row;
     Id history;         /* see history.h */
     int64_t generation; /* rises when a row vanishes, which no scan by version would show */
+    bool paused;        /* these two follow its Pause, so that a batch need not read that */
+    Time paused_at;
 } Head;
 
 typedef struct Views Views;

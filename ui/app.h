@@ -33,6 +33,7 @@ typedef struct {
 } Button;
 
 typedef struct Guard Guard;
+typedef struct Kiosk Kiosk;
 
 struct App {
     AppSetup setup;
@@ -54,6 +55,7 @@ struct App {
     Id card_shown; /* the last card payment whose outcome was, though the replica may not say so yet
                     */
     Guard *guard;
+    Kiosk *kiosk; /* NULL on any other terminal */
     char *notice; /* stays until the next key */
     Style notice_style;
     unsigned requests_made;
@@ -94,6 +96,9 @@ void app_button_for(App *app, Rect area, gunichar key, Id subject);
 bool app_open_house(App *app, Id show, House *house);
 
 bool app_is_online(const App *app);
+
+/* Online, and not paused after a restore. Otherwise a till has only its allotment. */
+bool app_sells_open_seats(const App *app);
 
 /* For a binding that is unavailable before the first copy. */
 const char *app_until_copied(App *app, void *self);

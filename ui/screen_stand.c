@@ -105,6 +105,8 @@ static void open_other(App *app, void *self, Press press)
         report_screen_open(app);
     else if (press.key == 'o')
         settings_screen_open(app);
+    else if (press.key == 'd')
+        link_screen_open(app, ID_NONE);
     else
         prompt_open(app, (Prompt){"Find a party", "Part of its name, phone or buzzer:", false,
                                   find_next, self, NULL});
@@ -175,6 +177,12 @@ static const Binding bindings[] = {
     {.keys = {PRESS_WHEEL_UP, PRESS_WHEEL_DOWN, PRESS_LIST_UP, PRESS_LIST_DOWN}, .run = move},
     {.keys = {PRESS_PAN_LEFT}, .through = PRESS_PAN_RIGHT, .run = move},
     {.keys = {'k'}, .run = host_banner_settle},
+    {.keys = {'d'},
+     .label = "d",
+     .name = "Door",
+     .help = "Show or print the QR code by which guests join",
+     .run = open_other,
+     .unavailable = app_until_copied},
     {.keys = {'q'}, .label = "q", .name = "Close", .run = app_close},
     {.keys = {0}},
 };

@@ -61,8 +61,9 @@ const char *seats_view_state(const App *app, uint8_t paint)
         [HALL_COMPANION] = "free companion seat",
         [HALL_HOUSE] = "house seat, for a supervisor",
     };
-    return paint == SEAT_FREE && !app_is_online(app) ? "free when last heard; needs the server"
-                                                     : words[paint];
+    return paint == SEAT_FREE && !app_sells_open_seats(app)
+               ? "free when last heard; needs the server"
+               : words[paint];
 }
 
 /* A line for the standing room and the signs of special seats, in a hall that has either. */
@@ -77,7 +78,7 @@ static bool draw_extras(App *app, House house, const uint8_t *paint, Canvas *can
     Supply standing = supply_standing(app->txn, house);
     const char *text =
         APP_TEXT(app, "s  Standing: %d left, %s",
-                 (int)(standing.own + (app_is_online(app) ? standing.available : 0)),
+                 (int)(standing.own + (app_sells_open_seats(app) ? standing.available : 0)),
                  app_money(app, basket_quote_seat(app, house.show, (int32_t)hall->seat_count)));
     frame_button(app, canvas, line.x + line.width - canvas_text_width(text) - 2, line.y, text, 's');
     return true;

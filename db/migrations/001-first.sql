@@ -8,7 +8,7 @@
 
 CREATE TABLE heads (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
-    history uuid, generation bigint NOT NULL,
+    history uuid, generation bigint NOT NULL, paused smallint NOT NULL DEFAULT 0, paused_at bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 
@@ -59,7 +59,7 @@ CREATE TABLE sites (
     ticket_key bytea, code_key bytea,
     name text NOT NULL, city text, timezone text NOT NULL, currency text NOT NULL, country text,
     allotment_seats bigint NOT NULL, allotment_shows bigint NOT NULL,
-    day_ends_hour bigint NOT NULL, phone_days bigint NOT NULL,
+    day_ends_hour bigint NOT NULL, phone_days bigint NOT NULL, kiosk_idle_seconds bigint NOT NULL,
     listing text, public_sales text, public_joins text, city_key uuid, showing_until bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
@@ -104,6 +104,21 @@ CREATE TABLE pauses (
 ) /* clustered */;
 CREATE INDEX pauses_changes ON pauses (site, version, id);
 
+CREATE TABLE strays (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    reference text NOT NULL, is_refund smallint NOT NULL, card uuid, order_id uuid,
+    amount bigint NOT NULL, at bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX strays_changes ON strays (site, version, id);
+
+-- One row, whose site is ''.
+CREATE TABLE clocks (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    trusted_at bigint, confirmed_at bigint, doubted smallint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+
 -- Staff
 
 CREATE TABLE staff (
@@ -113,6 +128,12 @@ CREATE TABLE staff (
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX staff_changes ON staff (site, version, id);
+
+CREATE TABLE tries (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    wrong bigint NOT NULL, paused_until bigint,
+    PRIMARY KEY (site, id)
+) /* clustered */;
 
 CREATE TABLE audit (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
@@ -133,6 +154,7 @@ CREATE TABLE messages (
     tries bigint, attempt uuid, attempted_at bigint, provider_id text, address uuid,
     consent text, consent_at bigint, can_wait smallint NOT NULL, title text, also uuid,
     unvouched smallint NOT NULL, asks smallint NOT NULL, subscriber uuid, repeats bigint,
+    only_reads smallint NOT NULL DEFAULT 0,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX messages_changes ON messages (site, version, id);
@@ -471,10 +493,11 @@ CREATE TABLE counters (
 CREATE TABLE bidders (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     paddle bigint NOT NULL, name text NOT NULL, retired smallint NOT NULL, contact text,
-    token uuid, notice uuid,
+    token uuid, notice uuid, code text, code_key uuid,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX bidders_changes ON bidders (site, version, id);
+CREATE INDEX bidders_by_code ON bidders (site, code_key, id);
 CREATE INDEX bidders_by_paddle ON bidders (site, paddle, id);
 
 CREATE TABLE lots (
@@ -506,3 +529,4 @@ CREATE TABLE bids (
 ) /* clustered */;
 CREATE INDEX bids_changes ON bids (site, version, id);
 CREATE INDEX bids_by_lot ON bids (site, lot, number, id);
+CREATE INDEX bids_by_bidder ON bids (site, bidder, at, id);

@@ -3,6 +3,7 @@
 
 const LEAST_ROUND_CELL = 10;
 const LEAST_LABELLED_CELL = 18;
+const MOST_SQUEEZE = 0.65;
 
 function visibleSeats(plan, view) {
   const right = view.x + view.width / view.cell, bottom = view.y + view.height / view.cell;
@@ -24,33 +25,39 @@ function drawStage(pen, plan, view, colour) {
   pen.fillText(label, (x + width / 2) * cell, (y + height / 2) * cell);
 }
 
-function drawDots(pen, plan, view, seats, stateOf, colour) {
+// Whole pixels, since blended edges make a pattern that looks like sold seats.
+function drawDots(pen, plan, view, seats, tintOf, colour) {
   const { cell } = view;
-  const size = cell < 4 ? cell : cell - 1;
-  const byState = { taken: [], free: [], picked: [] };
-  for (const seat of seats) byState[stateOf(seat)].push(seat);
-  for (const [state, some] of Object.entries(byState)) {
-    const spread = state === "picked" ? 3 : 0;
-    pen.fillStyle = colour(state);
-    for (const seat of some) {
-      pen.fillRect(plan.x[seat] * cell - spread, plan.y[seat] * cell - spread,
-        size + 2 * spread, size + 2 * spread);
+  const snap = (at, from) => Math.round((at - from) * cell * devicePixelRatio) / devicePixelRatio;
+  const byTint = new Map();
+  for (const seat of seats) {
+    const tint = tintOf(seat);
+    if (!byTint.has(tint)) byTint.set(tint, []);
+    byTint.get(tint).push(seat);
+  }
+  for (const tint of [...byTint.keys()].sort((a, b) => (a === "picked") - (b === "picked"))) {
+    const spread = tint === "picked" ? 3 : cell < 4 ? 0 : -0.5;
+    pen.fillStyle = colour(tint);
+    for (const seat of byTint.get(tint)) {
+      const x = snap(plan.x[seat], view.x), y = snap(plan.y[seat], view.y);
+      pen.fillRect(x + view.x * cell - spread, y + view.y * cell - spread,
+        snap(plan.x[seat] + 1, view.x) - x + 2 * spread, snap(plan.y[seat] + 1, view.y) - y + 2 * spread);
     }
   }
 }
 
-function drawSeats(pen, plan, view, seats, stateOf, colour) {
+function drawSeats(pen, plan, view, seats, tintOf, colour) {
   const { cell } = view;
   pen.font = `600 ${Math.round(cell * 0.4)}px system-ui, sans-serif`;
   for (const seat of seats) {
-    const state = stateOf(seat), x = plan.x[seat] * cell, y = plan.y[seat] * cell;
-    const inset = cell * (state === "taken" ? 0.3 : 0.06), size = cell - 2 * inset;
-    pen.fillStyle = colour(state);
+    const tint = tintOf(seat), x = plan.x[seat] * cell, y = plan.y[seat] * cell;
+    const inset = cell * (tint === "taken" ? 0.3 : 0.06), size = cell - 2 * inset;
+    pen.fillStyle = colour(tint);
     pen.beginPath();
-    pen.roundRect(x + inset, y + inset, size, size, size / (state === "picked" ? 2 : 5));
+    pen.roundRect(x + inset, y + inset, size, size, size / (tint === "picked" ? 2 : 5));
     pen.fill();
-    if (state === "taken" || cell < LEAST_LABELLED_CELL) continue;
-    const sign = state === "picked" ? "✓" : plan.wheelchair.has(seat) ? "♿\uFE0E" : plan.number[seat];
+    if (tint === "taken" || cell < LEAST_LABELLED_CELL) continue;
+    const sign = tint === "picked" ? "✓" : plan.wheelchair.has(seat) ? "♿\uFE0E" : plan.number[seat];
     pen.fillStyle = colour("label");
     pen.fillText(sign, x + cell / 2, y + cell / 2, size - 2);
   }
@@ -66,7 +73,9 @@ function drawRowLabels(pen, plan, view, seats, colour) {
   pen.font = "600 12px system-ui, sans-serif";
   for (const [y, seat] of leftmost) {
     const x = Math.max((plan.x[seat] - 0.5) * view.cell, view.x * view.cell + 10);
-    drawTag(pen, plan.row[seat].label, x, (y + 0.5) * view.cell, 20, colour);
+    pen.fillStyle = colour("ground");
+    pen.fillRect(x - 12, y * view.cell, Math.min(24, 12 + view.cell / 2), view.cell);
+    drawTag(pen, plan.row[seat].label, x, (y + 0.5) * view.cell, Math.min(20, view.cell - 6), colour);
   }
 }
 
@@ -82,15 +91,15 @@ function drawTag(pen, text, x, y, room, colour) {
 function drawSectionNames(pen, plan, { cell }, colour) {
   pen.font = "600 12px system-ui, sans-serif";
   for (const { name, left, right, top, bottom } of plan.sections) {
-    const room = (right - left) * cell;
-    if (pen.measureText(name).width > room) continue;
-    const y = cell < LEAST_ROUND_CELL ? (top + bottom) / 2 : top - 0.5;
-    drawTag(pen, name, (left + right) / 2 * cell, y * cell, room, colour);
+    const room = (right - left) * cell - 6;
+    if (pen.measureText(name).width * MOST_SQUEEZE > room) continue;
+    const y = cell < LEAST_ROUND_CELL ? (top + bottom) / 2 * cell : top * cell - 9;
+    drawTag(pen, name, (left + right) / 2 * cell, y, room, colour);
   }
 }
 
-// stateOf(seat) is "free", "taken" or "picked". The colours are the canvas's --seat-* properties.
-export function drawPlan(canvas, plan, view, stateOf) {
+// tintOf(seat) is "taken", "picked" or a price band's name. The colours are the canvas's --seat-* properties.
+export function drawPlan(canvas, plan, view, tintOf) {
   const style = getComputedStyle(canvas), colours = {};
   const colour = (name) => colours[name] || (colours[name] = style.getPropertyValue(`--seat-${name}`));
   canvas.width = Math.round(view.width * devicePixelRatio);
@@ -102,7 +111,7 @@ export function drawPlan(canvas, plan, view, stateOf) {
   pen.textBaseline = "middle";
   const seats = visibleSeats(plan, view);
   drawStage(pen, plan, view, colour);
-  (view.cell < LEAST_ROUND_CELL ? drawDots : drawSeats)(pen, plan, view, seats, stateOf, colour);
+  (view.cell < LEAST_ROUND_CELL ? drawDots : drawSeats)(pen, plan, view, seats, tintOf, colour);
   if (view.cell >= LEAST_LABELLED_CELL) drawRowLabels(pen, plan, view, seats, colour);
   if (plan.sections.length > 1) drawSectionNames(pen, plan, view, colour);
 }

@@ -14,7 +14,9 @@ typedef struct {
     bool retired;
     const char *contact; /* a phone number or an e-mail address */
     Id token;
-    Id notice; /* the latest message that said it had lost or regained a lead */
+    Id notice;        /* the latest message that said it had lost or regained a lead */
+    const char *code; /* see bid_code.h; NULL once retired */
+    Id code_key;
 } Bidder;
 
 /* The first of each enum stands for a value that was not given. */
@@ -103,6 +105,6 @@ extern const Table bidder_table, lot_table, bid_table;
 extern const Index bidders_by_paddle;
 extern const Index lots_by_number, lots_open /* by `ends_at` */, lots_closed /* by `closed_at` */;
 extern const Index lots_due, lots_by_leader, lots_by_seller;
-extern const Index bids_by_lot; /* by number */
+extern const Index bids_by_lot /* by number */, bids_by_bidder /* by time */;
 
 extern const Domain auction_domain;

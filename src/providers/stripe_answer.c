@@ -10,8 +10,7 @@ enum { SIGNATURE_LIFE_SECONDS = 300 };
 
 static const char unreadable[] = "Stripe's answer could not be read";
 
-/* An id or a code, which is safe in a path and on a screen; or NULL. */
-static const char *word_in(const json_t *object, const char *name, Pool *pool)
+const char *stripe_word(const json_t *object, const char *name, Pool *pool)
 {
     const char *text = provider_text(object, name);
     return g_regex_match_simple("^[A-Za-z0-9_]{1,255}\\z", text, 0, 0) ? pool_text(pool, text)
@@ -43,7 +42,7 @@ static const char *words_for(const char *code, Pool *pool)
 static CardNews of_failure(Response response, const json_t *json, Pool *pool)
 {
     const json_t *error = json_object_get(json, "error");
-    const char *code = word_in(error, "code", pool);
+    const char *code = stripe_word(error, "code", pool);
     long status = response.status;
     if (status == 401 || status == 403)
         return (CardNews){.found = FOUND_BARRED, .words = "Stripe refuses our key"};
@@ -77,15 +76,15 @@ static CardNews of_reader(const Card *card, const json_t *reader, Pool *pool)
     const json_t *process = json_object_get(action, "process_payment_intent");
     if (!g_str_equal(provider_text(process, "payment_intent"), card->intent))
         return (CardNews){.found = FOUND_ENDED};
-    const char *code = word_in(action, "failure_code", pool);
+    const char *code = stripe_word(action, "failure_code", pool);
     return (CardNews){.found = of_status(action), .words = code ? words_for(code, pool) : NULL};
 }
 
 static CardNews of_session(CardCall step, const json_t *session, Pool *pool)
 {
     CardNews news = {.found = of_status(session),
-                     .session = word_in(session, "id", pool),
-                     .intent = word_in(session, "payment_intent", pool),
+                     .session = stripe_word(session, "id", pool),
+                     .intent = stripe_word(session, "payment_intent", pool),
                      .url = pool_text(pool, provider_text(session, "url"))};
     bool is_whole = step == CALL_CREATE ? g_regex_match_simple("^https://[!-~]+\\z", news.url, 0, 0)
                                         : news.found != FOUND_DONE || news.intent;
@@ -105,14 +104,14 @@ static CardNews of_refunds(const Card *card, const json_t *list, Pool *pool)
     }
     bool has_more = json_is_true(json_object_get(list, "has_more"));
     return (CardNews){.found = FOUND_ABSENT,
-                      .cursor = has_more ? word_in(refund, "id", pool) : NULL};
+                      .cursor = has_more ? stripe_word(refund, "id", pool) : NULL};
 }
 
 static CardNews of_success(const Card *card, CardCall step, const json_t *json, Pool *pool)
 {
     if (step == CALL_LIST)
         return of_refunds(card, json, pool);
-    const char *id = word_in(json, "id", pool);
+    const char *id = stripe_word(json, "id", pool);
     if (!id)
         return (CardNews){.words = unreadable};
     if (step < CALL_LOOK && card->kind == CARD_CHECKOUT)

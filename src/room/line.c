@@ -1,6 +1,7 @@
 #include "room/line.h"
 
 #include "room/shuffle.h"
+#include "site/pause.h"
 #include "tickets/seatmap.h"
 
 /* A pass may outlast the room's setting by this part of it, which keeps the waves as few. */
@@ -137,7 +138,8 @@ static const void *advance(Txn *txn, const void *args)
     Outlook *outlook = TXN_NEW(txn, Outlook);
     *outlook = (Outlook){.now = txn_now(txn),
                          .opens_at = room->opens_at,
-                         .admit_per_second = room->paused ? 0 : room->admit_per_second,
+                         .admit_per_second =
+                             room->paused || txn_is_paused(txn) ? 0 : room->admit_per_second,
                          .ticket_limit = room->ticket_limit,
                          .available = seats.available,
                          .held = seats.held + recalled_seats(house.map)};

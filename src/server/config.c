@@ -5,6 +5,7 @@
 #include "server/settings.h"
 #include "server/tls.h"
 #include "sync/link.h"
+#include "sync/timekeeper.h"
 
 #include <sodium.h>
 #include <string.h>
@@ -46,7 +47,9 @@ Db *config_open_store(const Config *config, DbOpening opening, GError **error)
 
 Store *config_new_store(const Config *config, DbOpening opening, GError **error)
 {
+    static Timekeeper keeper = {.steady = timekeeper_uptime};
     World world = store_real_world(config->key);
+    world.keeper = &keeper;
     world.channels = config->carriers.channels;
     world.public_url = config->carriers.public_url;
     world.push = config->carriers.push;

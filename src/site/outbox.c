@@ -2,6 +2,7 @@
 
 #include "model/json.h"
 #include "site/mail_address.h"
+#include "site/pause.h"
 #include "site/site.h"
 #include "site/subscription.h"
 
@@ -42,6 +43,7 @@ static const Field message_fields[] = {
     FIELD(Message, can_wait, BOOL, SECRET),
     FIELD(Message, unvouched, BOOL, SECRET),
     FIELD(Message, asks, BOOL, SECRET),
+    FIELD(Message, only_reads, BOOL, SECRET),
     FIELD(Message, claim, ID, SECRET),
     FIELD(Message, tries, INT, SECRET),
     FIELD(Message, repeats, INT, SECRET),
@@ -93,8 +95,16 @@ bool outbox_reaches(const Txn *txn, const char *contact, const char *pager)
     return find_way(txn, contact, pager, &(Message){0});
 }
 
+static void withhold(Message *message)
+{
+    message->state = MESSAGE_DROPPED;
+    message->trouble = "Held back: it may have been sent before the restore";
+}
+
 static Id post(Txn *txn, Message *message)
 {
+    if (txn_is_echo(txn))
+        withhold(message);
     message->row.id = txn_new_id(txn);
     return outbox_put(txn, pool_copy(txn_pool(txn), message, sizeof *message))->row.id;
 }
@@ -222,8 +232,10 @@ static void forget(Message *message)
     message->consent_at = 0;
 }
 
-const Message *outbox_put(Txn *txn, Message *message)
+static const Message *put(Txn *txn, Message *message, bool is_paused)
 {
+    if (is_paused && !message->only_reads)
+        message->due_at = 0;
     if (outbox_is_on_its_way(message) && txn_now(txn) >= gives_up_at(message))
         give_up(message);
     if (outbox_is_on_its_way(message)) {
@@ -238,6 +250,37 @@ const Message *outbox_put(Txn *txn, Message *message)
     bool has_trace = message->provider_id || !id_is_none(message->address);
     message->tidy_at = has_trace ? message->forget_at : 0;
     return txn_put(txn, &message_table, message);
+}
+
+const Message *outbox_put(Txn *txn, Message *message)
+{
+    return put(txn, message, txn_is_paused(txn));
+}
+
+static void note_if_unsettled(const Table *table G_GNUC_UNUSED, const void *row, void *ids)
+{
+    const Message *message = row;
+    if (message->due_at || outbox_is_on_its_way(message))
+        g_array_append_vals(ids, &message->row.id, 1);
+}
+
+/* Stripe's keys and a webhook's receiver drop repeats. */
+void outbox_review(Txn *txn)
+{
+    bool is_paused = pause_is_on(txn);
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(Id));
+    txn_scan(txn, (Scan){.index = &message_table.changes}, note_if_unsettled, ids);
+    for (guint i = 0; i < ids->len; i++) {
+        const Message *old = outbox_get(txn, g_array_index(ids, Id, i));
+        if (!old)
+            return;
+        Message *message = txn_edit(txn, &message_table, old);
+        bool is_letter = old->channel != CHANNEL_CARDS && old->channel != CHANNEL_EVENTS;
+        if (is_paused && is_letter && outbox_is_on_its_way(old))
+            withhold(message);
+        message->due_at = old->due_at ? old->due_at : txn_now(txn);
+        put(txn, message, is_paused);
+    }
 }
 
 static const void *tidy(Txn *txn, const void *args)

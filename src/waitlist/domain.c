@@ -1,5 +1,7 @@
+#include "waitlist/diner.h"
 #include "waitlist/dining.h"
 #include "waitlist/habit.h"
+#include "waitlist/kiosk_join.h"
 #include "waitlist/night.h"
 #include "waitlist/paging.h"
 #include "waitlist/party.h"
@@ -15,6 +17,8 @@ const Domain waitlist_domain = {
     .tables = (const Table *const[]){&settings_table, &dining_table, &party_table, &habit_table,
                                      &stand_table, NULL},
     .mutations = (const MutationType *const[]){&party_join,
+                                               &kiosk_join,
+                                               &kiosk_join_later,
                                                &party_edit,
                                                &party_place,
                                                &party_page,
@@ -36,9 +40,14 @@ const Domain waitlist_domain = {
                                                &stand_check_in,
                                                &night_sweep,
                                                &party_subscribe,
+                                               &diner_join_list,
+                                               &diner_answer,
+                                               &diner_seen,
+                                               &diner_door_link,
                                                NULL},
     .queries = (const Action *const[]){&parties_query, &party_query, &dining_query, &settings_query,
-                                       &report_query, &report_csv_query, NULL},
+                                       &report_query, &report_csv_query, &diner_offer_query,
+                                       &diner_party_query, NULL},
     .deadlines = (const Deadline *const[]){&page_timers, &sweeps, NULL},
     .chores = stand_chores,
     .forget = night_forget,

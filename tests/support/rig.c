@@ -2,6 +2,7 @@
 
 #include "site/site.h"
 #include "site/token.h"
+#include "sync/sites.h"
 #include "tests/support/database.h"
 #include "tests/support/halls.h"
 #include "tests/support/rig_till.h"
@@ -65,6 +66,7 @@ Store *rig_open_store(const char *path, Key key, RigFaults *faults)
                      (World){.clock = read_clock,
                              .random = fill_randomly,
                              .key = key,
+                             .keeper = faults == &rig.faults ? rig.keeper : NULL,
                              .public_url = faults == &rig.faults ? rig.public_url : NULL,
                              .push = faults == &rig.faults ? rig.push : NULL,
                              .channels = faults == &rig.faults ? rig.channels : 0});
@@ -76,6 +78,14 @@ void rig_restart_server(const char *path)
     rig.path = path;
     rig.server = rig_open_store(path, rig.key, &rig.faults);
     store_keep_history(rig.server);
+}
+
+void rig_restore_server(const char *backup, Time made_at)
+{
+    GError *error = NULL;
+    rig_restart_server(backup);
+    sites_pause(rig.server, made_at, NULL, &error);
+    g_assert_no_error(error);
 }
 
 const char *rig_backup(const char *path)
