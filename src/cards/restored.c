@@ -1,6 +1,7 @@
 /* Card payments whose rows a restore has put back or lost. */
 #include "cards/step.h"
 #include "cards/stray.h"
+#include "site/outbox.h"
 #include "site/site.h"
 
 static void note_if_open(const Table *table G_GNUC_UNUSED, const void *row, void *ids)

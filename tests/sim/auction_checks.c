@@ -14,7 +14,7 @@ static void open_records(void)
 }
 
 #define FRESH " WHERE site = '" RIG_SITE "' AND version > (SELECT ifnull(max(seen), 0) FROM states)"
-#define SEEN "(SELECT version FROM heads)"
+#define SEEN "(" SITE_VERSION ")"
 
 static void watch(void)
 {

@@ -55,7 +55,9 @@ static void open_part(void)
 static bool has_work(void)
 {
     return ledger_number("SELECT count(*) " UNSETTLED " AND state != 'failed'") ||
-           ledger_number("SELECT count(*) FROM payments WHERE due_at NOT NULL");
+           ledger_number("SELECT count(*) FROM payments WHERE due_at NOT NULL") ||
+           (sim.restored &&
+            ledger_number("SELECT count(*) FROM pauses WHERE cards_listed_at IS NULL"));
 }
 
 static void ride(Node *till G_GNUC_UNUSED)
@@ -121,7 +123,13 @@ static void compare_books(void)
         "SELECT ifnull(sum(amount), 0) FROM payments WHERE tender = 'stripe' AND amount > 0");
     int64_t given = ledger_number(
         "SELECT ifnull(-sum(amount), 0) FROM payments WHERE tender = 'stripe' AND amount < 0");
-    if (!sim.disturbed && (books.authorised || books.captured != taken || books.refunded != given))
+    int64_t listed = ledger_number(
+        "SELECT (SELECT total(amount) FROM strays WHERE NOT is_refund) +"
+        " (SELECT total(amount) FROM cards WHERE kind != 'refund' AND state = 'cancelled')");
+    if (sim.restored && books.captured > taken + listed)
+        sim.wrong = "\"after a restore each payment is on record or listed\" fails";
+    if (!sim.disturbed && !sim.restored &&
+        (books.authorised || books.captured != taken || books.refunded != given))
         sim.wrong = pool_printf(rig.pool,
                                 "\"each payment ends as tickets or as money returned, once\" "
                                 "fails: Stripe holds %d, took %d of %d and gave back %d of %d",

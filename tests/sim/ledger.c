@@ -69,6 +69,24 @@ static void finalize(void *statement)
     sqlite3_finalize(statement);
 }
 
+static void attach(const char *server_path)
+{
+    g_autofree char *path = g_uri_escape_string(server_path, "/", FALSE);
+    execute(pool_printf(rig.pool, "ATTACH 'file:%s?mode=ro' AS server", path));
+}
+
+void ledger_follow(const char *server_path)
+{
+    g_hash_table_remove_all(statements);
+    execute("DETACH server");
+    attach(server_path);
+}
+
+bool ledger_is_read_by(const char *sql)
+{
+    return g_regex_match_simple("\\b(asked|told|decided|states|arrivals|posted)\\b", sql, 0, 0);
+}
+
 void ledger_open(const char *server_path)
 {
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
@@ -78,8 +96,7 @@ void ledger_open(const char *server_path)
     sqlite3_create_function(book, "id", 1, pure, NULL, sql_id, NULL, NULL);
     sqlite3_create_function(book, "inbox_item", 2, pure, NULL, sql_inbox_item, NULL, NULL);
     sqlite3_create_function(book, "now", 0, SQLITE_UTF8, NULL, sql_now, NULL, NULL);
-    g_autofree char *path = g_uri_escape_string(server_path, "/", FALSE);
-    execute(pool_printf(rig.pool, "ATTACH 'file:%s?mode=ro' AS server", path));
+    attach(server_path);
     execute("PRAGMA temp_store = MEMORY;"
             "CREATE TABLE asked (work PRIMARY KEY, step, name, terminal, args, online, reported,"
             "                    forfeit DEFAULT 0);"

@@ -17,7 +17,16 @@
     "(SELECT * FROM " table " WHERE site = '" RIG_SITE "' ORDER BY version DESC, id DESC"          \
     " LIMIT " #count ")"
 
+#define SITE_VERSION "SELECT version FROM heads WHERE site = '" RIG_SITE "'"
+
 void ledger_open(const char *server_path);
+
+/* Turns to the file that the server has been restored from. */
+void ledger_follow(const char *server_path);
+
+/* Whether the SQL reads the record of past work and verdicts, which a restore outdates. */
+bool ledger_is_read_by(const char *sql);
+
 void ledger_close(void);
 
 /* `till` is NULL for the API. */

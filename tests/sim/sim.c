@@ -10,10 +10,10 @@ enum { STEPS = 3000, STEPS_PER_CHECK = 250, MAX_HEALING_ROUNDS = 3000 };
 enum { SEEDS_PER_RESTAURANT = 4, SEEDS_PER_SALE = 5 };
 
 static const Part *const all_parts[] = {
-    &network_part, &machines_part,   &callers_part, &inbox_part,          &tickets_part,
-    &door_part,    &after_sale_part, &cards_part,   &shop_part,           &waitlist_part,
-    &paging_part,  &courier_part,    &auction_part, &auction_checks_part, &prices_part,
-    &takings_part, &programme_part,  &kiosk_part};
+    &network_part,  &machines_part, &recovery_part,   &callers_part, &inbox_part,
+    &tickets_part,  &door_part,     &after_sale_part, &cards_part,   &shop_part,
+    &waitlist_part, &paging_part,   &courier_part,    &auction_part, &auction_checks_part,
+    &prices_part,   &takings_part,  &programme_part,  &kiosk_part};
 
 /* Those of this run, ending in NULL. */
 static const Part *parts[G_N_ELEMENTS(all_parts) + 1];
@@ -96,6 +96,13 @@ static GPtrArray *deal_moves(void)
 
 typedef enum { AFTER_A_WRITE, NOW_AND_THEN, AFTER_HEALING } Moment;
 
+static bool applies(const Check *check)
+{
+    if (sim.disturbed && (check->calm || check->unless_rough))
+        return false;
+    return !sim.restored || !(check->calm || ledger_is_read_by(check->sql));
+}
+
 static const char *run_checks(Moment moment)
 {
     for (const Part *const *part = parts; *part; part++)
@@ -103,7 +110,7 @@ static const char *run_checks(Moment moment)
             Moment first = check->always       ? AFTER_A_WRITE
                            : check->throughout ? NOW_AND_THEN
                                                : AFTER_HEALING;
-            bool due = moment >= first && !(check->calm && sim.disturbed);
+            bool due = moment >= first && applies(check);
             const char *row = due ? ledger_row("%s", check->sql) : NULL;
             if (row)
                 return pool_printf(rig.pool, "\"%s\" fails for %s", check->claim, row);
@@ -113,14 +120,14 @@ static const char *run_checks(Moment moment)
 
 void sim_watch(void)
 {
-    int64_t version = ledger_number("SELECT version FROM heads");
+    int64_t version = ledger_number(SITE_VERSION);
     if (version == sim.watched || sim.wrong)
         return;
     sim.watched = version;
     for (const Part *const *part = parts; *part; part++)
         if ((*part)->watch)
             (*part)->watch();
-    sim.wrong = run_checks(AFTER_A_WRITE);
+    sim.wrong = sim.wrong ? sim.wrong : run_checks(AFTER_A_WRITE);
 }
 
 static const char *make_moves(void)
@@ -148,13 +155,13 @@ static const char *drain(void)
         if (round == MAX_HEALING_ROUNDS)
             return "\"queues drain\" fails: a till never gets level";
         sim.now += SECONDS(1);
-        int64_t before = ledger_number("SELECT version FROM heads");
+        int64_t before = ledger_number(SITE_VERSION);
         bool level = true;
         for (int i = 0; i < sim.terminal_count; i++) {
             network_sync(&sim.tills[i]);
             level &= client_is_level(sim.tills[i].till->client);
         }
-        quiet = level && before == ledger_number("SELECT version FROM heads") ? quiet + 1 : 0;
+        quiet = level && before == ledger_number(SITE_VERSION) ? quiet + 1 : 0;
     }
     return sim.wrong;
 }

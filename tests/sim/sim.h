@@ -19,7 +19,8 @@ typedef struct {
     const char *claim, *sql;
     bool throughout; /* holds at every step, and not only after healing */
     bool always; /* the same, and soon mended, so it is checked after each of the server's steps */
-    bool calm;   /* holds only until a rough move is made */
+    bool calm;   /* holds only until a rough move is made, or the server is restored */
+    bool unless_rough; /* the same, but it holds through a restore of the server */
 } Check;
 
 typedef enum { VENUE_CINEMA = 1, VENUE_RESTAURANT = 2, VENUE_SALE = 4 } VenueKind;
@@ -39,14 +40,14 @@ extern const Part network_part, machines_part, callers_part, inbox_part, tickets
     after_sale_part, waitlist_part, paging_part, courier_part, auction_part, auction_checks_part,
     cards_part;
 extern const Part prices_part, takings_part, programme_part, door_part;
-extern const Part shop_part, kiosk_part;
+extern const Part shop_part, kiosk_part, recovery_part;
 
 typedef struct {
     Time now; /* the true time, which no node knows */
     int step;
     int64_t watched;   /* the site's version at the last sim_watch() */
     const char *wrong; /* a move that sees a promise broken says so here, which ends the run */
-    bool tracing, disturbed;
+    bool tracing, disturbed, restored;
     Node server, tills[SIM_MAX_TILLS + 1];
     Node *kiosk; /* a cinema's, which follows the tills; or NULL */
     int till_count, terminal_count;

@@ -20,6 +20,11 @@ static Time read_clock(void)
     return rig.now;
 }
 
+static Time read_servers_clock(void)
+{
+    return rig.now + rig.jump;
+}
+
 static void fill_randomly(void *bytes, size_t size)
 {
     for (size_t i = 0; i < size; i++)
@@ -63,7 +68,7 @@ Store *rig_open_store(const char *path, Key key, RigFaults *faults)
     Db *db = rig_db_open(path, &error);
     g_assert_no_error(error);
     return store_new(rig_db_wrap(db, faults),
-                     (World){.clock = read_clock,
+                     (World){.clock = faults == &rig.faults ? read_servers_clock : read_clock,
                              .random = fill_randomly,
                              .key = key,
                              .keeper = faults == &rig.faults ? rig.keeper : NULL,

@@ -21,6 +21,7 @@ typedef struct {
     const PushSetup *push;  /* the same */
     size_t page_rows;       /* of a pull */
     Timekeeper *keeper;     /* of the server, from its next start; or NULL */
+    Time jump;              /* how far the server's clock is from `now` */
     GRand *random;
     Key key;
     Store *server;

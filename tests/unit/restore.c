@@ -97,12 +97,13 @@ static void a_restored_server_is_noticed_and_gets_the_facts_again(void **state G
     }
 }
 
-static void an_online_sale_that_a_restored_server_lost_goes_to_the_inbox(void **state G_GNUC_UNUSED)
+static void an_online_sale_that_no_replica_saw_goes_to_the_inbox(void **state G_GNUC_UNUSED)
 {
     const char *show = rig_show(0);
     RigTill *till = rig_till_with(show, "'seats':[1]", NULL);
     const char *backup = rig_backup(rig.path);
-    sell_and_sync(till, show, 7);
+    rig_till_sell(till, show, rig_seat(7));
+    rig_exchange(till, LANE_PUSH);
     rig_restart_server(backup);
     rig_sync(till);
     assert_says(rig_inbox(), "items.0.message", "The sale of 1 ticket for Hamlet");
@@ -110,7 +111,7 @@ static void an_online_sale_that_a_restored_server_lost_goes_to_the_inbox(void **
     assert_sound(rig_check_replica(till));
 }
 
-static void work_is_kept_for_a_week_from_its_acknowledgement(void **state G_GNUC_UNUSED)
+static void a_sale_comes_back_even_after_it_has_left_the_queue(void **state G_GNUC_UNUSED)
 {
     const char *show = rig_show(0);
     RigTill *till = rig_till_with(show, "'seats':[1]", NULL);
@@ -122,7 +123,7 @@ static void work_is_kept_for_a_week_from_its_acknowledgement(void **state G_GNUC
         rig_sync(till);
         rig_restart_server(rig_backup(backup));
         rig_sync(till);
-        assert_int_equal(rig_order(sale).verdict.status, waits[i] == DAYS(7) ? 404 : 200);
+        assert_int_equal(rig_order(sale).verdict.status, 200);
     }
     assert_field(rig_inbox(), "items", "[]");
 }
@@ -135,8 +136,8 @@ int main(void)
         RIG_TEST(two_copies_of_a_till_are_reported_once_and_their_clash_too),
         RIG_TEST(a_restarted_server_is_not_taken_for_a_restored_one),
         RIG_TEST(a_restored_server_is_noticed_and_gets_the_facts_again),
-        RIG_TEST(an_online_sale_that_a_restored_server_lost_goes_to_the_inbox),
-        RIG_TEST(work_is_kept_for_a_week_from_its_acknowledgement),
+        RIG_TEST(an_online_sale_that_no_replica_saw_goes_to_the_inbox),
+        RIG_TEST(a_sale_comes_back_even_after_it_has_left_the_queue),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

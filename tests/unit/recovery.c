@@ -1,0 +1,331 @@
+#include "recovery/recovery.h"
+
+#include "cards/stray.h"
+#include "providers/stripe.h"
+#include "recovery/salvage.h"
+#include "server/trip.h"
+#include "sync/timekeeper.h"
+#include "tests/support/fake_stripe.h"
+#include "tests/support/rig_auction.h"
+#include "tests/support/rig_waitlist.h"
+
+#define RECOVERY rig_query(&recovery_query, "{}")
+
+static void restore(const char *backup)
+{
+    rig.now += MINUTES(1);
+    rig_restore_server(backup, rig.now - HOURS(1));
+}
+
+static void reopen(const char *args)
+{
+    assert_accepted(rig_call(&recovery_reopen, "%s", args));
+}
+
+static void a_paused_site_sells_only_from_allotments_and_spends_no_key(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(0);
+    RigTill *till = rig_till_with(show, "'seats':[1]", NULL);
+    restore(rig_backup(rig.path));
+    Mutation *hold = rig_mutation(&order_hold, "{'show':'%s','seats':[5]}", show);
+    assert_refused(rig_run(hold), "site_paused");
+    assert_int_equal(rig_count(RECOVERY, "unheard"), 1);
+    rig_sync(till);
+    assert_int_equal(rig_count(RECOVERY, "unheard"), 0);
+    assert_says(rig_till_sell(till, show, "'seats':[6]"), "detail", "paused");
+    assert_accepted(rig_till_sell(till, show, "'seats':[1]"));
+    rig_sync(till);
+    reopen("{}");
+    assert_accepted(rig_run(hold));
+    assert_counts(show, "98 1 1 0");
+}
+
+static void sales_and_refunds_come_back_whichever_till_is_first(void **state G_GNUC_UNUSED)
+{
+    RigTill *tills[] = {rig_enrol(ROLE_BOX_OFFICE), rig_enrol(ROLE_BOX_OFFICE)};
+    for (int first = 0; first < 2; first++) {
+        const char *backup = rig_backup(rig.path), *show = rig_show(0);
+        Answer refunded = rig_sell(show, "'seats':[50]");
+        rig_sync(tills[0]);
+        assert_accepted(rig_call(&order_refund, "{'order':'%s'}", rig_text(refunded, "id")));
+        Answer sale = rig_sell(show, "'seats':[50]");
+        rig_sync(tills[1]);
+        restore(backup);
+        rig_sync(tills[first]);
+        rig_sync(tills[!first]);
+        reopen("{}");
+        assert_stored(sale);
+        assert_field(rig_order(refunded), "state", "refunded");
+        assert_field(rig_inbox(), "items", "[]");
+    }
+}
+
+static void a_seat_sold_again_before_its_till_returns_is_a_clash(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(0);
+    RigTill *till = rig_till_with(show, "'seats':[1]", NULL);
+    const char *backup = rig_backup(rig.path);
+    Answer lost = rig_sell(show, "'seats':[7]");
+    rig_sync(till);
+    restore(backup);
+    assert_says(rig_call(&recovery_reopen, "{}"), "warnings.0", "has not sent its work again");
+    assert_accepted(rig_sell(show, "'seats':[7]"));
+    rig_sync(till);
+    assert_field(rig_order(lost), "tickets.0.state", "clash");
+    assert_field(rig_inbox(), "items.0.kind", "clash");
+}
+
+static void only_staff_terminals_pause_a_site_that_has_gone_back(void **state G_GNUC_UNUSED)
+{
+    RigTill *kiosk = rig_enrol(ROLE_KIOSK), *door = rig_enrol(ROLE_DOOR);
+    const char *backup = rig_backup(rig.path);
+    rig_show(0);
+    rig_sync(kiosk);
+    rig_sync(door);
+    rig_restart_server(backup);
+    rig_sync(kiosk);
+    assert_refused(rig_call_as(kiosk->replica.actor, &recovery_report_loss, "{'version':9}"),
+                   "forbidden");
+    assert_field(RECOVERY, "paused", "false");
+    rig_sync(door);
+    assert_field(RECOVERY, "paused", "true");
+}
+
+static void rows_are_not_taken_by_a_site_that_was_not_restored(void **state G_GNUC_UNUSED)
+{
+    RigTill *till = rig_enrol(ROLE_BOX_OFFICE);
+    static const char id[] = "00000000-0000-7000-8000-000000000001";
+    rig_call_as(till->replica.actor, &salvage_rows,
+                "{'what':'it','rows':{'shows':[{'id':'%s','title':'X','price':1,'capacity':5,"
+                "'hold_seconds':9,'layout':0,'starts_at':'2027-06-02T19:00:00Z'}]}}",
+                id);
+    assert_refused(rig_hold(id, "'quantity':1"), "not_found");
+}
+
+static void a_revocation_that_was_lost_is_made_again(void **state G_GNUC_UNUSED)
+{
+    RigTill *manager = rig_enrol(ROLE_MANAGER), *stolen = rig_enrol(ROLE_DOOR);
+    const char *backup = rig_backup(rig.path);
+    rig_do(manager, &terminal_revoke, "{'id':'%s'}", stolen->id);
+    rig_sync(manager);
+    restore(backup);
+    rig_sync(manager);
+    assert_int_equal(rig_count(RECOVERY, "unheard"), 0);
+    assert_field(rig_inbox(), "items", "[]");
+}
+
+static void bids_come_back_in_order_and_lots_wait_for_the_manager(void **state G_GNUC_UNUSED)
+{
+    RigTill *desk = rig_enrol(ROLE_AUCTION);
+    const char *lot = rig_lot(1000, ""), *backup = rig_backup(rig.path);
+    rig_bid(lot, ann, 1000);
+    rig_bid(lot, bob, 1200);
+    rig_sync(desk);
+    restore(backup);
+    rig_sync(desk);
+    assert_history(lot, "1000 1200");
+    assert_refused(rig_bid(lot, ann, 1500), "site_paused");
+    rig.now += HOURS(2);
+    assert_true(rig_fire_deadlines(10) > rig.now);
+    assert_refused(rig_call(&recovery_reopen, "{}"), "lots_overdue");
+    reopen("{'lot_minutes':10}");
+    rig_run_closer();
+    assert_lot(lot, "state", "open");
+    assert_standing(lot, "Bob 1200");
+    assert_notices(lot, "");
+}
+
+static void a_winner_is_not_told_again(void **state G_GNUC_UNUSED)
+{
+    const char *lot = rig_lot(1000, "");
+    rig_bid(lot, ann, 1000);
+    const char *backup = rig_backup(rig.path);
+    rig_run_out(lot);
+    restore(backup);
+    reopen("{'close_lots':true}");
+    rig_run_closer();
+    assert_lot(lot, "outcome", "sold");
+    assert_notices(lot, "closed");
+}
+
+static void a_paused_site_holds_up_no_other_sites_deadlines(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(0);
+    for (int seat = 0; seat < 5; seat++)
+        rig_hold(show, rig_seat(seat));
+    restore(rig_backup(rig.path));
+    Mutation *steps[] = {
+        rig_mutation(&site_create, "{'id':'other','name':'O','timezone':'UTC','currency':'EUR'}"),
+        rig_mutation(&lot_create, "{'title':'T','starting_price':1,'ends_at':'%s'}",
+                     rig_time(rig.now + HOURS(1)))};
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        steps[i]->site = "other";
+        assert_accepted(rig_run(steps[i]));
+    }
+    rig.now += HOURS(2);
+    g_autoptr(GHashTable) sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int looks = 0; engine_fire_deadlines(rig.server, 2, sites) <= rig.now; looks++)
+        assert_true(looks < 3);
+    assert_true(g_hash_table_contains(sites, "other"));
+    assert_false(g_hash_table_contains(sites, RIG_SITE));
+    reopen("{}");
+    assert_counts(show, "95 5 0 0");
+    rig.now += HOURS(1);
+    engine_fire_deadlines(rig.server, 2, sites);
+    assert_true(g_hash_table_contains(sites, RIG_SITE));
+}
+
+static void a_paged_party_comes_back_and_is_not_texted_again(void **state G_GNUC_UNUSED)
+{
+    RigTill *stand = rig_enrol(ROLE_HOST);
+    const char *backup = rig_backup(rig.path);
+    rig_table("1", 2, "");
+    rig_join(NULL, "Ann", 2);
+    rig_join(NULL, "Bob", 2);
+    rig_send_texts();
+    rig_sync(stand);
+    restore(backup);
+    rig_sync(stand);
+    reopen("{}");
+    rig_pass(MINUTES(30));
+    assert_queue("Ann@1 Bob");
+    assert_sends("");
+}
+
+static void call_stripe(json_t *stripe)
+{
+    static const char *const sites[] = {"*", NULL};
+    static const StripeAccount account = {"", FAKE_STRIPE_KEY, NULL, sites};
+    static const void *accounts[] = {&account};
+    const Provider *provider = &stripe_new((List){accounts, 1}, rig.pool)->provider;
+    for (int calls = 0; calls < 20; calls++, rig.now += SECONDS(1)) {
+        Txn *txn = rig_begin(ACTOR_OWNER);
+        List due = delivery_pending(txn, CHANNEL_CARDS, 1);
+        due = due.count ? due : delivery_pending_later(txn, CHANNEL_CARDS, 1);
+        Trip trip = due.count ? trip_plan(rig.server, due.items[0], provider, &CAPS_DEFAULT, 1000)
+                              : (Trip){0};
+        rig_end(rig.server);
+        if (!trip.call)
+            return;
+        Post post;
+        rig_run(trip.call->mutations->pdata[0]);
+        if (trip_claimed(&trip, rig.now, &post) == TRIP_POSTS) {
+            trip_answered(&trip, fake_stripe_call(stripe, post, SPOIL_NOTHING, rig.pool));
+            rig_run(trip.call->mutations->pdata[0]);
+        }
+        call_free(trip.call);
+    }
+}
+
+static Answer sell_by_card(json_t *stripe, const char *show, int seat)
+{
+    Answer hold = rig_hold(show, rig_seat(seat));
+    Answer card = rig_call(&card_checkout, "{'order':'%s','success_url':'https://shop.invalid'}",
+                           rig_text(hold, "id"));
+    call_stripe(stripe);
+    assert_true(fake_stripe_check_out(
+        stripe, rig_text(rig_query(&card_query, "{'id':'%s'}", rig_text(card, "id")), "url")));
+    call_stripe(stripe);
+    return hold;
+}
+
+static void a_card_sale_comes_back_or_is_listed_and_is_charged_once(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(json_t) stripe = json_object();
+    rig_outbox_open(CHANNEL_SET(CHANNEL_CARDS));
+    const char *show = rig_show(0);
+    RigTill *till = rig_till_with(show, "'seats':[1]", NULL);
+    const char *backup = rig_backup(rig.path);
+    Answer seen = sell_by_card(stripe, show, 5);
+    sell_by_card(stripe, show, 6);
+    rig_sync(till);
+    Answer unseen = sell_by_card(stripe, show, 7);
+    int64_t captured = fake_stripe_books(stripe, NULL).captured;
+    restore(backup);
+    call_stripe(stripe);
+    assert_field(RECOVERY, "strays", "3");
+    rig_sync(till);
+    assert_field(RECOVERY, "strays", "1");
+    assert_field(rig_query(&strays_query, "{}"), "items.0.order_id", rig_text(unseen, "id"));
+    reopen("{}");
+    call_stripe(stripe);
+    assert_field(rig_order(seen), "tickets.0.state", "valid");
+    assert_int_equal(fake_stripe_books(stripe, NULL).captured, captured);
+    assert_int_equal(fake_stripe_books(stripe, NULL).refunded, 0);
+}
+
+static Time steady(void)
+{
+    return rig.now - DAYS(1);
+}
+
+static void start_with_clock(Time jump)
+{
+    static Timekeeper keeper;
+    keeper = (Timekeeper){.steady = steady};
+    rig.keeper = &keeper;
+    rig.jump = jump;
+    rig_restart_server(rig.path);
+    rig_run_closer();
+}
+
+static void a_jump_closes_no_lot_and_ends_when_the_clock_is_back(void **state G_GNUC_UNUSED)
+{
+    start_with_clock(0);
+    for (int sign = -1; sign <= 1; sign += 2) {
+        const char *lot = rig_lot(1000, "");
+        rig.jump = sign * DAYS(400);
+        assert_accepted(rig_bid(lot, ann, 1000));
+        rig_run_out(lot);
+        assert_lot(lot, "state", "open");
+        assert_field(rig_inbox(), "items.0.kind", "clock");
+        rig.jump = 0;
+        rig_run_closer();
+        assert_lot(lot, "state", "closed");
+        assert_field(rig_inbox(), "items", "[]");
+    }
+}
+
+static void a_jump_across_a_restart_waits_to_be_confirmed(void **state G_GNUC_UNUSED)
+{
+    start_with_clock(0);
+    const char *lot = rig_lot(1000, "");
+    start_with_clock(DAYS(400));
+    start_with_clock(DAYS(400));
+    assert_lot(lot, "state", "open");
+    assert_true(timekeeper_confirm(rig.server, NULL));
+    rig_run_closer();
+    assert_lot(lot, "state", "closed");
+}
+
+static void a_weekend_switched_off_is_no_jump(void **state G_GNUC_UNUSED)
+{
+    start_with_clock(0);
+    const char *lot = rig_lot(1000, "");
+    rig.now += DAYS(3);
+    start_with_clock(0);
+    assert_lot(lot, "state", "closed");
+}
+
+#define AUCTION_TEST(test) cmocka_unit_test_setup_teardown(test, rig_setup_sale, rig_teardown)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(a_paused_site_sells_only_from_allotments_and_spends_no_key),
+        RIG_TEST(sales_and_refunds_come_back_whichever_till_is_first),
+        RIG_TEST(a_seat_sold_again_before_its_till_returns_is_a_clash),
+        RIG_TEST(only_staff_terminals_pause_a_site_that_has_gone_back),
+        RIG_TEST(rows_are_not_taken_by_a_site_that_was_not_restored),
+        RIG_TEST(a_revocation_that_was_lost_is_made_again),
+        AUCTION_TEST(bids_come_back_in_order_and_lots_wait_for_the_manager),
+        AUCTION_TEST(a_winner_is_not_told_again),
+        RIG_TEST(a_paused_site_holds_up_no_other_sites_deadlines),
+        RIG_TEXTING_TEST(a_paged_party_comes_back_and_is_not_texted_again),
+        RIG_TEST(a_card_sale_comes_back_or_is_listed_and_is_charged_once),
+        AUCTION_TEST(a_jump_closes_no_lot_and_ends_when_the_clock_is_back),
+        AUCTION_TEST(a_jump_across_a_restart_waits_to_be_confirmed),
+        AUCTION_TEST(a_weekend_switched_off_is_no_jump),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
