@@ -46,7 +46,8 @@ static bool is_sane(const Shape *shape, const void *row)
 {
     for (const Field *field = shape->fields; field != shape->fields + shape->count; field++) {
         int64_t number = field->kind == FIELD_INT ? FIELD_AT(int64_t, row, field) : 0;
-        if (number != INT_NONE && ABS(number) > LARGEST_NUMBER)
+        bool is_key = g_str_equal(field->name, "code_key") || g_str_equal(field->name, "rank");
+        if (number != INT_NONE && ABS(number) > (is_key ? INT64_MAX / 2 : LARGEST_NUMBER))
             return false;
         for (size_t i = 0; field->shape && i < FIELD_AT(List, row, field).count; i++)
             if (!is_sane(field->shape, FIELD_AT(List, row, field).items[i]))

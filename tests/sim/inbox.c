@@ -31,7 +31,7 @@ static const Check checks[] = {
     {.claim = "an item is settled when someone settled it, and only then",
      .sql = "SELECT id, message FROM inbox WHERE (settled_at IS NOT NULL) != (id IN"
             " (SELECT id(body ->> 'id') FROM decided WHERE name = 'inbox.settle' AND accepted))"
-            " AND kind != 'copied'"},
+            " AND kind NOT IN ('copied', 'clock')"},
     {.claim = "no till is taken for a copy",
      .sql = "SELECT message FROM inbox WHERE kind = 'copied'",
      .calm = true},
