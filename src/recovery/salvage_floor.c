@@ -2,6 +2,7 @@
 #include "recovery/salvage.h"
 #include "site/inbox.h"
 #include "waitlist/night.h"
+#include "waitlist/paging.h"
 #include "waitlist/step.h"
 
 static bool is_later(const Party *lost, const Party *old)
@@ -89,5 +90,6 @@ bool salvage_floor(Txn *txn, const Bundle *bundle)
     }
     mend_tables(txn);
     mend_parties(txn);
+    paging_offer_later(txn);
     return true;
 }
