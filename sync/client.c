@@ -2,6 +2,7 @@
 
 #include "model/json.h"
 #include "site/inbox.h"
+#include "site/terminal.h"
 #include "sync/registry.h"
 
 /* How long no chore asks the server for anything, after it refused one or one gave something back:
@@ -247,7 +248,7 @@ static bool do_chores(Client *client)
     bool paused = ABS(store_now(store) - client->chores_paused_at) < chore_pause, queued = false;
     for (size_t i = 0; i < chores.count; i++) {
         const Follower *chore = chores.items[i];
-        if (paused && chore->type->offline == CLASS_ONLINE)
+        if (paused && chore->type->offline == CLASS_ONLINE && chore->type != &terminal_check_in)
             continue;
         Answer answer =
             submit(client, (Submitter){.is_chore = true}, chore->type, chore->args, pool);

@@ -39,6 +39,13 @@ typedef struct {
     int64_t recopies;
 } Cursor;
 
+bool pull_read_place(const char *cursor, Id *history, int64_t *version)
+{
+    g_auto(GStrv) parts = g_strsplit(cursor, ".", 3);
+    return g_strv_length(parts) >= 2 && id_parse(parts[0], history) &&
+           g_ascii_string_to_signed(parts[1], 10, 0, INT64_MAX, version, NULL);
+}
+
 static bool read_cursor(Txn *txn, const char *text, Cursor *cursor)
 {
     g_auto(GStrv) halves = g_strsplit(text, "~", 3);

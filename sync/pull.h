@@ -23,6 +23,9 @@ extern const Shape pull_args_shape;
  * changed since, so that the caller may wait. */
 const char *pull_write_page(Txn *txn, const char *cursor, size_t max_rows, Pool *pool, bool *idle);
 
+/* The history and the version that a cursor has reached. */
+bool pull_read_place(const char *cursor, Id *history, int64_t *version);
+
 typedef struct {
     const Table *table;
     Row *row; /* NULL for a drop */

@@ -6,6 +6,7 @@
 #include "sync/prediction.h"
 #include "sync/receipt.h"
 #include "sync/registry.h"
+#include "sync/resend.h"
 
 static const Time shortest_step = MINUTES(1), longest_step = HOURS(2);
 
@@ -68,8 +69,10 @@ static bool rebase(Txn *txn, const Staged *staged)
     g_autoptr(GArray) vanished = g_array_new(FALSE, FALSE, sizeof(Pulled));
     bool has_strays = false;
     prediction_undo_all(txn, vanished);
-    if (staged->reset)
+    if (staged->reset) {
+        resend_lost_rows(txn, staged->rows);
         start_afresh(txn);
+    }
     for (guint i = 0; i < staged->rows->len; i++) {
         const Pulled *pulled = &g_array_index(staged->rows, Pulled, i);
         if (pulled->row && pulled->table == &receipt_table)

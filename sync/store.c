@@ -2,6 +2,8 @@
 
 #include "sync/history.h"
 #include "sync/prefetch.h"
+#include "sync/skim.h"
+#include "sync/timekeeper.h"
 
 #include <sodium.h>
 
@@ -12,11 +14,13 @@ struct Store {
     bool keeps_history;
     GHashTable *views;     /* by site */
     GHashTable *histories; /* the sites for which this process has started one */
+    GHashTable *skims;     /* by index */
     int64_t connections;
     Time swept_at;
 };
 
-static const Field head_fields[] = {ROW_ID, FIELD(Head, history, ID), FIELD(Head, generation, INT)};
+static const Field head_fields[] = {ROW_ID, FIELD(Head, history, ID), FIELD(Head, generation, INT),
+                                    FIELD(Head, paused, BOOL), FIELD(Head, paused_at, TIME)};
 static const Shape head_shape = SHAPE(Head, head_fields);
 static const Table head_table = {.name = "heads", .shape = &head_shape};
 
@@ -43,6 +47,7 @@ Store *store_new(Db *db, World world)
                   .listed = g_hash_table_new(NULL, NULL)},
         .views = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)views_free),
         .histories = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .skims = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .swept_at = world.clock(),
     };
     return store;
@@ -60,15 +65,27 @@ void store_free(Store *store)
     g_hash_table_unref(store->batch.listed);
     g_hash_table_unref(store->views);
     g_hash_table_unref(store->histories);
+    g_hash_table_unref(store->skims);
     pool_free(store->batch.pool);
     store->batch.db->driver->close(store->batch.db);
     g_free(store);
 }
 
-Time store_now(const Store *store)
+Time store_clock(const Store *store)
 {
     const Batch *batch = &store->batch;
     return batch->world.clock() + (batch->world.follows_store ? batch->db->skew : 0);
+}
+
+Timekeeper *store_keeper(const Store *store)
+{
+    return store->batch.world.keeper;
+}
+
+Time store_now(const Store *store)
+{
+    const Timekeeper *keeper = store_keeper(store);
+    return keeper ? timekeeper_time(keeper, store_clock(store)) : store_clock(store);
 }
 
 Id store_new_id(const Store *store)
@@ -145,6 +162,25 @@ Txn *store_txn(Store *store, const char *site)
 {
     Txn *txn = g_hash_table_lookup(store->batch.txns, site);
     return txn ? txn : read_head(add_txn(store, site));
+}
+
+void store_expect_sites(Store *store, List rows)
+{
+    g_autoptr(GPtrArray) txns = g_ptr_array_new();
+    for (size_t i = 0; i < rows.count; i++) {
+        const char *site = ((const Row *)rows.items[i])->site;
+        if (!g_hash_table_contains(store->batch.txns, site))
+            g_ptr_array_add(txns, add_txn(store, site));
+    }
+    for (guint i = 0; i < txns->len; i++)
+        read_head(txns->pdata[i]);
+}
+
+Skim *store_skim(Store *store, const Index *index)
+{
+    if (!g_hash_table_contains(store->skims, index))
+        g_hash_table_insert(store->skims, (void *)index, g_new0(Skim, 1));
+    return g_hash_table_lookup(store->skims, index);
 }
 
 Txn *txn_visit(Txn *txn, const char *site)

@@ -97,6 +97,9 @@ bool app_open_house(App *app, Id show, House *house);
 
 bool app_is_online(const App *app);
 
+/* Online, and not paused after a restore. Otherwise a till has only its allotment. */
+bool app_sells_open_seats(const App *app);
+
 /* For a binding that is unavailable before the first copy. */
 const char *app_until_copied(App *app, void *self);
 

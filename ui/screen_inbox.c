@@ -16,7 +16,8 @@ typedef struct {
 static const char *const kind_words[] = {[INBOX_REFUSED] = "Refused",
                                          [INBOX_CLASH] = "Clash",
                                          [INBOX_DOUBT] = "No answer",
-                                         [INBOX_COPIED] = "Copied"};
+                                         [INBOX_COPIED] = "Copied",
+                                         [INBOX_CLOCK] = "Clock"};
 
 static void draw_row(App *app, Canvas *canvas, int y, const InboxItem *item, bool chosen)
 {

@@ -31,3 +31,11 @@ CardNews stripe_read_answer(const Card *card, CardCall step, Response response, 
  * sites, sets both, and otherwise leaves them. `signature` may be NULL. */
 bool stripe_read_event(const Stripe *stripe, const char *signature, Bytes body, Time now,
                        const char **site, Id *card, Pool *pool);
+
+/* A member that is an id or a code, and so safe in a path and on a screen; or NULL. */
+const char *stripe_word(const json_t *object, const char *name, Pool *pool);
+
+/* The search of cards/stray.h: its path under /v1, and what it found. A site with no account has no
+ * response. */
+const char *stripe_search_path(const Job *job, Pool *pool);
+Report stripe_search_report(const Job *job, const Response *response, Pool *pool);

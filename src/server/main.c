@@ -1,5 +1,6 @@
 #include "base/command.h"
 #include "base/text.h"
+#include "server/commands_recovery.h"
 #include "server/loop.h"
 
 #include <stdio.h>
@@ -61,6 +62,8 @@ static const Command serve_command = {
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
-    return command_main("usherd", (const Command *const[]){&init_command, &serve_command, NULL},
+    return command_main("usherd",
+                        (const Command *const[]){&init_command, &serve_command, &reopen_command,
+                                                 &confirm_clock_command, NULL},
                         argv);
 }
