@@ -15,7 +15,7 @@ static const char settings_file[] = SETTINGS_FILE, key_file[] = "server.key",
                   store_file[] = "usherd.db";
 
 static const char settings_template[] =
-    "# Settings of usherd; see usherd(1).\n"
+    "# Settings of usherd; see usherd.conf(5).\n"
     "[server]\n"
     "listen=%s:8443\n\n"
     "# The name, and the port if it differs, that goes into enrolment links.\n"

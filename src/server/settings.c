@@ -33,7 +33,7 @@ static bool check_group(GKeyFile *file, const char *group, GError **error)
     while (i < G_N_ELEMENTS(known) && !g_str_equal(known[i].group, kind))
         i++;
     if (i == G_N_ELEMENTS(known))
-        return error_set(error, ERROR_INPUT, SETTINGS_FILE ": there is no [%s]; see usherd(1)",
+        return error_set(error, ERROR_INPUT, SETTINGS_FILE ": there is no [%s]; see usherd.conf(5)",
                          group);
     g_auto(GStrv) names = g_key_file_get_keys(file, group, NULL, NULL);
     for (char **name = names; *name; name++)
