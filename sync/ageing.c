@@ -176,18 +176,46 @@ static void keep_gone(Txn *txn, Time horizon, GArray *all)
     g_array_set_size(all, gone);
 }
 
-/* What others name goes last, once it is known which of those remain. */
-static void erase(Txn *txn, const GArray *gone)
+/* What others name goes last, once it is known which of those remain. False if any of it stays. */
+static bool erase(Txn *txn, const GArray *gone)
 {
-    bool erased = false;
+    bool erased = false, is_named = false;
     for (int last = 0; last < 2; last++)
         for (guint i = 0; i < gone->len; i++) {
             Ties ties = g_array_index(gone, Ties, i);
             Scan namers = {.index = head_of(ties.stay)->named_by, .key = ties.head, .limit = 1};
-            if (last ? namers.index && !txn_list(txn, namers).count : !namers.index)
+            if (last != (namers.index != NULL))
+                continue;
+            if (last && txn_list(txn, namers).count)
+                is_named = true;
+            else
                 erased |= txn_erase(txn, ties.stay->table, ties.id);
         }
     txn->head.generation += erased;
+    return !is_named;
+}
+
+static void prune_all(Txn *txn, Time horizon)
+{
+    g_autoptr(GArray) gone = g_array_new(FALSE, FALSE, sizeof(Ties));
+    for (const Stay *stay = stays; stay->table; stay++)
+        if (!stay->always)
+            txn_scan(txn, (Scan){.index = &stay->table->changes}, note_ties, gone);
+    keep_gone(txn, horizon, gone);
+    erase(txn, gone);
+}
+
+/* False when more is left to do: what was under a head may have gone with it. */
+static bool prune_pulled(Txn *txn, Time horizon, const GArray *pulled, bool is_busy)
+{
+    g_autoptr(GArray) gone = g_array_new(FALSE, FALSE, sizeof(Ties));
+    for (guint i = 0; i < pulled->len; i++) {
+        const Pulled *one = &g_array_index(pulled, Pulled, i);
+        if (one->row)
+            note_ties(one->table, one->row, gone);
+    }
+    keep_gone(txn, horizon, gone);
+    return is_busy ? !gone->len : erase(txn, gone);
 }
 
 void ageing_prune(Txn *txn, Time horizon, const GArray *pulled, bool is_busy)
@@ -195,20 +223,11 @@ void ageing_prune(Txn *txn, Time horizon, const GArray *pulled, bool is_busy)
     const Horizon *old = txn_get(txn, &horizon_table, ID_NONE);
     if (!old && !horizon)
         return;
-    bool was_pruned = old && old->at == horizon && old->pruned;
-    g_autoptr(GArray) gone = g_array_new(FALSE, FALSE, sizeof(Ties));
-    for (guint i = 0; horizon && was_pruned && i < pulled->len; i++) {
-        const Pulled *one = &g_array_index(pulled, Pulled, i);
-        if (one->row)
-            note_ties(one->table, one->row, gone);
-    }
-    for (const Stay *stay = stays; horizon && !was_pruned && !is_busy && stay->table; stay++)
-        if (!stay->always)
-            txn_scan(txn, (Scan){.index = &stay->table->changes}, note_ties, gone);
-    keep_gone(txn, horizon, gone);
-    if (!is_busy)
-        erase(txn, gone);
-    Horizon now = {.at = horizon, .pruned = !is_busy || (was_pruned && !gone->len)};
+    bool is_done = !horizon || (old && old->at == horizon && old->pruned &&
+                                prune_pulled(txn, horizon, pulled, is_busy));
+    if (!is_done && !is_busy)
+        prune_all(txn, horizon);
+    Horizon now = {.at = horizon, .pruned = is_done || !is_busy};
     if (!old || old->at != now.at || old->pruned != now.pruned)
         txn_put(txn, &horizon_table, txn_edit(txn, &horizon_table, &now));
 }

@@ -291,8 +291,10 @@ static bool take_page(Client *client, const char *body, GError **error)
     client->paging = page && page->more;
     if (!page)
         return false;
-    if (page->reset)
+    if (page->reset) {
         g_array_remove_range(client->staged.rows, 0, earlier);
+        client->staged.intact = page->intact && (client->staged.intact || !client->staged.reset);
+    }
     client->staged.reset |= page->reset;
     client->staged.received_at = store_now(client->replica->store);
     client->cursor = page->cursor;

@@ -24,6 +24,7 @@ static const Field page_fields[] = {
     FIELD(PullPage, cursor, TEXT, .required = true),
     FIELD(PullPage, more, BOOL, .required = true),
     FIELD(PullPage, reset, BOOL),
+    FIELD(PullPage, intact, BOOL),
     FIELD(PullPage, horizon, TIME),
     FIELD(PullPage, now, TIME, .required = true),
 };
@@ -41,7 +42,7 @@ typedef struct {
 
 bool pull_read_place(const char *cursor, Id *history, int64_t *version)
 {
-    g_auto(GStrv) parts = g_strsplit(cursor, ".", 3);
+    g_auto(GStrv) parts = g_strsplit_set(cursor, ".~", 3);
     return g_strv_length(parts) >= 2 && id_parse(parts[0], history) &&
            g_ascii_string_to_signed(parts[1], 10, 0, INT64_MAX, version, NULL);
 }
@@ -228,8 +229,8 @@ const char *pull_write_page(Txn *txn, const char *cursor, size_t max_rows, Pool 
                        .room = max_rows,
                        .out = g_string_new("{\"tables\":["),
                        .drops = drops};
-    bool reset = !cursor || !read_cursor(txn, cursor, &writing.cursor) ||
-                 !move_horizon(txn, &writing.cursor);
+    bool intact = cursor && read_cursor(txn, cursor, &writing.cursor);
+    bool reset = !intact || !move_horizon(txn, &writing.cursor);
     if (reset) {
         writing.cursor = (Cursor){0};
         move_horizon(txn, &writing.cursor);
@@ -238,8 +239,12 @@ const char *pull_write_page(Txn *txn, const char *cursor, size_t max_rows, Pool 
     writing.ageing = ageing;
     *idle = !reset && !writing.cursor.table && writing.cursor.upto == txn->head.row.version;
     write_passes(txn, &writing);
-    PullPage page = {write_cursor(txn, &writing.cursor, pool), writing.cursor.table != NULL, reset,
-                     txn->now, writing.cursor.horizon};
+    PullPage page = {write_cursor(txn, &writing.cursor, pool),
+                     writing.cursor.table != NULL,
+                     reset,
+                     txn->now,
+                     writing.cursor.horizon,
+                     reset && intact};
     g_string_append_printf(writing.out, "%s],%s", kin->str,
                            json_text(&page_shape, &page, ROLE_OWNER, pool) + 1);
     return pool_adopt(pool, g_string_free(writing.out, FALSE));

@@ -1,7 +1,7 @@
 /* Pull, at both ends: the rows that changed after a cursor, a page at a time.
  *
  *   {"tables": [{"name", "rows": [...], "drops": [ID, ...]}, ...], "cursor", "more", "reset",
- * "horizon", "now"}
+ * "intact", "horizon", "now"}
  *
  * A pass goes through the tables for one range of versions. A row that changes meanwhile leaves the
  * range and comes in the next pass. "more" is false only when a pass ends at the site's present
@@ -38,6 +38,7 @@ typedef struct {
     bool reset; /* the page starts a first copy, which replaces all that the terminal has */
     Time now;
     Time horizon; /* see ageing.h */
+    bool intact;  /* the reset only brings old rows back: the server has lost nothing */
 } PullPage;
 
 /* Appends the page's rows to an array of Pulled; all of it lives in the pool. Tables that this

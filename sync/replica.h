@@ -49,10 +49,10 @@ ReplicaStatus replica_status(Txn *txn);
 
 /* The pages of a pull, which are shown together. */
 typedef struct {
-    GArray *rows; /* of Pulled */
-    bool reset;
-    Time received_at; /* of the last page, by our clock */
-    int64_t horizon;  /* queue_first_unanswered() when the pull began */
+    GArray *rows;       /* of Pulled */
+    bool reset, intact; /* as a PullPage's */
+    Time received_at;   /* of the last page, by our clock */
+    int64_t horizon;    /* queue_first_unanswered() when the pull began */
 } Staged;
 
 /* Undoes predictions, takes in the rows, retires what they include and runs the rest again.

@@ -8,6 +8,7 @@
 #include "site/audit.h"
 #include "site/inbox.h"
 #include "site/outbox.h"
+#include "site/pause.h"
 #include "site/site.h"
 #include "site/staff.h"
 #include "site/terminal.h"
@@ -143,6 +144,7 @@ const Stay stays[] = {
     {&reader_table, .always = per_terminal},
     {&stand_table, .always = per_terminal},
     {&terminal_table, .always = per_terminal},
+    {&pause_table, .always = "a site has one"},
     {&site_table, .always = set_up},
     {&settings_table, .always = set_up},
     {&token_table, .always = set_up},

@@ -13,7 +13,8 @@ typedef enum {
     ERROR_STORE,       /* the database failed */
     ERROR_UNREACHABLE, /* the server did not answer */
     ERROR_SYSTEM,
-    ERROR_FULL, /* a disk has no room left */
+    ERROR_FULL,    /* a disk has no room left */
+    ERROR_DAMAGED, /* a store's file is not what was written */
 } ErrorCode;
 
 GQuark error_quark(void);

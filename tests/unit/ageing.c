@@ -2,6 +2,7 @@
 #include "auction/statement.h"
 #include "catalogue/catalogue.h"
 #include "site/audit.h"
+#include "site/pause.h"
 #include "sync/registry.h"
 #include "sync/stay.h"
 #include "takings/cashup.h"
@@ -127,6 +128,7 @@ static void a_show_that_is_put_off_or_a_longer_setting_brings_rows_back(void **s
     assert_accepted(rig_call(&show_reschedule, "{'id':'%s','starts_at':'%s'}", show,
                              rig_time(rig.now + DAYS(1))));
     assert_holds(till, "1 2 4 2 2");
+    assert_int_equal(rows(till, &pause_table) + rows(till, &inbox_table), 0);
 }
 
 static void money_owed_stays_until_long_after_it_is_paid_out(void **state G_GNUC_UNUSED)
