@@ -34,7 +34,7 @@ WARNINGS := $(CXX_WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 sources = $(filter-out %/main.c,$(wildcard $(addsuffix /*.c,$(1))))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 PRODUCT := src/base src/model db src/site src/tickets src/catalogue src/cards src/door \
-    src/takings src/room src/shop src/kiosk src/waitlist src/auction src/recovery src/files src/setup src/print src/providers sync ui src/server src/terminal
+    src/takings src/room src/shop src/kiosk src/waitlist src/auction src/recovery src/files src/setup src/print src/providers sync src/check ui src/server src/terminal
 C_FILES := $(wildcard $(addsuffix /*.[ch],$(PRODUCT) tests/*))
 CXX_FILES := $(wildcard src/providers/*.cc)
 SCRIPTS := .ci/run $(wildcard share/scripts/* tests/run tests/sanitize/run tests/baseline/run tests/bench/run)

@@ -100,5 +100,6 @@ bool column_read(Column column, const Field *field, Row *row, Pool *pool, GError
     if (column.is_null && field->kind == FIELD_INT)
         FIELD_AT(int64_t, row, field) = INT_NONE;
     return column.is_null || read_value(column, field, row, pool) ||
-           error_set(error, ERROR_STORE, "a stored row has a damaged \"%s\"", field->name);
+           error_set(error, ERROR_STORE, "the stored row %s has a damaged \"%s\"",
+                     id_text(row->id).text, field->name);
 }

@@ -15,6 +15,12 @@ typedef enum {
     DB_REPLACE, /* for replicas: also removes any row that a unique index has in its way */
 } DbChange;
 
+/* One site's part of a table. */
+typedef struct {
+    const char *site;
+    int64_t rows, newest; /* version */
+} DbShare;
+
 /* What each kind of store implements. Dialects stay behind it. */
 typedef struct {
     /* A transaction reads one snapshot. One that writes is on disk when `commit` returns. */
@@ -30,6 +36,9 @@ typedef struct {
 
     /* For replicas: deletes all of a site's rows from a table. */
     bool (*clear)(Db *db, const char *site, const Table *table, GError **error);
+
+    /* Outside a transaction: reads the whole of a table, and appends each DbShare. */
+    bool (*survey)(Db *db, const char *table, GArray *shares, Pool *pool, GError **error);
     void (*close)(Db *db);
 
     /* The rest are for a store that nodes share, and otherwise NULL. */
@@ -55,9 +64,10 @@ struct Db {
     int64_t connections; /* rises when it connects again, perhaps to a store that was rolled back */
 };
 
+/* Each refuses a store that is newer than the program, and leaves it as it is. */
 typedef enum {
     DB_OPEN_READER,
-    DB_OPEN_WRITER,   /* migrates the store; refuses one that is newer than the program */
+    DB_OPEN_WRITER,   /* migrates the store */
     DB_OPEN_CREATE,   /* a writer that makes the store */
     DB_OPEN_LISTENER, /* only for `hear` */
 } DbOpening;
@@ -67,3 +77,10 @@ Db *db_open_sqlite(const char *path, DbOpening opening, GError **error);
 /* Takes a libpq URI, which may list several hosts. When the database goes away, calls fail until a
  * `begin` finds it again. */
 Db *db_open_postgres(const char *uri, DbOpening opening, GError **error);
+
+/* Whether waiting may help: no host answers, or none takes writes yet. Not for a wrong password. */
+bool db_postgres_is_away(const char *uri);
+
+/* Makes a store in an empty database and copies every table of a SQLite store into it, all in one
+ * transaction, which commits only if each table then has as many rows. Nothing may be writing. */
+bool db_copy_to_postgres(const char *path, const char *uri, GError **error);

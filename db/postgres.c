@@ -296,6 +296,20 @@ static bool hear(Db *db, Time wait, GHashTable *sites, GError **error)
     return true;
 }
 
+static bool survey(Db *db, const char *table, GArray *shares, Pool *pool, GError **error)
+{
+    Postgres *self = (Postgres *)db;
+    g_autofree char *sql = sql_survey(table);
+    g_autoptr(PGresult) result =
+        be_connected(self, error) ? pg_link_script(&self->link, sql, error) : NULL;
+    for (int row = 0; row < PQntuples(result); row++) {
+        DbShare share = {pool_text(pool, PQgetvalue(result, row, 0)),
+                         pg_text_number(result, row, 1), pg_text_number(result, row, 2)};
+        g_array_append_val(shares, share);
+    }
+    return result;
+}
+
 static void close_store(Db *db)
 {
     Postgres *self = (Postgres *)db;
@@ -313,6 +327,7 @@ static const DbDriver driver = {
     .get = get,
     .scan = scan,
     .change = change,
+    .survey = survey,
     .close = close_store,
     .lock = lock,
     .get_many = get_many,
@@ -335,8 +350,16 @@ Db *db_open_postgres(const char *uri, DbOpening opening, GError **error)
                                                    : "usherd-writer";
     bool writes = opening == DB_OPEN_WRITER || opening == DB_OPEN_CREATE;
     if (pg_link_init(&self->link, uri, name, error) && be_connected(self, error) &&
-        (!writes || pg_setup(&self->link, opening, error)))
+        (writes ? pg_setup(&self->link, opening, error) : pg_setup_verify(&self->link, error)))
         return &self->db;
     close_store(&self->db);
     return NULL;
+}
+
+bool db_postgres_is_away(const char *uri)
+{
+    PgLink link;
+    bool is_away = pg_link_init(&link, uri, "usherd", NULL) && pg_link_is_away(&link);
+    pg_link_clear(&link);
+    return is_away;
 }

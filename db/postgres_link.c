@@ -63,7 +63,7 @@ void pg_link_clear(PgLink *link)
 }
 
 /* The main message alone: the details of an error can quote a row. */
-static bool fail(PgLink *link, const PGresult *result, GError **error)
+bool pg_link_fail(PgLink *link, const PGresult *result, GError **error)
 {
     const char *cause = result ? PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY) : NULL;
     if (!cause)
@@ -114,12 +114,32 @@ bool pg_link_connect(PgLink *link, GError **error)
     if (PQstatus(link->connection) == CONNECTION_OK)
         PQclear(pg_link_script(link, session_settings, &failure));
     else
-        fail(link, NULL, &failure);
+        pg_link_fail(link, NULL, &failure);
     if (!failure)
         return true;
     link->failure = g_strdup(failure->message);
     link->failed_at = clock_steady();
     return error_set(error, ERROR_STORE, "%s", link->failure);
+}
+
+bool pg_link_is_away(PgLink *link)
+{
+    if (pg_link_connect(link, NULL))
+        return false;
+    static const char *const names[] = {"connect_timeout", "dbname", "target_session_attrs", NULL};
+    const char *const values[] = {"2", link->uri, "any", NULL};
+    PGPing ping = PQpingParams(names, values, 1);
+    if (ping != PQPING_OK)
+        return ping != PQPING_NO_ATTEMPT;
+    PGconn *standby = PQconnectdbParams(names, values, 1);
+    bool lets_us_in = PQstatus(standby) == CONNECTION_OK;
+    PQfinish(standby);
+    return lets_us_in;
+}
+
+int64_t pg_text_number(const PGresult *result, int row, int column)
+{
+    return g_ascii_strtoll(PQgetvalue(result, row, column), NULL, 10);
 }
 
 static bool succeeded(const PGresult *result)
@@ -133,7 +153,7 @@ PGresult *pg_link_script(PgLink *link, const char *sql, GError **error)
     g_autoptr(PGresult) result = PQexec(link->connection, sql);
     if (succeeded(result) && PQenterPipelineMode(link->connection))
         return g_steal_pointer(&result);
-    fail(link, result, error);
+    pg_link_fail(link, result, error);
     return NULL;
 }
 
@@ -188,12 +208,12 @@ PGresult *pg_link_run(PgLink *link, GError **error)
         if (PQresultStatus(result) == PGRES_PIPELINE_SYNC)
             return g_steal_pointer(&last);
         if (!succeeded(result)) {
-            fail(link, result, error);
+            pg_link_fail(link, result, error);
             return NULL;
         }
         PQclear(last);
         last = g_steal_pointer(&result);
     }
-    fail(link, NULL, error);
+    pg_link_fail(link, NULL, error);
     return NULL;
 }

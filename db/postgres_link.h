@@ -40,8 +40,15 @@ bool pg_link_is_up(PgLink *link);
 bool pg_link_connect(PgLink *link, GError **error);
 void pg_link_drop(PgLink *link);
 
+/* See db_postgres_is_away(). */
+bool pg_link_is_away(PgLink *link);
+
+/* Drops the connection, sets the error from the result or else from that, and returns false. */
+bool pg_link_fail(PgLink *link, const PGresult *result, GError **error);
+
 /* Runs several statements and gives the last one's result, as text. Nothing may be queued. */
 PGresult *pg_link_script(PgLink *link, const char *sql, GError **error);
+int64_t pg_text_number(const PGresult *result, int row, int column);
 
 /* A statement is known by a descriptor and a number, and `write_sql` is asked for its text once. */
 typedef struct {

@@ -3,14 +3,15 @@
 #include "base/error.h"
 #include "db/migrations.h"
 
+#define READ_VERSION "SELECT coalesce(max(migrations), 0) FROM usher_schema"
+
 /* usher_lock() says of each site whether it locked it, and gives the time. It waits only for the
  * first site, holding no other, so nodes cannot deadlock. A node that has sat on that lock for 3
  * seconds without talking to the database is stuck, and loses its session. One that waits for a
  * standby is left alone: ending it would show a commit that the standby lacks. */
 static const char prelude[] =
     "BEGIN; SELECT pg_advisory_xact_lock(hashtext('usher schema'), 0);"
-    "CREATE TABLE IF NOT EXISTS usher_schema (migrations bigint NOT NULL);"
-    "SELECT coalesce(max(migrations), 0) FROM usher_schema";
+    "CREATE TABLE IF NOT EXISTS usher_schema (migrations bigint NOT NULL);" READ_VERSION;
 
 static const char lock_function[] =
     "CREATE OR REPLACE FUNCTION usher_lock(sites text[]) RETURNS TABLE (locked smallint, now "
@@ -38,16 +39,24 @@ static const char lock_function[] =
     "  END LOOP;"
     " END $$;";
 
-bool pg_setup(PgLink *link, DbOpening opening, GError **error)
+static bool read_version(PgLink *link, const char *sql, int64_t *had, GError **error)
 {
-    g_autoptr(PGresult) found = pg_link_script(link, prelude, error);
-    if (!found)
+    g_autoptr(PGresult) found = pg_link_script(link, sql, error);
+    *had = found ? pg_text_number(found, 0, 0) : 0;
+    return found && migrations_know(*had, "the database", error);
+}
+
+bool pg_setup_verify(PgLink *link, GError **error)
+{
+    int64_t had;
+    return read_version(link, READ_VERSION, &had, error);
+}
+
+bool pg_setup_begin(PgLink *link, DbOpening opening, GError **error)
+{
+    int64_t had, known = g_strv_length((char **)migrations);
+    if (!read_version(link, prelude, &had, error))
         return false;
-    guint64 had = g_ascii_strtoull(PQgetvalue(found, 0, 0), NULL, 10),
-            known = g_strv_length((char **)migrations);
-    if (had > known)
-        return error_set(error, ERROR_STORE,
-                         "the database was written by a newer Usher; upgrade this one");
     if (opening == DB_OPEN_CREATE && had)
         return error_set(error, ERROR_INPUT,
                          "the database has a store already; a further node runs on a copy of the "
@@ -60,6 +69,13 @@ bool pg_setup(PgLink *link, DbOpening opening, GError **error)
     for (; had < known; had++)
         g_string_append_printf(sql, "%s;\nINSERT INTO usher_schema VALUES (%d);", migrations[had],
                                (int)had + 1);
-    g_autoptr(PGresult) done = pg_link_script(link, g_string_append(sql, "COMMIT")->str, error);
+    g_autoptr(PGresult) done = pg_link_script(link, sql->str, error);
+    return done;
+}
+
+bool pg_setup(PgLink *link, DbOpening opening, GError **error)
+{
+    g_autoptr(PGresult) done =
+        pg_setup_begin(link, opening, error) ? pg_link_script(link, "COMMIT", error) : NULL;
     return done;
 }

@@ -68,3 +68,8 @@ char *sql_clear(const Table *table)
 {
     return g_strdup_printf("DELETE FROM %s WHERE site = $1", table->name);
 }
+
+char *sql_survey(const char *table)
+{
+    return g_strdup_printf("SELECT site, count(*), max(version) FROM %s GROUP BY site", table);
+}

@@ -21,3 +21,6 @@ char *sql_change(const Table *table, DbChange change);
 
 /* $1 site. */
 char *sql_clear(const Table *table);
+
+/* The columns of a DbShare, for each site. */
+char *sql_survey(const char *table);

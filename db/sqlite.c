@@ -7,6 +7,7 @@
 #include "db/migrations.h"
 #include "db/sql.h"
 #include "db/sqlite_checkpoint.h"
+#include "db/sqlite_file.h"
 #include "db/sqlite_row.h"
 
 #include <errno.h>
@@ -28,26 +29,9 @@ typedef struct {
     Pool *scratch;
 } Sqlite;
 
-/* SQLite reports a quota, or no room for the log's index, as a mere I/O error. */
-static bool is_full(sqlite3 *handle)
-{
-    int code = sqlite3_errcode(handle);
-    return code == SQLITE_FULL || ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) &&
-                                   error_means_full(sqlite3_system_errno(handle)));
-}
-
 static bool fail(Sqlite *self, GError **error)
 {
-    if (is_full(self->handle))
-        return error_set(error, ERROR_FULL, "%s: the disk is full",
-                         sqlite3_db_filename(self->handle, "main"));
-    return error_set(error, ERROR_STORE, "%s: %s", sqlite3_db_filename(self->handle, "main"),
-                     sqlite3_errmsg(self->handle));
-}
-
-static bool execute(Sqlite *self, const char *sql, GError **error)
-{
-    return sqlite3_exec(self->handle, sql, NULL, NULL, NULL) == SQLITE_OK || fail(self, error);
+    return sqlite_file_fail(self->handle, error);
 }
 
 /* Takes over the text. SQLite numbers "$2" by where it stands, and "?2" by its number. */
@@ -186,6 +170,22 @@ static bool clear(Db *db, const char *site, const Table *table, GError **error)
     return step(self, *statement, error);
 }
 
+static bool survey(Db *db, const char *table, GArray *shares, Pool *pool, GError **error)
+{
+    Sqlite *self = (Sqlite *)db;
+    g_autofree char *sql = sql_survey(table);
+    g_autoptr(sqlite3_stmt) statement = sqlite_file_prepare(self->handle, sql, error);
+    if (!statement)
+        return false;
+    int result;
+    while ((result = sqlite3_step(statement)) == SQLITE_ROW) {
+        DbShare share = {pool_text(pool, (const char *)sqlite3_column_text(statement, 0)),
+                         sqlite3_column_int64(statement, 1), sqlite3_column_int64(statement, 2)};
+        g_array_append_val(shares, share);
+    }
+    return result == SQLITE_DONE || fail(self, error);
+}
+
 static void close_store(Db *db)
 {
     Sqlite *self = (Sqlite *)db;
@@ -211,32 +211,23 @@ static const DbDriver driver = {
     .scan = scan,
     .change = change,
     .clear = clear,
+    .survey = survey,
     .close = close_store,
 };
 
-static int read_number(void *number, int count, char **values, char **names)
-{
-    (void)count, (void)names;
-    *(guint64 *)number = g_ascii_strtoull(values[0], NULL, 10);
-    return 0;
-}
-
 static bool migrate(Sqlite *self, GError **error)
 {
-    guint64 had = 0, known = g_strv_length((char **)migrations);
-    if (sqlite3_exec(self->handle, "PRAGMA user_version", read_number, &had, NULL) != SQLITE_OK)
-        return fail(self, error);
-    if (had > known)
-        return error_set(error, ERROR_STORE, "%s was written by a newer Usher; upgrade this one",
-                         sqlite3_db_filename(self->handle, "main"));
-    bool done = execute(self, "PRAGMA journal_mode = WAL", error);
+    int64_t had = 0, known = g_strv_length((char **)migrations);
+    if (!sqlite_file_version(self->handle, &had, error))
+        return false;
+    bool done = sqlite_file_execute(self->handle, "PRAGMA journal_mode = WAL", error);
     for (; done && had < known; had++) {
         g_autoptr(GString) sql = g_string_new(NULL);
         g_string_printf(sql, "BEGIN IMMEDIATE; %s; PRAGMA user_version = %d; COMMIT",
                         migrations[had], (int)had + 1);
         g_string_replace(sql, "/* clustered */", "WITHOUT ROWID", 0);
         g_string_replace(sql, "/* covering", "", 0);
-        done = execute(self, sql->str, error);
+        done = sqlite_file_execute(self->handle, sql->str, error);
     }
     return done;
 }
@@ -254,7 +245,7 @@ static bool open_writer(Sqlite *self, const char *path, GError **error)
         return error_set(error, ERROR_STORE, "cannot open %s: %s", lock_path, g_strerror(errno));
     self->checkpointer = checkpointer_new(self->handle, error);
     bool done = self->checkpointer && take_lock(self, error) &&
-                execute(self, writer_settings, error) && migrate(self, error);
+                sqlite_file_execute(self->handle, writer_settings, error) && migrate(self, error);
     rollback(&self->db);
     return done;
 }
@@ -267,11 +258,8 @@ static bool open_store(Sqlite *self, const char *path, DbOpening opening, GError
         [DB_OPEN_CREATE] = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
     };
     g_assert(opening != DB_OPEN_LISTENER);
-    if (sqlite3_open_v2(path, &self->handle, modes[opening] | SQLITE_OPEN_NOMUTEX, NULL) !=
-        SQLITE_OK)
-        return error_set(error, ERROR_STORE, "%s: %s", path, sqlite3_errmsg(self->handle));
-    sqlite3_busy_timeout(self->handle, 5000);
-    return prepare(self, &self->begin[DB_READ], g_strdup("BEGIN"), error) &&
+    self->handle = sqlite_file_open(path, modes[opening], error);
+    return self->handle && prepare(self, &self->begin[DB_READ], g_strdup("BEGIN"), error) &&
            prepare(self, &self->begin[DB_WRITE], g_strdup("BEGIN IMMEDIATE"), error) &&
            prepare(self, &self->commit, g_strdup("COMMIT"), error) &&
            prepare(self, &self->rollback, g_strdup("ROLLBACK"), error) &&
@@ -280,8 +268,6 @@ static bool open_store(Sqlite *self, const char *path, DbOpening opening, GError
 
 Db *db_open_sqlite(const char *path, DbOpening opening, GError **error)
 {
-    /* Counting memory takes a lock that all threads share. Only the first call has an effect. */
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     Sqlite *self = g_new(Sqlite, 1);
     *self = (Sqlite){.db = {&driver},
                      .lock = -1,

@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 char *folder_choose(const char *given, const char *program)
 {
@@ -13,6 +15,15 @@ bool folder_make(const char *folder, GError **error)
 {
     return g_mkdir_with_parents(folder, 0700) == 0 ||
            error_set_errno(error, "cannot make %s", folder);
+}
+
+bool folder_sync(const char *folder, GError **error)
+{
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool done = (fd >= 0 && fsync(fd) == 0) || error_set_errno(error, "cannot sync %s", folder);
+    if (fd >= 0)
+        close(fd);
+    return done;
 }
 
 bool folder_has(const char *folder, const char *name)

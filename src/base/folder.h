@@ -9,6 +9,9 @@ char *folder_choose(const char *given, const char *program);
 /* Makes the folder, for its owner alone, unless it is there. */
 bool folder_make(const char *folder, GError **error);
 
+/* Makes durable the names that were made, changed or removed in it. */
+bool folder_sync(const char *folder, GError **error);
+
 bool folder_has(const char *folder, const char *name);
 
 /* Replaces a file whole and durably, with mode 0600. */

@@ -11,8 +11,8 @@
 
 enum { DEFAULT_HEARTBEAT_SECONDS = 15, MAX_HEARTBEAT_SECONDS = 60 };
 
-static const char settings_file[] = SETTINGS_FILE, key_file[] = "server.key",
-                  store_file[] = "usherd.db";
+static const char settings_file[] = SETTINGS_FILE, key_file[] = CONFIG_KEY,
+                  store_file[] = CONFIG_STORE;
 
 static const char settings_template[] =
     "# Settings of usherd; see usherd.conf(5).\n"
@@ -27,6 +27,7 @@ static const char settings_template[] =
     "# A PostgreSQL URI. Without one the store is usherd.db in this folder.\n"
     "store=%s\n\n"
     "owner_token_hash=%s\n\n"
+    "# A SQLite store is backed up hourly into backups/; to change that, add [backup].\n"
     "# Behind a proxy or load balancer, name it as \"proxies\" under [guests].\n"
     "# For texts and pagers, add [messages], [twilio] and [pager]; for cards, [stripe];\n"
     "# for e-mail, [smtp]; for notifications in browsers, [push].\n";
@@ -116,14 +117,6 @@ static const char *setting(GKeyFile *file, const char *name, Pool *pool)
     return settings_text(file, "server", name, pool);
 }
 
-static const char *path_setting(GKeyFile *file, const char *name, const char *folder, Pool *pool)
-{
-    const char *path = setting(file, name, pool);
-    return !path || g_path_is_absolute(path)
-               ? path
-               : pool_adopt(pool, g_build_filename(folder, path, NULL));
-}
-
 bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
 {
     if (!folder_has(folder, settings_file))
@@ -136,8 +129,8 @@ bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
         .listen = setting(file, "listen", pool),
         .host = setting(file, "host", pool),
         .store = setting(file, "store", pool),
-        .certificate = path_setting(file, "certificate", folder, pool),
-        .private_key = path_setting(file, "private_key", folder, pool),
+        .certificate = settings_path(file, "server", "certificate", folder, pool),
+        .private_key = settings_path(file, "server", "private_key", folder, pool),
         .heartbeat = SECONDS(DEFAULT_HEARTBEAT_SECONDS),
     };
     const char *hash = setting(file, "owner_token_hash", pool);
@@ -153,6 +146,7 @@ bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
                          settings_file);
     return settings_seconds(file, "events", "heartbeat_seconds", MAX_HEARTBEAT_SECONDS,
                             &config->heartbeat, error) &&
+           backup_settings_read(file, folder, pool, &config->backup, error) &&
            limits_read(file, pool, &config->limits, error) &&
            folder_read_key(folder, key_file, &config->key, error) &&
            carriers_read(file, &config->key, pool, &config->carriers, error);

@@ -1,12 +1,15 @@
 /* The server's data folder: its settings, keys and store. */
 #pragma once
 
+#include "server/backup_settings.h"
 #include "server/carriers.h"
 #include "server/limits.h"
 #include "sync/store.h"
 
 #define CONFIG_CERTIFICATE "cert.pem"
 #define CONFIG_PRIVATE_KEY "key.pem"
+#define CONFIG_KEY "server.key"
+#define CONFIG_STORE "usherd.db"
 
 typedef struct {
     const char *folder;
@@ -19,6 +22,7 @@ typedef struct {
     Time heartbeat; /* of streams of events */
     Carriers carriers;
     Limits limits;
+    BackupSettings backup;
 } Config;
 
 /* Fills a folder that has no server in it. `host` and `store` may be NULL. */

@@ -1,6 +1,7 @@
 #include "base/command.h"
 #include "base/text.h"
-#include "server/loop.h"
+#include "server/commands_store.h"
+#include "server/serving.h"
 
 #include <stdio.h>
 
@@ -46,7 +47,7 @@ static bool serve(const char *folder, char **operands G_GNUC_UNUSED, GError **er
     if (listen_address)
         config.listen = listen_address;
     g_log_set_handler(NULL, G_LOG_LEVEL_MESSAGE, log_line, NULL);
-    return loop_serve(&config, error);
+    return serving_run(&config, error);
 }
 
 static const Command serve_command = {
@@ -61,6 +62,9 @@ static const Command serve_command = {
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
-    return command_main("usherd", (const Command *const[]){&init_command, &serve_command, NULL},
+    return command_main("usherd",
+                        (const Command *const[]){&init_command, &serve_command, &backup_command,
+                                                 &restore_command, &check_command, &move_command,
+                                                 NULL},
                         argv);
 }

@@ -1,6 +1,7 @@
 #include "server/settings.h"
 
 #include "base/error.h"
+#include "base/folder.h"
 #include "server/limits.h"
 
 static const struct {
@@ -9,6 +10,7 @@ static const struct {
 } known[] = {
     {"server", {"listen", "host", "certificate", "private_key", "store", "owner_token_hash"}},
     {"guests", {LIMITS_SETTINGS}},
+    {"backup", {"every_seconds", "folder", "keep_latest", "keep_days", "spare_megabytes"}},
     {"events", {"heartbeat_seconds"}},
     {"messages",
      {"public_url", "timeout_seconds", "per_hour", "guest_per_hour", "guest_texts_per_hour",
@@ -58,6 +60,15 @@ const char *settings_text(GKeyFile *file, const char *group, const char *name, P
     return value && *g_strstrip(value) ? value : NULL;
 }
 
+const char *settings_path(GKeyFile *file, const char *group, const char *name, const char *folder,
+                          Pool *pool)
+{
+    const char *path = settings_text(file, group, name, pool);
+    return !path || g_path_is_absolute(path)
+               ? path
+               : pool_adopt(pool, g_build_filename(folder, path, NULL));
+}
+
 const char *const *settings_list(GKeyFile *file, const char *group, const char *name, Pool *pool)
 {
     const char *text = settings_text(file, group, name, pool);
@@ -85,4 +96,16 @@ bool settings_seconds(GKeyFile *file, const char *group, const char *name, int m
         return false;
     *time = SECONDS(seconds);
     return true;
+}
+
+bool settings_replace(const char *folder, const char *group, const char *name, const char *value,
+                      GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, SETTINGS_FILE, NULL);
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    if (!g_key_file_load_from_file(file, path, G_KEY_FILE_KEEP_COMMENTS, error))
+        return false;
+    g_key_file_set_string(file, group, name, value);
+    g_autofree char *text = g_key_file_to_data(file, NULL, NULL);
+    return folder_write(folder, SETTINGS_FILE, text, error);
 }

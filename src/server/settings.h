@@ -17,6 +17,10 @@ bool settings_is_stripe(const char *group);
 /* The value without spaces around it, in the pool; NULL when it is missing or empty. */
 const char *settings_text(GKeyFile *file, const char *group, const char *name, Pool *pool);
 
+/* The same for a path, which if it is relative starts from the folder. */
+const char *settings_path(GKeyFile *file, const char *group, const char *name, const char *folder,
+                          Pool *pool);
+
 /* The same for values with commas between, ending in NULL. */
 const char *const *settings_list(GKeyFile *file, const char *group, const char *name, Pool *pool);
 
@@ -27,3 +31,7 @@ bool settings_seconds(GKeyFile *file, const char *group, const char *name, int m
 /* Reads a whole number in a range. Leaves it as it is when the setting is missing. */
 bool settings_number(GKeyFile *file, const char *group, const char *name, int least, int most,
                      int64_t *number, GError **error);
+
+/* Rewrites the folder's file with this one value changed, and its comments kept. */
+bool settings_replace(const char *folder, const char *group, const char *name, const char *value,
+                      GError **error);

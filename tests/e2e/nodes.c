@@ -347,8 +347,16 @@ static void nodes_answer_503_while_the_database_is_down_and_then_recover(void **
     const char *answer = scene_hear(a, scene_dial(a, venue_text(a, "%s{}", head)));
     assert_contains(answer, "HTTP/1.1 503");
     assert_contains(answer, "Retry-After: ");
+    Run *late[2];
+    for (size_t i = 0; i < G_N_ELEMENTS(late); i++) {
+        late[i] = VENUE_SPAWN(a, "usherd", "serve", "--data", a->data, "--listen", "127.0.0.1:0");
+        VENUE_WAIT(strstr(venue_read(a, late[i]->err_path), "waiting for PostgreSQL"));
+    }
+    assert_exit(venue_finish(a, late[0], SIGTERM), 0, "stopped");
 
     cluster_start(pair->cluster);
+    VENUE_WAIT(strstr(venue_read(a, late[1]->err_path), "listening on"));
+    assert_exit(venue_finish(a, late[1], SIGTERM), 0, "stopped");
     await_health(a, 200);
     await_health(pair->b, 200);
     assert_true(json_equal(insist(pair->b, before).json, order));

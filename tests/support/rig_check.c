@@ -1,11 +1,9 @@
 #include "tests/support/rig_check.h"
 
+#include "check/rules_tickets.h"
 #include "kiosk/sight.h"
 #include "sync/receipt.h"
 #include "sync/registry.h"
-#include "tests/support/rig_check_floor.h"
-#include "tests/support/rig_check_lots.h"
-#include "tickets/refund.h"
 #include "tickets/seatmap.h"
 #include "tickets/show.h"
 
@@ -16,68 +14,36 @@ static List all_rows(Txn *txn, const Table *table)
     return txn_list(txn, (Scan){.index = &table->changes});
 }
 
-static const char *check_show(Txn *txn, const Show *show)
+/* The product's check reads rows alone, and not the map that the server has kept. */
+static const char *check_map(Check *check, Txn *txn, const Show *show)
 {
-    g_autofree bool *ticketed = g_new0(bool, (size_t)show->capacity);
-    int64_t sold = 0, held = 0, allotted = 0;
-    List tickets = all_rows(txn, &ticket_table);
-    for (size_t i = 0; i < tickets.count; i++) {
-        const Ticket *ticket = tickets.items[i];
-        if (!id_equal(ticket->show, show->row.id) || ticket->state != TICKET_VALID)
-            continue;
-        sold++;
-        if (ticket->seat != INT_NONE && ticketed[ticket->seat])
-            return "a seat has two valid tickets";
-        if (ticket->seat != INT_NONE)
-            ticketed[ticket->seat] = true;
-    }
-    List orders = all_rows(txn, &order_table);
-    for (size_t i = 0; i < orders.count; i++) {
-        const Order *order = orders.items[i];
-        if (id_equal(order->show, show->row.id) && order->state == ORDER_HELD &&
-            order->expires_at > rig.now)
-            held += order->quantity;
-    }
-    List allotments = txn_list(txn, (Scan){.index = &allotments_of_show, .key = show->row.id});
-    for (size_t i = 0; i < allotments.count; i++) {
-        const Allotment *allotment = allotments.items[i];
-        if (allotment->state != ALLOTMENT_OPEN)
-            continue;
-        allotted += allotment->quantity;
-        for (size_t seat = 0; seat < allotment->seats.count; seat++)
-            allotted -= ticketed[allotment->seats.at[seat]];
-    }
     House house;
     if (!seatmap_open(txn, show->row.id, &house))
         return "a show has no seat map";
+    Claimed claimed = rules_claimed(&(Subject){check, txn, &show_table, &show->row}, show);
     SeatCounts counts = seatmap_counts(house, rig.now);
-    if (sold != show->sold || held != counts.held || allotted != counts.allotted)
-        return "a show's counts differ from its rows";
-    return sold + held + allotted > show->capacity ? "a show has promised more than it has" : NULL;
+    return claimed.held == counts.held && claimed.allotted == counts.allotted
+               ? NULL
+               : "a show's seat map differs from its rows";
 }
 
-static const char *check_money(Txn *txn, const Order *order)
+static void keep_first(const char *finding, void *first)
 {
-    Money balance = 0;
-    List payments = payment_list(txn, order->row.id), tickets = refund_standing(txn, order);
-    for (size_t i = 0; i < payments.count; i++)
-        balance += ((const Payment *)payments.items[i])->share.amount;
-    for (size_t i = 0; i < tickets.count; i++)
-        balance -= ((const Ticket *)tickets.items[i])->charge.price;
-    return balance ? "an order's payments differ from its tickets' prices" : NULL;
+    if (!*(const char **)first)
+        *(const char **)first = pool_text(rig.pool, finding);
 }
 
 const char *rig_check_server(void)
 {
+    const char *wrong = NULL;
+    g_autoptr(GError) error = NULL;
+    Check check = {.report = keep_first, .context = &wrong};
+    if (!check_site(&check, rig.server, RIG_SITE, &error))
+        keep_first(error->message, &wrong);
     Txn *txn = rig_begin(ACTOR_OWNER);
     List shows = all_rows(txn, &show_table);
-    const char *wrong = rig_check_floor(txn);
-    wrong = wrong ? wrong : rig_check_lots(txn);
     for (size_t i = 0; i < shows.count && !wrong; i++)
-        wrong = check_show(txn, shows.items[i]);
-    List orders = all_rows(txn, &order_table);
-    for (size_t i = 0; i < orders.count && !wrong; i++)
-        wrong = check_money(txn, orders.items[i]);
+        wrong = check_map(&check, txn, shows.items[i]);
     rig_end(rig.server);
     return wrong;
 }

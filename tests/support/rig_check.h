@@ -3,9 +3,7 @@
 
 #include "tests/support/rig_till.h"
 
-/* No seat has two valid tickets, no show is oversold, and the counts that the server gives agree
- * with its rows. Tables and parties agree, and the queue has no rank twice. Each lot's leader,
- * counts and outcome follow from its history. */
+/* The product's check finds nothing, and the server's seat maps agree with its rows. */
 const char *rig_check_server(void);
 
 /* A level till has exactly the server's rows that it may see, and the same seat maps. */

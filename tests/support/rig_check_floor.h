@@ -1,7 +1,0 @@
-/* The waitlist's part of rig_check_server(). */
-#pragma once
-
-#include "model/txn.h"
-
-/* NULL, or what is wrong. */
-const char *rig_check_floor(Txn *txn);
