@@ -183,6 +183,7 @@ static void a_paged_party_comes_back_and_is_not_texted_again(void **state G_GNUC
     rig_join(NULL, "Ann", 2);
     rig_join(NULL, "Bob", 2);
     rig_pass(MINUTES(1));
+    rig_sync(stand);
     assert_queue("Ann@1 Bob");
     rig_send_texts();
     rig_sync(stand);
