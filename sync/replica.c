@@ -64,13 +64,13 @@ static void start_afresh(Txn *txn)
     txn->head.generation++;
 }
 
-static bool rebase(Txn *txn, const Staged *staged)
+static bool rebase(Txn *txn, const Staged *staged, Time horizon)
 {
     g_autoptr(GArray) vanished = g_array_new(FALSE, FALSE, sizeof(Pulled));
     bool has_strays = false;
     prediction_undo_all(txn, vanished);
     if (staged->reset) {
-        resend_lost_rows(txn, staged->rows);
+        resend_lost_rows(txn, staged->rows, horizon);
         start_afresh(txn);
     }
     for (guint i = 0; i < staged->rows->len; i++) {
@@ -95,7 +95,8 @@ bool replica_apply(Txn *txn, const Staged *staged, const PullPage *last)
     bool ran_ahead = replica_state(txn)->queued_at > last->now;
     if (ran_ahead)
         queue_backdate(txn, last->now);
-    bool has_strays = (staged->rows->len || staged->reset || ran_ahead) && rebase(txn, staged);
+    bool has_strays =
+        (staged->rows->len || staged->reset || ran_ahead) && rebase(txn, staged, last->horizon);
     queue_resend_lost(txn, staged->horizon);
     queue_forget_old(txn);
     ageing_prune(txn, last->horizon, staged->rows, !queue_is_empty(txn));

@@ -4,6 +4,7 @@
 #include "model/json.h"
 #include "recovery/recovery.h"
 #include "recovery/salvage.h"
+#include "sync/stay.h"
 #include "tickets/hall.h"
 #include "tickets/payment.h"
 #include "tickets/price.h"
@@ -15,6 +16,7 @@ typedef struct {
     GHashTable *fresh; /* of Pulled */
     GPtrArray *lost;   /* the rows of the table that is being compared */
     GString *bundle;
+    Time horizon;
     Id seed;
     uint32_t queued;
 } Resending;
@@ -59,6 +61,13 @@ static List compare(Resending *self, const Table *table, RowVisitor *keep)
     self->lost = g_ptr_array_new();
     if (role_in(self->txn->actor.role, table->pulled_by))
         txn_scan(self->txn, (Scan){.index = &table->changes}, keep, self);
+    const Stay *stay = stay_of(table);
+    guint kept = 0;
+    for (guint i = 0; i < self->lost->len; i++)
+        if (!stay || !stay->last_use ||
+            stay->last_use(self->txn, self->lost->pdata[i]) >= self->horizon)
+            self->lost->pdata[kept++] = self->lost->pdata[i];
+    g_ptr_array_set_size(self->lost, (gint)kept);
     return shape_list(self->lost, txn_pool(self->txn));
 }
 
@@ -172,7 +181,7 @@ static void resend_floor(Resending *self)
     send_bundle(self, &party_table, ID_NONE);
 }
 
-void resend_lost_rows(Txn *txn, const GArray *fresh)
+void resend_lost_rows(Txn *txn, const GArray *fresh, Time horizon)
 {
     const ReplicaState *state = replica_state(txn);
     LossArgs loss = {.synced_at = state->synced_at};
@@ -185,6 +194,7 @@ void resend_lost_rows(Txn *txn, const GArray *fresh)
         g_hash_table_add(rows, &g_array_index(fresh, Pulled, i));
     Resending self = {.txn = txn,
                       .fresh = rows,
+                      .horizon = horizon,
                       .bundle = bundle,
                       .seed = id_new(txn->batch->world.random, txn->now)};
     enqueue(&self, &recovery_report_loss, &loss);

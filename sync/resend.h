@@ -3,5 +3,6 @@
 
 #include "sync/replica.h"
 
-/* Queues them ahead of all else. The replica must still hold its old rows, without predictions. */
-void resend_lost_rows(Txn *txn, const GArray *fresh);
+/* Queues them ahead of all else. The replica must still hold its old rows, without predictions.
+ * The fresh copy leaves out what finished before `horizon`. */
+void resend_lost_rows(Txn *txn, const GArray *fresh, Time horizon);

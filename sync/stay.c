@@ -2,12 +2,14 @@
 
 #include "auction/rows.h"
 #include "cards/card.h"
+#include "cards/stray.h"
 #include "door/scan.h"
 #include "room/line.h"
 #include "room/room.h"
 #include "site/audit.h"
 #include "site/inbox.h"
 #include "site/outbox.h"
+#include "site/pause.h"
 #include "site/site.h"
 #include "site/staff.h"
 #include "site/terminal.h"
@@ -143,6 +145,8 @@ const Stay stays[] = {
     {&reader_table, .always = per_terminal},
     {&stand_table, .always = per_terminal},
     {&terminal_table, .always = per_terminal},
+    {&pause_table, .always = "there is one for each site"},
+    {&stray_table, .always = "only a restore adds any"},
     {&site_table, .always = set_up},
     {&settings_table, .always = set_up},
     {&token_table, .always = set_up},

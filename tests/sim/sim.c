@@ -98,8 +98,10 @@ static GPtrArray *deal_moves(void)
 
 typedef enum { AFTER_A_WRITE, NOW_AND_THEN, AFTER_HEALING } Moment;
 
-static bool applies(const Check *check)
+static bool applies(const Check *check, Moment moment)
 {
+    if (sim.restored && check->lags && moment != AFTER_HEALING)
+        return false;
     if (sim.disturbed && (check->calm || check->unless_rough))
         return false;
     return !sim.restored || !(check->calm || ledger_is_read_by(check->sql));
@@ -112,7 +114,7 @@ static const char *run_checks(Moment moment)
             Moment first = check->always       ? AFTER_A_WRITE
                            : check->throughout ? NOW_AND_THEN
                                                : AFTER_HEALING;
-            bool due = moment >= first && applies(check);
+            bool due = moment >= first && applies(check, moment);
             const char *row = due ? ledger_row("%s", check->sql) : NULL;
             if (row)
                 return pool_printf(rig.pool, "\"%s\" fails for %s", check->claim, row);

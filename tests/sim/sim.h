@@ -21,6 +21,7 @@ typedef struct {
     bool always; /* the same, and soon mended, so it is checked after each of the server's steps */
     bool calm;   /* holds only until a rough move is made, or the server is restored */
     bool unless_rough; /* the same, but it holds through a restore of the server */
+    bool lags;         /* after a restore, it holds only once every terminal is back */
 } Check;
 
 typedef enum { VENUE_CINEMA = 1, VENUE_RESTAURANT = 2, VENUE_SALE = 4 } VenueKind;

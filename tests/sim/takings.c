@@ -49,6 +49,7 @@ static const Check checks[] = {
             " WHERE shifts.closed_at IS NULL AND shift IS NOT shifts.id",
      .throughout = true},
     {.claim = "a payment is in a shift of its own till",
+     .lags = true,
      .sql = "SELECT payments.id FROM payments LEFT JOIN shifts ON shifts.id = shift"
             " WHERE shift IS NOT NULL AND shifts.terminal IS NOT payments.terminal",
      .throughout = true},
