@@ -4,6 +4,7 @@
 #include "recovery/recovery.h"
 #include "site/site.h"
 #include "sync/engine.h"
+#include "sync/timekeeper.h"
 
 enum { SITES_AT_ONCE = 500, MAX_TRIES = 100 };
 
@@ -63,5 +64,8 @@ bool sites_pause(Store *store, Time backup_at, size_t *paused, GError **error)
 {
     /* Or else the versions that this writes would pass for those that were lost. */
     store_keep_history(store);
-    return sites_run(store, &recovery_pause, &(PauseArgs){backup_at}, paused, error);
+    PauseArgs args = {backup_at ? backup_at : timekeeper_last_served(store)};
+    /* An old backup is no jump of the clock. */
+    return sites_run(store, &recovery_pause, &args, paused, error) &&
+           timekeeper_confirm(store, error);
 }

@@ -1,6 +1,8 @@
 #include "sync/submit.h"
 
 #include "model/json.h"
+#include "recovery/policy.h"
+#include "site/pause.h"
 #include "site/staff.h"
 #include "sync/prediction.h"
 #include "sync/sealed.h"
@@ -17,6 +19,8 @@ static Answer enqueue(Txn *txn, Submitter submitter, const MutationType *type, c
 {
     const char *text = json_text(type->action.args, args, ROLE_OWNER, txn_pool(txn));
     bool awaited = type->offline == CLASS_ONLINE;
+    if (pause_is_on(txn) && policy_stops(type, &txn->actor))
+        return refused(verdict_refuse(pool, &reason_paused, PAUSE_WORDS));
     if (awaited && !submitter.online)
         return refused(verdict_refuse(pool, &reason_offline,
                                       "This needs the server, which cannot be reached."));
@@ -61,7 +65,7 @@ Answer submit_mutation(Txn *txn, Submitter submitter, const MutationType *type, 
     txn_start_step(txn, actor, store_new_id(submitter.store), txn->now);
     bool stands_in = txn_may(txn, &type->action) &&
                      (submitter.is_chore || staff_may_submit(txn, type)) && type->prepare &&
-                     type->prepare(txn, args, submitter.online);
+                     type->prepare(txn, args, submitter.online && !pause_is_on(txn));
     if (txn->refusal.status)
         return refused(verdict_of_refusal(&txn->refusal, pool));
     List facts = txn_take_followers(txn, txn_pool(txn));

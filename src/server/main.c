@@ -1,5 +1,6 @@
 #include "base/command.h"
 #include "base/text.h"
+#include "server/commands_recovery.h"
 #include "server/commands_store.h"
 #include "server/serving.h"
 
@@ -65,6 +66,6 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     return command_main("usherd",
                         (const Command *const[]){&init_command, &serve_command, &backup_command,
                                                  &restore_command, &check_command, &move_command,
-                                                 NULL},
+                                                 &reopen_command, &confirm_clock_command, NULL},
                         argv);
 }

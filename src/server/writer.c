@@ -2,6 +2,7 @@
 
 #include "server/turns.h"
 #include "site/token.h"
+#include "sync/timekeeper.h"
 #include "sync/txn.h"
 
 #include <poll.h>
@@ -147,6 +148,7 @@ Writer *writer_start(Store *store, Mailbox *done)
     Writer *writer = g_new(Writer, 1);
     *writer = (Writer){.store = store, .turns = turns_new(), .calls = mailbox_new(), .done = done};
     store_keep_history(store);
+    timekeeper_watch(store_keeper(store), store);
     writer->thread = g_thread_new("writer", work, writer);
     return writer;
 }

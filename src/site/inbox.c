@@ -3,7 +3,7 @@
 #include "model/page.h"
 #include "site/terminal.h"
 
-static const char *const kind_names[] = {"refused", "clash", "doubt", "copied", NULL};
+static const char *const kind_names[] = {"refused", "clash", "doubt", "copied", "clock", NULL};
 
 static const Field item_fields[] = {
     ROW_ID,
@@ -72,6 +72,19 @@ void inbox_tell(Txn *txn, Id terminal, const char *format, ...)
     put(txn, txn_new_id(txn), INBOX_REFUSED, terminal,
         pool_adopt(txn_pool(txn), g_strdup_vprintf(format, values)));
     va_end(values);
+}
+
+void inbox_post_notice(Txn *txn, InboxKind kind, const char *message)
+{
+    Id id = id_of_text(ID_NONE, kind_names[kind]);
+    const InboxItem *old = txn_get(txn, &inbox_table, id);
+    if (message) {
+        put(txn, id, kind, ID_NONE, message);
+    } else if (old && !old->settled_at) {
+        InboxItem *item = txn_edit(txn, &inbox_table, old);
+        item->settled_at = txn_now(txn);
+        txn_put(txn, &inbox_table, item);
+    }
 }
 
 static List keep_visible(Txn *txn, List items)

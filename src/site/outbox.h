@@ -49,6 +49,7 @@ typedef struct {
     Time forget_at; /* when all trace of the recipient goes */
     Time tidy_at;   /* when the scheduler next gives it up, or forgets */
     bool to_phone, can_wait, unvouched, asks;
+    bool only_reads; /* it changes nothing outside, so a pause does not hold it */
 
     /* See delivery.h. */
     Id claim, attempt; /* the last claim, and the last that was made to send it */
@@ -120,5 +121,9 @@ bool outbox_is_on_its_way(const Message *message);
 /* Stores a message as the time leaves it: settled if it is too late to send, and without what is no
  * longer needed of its recipient. Every change to a message goes through this. */
 const Message *outbox_put(Txn *txn, Message *message);
+
+/* When a site is paused, gives up the letters that may have gone out since the backup and holds the
+ * rest. When it reopens, lets them go. */
+void outbox_review(Txn *txn);
 
 extern const Deadline outbox_deadline;
