@@ -69,11 +69,8 @@ static bool rebase(Txn *txn, const Staged *staged, Time horizon)
     g_autoptr(GArray) vanished = g_array_new(FALSE, FALSE, sizeof(Pulled));
     bool has_strays = false;
     prediction_undo_all(txn, vanished);
-    if (staged->reset && !staged->intact) {
-        /* What the copy lacks for its age is not lost. */
-        ageing_prune(txn, horizon, &(GArray){0}, false);
-        resend_lost_rows(txn, staged->rows);
-    }
+    if (staged->reset && !staged->intact)
+        resend_lost_rows(txn, staged->rows, horizon);
     if (staged->reset)
         start_afresh(txn);
     for (guint i = 0; i < staged->rows->len; i++) {

@@ -2,6 +2,7 @@
 
 #include "auction/rows.h"
 #include "cards/card.h"
+#include "cards/stray.h"
 #include "door/scan.h"
 #include "room/line.h"
 #include "room/room.h"
@@ -144,7 +145,8 @@ const Stay stays[] = {
     {&reader_table, .always = per_terminal},
     {&stand_table, .always = per_terminal},
     {&terminal_table, .always = per_terminal},
-    {&pause_table, .always = "a site has one"},
+    {&pause_table, .always = "there is one for each site"},
+    {&stray_table, .always = "only a restore adds any"},
     {&site_table, .always = set_up},
     {&settings_table, .always = set_up},
     {&token_table, .always = set_up},
