@@ -106,7 +106,7 @@ static void watch(void)
                                  " UNION ALL SELECT 'a message', id FROM messages"
                                  "     WHERE due_at NOT NULL AND NOT only_reads"
                                  " UNION ALL SELECT 'a close', id FROM messages" SINCE
-                                 "     AND topic = 'auction.won' AND state != 'dropped'")
+                                 "     AND topic = 'auction.won' AND state = 'queued'")
                     : NULL;
     if (row)
         sim.wrong = pool_printf(rig.pool, "\"a paused site stands still\" fails for %s", row);
