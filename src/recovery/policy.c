@@ -21,7 +21,7 @@ bool policy_stops(const MutationType *type, const Actor *actor)
 {
     return role_in(actor->role, ROLES_GUESTS) ||
            is_among(type, SALES "order.hold kiosk.hold kiosk.pay kiosk.retry slip.reserve"
-                                " allotment.create allotment.refill ");
+                                " allotment.create allotment.refill lot.close ");
 }
 
 bool policy_is_in_rows(const MutationType *type)
