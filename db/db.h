@@ -1,5 +1,5 @@
-/* A connection to a store. One thread uses it at a time. Failures are ERROR_STORE, or ERROR_FULL.
- */
+/* A connection to a store. One thread uses it at a time. Failures are ERROR_STORE, ERROR_FULL or
+ * ERROR_DAMAGED. */
 #pragma once
 
 #include "model/table.h"
@@ -70,6 +70,7 @@ typedef enum {
     DB_OPEN_WRITER,   /* migrates the store */
     DB_OPEN_CREATE,   /* a writer that makes the store */
     DB_OPEN_LISTENER, /* only for `hear` */
+    DB_OPEN_WRECK,    /* a reader of SQLite that goes on although the file is cut short */
 } DbOpening;
 
 Db *db_open_sqlite(const char *path, DbOpening opening, GError **error);

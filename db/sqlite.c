@@ -258,12 +258,14 @@ static bool open_store(Sqlite *self, const char *path, DbOpening opening, GError
         [DB_OPEN_CREATE] = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
     };
     g_assert(opening != DB_OPEN_LISTENER);
-    self->handle = sqlite_file_open(path, modes[opening], error);
+    self->handle = opening == DB_OPEN_WRECK ? sqlite_file_open_wreck(path, error)
+                                            : sqlite_file_open(path, modes[opening], error);
     return self->handle && prepare(self, &self->begin[DB_READ], g_strdup("BEGIN"), error) &&
            prepare(self, &self->begin[DB_WRITE], g_strdup("BEGIN IMMEDIATE"), error) &&
            prepare(self, &self->commit, g_strdup("COMMIT"), error) &&
            prepare(self, &self->rollback, g_strdup("ROLLBACK"), error) &&
-           (opening == DB_OPEN_READER || open_writer(self, path, error));
+           (opening == DB_OPEN_READER || opening == DB_OPEN_WRECK ||
+            open_writer(self, path, error));
 }
 
 Db *db_open_sqlite(const char *path, DbOpening opening, GError **error)

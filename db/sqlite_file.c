@@ -15,13 +15,20 @@ static bool is_full(sqlite3 *handle)
                                    error_means_full(sqlite3_system_errno(handle)));
 }
 
+static bool is_damaged(sqlite3 *handle)
+{
+    int code = sqlite3_extended_errcode(handle);
+    return sqlite3_errcode(handle) == SQLITE_CORRUPT || code == SQLITE_NOTADB ||
+           code == SQLITE_IOERR_SHORT_READ || code == SQLITE_IOERR_CORRUPTFS;
+}
+
 bool sqlite_file_fail(sqlite3 *handle, GError **error)
 {
     if (is_full(handle))
         return error_set(error, ERROR_FULL, "%s: the disk is full",
                          sqlite3_db_filename(handle, "main"));
-    return error_set(error, ERROR_STORE, "%s: %s", sqlite3_db_filename(handle, "main"),
-                     sqlite3_errmsg(handle));
+    return error_set(error, is_damaged(handle) ? ERROR_DAMAGED : ERROR_STORE, "%s: %s",
+                     sqlite3_db_filename(handle, "main"), sqlite3_errmsg(handle));
 }
 
 bool sqlite_file_execute(sqlite3 *handle, const char *sql, GError **error)
@@ -72,6 +79,18 @@ sqlite3 *sqlite_file_open(const char *path, int flags, GError **error)
     if (!sqlite_file_version(handle, &had, error))
         return NULL;
     sqlite3_db_config(handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    return g_steal_pointer(&handle);
+}
+
+sqlite3 *sqlite_file_open_wreck(const char *path, GError **error)
+{
+    g_autoptr(sqlite3) handle = NULL;
+    if (sqlite3_open_v2(path, &handle, SQLITE_OPEN_READONLY, NULL) != SQLITE_OK) {
+        sqlite_file_fail(handle, error);
+        return NULL;
+    }
+    /* This also lifts the check that the file is as long as its header says. */
+    sqlite3_db_config(handle, SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, NULL);
     return g_steal_pointer(&handle);
 }
 

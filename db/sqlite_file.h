@@ -15,6 +15,9 @@ bool sqlite_file_fail(sqlite3 *handle, GError **error);
 /* Refuses a store that is newer than the program, and leaves it and its log as they are. */
 sqlite3 *sqlite_file_open(const char *path, int flags, GError **error);
 
+/* To read what is left of a damaged one. */
+sqlite3 *sqlite_file_open_wreck(const char *path, GError **error);
+
 /* How many migrations it has had. Fails for more than the program knows. */
 bool sqlite_file_version(sqlite3 *handle, int64_t *had, GError **error);
 

@@ -1,5 +1,6 @@
 #include "db/sqlite_row.h"
 
+#include "base/error.h"
 #include "db/column.h"
 #include "db/sql.h"
 
@@ -41,6 +42,8 @@ bool sqlite_row_read(sqlite3_stmt *statement, const Table *table, Row *row, Pool
                      GError **error)
 {
     row->site = (const char *)sqlite3_column_text(statement, 0);
+    if (!row->site)
+        return error_set(error, ERROR_DAMAGED, "a stored row has no site");
     row->version = sqlite3_column_int64(statement, 1);
     for (size_t i = 0; i < table->shape->count; i++) {
         const Field *field = &table->shape->fields[i];

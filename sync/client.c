@@ -1,5 +1,6 @@
 #include "sync/client.h"
 
+#include "base/error.h"
 #include "model/json.h"
 #include "site/inbox.h"
 #include "site/terminal.h"
@@ -10,6 +11,9 @@
 static const Time chore_pause = SECONDS(30);
 
 static const Time forget_interval = HOURS(1);
+
+static const Reason reason_own_disk_full = {TROUBLE_DISK_FULL, "disk_full", "The disk is full"};
+#define DISK_FULL_WORDS "This terminal's disk is full. Free some space."
 
 struct Client {
     const Replica *replica;
@@ -25,6 +29,7 @@ struct Client {
     GHashTable *awaited; /* the ids of online mutations */
     Id chore;            /* the last online one */
     Time chores_paused_at, forgot_at;
+    List pushed; /* the last batch */
     Pool *push_pool, *trouble_pool;
 
     /* The pull in progress: where the replica stood when it began, and where its pages have got to.
@@ -131,6 +136,19 @@ static bool save(Client *client, Id mutation, GError **error)
     return store_end(store, NULL) && queued;
 }
 
+static Verdict refuse_for_space(Pool *pool)
+{
+    return verdict_refuse(pool, &reason_own_disk_full, "Nothing was done. " DISK_FULL_WORDS);
+}
+
+static Verdict refuse_unsaved(const GError *error, Pool *pool)
+{
+    if (g_error_matches(error, USHER_ERROR, ERROR_FULL))
+        return refuse_for_space(pool);
+    return verdict_refuse(pool, &reason_unavailable,
+                          "Nothing was done, because it cannot be saved: %s", error->message);
+}
+
 static Answer submit(Client *client, Submitter submitter, const MutationType *type,
                      const void *args, Pool *pool)
 {
@@ -141,6 +159,10 @@ static Answer submit(Client *client, Submitter submitter, const MutationType *ty
         return (Answer){
             .kind = ANSWER_FINAL,
             .verdict = verdict_refuse(pool, &reason_unauthorized, "%s", client->trouble.detail)};
+    /* It is offline for want of space, and not of the server. */
+    if (client_trouble(client) && client->trouble.status == TROUBLE_DISK_FULL &&
+        type->offline == CLASS_ONLINE)
+        return (Answer){.kind = ANSWER_FINAL, .verdict = refuse_for_space(pool)};
     submitter.store = store;
     submitter.client = client->id;
     submitter.online = client->link == LINK_ONLINE;
@@ -148,10 +170,7 @@ static Answer submit(Client *client, Submitter submitter, const MutationType *ty
         submit_mutation(replica_begin(client->replica, DB_WRITE), submitter, type, args, pool);
     if (!(answer.kind == ANSWER_FINAL ? store_end(store, &error)
                                       : save(client, answer.mutation, &error)))
-        return (Answer){.kind = ANSWER_FINAL,
-                        .verdict = verdict_refuse(
-                            pool, &reason_unavailable,
-                            "Nothing was done, because it cannot be saved: %s", error->message)};
+        return (Answer){.kind = ANSWER_FINAL, .verdict = refuse_unsaved(error, pool)};
     if (answer.kind == ANSWER_AWAITED)
         g_hash_table_add(client->awaited, g_memdup2(&answer.mutation, sizeof(Id)));
     client->level &= answer.kind == ANSWER_FINAL;
@@ -177,7 +196,10 @@ static bool settle(Client *client, DbAccess access)
     Store *store = client->replica->store;
     if (access == DB_WRITE ? store_commit(store, &error) : store_end(store, &error))
         return true;
-    go_offline(client, 500, error->message);
+    if (g_error_matches(error, USHER_ERROR, ERROR_FULL))
+        go_offline(client, TROUBLE_DISK_FULL, DISK_FULL_WORDS);
+    else
+        go_offline(client, TROUBLE_REPLICA, error->message);
     return false;
 }
 
@@ -185,11 +207,13 @@ static ClientRequest request_push(Client *client)
 {
     if (client->link < LINK_CATCHING_UP)
         return (ClientRequest){0};
+    client->pushed = (List){0};
     pool_clear(client->push_pool);
     List batch =
         queue_next_push(replica_begin(client->replica, DB_READ), client->id, client->push_pool);
     if (!settle(client, DB_READ))
         return (ClientRequest){0};
+    client->pushed = batch;
     client->pushing = batch.count > 0;
     client->doubting = false;
     for (size_t i = 0; i < batch.count; i++)
@@ -263,7 +287,8 @@ static bool do_chores(Client *client)
 static bool take_verdicts(Client *client, const char *body, GError **error)
 {
     List verdicts;
-    if (!push_read_reply(body, client->push_pool, &verdicts, error))
+    if (!push_read_reply(body, client->push_pool, &verdicts, error) ||
+        !push_answers(client->pushed, verdicts, error))
         return false;
     /* Told before they are saved: nobody asks after an entry again once it is marked answered. */
     for (size_t i = 0; i < verdicts.count; i++) {
@@ -320,15 +345,28 @@ static bool take_page(Client *client, const char *body, GError **error)
     return true;
 }
 
+/* Only the server's own refusal can shut a terminal out; a proxy's page is an outage. */
+static void take_refusal(Client *client, Verdict reply, Pool *pool)
+{
+    const Refusal *refusal = json_read_text(&refusal_shape, reply.body, JSON_LENIENT, pool, NULL);
+    if (refusal && refusal->status == reply.status)
+        go_offline(client, reply.status, refusal->detail);
+    else
+        go_offline(client, 0,
+                   pool_printf(pool, "Something other than the server answers, with status %d.",
+                               (int)reply.status));
+}
+
 void client_reply(Client *client, Lane lane, Verdict reply)
 {
     g_autoptr(Pool) pool = pool_new();
     g_autoptr(GError) error = NULL;
     if (reply.status != 200)
-        go_offline(client, reply.status, verdict_refusal(reply, pool)->detail);
+        take_refusal(client, reply, pool);
     else if (!(lane == LANE_PUSH ? take_verdicts : take_page)(client, reply.body, &error))
         go_offline(client, 0,
-                   pool_printf(pool, "The server's answer cannot be read. %s", error->message));
+                   pool_printf(pool, "The answer cannot be read, and may not be the server's. %s",
+                               error->message));
     if (client->link == LINK_OFFLINE)
         forget_when_due(client);
 }

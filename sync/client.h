@@ -11,6 +11,9 @@
 typedef enum { LINK_OFFLINE, LINK_CONNECTING, LINK_CATCHING_UP, LINK_ONLINE } LinkState;
 typedef enum { LANE_PUSH, LANE_PULL, LANES } Lane;
 
+/* The statuses of trouble that is the terminal's own. The server never answers with them. */
+enum { TROUBLE_REPLICA = 500, TROUBLE_DISK_FULL = 507 };
+
 typedef struct Client Client;
 
 /* Hears the server's verdict on each pushed mutation, and ANSWER_UNKNOWN for an awaited one that

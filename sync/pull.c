@@ -274,6 +274,10 @@ const PullPage *pull_read_page(const char *body, Pool *pool, GArray *rows, GErro
     g_autoptr(json_t) json = json_parse(body, strlen(body), error);
     const PullPage *page = json ? json_read(&page_shape, json, JSON_LENIENT, pool, error) : NULL;
     json_t *tables = json_object_get(json, "tables");
+    if (page && !json_is_array(tables)) {
+        error_set(error, ERROR_INPUT, "\"tables\" must be a list.");
+        return NULL;
+    }
     for (size_t i = 0; page && i < json_array_size(tables); i++) {
         json_t *item = json_array_get(tables, i);
         const char *name = json_string_value(json_object_get(item, "name"));

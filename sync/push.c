@@ -136,3 +136,12 @@ bool push_read_reply(const char *body, Pool *pool, List *verdicts, GError **erro
     *verdicts = reply->verdicts;
     return verdicts->count || error_set(error, ERROR_INPUT, "The reply has no verdicts.");
 }
+
+bool push_answers(List pushed, List verdicts, GError **error)
+{
+    for (size_t i = 0; i < verdicts.count; i++)
+        if (i == pushed.count || !id_equal(((const Pushed *)pushed.items[i])->id,
+                                           ((const PushVerdict *)verdicts.items[i])->id))
+            return error_set(error, ERROR_INPUT, "The reply is to another request.");
+    return true;
+}

@@ -39,3 +39,6 @@ Verdict push_write_reply(const GPtrArray *mutations, Pool *pool);
 
 /* Gives a list of PushVerdict in the pool, with at least one item. */
 bool push_read_reply(const char *body, Pool *pool, List *verdicts, GError **error);
+
+/* Fails unless the verdicts are on the first of these Pushed, in their order. */
+bool push_answers(List pushed, List verdicts, GError **error);

@@ -49,6 +49,30 @@ static const Index done = {
 static const Index personal = {
     .table = &queue_table, .name = "queue_personal", .where = "personal = 1", .order = "made_at"};
 
+static const Index by_id = {.table = &queue_table};
+
+const Index *const queue_indexes[] = {&open_entries, &unanswered, &done, &by_id, NULL};
+
+static const Field line_fields[] = {
+    ROW_ID,
+    FIELD(Entry, name, TEXT),
+    FIELD(Entry, made_at, TIME),
+    FIELD(Entry, staff, ID),
+    FIELD(Entry, answered, BOOL),
+    FIELD(Entry, args, JSON),
+};
+static const Shape line_shape = SHAPE(Entry, line_fields);
+
+const char *queue_lines(List entries, Pool *pool)
+{
+    GString *lines = g_string_new(NULL);
+    for (size_t i = 0; i < entries.count; i++) {
+        json_write(lines, &line_shape, entries.items[i], ROLE_OWNER);
+        g_string_append_c(lines, '\n');
+    }
+    return pool_adopt(pool, g_string_free(lines, FALSE));
+}
+
 /* Rises with the replica's version, and within a batch with each row that it has touched. */
 static int64_t next_position(const Txn *txn)
 {

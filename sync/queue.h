@@ -23,6 +23,12 @@ typedef struct {
 
 extern const Table queue_table;
 
+/* The ways to its entries, ending in NULL. The first has all that are open. */
+extern const Index *const queue_indexes[];
+
+/* Entries as JSON, each on a line that ends in a line feed. */
+const char *queue_lines(List entries, Pool *pool);
+
 /* Takes the id, name, arguments, `made_at`, `sender` and `personal` from the draft, and the staff
  * from the actor. */
 const Entry *queue_add(Txn *txn, Entry draft);

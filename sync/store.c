@@ -22,7 +22,7 @@ struct Store {
 static const Field head_fields[] = {ROW_ID, FIELD(Head, history, ID), FIELD(Head, generation, INT),
                                     FIELD(Head, paused, BOOL), FIELD(Head, paused_at, TIME)};
 static const Shape head_shape = SHAPE(Head, head_fields);
-static const Table head_table = {.name = "heads", .shape = &head_shape};
+const Table head_table = {.name = "heads", .shape = &head_shape};
 
 World store_real_world(Key key)
 {

@@ -12,6 +12,8 @@ typedef struct {
     Time paused_at;
 } Head;
 
+extern const Table head_table;
+
 typedef struct Views Views;
 
 Views *views_new(void);

@@ -44,6 +44,7 @@ struct App {
 
     LinkState link;
     char *trouble;
+    bool disk_full;
     bool turned_away; /* the server answers, but refuses this terminal */
     ReplicaStatus status;
     int64_t status_version;

@@ -32,6 +32,10 @@ static void begin_turn(App *app)
         return;
     app->status_version = replica_version(app->txn);
     app->status = replica_status(app->txn);
+    if (!app->status.synced_at && app->status.queued && !app->kiosk)
+        app_notice(app, STYLE_BAD,
+                   "The replica was damaged. What could be read of its queue is saved, and a fresh "
+                   "copy comes when the server is in reach.");
 }
 
 static void end_turn(App *app)
@@ -47,6 +51,7 @@ static void take_news(App *app, News *news)
 {
     app->link = news->link;
     app->turned_away = news->trouble.status / 100 == 4;
+    app->disk_full = news->trouble.status == TROUBLE_DISK_FULL;
     g_free(app->trouble);
     app->trouble = g_strdup(news->trouble.detail);
     if (news->number && !guard_hear(app, news->number, news->answer))

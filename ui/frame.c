@@ -127,7 +127,9 @@ static void draw_status(App *app, Canvas *canvas, int y)
     };
     int width = canvas->width;
     int x = canvas_printf(canvas, 0, y, width, badges[app->link].style, " %s ",
-                          app->turned_away ? "SHUT OUT" : badges[app->link].word);
+                          app->turned_away ? "SHUT OUT"
+                          : app->disk_full ? "DISK FULL"
+                                           : badges[app->link].word);
     if (pause_is_on(app->txn))
         x += canvas_text(canvas, x, y, width, STYLE_BADGE_BAD, " PAUSED AFTER A RESTORE ");
     bool waiting = app->status.queued && !app_is_online(app);

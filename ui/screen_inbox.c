@@ -13,11 +13,9 @@ typedef struct {
     Rect rows;
 } Inbox;
 
-static const char *const kind_words[] = {[INBOX_REFUSED] = "Refused",
-                                         [INBOX_CLASH] = "Clash",
-                                         [INBOX_DOUBT] = "No answer",
-                                         [INBOX_COPIED] = "Copied",
-                                         [INBOX_CLOCK] = "Clock"};
+static const char *const kind_words[] = {
+    [INBOX_REFUSED] = "Refused", [INBOX_CLASH] = "Clash",   [INBOX_DAMAGED] = "Damaged",
+    [INBOX_DOUBT] = "No answer", [INBOX_COPIED] = "Copied", [INBOX_CLOCK] = "Clock"};
 
 static void draw_row(App *app, Canvas *canvas, int y, const InboxItem *item, bool chosen)
 {

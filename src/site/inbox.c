@@ -3,7 +3,8 @@
 #include "model/page.h"
 #include "site/terminal.h"
 
-static const char *const kind_names[] = {"refused", "clash", "doubt", "copied", "clock", NULL};
+static const char *const kind_names[] = {"refused", "clash",   "doubt", "copied",
+                                         "clock",   "damaged", NULL};
 
 static const Field item_fields[] = {
     ROW_ID,

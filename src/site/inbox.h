@@ -10,6 +10,7 @@ typedef enum {
     INBOX_DOUBT,   /* how work ended that got no answer in time */
     INBOX_COPIED,  /* a terminal's folder was copied or restored */
     INBOX_CLOCK,   /* the server's clock is in doubt */
+    INBOX_DAMAGED, /* a terminal's replica was rebuilt */
 } InboxKind;
 
 typedef struct {

@@ -32,7 +32,7 @@ static bool print_report(const char *folder, Report *report, char **operands, GE
         g_propagate_error(error, g_steal_pointer(&refused));
         return false;
     }
-    return (puts(text) >= 0 && fflush(stdout) == 0) ||
+    return ((!text[0] || puts(text) >= 0) && fflush(stdout) == 0) ||
            error_set_errno(error, "cannot write the report");
 }
 
@@ -79,6 +79,25 @@ const Command status_command = {
         (const GOptionEntry[]){{"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print JSON", NULL},
                                {0}},
     .run = status,
+};
+
+static const char *report_queue(Txn *txn, char **operands G_GNUC_UNUSED,
+                                GError **error G_GNUC_UNUSED)
+{
+    const char *lines = queue_lines(queue_open_entries(txn), txn_pool(txn));
+    return g_strchomp(pool_adopt(txn_pool(txn), g_strdup(lines)));
+}
+
+static bool queue(const char *folder, char **operands, GError **error)
+{
+    return print_report(folder, report_queue, operands, error);
+}
+
+const Command queue_command = {
+    .name = "queue",
+    .operands = "",
+    .summary = "Print the work that the server has not confirmed, as JSON lines",
+    .run = queue,
 };
 
 /* Lists that take no dates, and so cannot refuse those that have left. */

@@ -15,13 +15,17 @@ static size_t collect(char *bytes, size_t size, size_t count, void *context)
     return size * count;
 }
 
-/* A slow link is waited for as long as it moves. */
+/* A slow link is waited for as long as it moves, but a reply must come at a byte a millisecond. */
 static int watch(void *context, curl_off_t to_get G_GNUC_UNUSED, curl_off_t got,
                  curl_off_t to_send G_GNUC_UNUSED, curl_off_t sent)
 {
     Https *https = context;
-    if (got + sent != https->moved)
+    if (got + sent != https->moved && https->is_replying)
+        https->gives_up_at =
+            MIN(clock_steady() + HTTPS_PATIENCE, https->gives_up_at + got + sent - https->moved);
+    else if (got + sent != https->moved)
         https->gives_up_at = clock_steady() + (got ? HTTPS_PATIENCE : https->patience);
+    https->is_replying = got > 0;
     https->moved = got + sent;
     return clock_steady() >= https->gives_up_at;
 }
@@ -92,6 +96,7 @@ static void aim(Https *https, bool afresh)
     curl_easy_setopt(https->curl, CURLOPT_FRESH_CONNECT, (long)afresh);
     g_string_truncate(https->reply, 0);
     https->moved = 0;
+    https->is_replying = false;
     https->gives_up_at = clock_steady() + HTTPS_PATIENCE;
 }
 
@@ -143,7 +148,9 @@ static const char *cause_of(CURLcode code)
     if (code == CURLE_ABORTED_BY_CALLBACK)
         return "It does not answer";
     if (code == CURLE_SSL_PINNEDPUBKEYNOTMATCH)
-        return "Something with another key answers there";
+        return "Something with another key answers there, such as a network's sign-in page";
+    if (code == CURLE_SSL_CONNECT_ERROR)
+        return "No secure connection can be made; the network may want a sign-in";
     return curl_easy_strerror(code);
 }
 

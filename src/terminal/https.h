@@ -21,6 +21,7 @@ typedef struct {
     const char *media_type;
     GString *reply;
     curl_off_t moved;
+    bool is_replying;
     Time patience, gives_up_at;
 } Https;
 

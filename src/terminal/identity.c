@@ -5,13 +5,14 @@
 #include "model/json.h"
 #include "site/terminal.h"
 #include "terminal/https.h"
+#include "terminal/rebuild.h"
+#include "terminal/replica_db.h"
 
 #include <sodium.h>
 #include <unistd.h>
 
 static const char settings_file[] = "usher.conf", key_file[] = "terminal.key",
-                  seed_file[] = "enrolling.key", replica_file[] = "replica.db",
-                  address_file[] = "last-address";
+                  seed_file[] = "enrolling.key", address_file[] = "last-address";
 
 static const char settings_template[] =
     "# Settings of this terminal; see usher(1).\n"
@@ -83,17 +84,11 @@ void identity_keep_address(const char *folder, const char *address)
     folder_write(folder, address_file, address, NULL);
 }
 
-static Db *open_file(const char *folder, DbOpening opening, GError **error)
-{
-    g_autofree char *path = g_build_filename(folder, replica_file, NULL);
-    return db_open_sqlite(path, opening, error);
-}
-
 bool identity_open_replica(const Identity *identity, DbOpening opening, Replica *replica,
                            GError **error)
 {
     Store *store =
-        store_new(open_file(identity->folder, opening, error), store_real_world(identity->key));
+        store_new(replica_db_open(identity, opening, error), store_real_world(identity->key));
     *replica = (Replica){store, identity->site, identity->actor};
     return store;
 }
@@ -132,7 +127,8 @@ bool identity_enrol(const char *folder, const char *text, GError **error)
                          folder);
     if (!link_parse(text, pool, &link, error) || !key_for_link(folder, &link, &key, error))
         return false;
-    Db *db = open_file(folder, DB_OPEN_CREATE, error);
+    Db *db =
+        db_open_sqlite(pool_printf(pool, "%s/" REBUILD_REPLICA, folder), DB_OPEN_CREATE, error);
     if (!db)
         return false;
     db->driver->close(db);

@@ -25,6 +25,6 @@ bool identity_enrol(const char *folder, const char *link_text, GError **error);
 char *identity_last_address(const char *folder);
 void identity_keep_address(const char *folder, const char *address);
 
-/* The caller frees the replica's store. */
+/* The caller frees the replica's store, before the identity. See replica_db.h. */
 bool identity_open_replica(const Identity *identity, DbOpening opening, Replica *replica,
                            GError **error);

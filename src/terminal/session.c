@@ -169,10 +169,9 @@ bool session_step(Session *session, int wake_fd)
     return take_replies(session);
 }
 
-/* The server never answers 500; the client gives that status to a failure of the replica. */
 static ErrorCode code_of(const Refusal *trouble)
 {
-    if (trouble->status == 500)
+    if (trouble->status == TROUBLE_REPLICA || trouble->status == TROUBLE_DISK_FULL)
         return ERROR_STORE;
     return trouble->status / 100 == 4 ? ERROR_INPUT : ERROR_UNREACHABLE;
 }
@@ -180,10 +179,16 @@ static ErrorCode code_of(const Refusal *trouble)
 bool session_sync(Session *session, GError **error)
 {
     session->retry_at = 0;
-    for (;;) {
+    for (bool may_retry = true;;) {
         if (!session_step(session, -1))
             continue;
         const Refusal *trouble = client_trouble(session->client);
+        /* A replica that was found damaged has been rebuilt since. */
+        if (trouble && trouble->status == TROUBLE_REPLICA && may_retry) {
+            may_retry = false;
+            session->retry_at = 0;
+            continue;
+        }
         if (trouble)
             return error_set(error, code_of(trouble), "%s", trouble->detail);
         if (client_is_level(session->client))

@@ -123,17 +123,24 @@ static void *work(void *context)
     return NULL;
 }
 
+int relay_listen(int *port)
+{
+    int listener = new_socket(SOCK_NONBLOCK);
+    struct sockaddr_in address = loopback(0);
+    socklen_t size = sizeof address;
+    if (bind(listener, (struct sockaddr *)&address, size) != 0 ||
+        listen(listener, MAX_SOCKETS) != 0 ||
+        getsockname(listener, (struct sockaddr *)&address, &size) != 0)
+        g_error("the relay cannot listen");
+    *port = ntohs(address.sin_port);
+    return listener;
+}
+
 Relay *relay_new(int server_port)
 {
     Relay *relay = g_new(Relay, 1);
-    *relay = (Relay){.listener = new_socket(SOCK_NONBLOCK), .server_port = server_port};
-    struct sockaddr_in address = loopback(0);
-    socklen_t size = sizeof address;
-    if (bind(relay->listener, (struct sockaddr *)&address, size) != 0 ||
-        listen(relay->listener, MAX_SOCKETS) != 0 ||
-        getsockname(relay->listener, (struct sockaddr *)&address, &size) != 0)
-        g_error("the relay cannot listen");
-    relay->port = ntohs(address.sin_port);
+    *relay = (Relay){.server_port = server_port};
+    relay->listener = relay_listen(&relay->port);
     for (int i = 0; i < MAX_SOCKETS; i++)
         relay->sockets[i] = -1;
     g_mutex_init(&relay->lock);

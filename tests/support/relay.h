@@ -28,6 +28,9 @@ void relay_set(Relay *relay, RelayMode mode);
 typedef bool RelayCondition(void *context);
 void relay_swallow(Relay *relay, RelayCondition *is_due, void *context, RelayMode then);
 
+/* A socket that listens on a free loopback port, and does not block. */
+int relay_listen(int *port);
+
 bool relay_port_is_free(int port);
 
 /* A blocking socket that is connected to a loopback port, or -1. */
