@@ -147,7 +147,7 @@ static void a_till_that_lost_its_file_never_sells_its_old_stock(void **state)
 {
     const Office *at = *state;
     g_unlink(file(at, "replica.db"));
-    assert_exit(scene_sell(at->venue, at->till, at->show, "'quantity':1"), 1, "was damaged");
+    assert_exit(scene_sell(at->venue, at->till, at->show, "'quantity':1"), 75, "was damaged");
     assert_stock_frozen(at, "may have sold 12 allotted seats");
 }
 
@@ -188,7 +188,8 @@ static void a_full_disk_refuses_whole_and_recovers_without_a_restart(void **stat
     relay_set(at->relay, RELAY_PASS);
     window_expect(window, "DISK FULL");
     window_press(window, "Enter", "on this till");
-    window_press(window, "1", "Nothing was done");
+    window_press(window, "1", "in the basket");
+    window_press(window, "c Enter", "Nothing was done");
     full_disk_free(at->till.folder);
     window_expect(window, "ONLINE");
     window_expect(window, "queue 0");
@@ -216,11 +217,11 @@ static void no_link_that_hangs_or_leads_elsewhere_touches_the_queue(void **state
         {{own, .reply = PAGE_OF("401 Unauthorized")}, "with status 401"},
         {{own, .reply = OK "{\"ok\":true}"}, "may not be the server's"},
         {{own, .reply = OK
-               "{\"cursor\":\"\",\"more\":false,\"reset\":true,\"now\":\"2027-01-01T00:00:00Z\"}"},
+               "{\"cursor\":\"\",\"more\":false,\"reset\":true,\"now\":\"2100-01-01T00:00:00Z\"}"},
          "\"tables\""},
         /* A pull that works, and then a verdict on something else. */
         {{own, .reply = OK
-               "{\"tables\":[],\"cursor\":\"\",\"more\":false,\"now\":\"2027-01-01T00:00:00Z\","
+               "{\"tables\":[],\"cursor\":\"\",\"more\":false,\"now\":\"2100-01-01T00:00:00Z\","
                "\"verdicts\":[{\"id\":\"" SCENE_NO_SUCH_ID "\",\"status\":200,\"body\":{}}]}"},
          "another request"},
         {{.reply = "", .then = PORTAL_HANGS}, "does not answer"},
@@ -248,7 +249,7 @@ static void no_link_that_hangs_or_leads_elsewhere_touches_the_queue(void **state
     window_expect(window, "OFFLINE");
     window_press(window, "?", "does not answer");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        assert_exit(venue_finish(venue, runs[i], 0), 3, cases[i].words);
+        assert_exit(venue_finish(venue, runs[i], 0), 75, cases[i].words);
         assert_string_equal(VENUE_USHER(venue, copies[i], "queue")->out, queued);
         portal_free(portals[i]);
     }
