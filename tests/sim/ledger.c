@@ -84,7 +84,9 @@ void ledger_follow(const char *server_path)
 
 bool ledger_is_read_by(const char *sql)
 {
-    return g_regex_match_simple("\\b(asked|told|decided|states|arrivals|slips|handed|kiosk_orders|posted)\\b", sql, 0, 0);
+    return g_regex_match_simple("\\b(asked|told|decided|states|arrivals|(?:FROM|JOIN) "
+                                "delivered|slips|handed|kiosk_orders|posted)\\b",
+                                sql, 0, 0);
 }
 
 void ledger_open(const char *server_path)
