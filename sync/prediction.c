@@ -2,6 +2,7 @@
 
 #include "model/json.h"
 #include "recovery/policy.h"
+#include "site/pause.h"
 #include "sync/pull.h"
 #include "sync/registry.h"
 #include "sync/sealed.h"
@@ -57,7 +58,8 @@ static Verdict predict(Txn *txn, const Entry *entry, const void *args, bool keep
     txn_start_step(txn, maker, entry->row.id, entry->made_at);
     Action action = type->action;
     action.run = type->predict ? type->predict : action.run;
-    Verdict verdict = queue_was_accepted(entry) && policy_is_back(txn, type, args)
+    bool may_be_back = queue_was_accepted(entry) || pause_last(txn);
+    Verdict verdict = may_be_back && policy_is_back(txn, type, args)
                           ? (Verdict){200, "{}"}
                           : txn_run(txn, &action, type->creates ? 201 : 200, args, pool);
     if (!keeps)

@@ -112,7 +112,8 @@ int main(int argc, char **argv)
     if (access(memory_folder, W_OK) == 0)
         g_setenv("TMPDIR", memory_folder, TRUE);
     /* The engine logs each failure of its store. */
-    g_log_set_handler(NULL, G_LOG_LEVEL_MESSAGE, ignore, NULL);
+    if (!tracing)
+        g_log_set_handler(NULL, G_LOG_LEVEL_MESSAGE, ignore, NULL);
     return seed || mutations || tracing ? run_seeds(seed ? (guint32)seed : 1, mutations, tracing)
                                         : run_fixed();
 }
