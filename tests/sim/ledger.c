@@ -84,7 +84,7 @@ void ledger_follow(const char *server_path)
 
 bool ledger_is_read_by(const char *sql)
 {
-    return g_regex_match_simple("\\b(asked|told|decided|states|arrivals|(?:FROM|JOIN) "
+    return g_regex_match_simple("\\b(asked|told|decided|states|arrivals|IN "
                                 "delivered|slips|handed|kiosk_orders|posted)\\b",
                                 sql, 0, 0);
 }

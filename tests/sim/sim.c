@@ -165,6 +165,11 @@ static const char *drain(void)
             network_sync(&sim.tills[i]);
             level &= client_is_level(sim.tills[i].till->client);
         }
+        for (int i = 0; i < sim.terminal_count && round % 100 == 99; i++) {
+            const Refusal *trouble = client_trouble(sim.tills[i].till->client);
+            sim_trace("  %s has %d queued: %s", sim.tills[i].name,
+                      (int)rig_status(sim.tills[i].till).queued, trouble ? trouble->detail : "");
+        }
         quiet = level && before == ledger_number(SITE_VERSION) ? quiet + 1 : 0;
     }
     return sim.wrong;
