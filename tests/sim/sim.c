@@ -163,12 +163,10 @@ static const char *drain(void)
         bool level = true;
         for (int i = 0; i < sim.terminal_count; i++) {
             network_sync(&sim.tills[i]);
-            level &= client_is_level(sim.tills[i].till->client);
-        }
-        for (int i = 0; i < sim.terminal_count && round % 100 == 99; i++) {
             const Refusal *trouble = client_trouble(sim.tills[i].till->client);
-            sim_trace("  %s has %d queued: %s", sim.tills[i].name,
-                      (int)rig_status(sim.tills[i].till).queued, trouble ? trouble->detail : "");
+            if (trouble)
+                sim_trace("  %s is offline: %s", sim.tills[i].name, trouble->detail);
+            level &= client_is_level(sim.tills[i].till->client);
         }
         quiet = level && before == ledger_number(SITE_VERSION) ? quiet + 1 : 0;
     }
