@@ -38,7 +38,8 @@ static void keep_image(Txn *txn, Change change)
 {
     const Table *table = change.cached->table;
     Id id = image_id(table, change.cached->id);
-    if (txn_get(txn, &prediction_table, id))
+    /* No pull would put it back. */
+    if (!table->pulled_by || txn_get(txn, &prediction_table, id))
         return;
     Prediction *prediction = TXN_NEW(txn, Prediction);
     *prediction =

@@ -117,7 +117,7 @@ static void a_revocation_that_was_lost_is_made_again(void **state G_GNUC_UNUSED)
 static void bids_come_back_in_order_and_lots_wait_for_the_manager(void **state G_GNUC_UNUSED)
 {
     RigTill *desk = rig_enrol(ROLE_AUCTION);
-    const char *lot = rig_lot(1000, ""), *backup = rig_backup(rig.path);
+    const char *backup = rig_backup(rig.path), *lot = rig_lot(1000, "");
     rig_bid(lot, ann, 1000);
     rig_bid(lot, bob, 1200);
     rig_sync(desk);
