@@ -1,7 +1,8 @@
 #include "base/command.h"
 #include "base/text.h"
 #include "server/commands_recovery.h"
-#include "server/loop.h"
+#include "server/commands_store.h"
+#include "server/serving.h"
 
 #include <stdio.h>
 
@@ -47,7 +48,7 @@ static bool serve(const char *folder, char **operands G_GNUC_UNUSED, GError **er
     if (listen_address)
         config.listen = listen_address;
     g_log_set_handler(NULL, G_LOG_LEVEL_MESSAGE, log_line, NULL);
-    return loop_serve(&config, error);
+    return serving_run(&config, error);
 }
 
 static const Command serve_command = {
@@ -63,7 +64,8 @@ static const Command serve_command = {
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     return command_main("usherd",
-                        (const Command *const[]){&init_command, &serve_command, &reopen_command,
-                                                 &confirm_clock_command, NULL},
+                        (const Command *const[]){&init_command, &serve_command, &backup_command,
+                                                 &restore_command, &check_command, &move_command,
+                                                 &reopen_command, &confirm_clock_command, NULL},
                         argv);
 }
