@@ -81,7 +81,7 @@ bool period_read(Txn *txn, const PeriodArgs *args, Period *period)
     period->starts_at = start_of(txn, period, 0);
     period->ends_at = start_of(txn, period, period->days);
     period->unreported = unreported_tills(txn, period->ends_at);
-    return horizon_covers(txn, period->starts_at, "/reports/...");
+    return horizon_covers(txn, period->starts_at, "/reports/KIND");
 }
 
 Scan period_between(const Index *index, Time start, Time end)
