@@ -4,6 +4,9 @@
 # make test     runs every test          make lint     checks format, layers and warnings
 # make bench    measures beside the baseline on PostgreSQL
 # make sim      checks the promises under faults; takes SEED=N, MUTATIONS=N and TRACE=1
+# make crash    kills the programs under load; takes ROUNDS=N, SEED=N and POSTGRES=1
+# make power    cuts the power under SQLite; takes ROUNDS=N and SEED=N
+# make asan     runs every test under ASan and UBSan      make tsan   the same under TSan
 # Each installs the Debian packages that it misses, and says which.
 
 BUILD ?= build
@@ -49,6 +52,9 @@ POSTGRES_TESTS := $(filter-out %screens,$(patsubst %.c,$(BUILD)/%, \
     $(shell grep -lE 'support/(rig|scene|diner)' tests/unit/*.c tests/e2e/*.c)))
 SIM := $(BUILD)/tests/sim/main
 TESTS += $(SIM)
+CRASH := $(BUILD)/tests/crash/main
+TESTS += $(CRASH)
+POSTGRES_TESTS += $(CRASH)
 BENCHES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 
 .PHONY: all demo test test-sqlite test-postgres sim lint format bench clean packages
@@ -120,6 +126,18 @@ $(SIM): $(call objects,$(wildcard tests/sim/*.c))
 
 sim: $(SIM)
 	@$(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations %) $(if $(TRACE),--trace)
+
+$(CRASH): $(call objects,$(wildcard tests/crash/*.c))
+
+.PHONY: crash power
+PACKAGES_crash := libcmocka-dev $(if $(POSTGRES),postgresql)
+PACKAGES_power := libcmocka-dev
+crash: $(PROGRAMS) $(CRASH) $(ON_POSTGRES)
+	@USHER_BUILD=$(abspath $(BUILD)) $(if $(POSTGRES),$(ON_POSTGRES)) $(CRASH) \
+	    --kills $(or $(ROUNDS),500) $(SEED:%=--seed %)
+
+power: $(CRASH)
+	@$(CRASH) --cuts $(or $(ROUNDS),2000) $(SEED:%=--seed %)
 
 # Each builds in a folder of its own. ONLY="unit/order e2e/selling" runs just those, on SQLite.
 .PHONY: asan tsan test-only

@@ -192,7 +192,7 @@ void engine_run(Store *store, Mutation *const *mutations, size_t count)
     g_autoptr(GError) first_error = NULL;
     if (!count || run_batch(store, mutations, count, &first_error))
         return;
-    g_message("a batch of %zu failed: %s", count, first_error->message);
+    store_log_failure(store, "a batch", first_error);
     /* A site that cannot be locked costs a wait, so it is tried only once. */
     g_autoptr(GHashTable) unlocked = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < count; i++) {

@@ -5,7 +5,7 @@
 
 #include <sodium.h>
 
-static const Time sweep_interval = MINUTES(10);
+static const Time sweep_interval = MINUTES(10), log_interval = MINUTES(1);
 
 struct Store {
     Batch batch; /* first, so that a Txn leads to its Store */
@@ -14,6 +14,10 @@ struct Store {
     GHashTable *histories; /* the sites for which this process has started one */
     int64_t connections;
     Time swept_at;
+
+    Time logged_at;
+    int64_t unlogged; /* failures since then */
+    bool is_ailing;   /* as far as the log tells */
 };
 
 static const Field head_fields[] = {ROW_ID, FIELD(Head, history, ID), FIELD(Head, generation, INT)};
@@ -181,6 +185,10 @@ static bool finish(Store *store, bool committed, GError **error)
         Txn *txn = value;
         if (committed && txn->written && !g_hash_table_contains(store->histories, site))
             g_hash_table_add(store->histories, g_strdup(site));
+        if (committed && txn->written && store->is_ailing) {
+            g_message("the store takes writes again");
+            store->is_ailing = false;
+        }
         views_end_batch(txn->views);
         if (failed || (txn_has_changes(txn) && !committed) || views_are_empty(txn->views))
             g_hash_table_remove(store->views, site);
@@ -209,4 +217,20 @@ bool store_end(Store *store, GError **error)
 {
     store->batch.db->driver->rollback(store->batch.db);
     return finish(store, false, error);
+}
+
+void store_log_failure(Store *store, const char *what, const GError *error)
+{
+    if (ABS(store_now(store) - store->logged_at) < log_interval) {
+        store->unlogged++;
+        return;
+    }
+    if (store->unlogged)
+        g_message("%s failed, as had %" G_GINT64_FORMAT " more since the last such line: %s", what,
+                  store->unlogged, error->message);
+    else
+        g_message("%s failed: %s", what, error->message);
+    store->logged_at = store_now(store);
+    store->unlogged = 0;
+    store->is_ailing = true;
 }

@@ -111,7 +111,7 @@ static void serve(Readers *readers, Call *call)
     if (!call->verdict.status && !writes)
         answer(store, call);
     if (!store_end(store, &error)) {
-        g_message("%s failed: %s", call->route.action->name, error->message);
+        store_log_failure(store, call->route.action->name, error);
         call->verdict = verdict_of_error(error, call->pool);
         call->idle = false;
     }
