@@ -125,7 +125,7 @@ test-postgres: $(PROGRAMS) $(TESTS) $(ON_POSTGRES)
 $(SIM): $(call objects,$(wildcard tests/sim/*.c))
 
 sim: $(SIM)
-	@$(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations %) $(if $(TRACE),--trace)
+	@$(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations % --jobs $(JOBS)) $(if $(TRACE),--trace)
 
 $(CRASH): $(call objects,$(wildcard tests/crash/*.c))
 

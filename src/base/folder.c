@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 char *folder_choose(const char *given, const char *program)
 {
@@ -11,8 +13,25 @@ char *folder_choose(const char *given, const char *program)
 
 bool folder_make(const char *folder, GError **error)
 {
-    return g_mkdir_with_parents(folder, 0700) == 0 ||
-           error_set_errno(error, "cannot make %s", folder);
+    if (g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return true;
+    g_autofree char *whole = g_canonicalize_filename(folder, NULL);
+    g_autofree char *parent = g_path_get_dirname(whole);
+    if (!folder_make(parent, error))
+        return false;
+    if (g_mkdir_with_parents(folder, 0700) != 0)
+        return error_set_errno(error, "cannot make %s", folder);
+    /* A folder that may be written but not read cannot be synced. */
+    return access(parent, R_OK) != 0 || folder_sync(parent, error);
+}
+
+bool folder_sync(const char *folder, GError **error)
+{
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool done = (fd >= 0 && fsync(fd) == 0) || error_set_errno(error, "cannot sync %s", folder);
+    if (fd >= 0)
+        close(fd);
+    return done;
 }
 
 bool folder_has(const char *folder, const char *name)

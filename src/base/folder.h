@@ -6,8 +6,11 @@
 /* `given`, or else the program's folder under XDG_DATA_HOME. The caller frees it. */
 char *folder_choose(const char *given, const char *program);
 
-/* Makes the folder, for its owner alone, unless it is there. */
+/* Makes the folder durably, for its owner alone, unless it is there. */
 bool folder_make(const char *folder, GError **error);
+
+/* Makes durable the names that were made, changed or removed in it. */
+bool folder_sync(const char *folder, GError **error);
 
 bool folder_has(const char *folder, const char *name);
 

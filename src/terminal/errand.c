@@ -36,9 +36,10 @@ static bool is_confirmed(const Replica *replica, Id mutation)
 static bool check(Answer answer, const GError *link_error, Pool *pool, GError **error)
 {
     if (answer.kind == ANSWER_UNKNOWN)
-        return error_set(
-            error, ERROR_UNREACHABLE,
-            "No answer came, so the outcome is unknown. After the next sync the inbox will tell.");
+        return error_set(error, ERROR_UNREACHABLE,
+                         "No answer came, so the outcome is unknown. After the next sync the inbox "
+                         "will tell.%s",
+                         link_error ? pool_printf(pool, " (%s)", link_error->message) : "");
     if (verdict_is_accepted(answer.verdict))
         return true;
     const Refusal *refusal = verdict_refusal(answer.verdict, pool);
@@ -67,7 +68,7 @@ const char *errand_run(const Identity *identity, const MutationType *type, const
     if (signed_in)
         errand.answer = client_submit_as(client, crew, type, args, pool);
     if (reached && !client_is_level(client))
-        session_sync(session, NULL);
+        session_sync(session, &link_error);
     if (!signed_in)
         return NULL;
     while (errand.answer.kind == ANSWER_AWAITED)

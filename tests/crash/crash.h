@@ -16,3 +16,4 @@ int power_run(Ordeal ordeal);
 int log_reset_run(void);
 
 int full_run(void);
+int folders_run(void);

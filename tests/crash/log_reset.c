@@ -19,17 +19,22 @@ enum { PAGE_BYTES = 4096, LONG_LOG_PAGES = 1200 };
 
 static uint32_t written;
 
+/* One that fails counts as lost. */
 static void commit_pages(Db *db, size_t pages)
 {
     g_autofree char *text = g_strnfill(pages * PAGE_BYTES, 'x');
-    Receipt receipt = {.row = {.site = "filler", .id = id_derive(ID_NONE, ID_NONE, ++written)},
+    Id id = id_derive(ID_NONE, ID_NONE, ++written);
+    Receipt receipt = {.row = {.site = "filler", .id = id},
+                       .mutation = id,
+                       .digest = id,
+                       .at = rig.now,
+                       .status = 200,
                        .name = "filler",
                        .body = text};
-    GError *error = NULL;
-    if (db->driver->begin(db, DB_WRITE, &error) &&
-        db->driver->change(db, DB_INSERT, &receipt_table, &receipt.row, &error))
-        db->driver->commit(db, &error);
-    g_clear_error(&error);
+    if (!db->driver->begin(db, DB_WRITE, NULL) ||
+        !db->driver->change(db, DB_INSERT, &receipt_table, &receipt.row, NULL) ||
+        !db->driver->commit(db, NULL))
+        db->driver->rollback(db);
 }
 
 static Db *open_writer(const char *path)

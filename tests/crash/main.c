@@ -12,7 +12,7 @@ static int run_short(void)
     int failed = kills_run((Ordeal){.seed = 1, .rounds = SHORT_KILLS});
     if (database_shared_cluster())
         return failed;
-    failed += full_run();
+    failed += full_run() + folders_run();
     vfs_install();
     return failed + log_reset_run() + power_run((Ordeal){.seed = 1, .rounds = SHORT_CUTS});
 }

@@ -5,13 +5,17 @@
 #include <inttypes.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cmocka.h>
 
-enum { FIXED_SEEDS = 40 };
+enum { FIXED_SEEDS = 40, SEEDS_A_REPORT = 50 };
 
 static const char memory_folder[] = "/dev/shm";
 
@@ -65,23 +69,64 @@ static int run_fixed(void)
     return findings_run() + cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-static int run_seeds(guint32 first, int64_t wanted, bool tracing)
+/* Shared by the processes of a long run, each of which takes the next seed. */
+typedef struct {
+    guint32 first;
+    int64_t wanted, started;
+    atomic_uint taken, finished;
+    atomic_int_least64_t mutations;
+    atomic_bool failed;
+} Tally;
+
+static void report(Tally *tally)
 {
-    int64_t started = g_get_monotonic_time(), mutations = 0;
-    bool failed, done;
-    guint32 seed = first;
+    printf("%u seeds from %u: %" PRId64 " mutations in %" PRId64 " s%s\n",
+           atomic_load(&tally->finished), tally->first, (int64_t)tally->mutations,
+           (g_get_monotonic_time() - tally->started) / G_USEC_PER_SEC,
+           tally->failed ? "" : ", and every check held");
+}
+
+static void take_seeds(Tally *tally, bool tracing)
+{
     do {
-        Outcome outcome = run(seed, tracing);
-        mutations += outcome.mutations;
-        failed = outcome.failure[0];
-        done = failed || mutations >= wanted;
-        if (done || seed % 50 == 0)
-            printf("seeds %u to %u: %" PRId64 " mutations in %" PRId64 " s%s\n", first, seed,
-                   mutations, (g_get_monotonic_time() - started) / G_USEC_PER_SEC,
-                   failed ? "" : ", and every check held");
-        seed++;
-    } while (!done);
-    return failed;
+        Outcome outcome = run(tally->first + tally->taken++, tracing);
+        tally->mutations += outcome.mutations;
+        if (outcome.failure[0])
+            tally->failed = true;
+        if (++tally->finished % SEEDS_A_REPORT == 0)
+            report(tally);
+    } while (!tally->failed && tally->mutations < tally->wanted);
+}
+
+static void take_seeds_in_children(Tally *tally, int jobs)
+{
+    for (int i = 0; i < jobs; i++) {
+        pid_t child = fork();
+        if (child < 0)
+            tally->failed = true;
+        if (child == 0) {
+            prctl(PR_SET_PDEATHSIG, SIGKILL);
+            take_seeds(tally, false);
+            exit(0);
+        }
+    }
+    for (int status; wait(&status) > 0;)
+        if (status)
+            tally->failed = true;
+}
+
+static int run_seeds(guint32 first, int64_t wanted, int jobs, bool tracing)
+{
+    Tally *tally =
+        mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    g_assert(tally != MAP_FAILED);
+    *tally = (Tally){.first = first, .wanted = wanted, .started = g_get_monotonic_time()};
+    if (wanted && jobs > 1 && !tracing)
+        take_seeds_in_children(tally, jobs);
+    else
+        take_seeds(tally, tracing);
+    report(tally);
+    return tally->failed;
 }
 
 static void ignore(const char *domain G_GNUC_UNUSED, GLogLevelFlags level G_GNUC_UNUSED,
@@ -91,12 +136,13 @@ static void ignore(const char *domain G_GNUC_UNUSED, GLogLevelFlags level G_GNUC
 
 int main(int argc, char **argv)
 {
-    int seed = 0;
+    int seed = 0, jobs = 1;
     gint64 mutations = 0;
     gboolean tracing = FALSE;
     const GOptionEntry entries[] = {
         {"seed", 0, 0, G_OPTION_ARG_INT, &seed, "Run this seed, or start from it", "N"},
         {"mutations", 0, 0, G_OPTION_ARG_INT64, &mutations, "Run seeds until so many ran", "N"},
+        {"jobs", 0, 0, G_OPTION_ARG_INT, &jobs, "Share those among so many processes", "N"},
         {"trace", 0, 0, G_OPTION_ARG_NONE, &tracing, "Print every move and answer", NULL},
         G_OPTION_ENTRY_NULL,
     };
@@ -113,6 +159,7 @@ int main(int argc, char **argv)
         g_setenv("TMPDIR", memory_folder, TRUE);
     /* The engine logs each failure of its store. */
     g_log_set_handler(NULL, G_LOG_LEVEL_MESSAGE, ignore, NULL);
-    return seed || mutations || tracing ? run_seeds(seed ? (guint32)seed : 1, mutations, tracing)
-                                        : run_fixed();
+    return seed || mutations || tracing
+               ? run_seeds(seed ? (guint32)seed : 1, mutations, jobs, tracing)
+               : run_fixed();
 }
