@@ -1,5 +1,6 @@
 #include "ui/app.h"
 
+#include "site/pause.h"
 #include "ui/guard.h"
 #include "ui/kiosk.h"
 #include "ui/screens.h"
@@ -73,6 +74,11 @@ bool app_open_house(App *app, Id show, House *house)
     /* One slice a turn is enough. */
     app->loading = app->loading || !seatmap_prepare(app->txn, show);
     return !app->loading && seatmap_open(app->txn, show, house);
+}
+
+bool app_sells_open_seats(const App *app)
+{
+    return app_is_online(app) && !pause_is_on(app->txn);
 }
 
 bool app_is_online(const App *app)

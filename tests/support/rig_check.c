@@ -1,11 +1,12 @@
 #include "tests/support/rig_check.h"
 
+#include "check/rules_tickets.h"
 #include "kiosk/sight.h"
+#include "site/horizon.h"
+#include "sync/ageing.h"
 #include "sync/receipt.h"
 #include "sync/registry.h"
-#include "tests/support/rig_check_floor.h"
-#include "tests/support/rig_check_lots.h"
-#include "tickets/refund.h"
+#include "sync/stay.h"
 #include "tickets/seatmap.h"
 #include "tickets/show.h"
 
@@ -16,68 +17,36 @@ static List all_rows(Txn *txn, const Table *table)
     return txn_list(txn, (Scan){.index = &table->changes});
 }
 
-static const char *check_show(Txn *txn, const Show *show)
+/* The product's check reads rows alone, and not the map that the server has kept. */
+static const char *check_map(Check *check, Txn *txn, const Show *show)
 {
-    g_autofree bool *ticketed = g_new0(bool, (size_t)show->capacity);
-    int64_t sold = 0, held = 0, allotted = 0;
-    List tickets = all_rows(txn, &ticket_table);
-    for (size_t i = 0; i < tickets.count; i++) {
-        const Ticket *ticket = tickets.items[i];
-        if (!id_equal(ticket->show, show->row.id) || ticket->state != TICKET_VALID)
-            continue;
-        sold++;
-        if (ticket->seat != INT_NONE && ticketed[ticket->seat])
-            return "a seat has two valid tickets";
-        if (ticket->seat != INT_NONE)
-            ticketed[ticket->seat] = true;
-    }
-    List orders = all_rows(txn, &order_table);
-    for (size_t i = 0; i < orders.count; i++) {
-        const Order *order = orders.items[i];
-        if (id_equal(order->show, show->row.id) && order->state == ORDER_HELD &&
-            order->expires_at > rig.now)
-            held += order->quantity;
-    }
-    List allotments = txn_list(txn, (Scan){.index = &allotments_of_show, .key = show->row.id});
-    for (size_t i = 0; i < allotments.count; i++) {
-        const Allotment *allotment = allotments.items[i];
-        if (allotment->state != ALLOTMENT_OPEN)
-            continue;
-        allotted += allotment->quantity;
-        for (size_t seat = 0; seat < allotment->seats.count; seat++)
-            allotted -= ticketed[allotment->seats.at[seat]];
-    }
     House house;
     if (!seatmap_open(txn, show->row.id, &house))
         return "a show has no seat map";
+    Claimed claimed = rules_claimed(&(Subject){check, txn, &show_table, &show->row}, show);
     SeatCounts counts = seatmap_counts(house, rig.now);
-    if (sold != show->sold || held != counts.held || allotted != counts.allotted)
-        return "a show's counts differ from its rows";
-    return sold + held + allotted > show->capacity ? "a show has promised more than it has" : NULL;
+    return claimed.held == counts.held && claimed.allotted == counts.allotted
+               ? NULL
+               : "a show's seat map differs from its rows";
 }
 
-static const char *check_money(Txn *txn, const Order *order)
+static void keep_first(const char *finding, void *first)
 {
-    Money balance = 0;
-    List payments = payment_list(txn, order->row.id), tickets = refund_standing(txn, order);
-    for (size_t i = 0; i < payments.count; i++)
-        balance += ((const Payment *)payments.items[i])->share.amount;
-    for (size_t i = 0; i < tickets.count; i++)
-        balance -= ((const Ticket *)tickets.items[i])->charge.price;
-    return balance ? "an order's payments differ from its tickets' prices" : NULL;
+    if (!*(const char **)first)
+        *(const char **)first = pool_text(rig.pool, finding);
 }
 
 const char *rig_check_server(void)
 {
+    const char *wrong = NULL;
+    g_autoptr(GError) error = NULL;
+    Check check = {.report = keep_first, .context = &wrong};
+    if (!check_site(&check, rig.server, RIG_SITE, &error))
+        keep_first(error->message, &wrong);
     Txn *txn = rig_begin(ACTOR_OWNER);
     List shows = all_rows(txn, &show_table);
-    const char *wrong = rig_check_floor(txn);
-    wrong = wrong ? wrong : rig_check_lots(txn);
     for (size_t i = 0; i < shows.count && !wrong; i++)
-        wrong = check_show(txn, shows.items[i]);
-    List orders = all_rows(txn, &order_table);
-    for (size_t i = 0; i < orders.count && !wrong; i++)
-        wrong = check_money(txn, orders.items[i]);
+        wrong = check_map(&check, txn, shows.items[i]);
     rig_end(rig.server);
     return wrong;
 }
@@ -87,12 +56,40 @@ int rig_compare_texts(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+/* An old show's own rows stay for as long as one of its tickets does. */
+static bool is_due(Txn *txn, Ageing *ageing, const Table *table, const Row *row)
+{
+    if (ageing_judge(ageing, table, row) != AGE_GONE)
+        return true;
+    const Stay *stay = stay_of(table);
+    if (table != &show_table && stay->with.table != &show_table)
+        return false;
+    List tickets = all_rows(txn, &ticket_table);
+    for (size_t i = 0; i < tickets.count; i++)
+        if (id_equal(((const Ticket *)tickets.items[i])->show,
+                     FIELD_AT(const Id, row, &stay->with)) &&
+            ageing_judge(ageing, &ticket_table, tickets.items[i]) != AGE_GONE)
+            return true;
+    return false;
+}
+
+/* A kiosk gets no parcel for a show that is over, but keeps one that it has. */
+static const void *without_old_parcel(Txn *txn, const Ticket *ticket)
+{
+    const Show *show = txn_get(txn, &show_table, ticket->show);
+    Ticket *bare = txn_edit(txn, &ticket_table, ticket);
+    bare->code = "";
+    return show && show->starts_at < rig.now - HOURS(12) ? bare : ticket;
+}
+
 /* A line for each row and seat map, sorted. A replica's rows are not filtered, so strays show. */
 static GPtrArray *describe(Txn *txn, bool filtered)
 {
     GPtrArray *lines = g_ptr_array_new();
     Actor actor = txn->actor, viewer = actor;
     bool is_kiosk = actor.role == ROLE_KIOSK;
+    Time horizon = filtered ? horizon_due(txn) : horizon_at(txn);
+    g_autoptr(Ageing) ageing = ageing_new(txn, horizon);
     viewer.role = is_kiosk ? ROLE_BOX_OFFICE : actor.role;
     for (const Table *const *at = registry_pulled_tables(); *at; at++) {
         const Table *table = *at;
@@ -101,14 +98,18 @@ static GPtrArray *describe(Txn *txn, bool filtered)
         List rows = all_rows(txn, table);
         for (size_t i = 0; i < rows.count; i++) {
             const Row *row = rows.items[i];
-            if (filtered && table->visible && !table->visible(row, &actor))
+            if (filtered && ((table->visible && !table->visible(row, &actor)) ||
+                             !is_due(txn, ageing, table, row)))
                 continue;
             const void *seen_row = filtered && is_kiosk ? sight_of(txn, table, row) : row;
+            if (seen_row && is_kiosk && table == &ticket_table)
+                seen_row = without_old_parcel(txn, seen_row);
             if (seen_row)
                 g_ptr_array_add(lines,
                                 (char *)json_text(table->shape, seen_row, actor.role, rig.pool));
             const Action *views[] = {&show_query, &show_seats_query};
-            for (size_t view = 0; table == &show_table && view < G_N_ELEMENTS(views); view++) {
+            bool has_map = table == &show_table && ((const Show *)row)->starts_at >= horizon;
+            for (size_t view = 0; has_map && view < G_N_ELEMENTS(views); view++) {
                 Verdict seen = engine_query(txn, viewer, views[view], &(ById){row->id}, rig.pool);
                 txn_act_as(txn, actor);
                 g_ptr_array_add(lines, (char *)seen.body);
