@@ -150,5 +150,5 @@ void books_check(Books *books)
     db->driver->close(db);
     assert_int_equal(scene_count(venue, books->show, "sold"),
                      books->acknowledged[DEED_SALE]->len + books->unheard[DEED_SALE]);
-    /*CHECK*/
+    assert_exit(VENUE_RUN(venue, "usherd", "check", "--data", venue->data), 0, "");
 }
