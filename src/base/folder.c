@@ -34,15 +34,6 @@ bool folder_sync(const char *folder, GError **error)
     return done;
 }
 
-bool folder_sync(const char *folder, GError **error)
-{
-    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    bool done = (fd >= 0 && fsync(fd) == 0) || error_set_errno(error, "cannot sync %s", folder);
-    if (fd >= 0)
-        close(fd);
-    return done;
-}
-
 bool folder_has(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
