@@ -141,10 +141,12 @@ static void check_deed(Books *books, Db *db, Deed deed)
 void books_check(Books *books)
 {
     Venue *venue = books->venue;
-    Db *db = venue->store ? db_open_postgres(venue->store, DB_OPEN_READER, NULL)
+    GError *error = NULL;
+    Db *db = venue->store ? db_open_postgres(venue->store, DB_OPEN_READER, &error)
                           : db_open_sqlite(venue_text(venue, "%s/usherd.db", venue->data),
-                                           DB_OPEN_READER, NULL);
-    assert_true(db && db->driver->begin(db, DB_READ, NULL));
+                                           DB_OPEN_READER, &error);
+    g_assert_no_error(error);
+    assert_true(db->driver->begin(db, DB_READ, NULL));
     for (Deed deed = 0; deed < DEEDS; deed++)
         check_deed(books, db, deed);
     db->driver->close(db);

@@ -103,7 +103,8 @@ static void kill_under_load(Deed deed)
             break;
         wires_hear(wires, 0.001, hear, NULL);
         heard_at = wires_idle(wires) ? g_get_monotonic_time() : heard_at;
-        assert_true(g_get_monotonic_time() - heard_at < VENUE_PATIENCE_SECONDS * G_USEC_PER_SEC);
+        assert_true(g_get_monotonic_time() - heard_at <
+                    VENUE_PATIENCE_SECONDS * G_TIME_SPAN_SECOND);
         is_checkpointing = watch >= 0 && read(watch, (char[256]){0}, 256) > 0;
         if (has_ended(terminal)) {
             books_hear_terminal(trial.books, deed, end_terminal(terminal, false));

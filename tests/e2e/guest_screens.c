@@ -224,6 +224,7 @@ static void the_stand_and_the_desk_show_codes_that_scan(void **state)
     assert_exit(VENUE_USHER(venue, stand, "printer", "set", fake_printer_address(printer)), 0, "");
     g_autoptr(Window) door =
         window_open(venue, 80, 24, "", venue_text(venue, "--data %s", stand.folder));
+    window_expect(door, "ONLINE");
     window_tap(door, "Door", "Scan this");
     window_tap(door, "Print", "Sent to the printer");
     VENUE_WAIT(fake_printer_read(printer, venue).cuts);
