@@ -130,6 +130,10 @@ Run *venue_finish(Venue *venue, Run *run, int signal);
     for (gint64 waiting_since = g_get_monotonic_time(); !(condition);)                             \
     venue_pause(waiting_since, #condition)
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+enum { VENUE_PATIENCE_SECONDS = 90 };
+#else
 enum { VENUE_PATIENCE_SECONDS = 30 };
+#endif
 
 void venue_pause(gint64 since, const char *condition);
