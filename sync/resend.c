@@ -2,6 +2,7 @@
 
 #include "auction/rows.h"
 #include "model/json.h"
+#include "recovery/order_bundles.h"
 #include "recovery/recovery.h"
 #include "recovery/salvage.h"
 #include "sync/stay.h"
@@ -95,11 +96,13 @@ static void add_one(Resending *self, const Table *table, const void *row)
     add(self, table, (List){&row, row != NULL});
 }
 
-static void send_bundle(Resending *self, const Table *table, Id id)
+static const char *name_of(Resending *self, const Table *table, const Row *row)
 {
-    g_autofree char *what = id_is_none(id)
-                                ? g_strdup("the waitlist")
-                                : g_strdup_printf("%s %s", table->noun, id_text(id).text);
+    return pool_printf(txn_pool(self->txn), "%s %s", table->noun, id_text(row->id).text);
+}
+
+static void send_bundle(Resending *self, const char *what)
+{
     enqueue(self, &salvage_rows, &(SalvageArgs){what, g_string_append_c(self->bundle, '}')->str});
     g_string_truncate(self->bundle, 0);
 }
@@ -112,20 +115,23 @@ static void resend_set_up(Resending *self)
         List rows = compare(self, tables[t], keep_if_absent);
         for (size_t i = 0; i < rows.count; i++) {
             add_one(self, tables[t], rows.items[i]);
-            send_bundle(self, tables[t], ((const Row *)rows.items[i])->id);
+            send_bundle(self, name_of(self, tables[t], rows.items[i]));
         }
     }
 }
 
-/* A seat is given up before it is sold again. */
-static int by_sale(const void *a, const void *b)
+static void send_orders(const OrderRows *rows, void *context)
 {
-    const Order *first = *(const Order *const *)a, *second = *(const Order *const *)b;
-    if (first->state != second->state)
-        return first->state == ORDER_REFUNDED ? -1 : 1;
-    return first->sold_at != second->sold_at
-               ? (first->sold_at < second->sold_at ? -1 : 1)
-               : table_compare((Place){0, first->row.id}, (Place){0, second->row.id});
+    Resending *self = context;
+    add(self, &show_table, rows->shows);
+    add(self, &order_table, rows->orders);
+    add(self, &ticket_table, rows->tickets);
+    add(self, &payment_table, rows->payments);
+    const char *first = name_of(self, &order_table, rows->orders.items[0]);
+    send_bundle(self, rows->orders.count == 1
+                          ? first
+                          : pool_printf(txn_pool(self->txn), "%s and %zu tied to it by exchanges",
+                                        first, rows->orders.count - 1));
 }
 
 static void resend_orders(Resending *self)
@@ -144,16 +150,7 @@ static void resend_orders(Resending *self)
                 g_ptr_array_add(orders, (void *)order);
         }
     }
-    g_ptr_array_sort(orders, by_sale);
-    for (guint i = 0; i < orders->len; i++) {
-        const Order *order = orders->pdata[i];
-        Id id = order->row.id;
-        add_one(self, &show_table, txn_get(txn, &show_table, order->show));
-        add_one(self, &order_table, order);
-        add(self, &ticket_table, txn_list(txn, (Scan){.index = &tickets_of_order, .key = id}));
-        add(self, &payment_table, payment_list(txn, id));
-        send_bundle(self, &order_table, id);
-    }
+    order_bundles_visit(txn, orders, send_orders, self);
 }
 
 /* A number is given up before it is used again. */
@@ -166,7 +163,7 @@ static void resend_lots(Resending *self, List lots, LotState state)
         add_one(self, &lot_table, lot);
         add(self, &bid_table,
             txn_list(self->txn, (Scan){.index = &bids_by_lot, .key = lot->row.id}));
-        send_bundle(self, &lot_table, lot->row.id);
+        send_bundle(self, name_of(self, &lot_table, &lot->row));
     }
 }
 
@@ -178,7 +175,7 @@ static void resend_floor(Resending *self)
         return;
     add(self, &party_table, parties);
     add(self, &dining_table, tables);
-    send_bundle(self, &party_table, ID_NONE);
+    send_bundle(self, "the waitlist");
 }
 
 void resend_lost_rows(Txn *txn, const GArray *fresh, Time horizon)

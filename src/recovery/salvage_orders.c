@@ -7,6 +7,8 @@
 #include "tickets/record.h"
 #include "tickets/refund.h"
 
+enum { MAX_ORDERS = 1000 };
+
 /* Places that were sold cannot also have been a till's, whatever the backup says. */
 static void free_places(Txn *txn, House house, const Order *order, int64_t count)
 {
@@ -78,14 +80,13 @@ static bool take_tickets(Txn *txn, const Order *order, List tickets, const Show 
     return true;
 }
 
-static void take_payments(Txn *txn, const Order *order, List payments)
+static void take_payments(Txn *txn, List payments)
 {
     for (size_t i = 0; i < payments.count; i++) {
         Payment *payment = (Payment *)payments.items[i];
         if (txn_get(txn, &payment_table, payment->row.id))
             continue;
         bool is_stripes = payment->share.tender == TENDER_STRIPE;
-        payment->order_id = order->row.id;
         /* A refund is sought at Stripe by this id before it is asked for. */
         payment->due_at = is_stripes && payment->share.amount < 0 ? txn_now(txn) : 0;
         txn_put(txn, &payment_table, payment);
@@ -118,28 +119,63 @@ static bool are_sound(List payments)
     return true;
 }
 
-bool salvage_orders(Txn *txn, const Bundle *bundle)
+/* The bundle's rows that have this id at this offset. */
+static List rows_with(Txn *txn, const Bundle *bundle, const Table *table, size_t offset, Id id)
 {
-    List orders = bundle_rows(bundle, &order_table), shows = bundle_rows(bundle, &show_table);
-    if (!orders.count)
-        return true;
-    Order *lost = (Order *)orders.items[0];
-    List payments = bundle_rows(bundle, &payment_table);
+    List all = bundle_rows(bundle, table);
+    GPtrArray *found = g_ptr_array_new();
+    for (size_t i = 0; i < all.count; i++)
+        if (id_equal(*(const Id *)((const char *)all.items[i] + offset), id))
+            g_ptr_array_add(found, (void *)all.items[i]);
+    return shape_list(found, txn_pool(txn));
+}
+
+static bool take_order(Txn *txn, const Bundle *bundle, Order *lost)
+{
+    List shows = rows_with(txn, bundle, &show_table, offsetof(Row, id), lost->show);
+    List tickets = rows_with(txn, bundle, &ticket_table, offsetof(Ticket, order_id), lost->row.id);
+    List payments =
+        rows_with(txn, bundle, &payment_table, offsetof(Payment, order_id), lost->row.id);
     const Order *old = txn_get(txn, &order_table, lost->row.id);
-    if (!shows.count || !lost->sold_at || !are_sound(payments) ||
-        (old && !id_equal(old->show, lost->show)) || id_equal(lost->exchanged_from, lost->row.id))
+    if (!shows.count || !lost->sold_at || (old && !id_equal(old->show, lost->show)) ||
+        id_equal(lost->exchanged_from, lost->row.id))
         return salvage_refuse(txn, "It is not a whole sale.");
     Order *order = old && old->sold_at ? txn_edit(txn, &order_table, old) : lost;
     if (old)
         order_end_hold(txn, old, ORDER_RELEASED);
     if (order == lost)
         order_set_buyer(txn, order, (Buyer){lost->name, lost->contact});
-    if (!take_tickets(txn, order, bundle_rows(bundle, &ticket_table), shows.items[0]))
+    if (!take_tickets(txn, order, tickets, shows.items[0]))
         return false;
-    take_payments(txn, order, payments);
+    take_payments(txn, payments);
     List standing = refund_standing(txn, order);
     order->state = standing.count ? ORDER_SOLD : ORDER_REFUNDED;
     order->collected_at = order->collected_at ? order->collected_at : lost->collected_at;
     txn_put(txn, &order_table, order);
     return balances(txn, order, standing);
+}
+
+static bool has_whole_exchanges(Txn *txn, List payments)
+{
+    Money moved = 0;
+    for (size_t i = 0; i < payments.count; i++) {
+        const Payment *payment = payments.items[i];
+        if (payment->share.tender == TENDER_EXCHANGE &&
+            !txn_get(txn, &payment_table, payment->row.id))
+            moved += payment->share.amount;
+    }
+    return !moved;
+}
+
+bool salvage_orders(Txn *txn, const Bundle *bundle)
+{
+    List orders = bundle_rows(bundle, &order_table), payments = bundle_rows(bundle, &payment_table);
+    if (orders.count > MAX_ORDERS)
+        return salvage_refuse(txn, "Exchanges tie it to over %d orders.", MAX_ORDERS);
+    if (!are_sound(payments) || !has_whole_exchanges(txn, payments))
+        return salvage_refuse(txn, "It is not a whole sale or exchange.");
+    for (size_t i = 0; i < orders.count; i++)
+        if (!take_order(txn, bundle, (Order *)orders.items[i]))
+            return false;
+    return true;
 }

@@ -22,7 +22,7 @@ static Time steady(void)
 
 static void open_part(void)
 {
-    world.restores = sim_roll(RUNS_PER_RESTORE) == 0;
+    world.restores = sim_roll(RUNS_PER_RESTORE) == 0 || sim_always_restores;
     world.backup = NULL;
     world.keeper = (Timekeeper){.steady = steady};
     ledger_row("CREATE TABLE witnessed (id PRIMARY KEY, ended)");

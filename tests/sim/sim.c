@@ -21,6 +21,7 @@ static const Part *const all_parts[] = {
 static const Part *parts[G_N_ELEMENTS(all_parts) + 1];
 
 Sim sim;
+bool sim_always_restores;
 
 int sim_roll(int sides)
 {

@@ -8,6 +8,7 @@
 #include "tests/support/fake_stripe.h"
 #include "tests/support/rig_auction.h"
 #include "tests/support/rig_waitlist.h"
+#include "tickets/exchange.h"
 
 #define RECOVERY rig_query(&recovery_query, "{}")
 
@@ -73,6 +74,47 @@ static void a_seat_sold_again_before_its_till_returns_is_a_clash(void **state G_
     rig_sync(till);
     assert_field(rig_order(lost), "tickets.0.state", "clash");
     assert_field(rig_inbox(), "items.0.kind", "clash");
+}
+
+static Answer exchange(Answer sale, const char *show, int seat)
+{
+    Answer made = rig_call(&order_exchange, "{'order':'%s','show':'%s',%s}", rig_text(sale, "id"),
+                           show, rig_seat(seat));
+    assert_accepted(made);
+    return made;
+}
+
+static void an_exchange_comes_back_whole_or_not_at_all(void **state G_GNUC_UNUSED)
+{
+    RigTill *till = rig_enrol(ROLE_BOX_OFFICE);
+    const char *show = rig_show(0);
+    Answer sale = rig_sell(show, "'seats':[50]");
+    const char *backup = rig_backup(rig.path);
+    Answer lost = exchange(sale, show, 51);
+    rig_sync(till);
+    restore(backup);
+    reopen("{}");
+    assert_accepted(rig_call(&order_refund, "{'order':'%s'}", rig_text(sale, "id")));
+    rig_sync(till);
+    assert_refused(rig_order(lost), "not_found");
+    assert_says(rig_inbox(), "items.0.message", "1 tied to it by exchanges");
+}
+
+static void guests_who_swapped_seats_come_back_without_a_clash(void **state G_GNUC_UNUSED)
+{
+    RigTill *till = rig_enrol(ROLE_BOX_OFFICE);
+    const char *show = rig_show(0);
+    Answer first = rig_sell(show, "'seats':[50]"), second = rig_sell(show, "'seats':[51]");
+    const char *backup = rig_backup(rig.path);
+    first = exchange(first, show, 52);
+    second = exchange(second, show, 50);
+    first = exchange(first, show, 51);
+    rig_sync(till);
+    restore(backup);
+    rig_sync(till);
+    assert_field(rig_order(first), "tickets.0.state", "valid");
+    assert_field(rig_order(second), "tickets.0.state", "valid");
+    assert_field(rig_inbox(), "items", "[]");
 }
 
 static void only_staff_terminals_pause_a_site_that_has_gone_back(void **state G_GNUC_UNUSED)
@@ -318,6 +360,8 @@ int main(void)
         RIG_TEST(a_paused_site_sells_only_from_allotments_and_spends_no_key),
         RIG_TEST(sales_and_refunds_come_back_whichever_till_is_first),
         RIG_TEST(a_seat_sold_again_before_its_till_returns_is_a_clash),
+        RIG_TEST(an_exchange_comes_back_whole_or_not_at_all),
+        RIG_TEST(guests_who_swapped_seats_come_back_without_a_clash),
         RIG_TEST(only_staff_terminals_pause_a_site_that_has_gone_back),
         RIG_TEST(rows_are_not_taken_by_a_site_that_was_not_restored),
         RIG_TEST(a_revocation_that_was_lost_is_made_again),
