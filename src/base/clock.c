@@ -15,13 +15,28 @@ Time clock_steady(void)
     return g_get_monotonic_time() / 1000;
 }
 
+static char *put_digits(char *at, int number, int width, char after)
+{
+    for (int i = width - 1; i >= 0; i--, number /= 10)
+        at[i] = (char)('0' + number % 10);
+    at[width] = after;
+    return at + width + 1;
+}
+
 void clock_format(Time time, char text[TIME_TEXT_SIZE])
 {
     time = CLAMP(time, 0, year_10000 - 1);
     time_t seconds = time / 1000;
     struct tm parts;
-    size_t length = strftime(text, TIME_TEXT_SIZE, "%FT%T", gmtime_r(&seconds, &parts));
-    g_snprintf(text + length, TIME_TEXT_SIZE - length, ".%03dZ", (int)(time % 1000));
+    gmtime_r(&seconds, &parts);
+    /* Without strftime(), since a pull writes several for each row. */
+    char *at = put_digits(text, parts.tm_year + 1900, 4, '-');
+    at = put_digits(at, parts.tm_mon + 1, 2, '-');
+    at = put_digits(at, parts.tm_mday, 2, 'T');
+    at = put_digits(at, parts.tm_hour, 2, ':');
+    at = put_digits(at, parts.tm_min, 2, ':');
+    at = put_digits(at, parts.tm_sec, 2, '.');
+    *put_digits(at, (int)(time % 1000), 3, 'Z') = 0;
 }
 
 bool clock_parse(const char *text, Time *time)

@@ -28,6 +28,21 @@ static int64_t progress(const Lot *lot)
     return 2 * lot->last_bid - lot->bid_count;
 }
 
+/* A change of paddle may have been lost too, or made since. */
+static bool match_leader(Txn *txn, Lot *lot)
+{
+    if (lot->state != LOT_OPEN || !lot->bid_count)
+        return true;
+    const Bidder *leader = txn_get(txn, &bidder_table, lot->leader);
+    if (!leader || leader->retired)
+        return salvage_refuse(txn, "The leader of lot %d is not registered.", (int)lot->number);
+    if (leader->paddle != lot->leader_paddle)
+        inbox_add(txn, INBOX_CLASH, "%s led lot %d as paddle %d, but has %d since the restore.",
+                  leader->name, (int)lot->number, (int)lot->leader_paddle, (int)leader->paddle);
+    lot->leader_paddle = leader->paddle;
+    return true;
+}
+
 static bool take_lot(Txn *txn, Lot *lost, List bids)
 {
     if (lost->last_bid < 0 || lost->bid_count < 0 || lost->price < 0)
@@ -58,7 +73,7 @@ static bool take_lot(Txn *txn, Lot *lost, List bids)
         if (!known || bid->state > known->state)
             txn_put(txn, &bid_table, bid);
     }
-    return txn_put(txn, &lot_table, lost);
+    return match_leader(txn, lost) && txn_put(txn, &lot_table, lost);
 }
 
 bool salvage_lots(Txn *txn, const Bundle *bundle)

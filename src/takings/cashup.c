@@ -60,13 +60,29 @@ typedef struct {
     Pool *pool;
     GPtrArray *cashups;
     GHashTable *by_terminal;
+    GHashTable *shifts; /* the ids that payments name; then only those that the store lacks */
+    bool is_second_pass;
 } Strays;
+
+static bool is_stray(const Strays *strays, const Payment *payment)
+{
+    if (strays->is_second_pass)
+        return g_hash_table_contains(strays->shifts, &payment->shift);
+    if (!id_is_none(payment->shift) && !g_hash_table_contains(strays->shifts, &payment->shift))
+        g_hash_table_add(strays->shifts, pool_copy(strays->pool, &payment->shift, sizeof(Id)));
+    return id_is_none(payment->shift);
+}
+
+static gboolean is_stored(void *shift, void *value G_GNUC_UNUSED, void *txn)
+{
+    return txn_get(txn, &shift_table, *(const Id *)shift) != NULL;
+}
 
 static void add_stray(const Table *table, const void *row, void *context)
 {
     const Strays *strays = context;
     const Payment *payment = row;
-    if (!id_is_none(payment->shift) || !payment_is_money(payment->share.tender))
+    if (!payment_is_money(payment->share.tender) || !is_stray(strays, payment))
         return;
     CashUp *cashup = g_hash_table_lookup(strays->by_terminal, &payment->terminal);
     if (!cashup) {
@@ -81,13 +97,24 @@ static void add_stray(const Table *table, const void *row, void *context)
     add_payment(table, row, cashup);
 }
 
+static void scan_strays(Txn *txn, const Period *period, Strays *strays)
+{
+    for (int day = 0; day < period->days; day++)
+        txn_scan(txn, period_scan(txn, period, day, &sketch_payments_by_time), add_stray, strays);
+}
+
+/* After a restore, another terminal may bring back a payment whose shift has not come back. */
 static void add_strays(Txn *txn, const Period *period, GPtrArray *cashups)
 {
     guint first = cashups->len;
     g_autoptr(GHashTable) by_terminal = g_hash_table_new(id_hash, id_equal_at);
-    for (int day = 0; day < period->days; day++)
-        txn_scan(txn, period_scan(txn, period, day, &sketch_payments_by_time), add_stray,
-                 &(Strays){txn_pool(txn), cashups, by_terminal});
+    g_autoptr(GHashTable) shifts = g_hash_table_new(id_hash, id_equal_at);
+    Strays strays = {txn_pool(txn), cashups, by_terminal, shifts, false};
+    scan_strays(txn, period, &strays);
+    g_hash_table_foreach_remove(shifts, is_stored, txn);
+    strays.is_second_pass = true;
+    if (g_hash_table_size(shifts))
+        scan_strays(txn, period, &strays);
     for (guint i = first; i < cashups->len; i++) {
         CashUp *cashup = cashups->pdata[i];
         cashup->till = staff_name(txn, cashup->shift.terminal);

@@ -84,9 +84,12 @@ void ledger_follow(const char *server_path)
 
 bool ledger_is_read_by(const char *sql)
 {
-    return g_regex_match_simple("\\b(asked|told|decided|states|arrivals|IN "
-                                "delivered|slips|handed|kiosk_orders|posted)\\b",
-                                sql, 0, 0);
+    static GRegex *names;
+    if (!names)
+        names = g_regex_new("\\b(asked|told|decided|states|arrivals|IN delivered|slips|handed|"
+                            "kiosk_orders|posted)\\b",
+                            0, 0, NULL);
+    return g_regex_match(names, sql, 0, NULL);
 }
 
 void ledger_open(const char *server_path)

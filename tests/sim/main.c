@@ -1,5 +1,6 @@
 /* Without options, the fixed seeds as a cmocka report. See docs/simulation.md. */
 #include "tests/sim/findings.h"
+#include "tests/sim/memory_log.h"
 #include "tests/sim/sim.h"
 
 #include <inttypes.h>
@@ -38,6 +39,7 @@ static Outcome run(guint32 seed, bool tracing)
     sigaction(SIGSEGV, &once, NULL);
     sigaction(SIGTRAP, &once, NULL);
     Outcome outcome = sim_run(seed, tracing);
+    memory_log_forget();
     if (outcome.failure[0]) {
         fprintf(stderr, "%s\n", outcome.failure);
         say_how_to_repeat(0);
@@ -201,6 +203,7 @@ int main(int argc, char **argv)
     }
     sim_always_restores = restores;
     disk_watch_openings();
+    memory_log_install();
     setvbuf(stdout, NULL, _IOLBF, 0);
     if (access(memory_folder, W_OK) == 0)
         g_setenv("TMPDIR", memory_folder, TRUE);

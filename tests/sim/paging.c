@@ -95,6 +95,9 @@ static void watch(void)
         "messages", 1) " WHERE state = 'delivered'");
 }
 
+/* With those that a restore took away. */
+#define EVER(table) "(SELECT * FROM " table " UNION ALL SELECT * FROM lost_" table ")"
+
 #define UNTRIED                                                                                    \
     "(SELECT * FROM messages WHERE due_at NOT NULL AND channel = 'sms' AND claim IS NULL"          \
     " AND subject NOT NULL)"
@@ -103,12 +106,15 @@ static const Check checks[] = {
     {.claim = "no timer makes a no-show unless both pages were sent",
      .sql = "SELECT party, topic, state FROM no_shows WHERE topic IS NOT 'party.paged-again'"
             " OR state NOT IN ('sent', 'delivered') OR party NOT IN"
-            "     (SELECT subject FROM messages WHERE topic = 'party.paged' AND sent_at NOT NULL)"},
+            "     (SELECT subject FROM " EVER(
+                "messages") " WHERE topic = 'party.paged' AND sent_at NOT NULL)"},
     {.claim = "no timer makes a no-show while a stand is out of reach",
      .sql = "SELECT party, t.name FROM no_shows n JOIN terminals t ON role = 'host'"
-            " WHERE NOT EXISTS (SELECT 1 FROM receipts r WHERE r.site = t.site AND actor = t.id"
-            "     AND pushed = 1 AND r.version <= n.version AND r.name = 'stand.check-in'"
-            "     AND r.at >= n.at - 60000)"},
+            " WHERE NOT EXISTS (SELECT 1 FROM " EVER(
+                "receipts") " r WHERE r.site = t.site AND actor = t.id"
+                            "     AND pushed = 1 AND r.version <= n.version AND r.name = "
+                            "'stand.check-in'"
+                            "     AND r.at >= n.at - 60000)"},
     {.claim = "a party is paged once, and only while it is called",
      .sql = "SELECT p.name, p.state, topic FROM " UNTRIED " m"
             " JOIN parties p ON p.site = m.site AND p.id = subject"

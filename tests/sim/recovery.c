@@ -26,6 +26,8 @@ static void open_part(void)
     world.backup = NULL;
     world.keeper = (Timekeeper){.steady = steady};
     ledger_row("CREATE TABLE witnessed (id PRIMARY KEY, ended)");
+    ledger_row("CREATE TABLE lost_messages AS SELECT * FROM messages LIMIT 0");
+    ledger_row("CREATE TABLE lost_receipts AS SELECT * FROM receipts LIMIT 0");
     ledger_row("CREATE TABLE bounds (earliest, latest)");
     ledger_row("INSERT INTO bounds VALUES (now() - 3600000, NULL)");
     if (sim_roll(RUNS_PER_JUMPY_CLOCK))
@@ -66,6 +68,8 @@ static void back_up_or_restore(Node *till)
         ledger_row("INSERT OR IGNORE INTO witnessed SELECT id, state = 'refunded' FROM tickets"
                    " UNION ALL SELECT id, 0 FROM payments UNION ALL SELECT id, 0 FROM bids"
                    " UNION ALL SELECT id, 0 FROM parties");
+    ledger_row("INSERT INTO lost_messages SELECT * FROM messages");
+    ledger_row("INSERT INTO lost_receipts SELECT * FROM receipts");
     sim_trace("  the server is restored");
     sim.restored = true;
     sim.now += SECONDS(sim_roll(600));

@@ -57,14 +57,13 @@ int rig_compare_texts(const void *a, const void *b)
 }
 
 /* An old show's own rows stay for as long as one of its tickets does. */
-static bool is_due(Txn *txn, Ageing *ageing, const Table *table, const Row *row)
+static bool is_due(Ageing *ageing, List tickets, const Table *table, const Row *row)
 {
     if (ageing_judge(ageing, table, row) != AGE_GONE)
         return true;
     const Stay *stay = stay_of(table);
     if (table != &show_table && stay->with.table != &show_table)
         return false;
-    List tickets = all_rows(txn, &ticket_table);
     for (size_t i = 0; i < tickets.count; i++)
         if (id_equal(((const Ticket *)tickets.items[i])->show,
                      FIELD_AT(const Id, row, &stay->with)) &&
@@ -90,6 +89,7 @@ static GPtrArray *describe(Txn *txn, bool filtered)
     bool is_kiosk = actor.role == ROLE_KIOSK;
     Time horizon = filtered ? horizon_due(txn) : horizon_at(txn);
     g_autoptr(Ageing) ageing = ageing_new(txn, horizon);
+    List tickets = filtered && horizon ? all_rows(txn, &ticket_table) : (List){0};
     viewer.role = is_kiosk ? ROLE_BOX_OFFICE : actor.role;
     for (const Table *const *at = registry_pulled_tables(); *at; at++) {
         const Table *table = *at;
@@ -99,7 +99,7 @@ static GPtrArray *describe(Txn *txn, bool filtered)
         for (size_t i = 0; i < rows.count; i++) {
             const Row *row = rows.items[i];
             if (filtered && ((table->visible && !table->visible(row, &actor)) ||
-                             !is_due(txn, ageing, table, row)))
+                             !is_due(ageing, tickets, table, row)))
                 continue;
             const void *seen_row = filtered && is_kiosk ? sight_of(txn, table, row) : row;
             if (seen_row && is_kiosk && table == &ticket_table)

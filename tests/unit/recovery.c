@@ -5,8 +5,10 @@
 #include "recovery/salvage.h"
 #include "server/trip.h"
 #include "sync/timekeeper.h"
+#include "takings/cashup.h"
 #include "tests/support/fake_stripe.h"
 #include "tests/support/rig_auction.h"
+#include "tests/support/rig_takings.h"
 #include "tests/support/rig_waitlist.h"
 #include "tickets/exchange.h"
 
@@ -117,6 +119,22 @@ static void guests_who_swapped_seats_come_back_without_a_clash(void **state G_GN
     assert_field(rig_inbox(), "items", "[]");
 }
 
+static void cash_that_comes_back_before_its_shift_is_still_reported(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(0);
+    RigTill *seller = rig_till_with(show, "'seats':[1]", NULL), *other = rig_enrol(ROLE_BOX_OFFICE);
+    const char *backup = rig_backup(rig.path);
+    assert_accepted(rig_do(seller, &shift_open, "{'opening_float':0}"));
+    assert_accepted(rig_till_sell(seller, show, "'seats':[1]"));
+    rig_sync(seller);
+    rig_sync(other);
+    restore(backup);
+    rig_sync(other);
+    assert_field(rig_query(&cashups_query, "{}"), "shifts.0.cash_sales", "1250");
+    rig_sync(seller);
+    assert_sound(rig_check_takings());
+}
+
 static void only_staff_terminals_pause_a_site_that_has_gone_back(void **state G_GNUC_UNUSED)
 {
     RigTill *kiosk = rig_enrol(ROLE_KIOSK), *door = rig_enrol(ROLE_DOOR);
@@ -175,6 +193,19 @@ static void bids_come_back_in_order_and_lots_wait_for_the_manager(void **state G
     assert_lot(lot, "state", "open");
     assert_standing(lot, "Bob 1200");
     assert_notices(lot, "");
+}
+
+static void a_leader_whose_new_paddle_was_lost_is_shown_under_the_old(void **state G_GNUC_UNUSED)
+{
+    RigTill *desk = rig_enrol(ROLE_AUCTION);
+    const char *lot = rig_lot(1000, ""), *backup = rig_backup(rig.path);
+    assert_accepted(rig_call(&bidder_change, "{'id':'%s','paddle':77}", ann.id));
+    rig_bid(lot, ann, 1000);
+    rig_sync(desk);
+    restore(backup);
+    rig_sync(desk);
+    assert_lot(lot, "leader_paddle", "1");
+    assert_says(rig_inbox(), "items.0.message", "as paddle 77, but has 1");
 }
 
 static void a_winner_is_not_told_again(void **state G_GNUC_UNUSED)
@@ -362,10 +393,12 @@ int main(void)
         RIG_TEST(a_seat_sold_again_before_its_till_returns_is_a_clash),
         RIG_TEST(an_exchange_comes_back_whole_or_not_at_all),
         RIG_TEST(guests_who_swapped_seats_come_back_without_a_clash),
+        RIG_TEST(cash_that_comes_back_before_its_shift_is_still_reported),
         RIG_TEST(only_staff_terminals_pause_a_site_that_has_gone_back),
         RIG_TEST(rows_are_not_taken_by_a_site_that_was_not_restored),
         RIG_TEST(a_revocation_that_was_lost_is_made_again),
         AUCTION_TEST(bids_come_back_in_order_and_lots_wait_for_the_manager),
+        AUCTION_TEST(a_leader_whose_new_paddle_was_lost_is_shown_under_the_old),
         AUCTION_TEST(a_winner_is_not_told_again),
         RIG_TEST(a_paused_site_holds_up_no_other_sites_deadlines),
         RIG_TEXTING_TEST(a_paged_party_comes_back_and_is_not_texted_again),
