@@ -67,7 +67,7 @@ all: $(PROGRAMS)
 packages:
 	@share/scripts/need-packages $(PACKAGES_build) \
 	    $(foreach goal,$(MAKECMDGOALS),$(PACKAGES_$(goal)))
-PACKAGES_sim := libcmocka-dev
+PACKAGES_sim := libcmocka-dev libjemalloc2
 PACKAGES_format := clang-format
 PACKAGES_test-sqlite := $(PACKAGES_test)
 PACKAGES_test-postgres := $(PACKAGES_test)
@@ -125,7 +125,7 @@ test-postgres: $(PROGRAMS) $(TESTS) $(ON_POSTGRES)
 $(SIM): $(call objects,$(wildcard tests/sim/*.c))
 
 sim: $(SIM)
-	@$(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations % --jobs $(JOBS)) \
+	@LD_PRELOAD=libjemalloc.so.2 $(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations % --jobs $(JOBS)) \
 	    $(if $(RESTORES),--restores) $(if $(TRACE),--trace)
 
 $(CRASH): $(call objects,$(wildcard tests/crash/*.c))

@@ -28,6 +28,9 @@ static void open_part(void)
     ledger_row("CREATE TABLE witnessed (id PRIMARY KEY, ended)");
     ledger_row("CREATE TABLE lost_messages AS SELECT * FROM messages LIMIT 0");
     ledger_row("CREATE TABLE lost_receipts AS SELECT * FROM receipts LIMIT 0");
+    /* Work of which the server and its till both went back to an older copy. */
+    ledger_row("CREATE VIEW twice_lost AS SELECT * FROM lost_receipts"
+               " WHERE mutation IN (SELECT work FROM asked WHERE forfeit)");
     ledger_row("CREATE TABLE bounds (earliest, latest)");
     ledger_row("INSERT INTO bounds VALUES (now() - 3600000, NULL)");
     if (sim_roll(RUNS_PER_JUMPY_CLOCK))

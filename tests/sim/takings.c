@@ -51,7 +51,9 @@ static const Check checks[] = {
     {.claim = "a payment is in a shift of its own till",
      .lags = true,
      .sql = "SELECT payments.id FROM payments LEFT JOIN shifts ON shifts.id = shift"
-            " WHERE shift IS NOT NULL AND shifts.terminal IS NOT payments.terminal",
+            " WHERE shift IS NOT NULL AND shifts.terminal IS NOT payments.terminal"
+            " AND (shifts.id NOT NULL OR shift NOT IN (SELECT id(body ->> 'id') FROM twice_lost"
+            "     WHERE name = 'shift.open' AND status < 300))",
      .throughout = true},
     {.claim = "a till that has cashed up has no automatic stock",
      .sql = "SELECT allotments.id FROM allotments JOIN drawers ON drawers.id = terminal"
