@@ -36,13 +36,19 @@ static void keep_first(const char *finding, void *first)
         *(const char **)first = pool_text(rig.pool, finding);
 }
 
-const char *rig_check_server(void)
+const char *rig_check_rows(Store *store)
 {
     const char *wrong = NULL;
     g_autoptr(GError) error = NULL;
-    Check check = {.report = keep_first, .context = &wrong};
-    if (!check_site(&check, rig.server, RIG_SITE, &error))
+    if (!check_site(&(Check){.report = keep_first, .context = &wrong}, store, RIG_SITE, &error))
         keep_first(error->message, &wrong);
+    return wrong;
+}
+
+const char *rig_check_server(void)
+{
+    const char *wrong = rig_check_rows(rig.server);
+    Check check = {.report = keep_first, .context = &wrong};
     Txn *txn = rig_begin(ACTOR_OWNER);
     List shows = all_rows(txn, &show_table);
     for (size_t i = 0; i < shows.count && !wrong; i++)

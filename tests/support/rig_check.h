@@ -3,7 +3,10 @@
 
 #include "tests/support/rig_till.h"
 
-/* The product's check finds nothing, and the server's seat maps agree with its rows. */
+/* The product's check finds nothing. */
+const char *rig_check_rows(Store *store);
+
+/* The same on the server, and the server's seat maps agree with its rows. */
 const char *rig_check_server(void);
 
 /* A level till has exactly the server's rows that it may see, and the same seat maps. */
