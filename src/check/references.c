@@ -10,6 +10,7 @@
 #include "tickets/production.h"
 #include "waitlist/rows.h"
 
+/* A payment's shift is not here: after a restore the payment can come back without it. */
 static const struct {
     const Table *from;
     const char *field;
@@ -26,7 +27,6 @@ static const struct {
     {&order_table, "exchanged_from", &order_table},
     {&ticket_table, "order_id", &order_table},
     {&payment_table, "order_id", &order_table},
-    {&payment_table, "shift", &shift_table},
     {&allotment_table, "show", &show_table},
     {&allotment_table, "terminal", &terminal_table},
     {&card_table, "order_id", &order_table},

@@ -81,9 +81,11 @@ static const void *sell_without_looking(Txn *txn, const void *args)
     const Wish *wish = args;
     Order order = {.row.id = txn_new_id(txn),
                    .show = wish->show,
+                   .state = ORDER_SOLD,
                    .seats = wish->seats,
                    .quantity = 1,
                    .sold_at = txn_now(txn)};
+    txn_put(txn, &order_table, txn_edit(txn, &order_table, &order));
     ticket_count_sold(txn, wish->show, 1);
     return txn_put(txn, &ticket_table, (void *)ticket_make_all(txn, &order).items[0]);
 }
