@@ -5,7 +5,14 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-enum { ORDERS = 50000, CONNECTIONS = 64, PER_SECOND = 300, SECONDS_ALONE = 5, SHOWS = 20 };
+enum {
+    FILL_SECONDS = 10,
+    MOST_SALES = 400000,
+    CONNECTIONS = 64,
+    PER_SECOND = 300,
+    SECONDS_ALONE = 5,
+    SHOWS = 20
+};
 
 static void write_sale(const void *context, size_t n, GString *path, GString *body)
 {
@@ -54,8 +61,8 @@ int main(void)
     for (size_t i = 0; i < SHOWS; i++)
         shows[i] = venue_show(venue, "\"capacity\":50000");
     Load load = {.connections = CONNECTIONS,
-                 .count = ORDERS,
-                 .seconds = 300,
+                 .count = MOST_SALES,
+                 .seconds = FILL_SECONDS,
                  .write = write_sale,
                  .context = shows};
     load_run(venue, load);
@@ -73,7 +80,7 @@ int main(void)
     venue_start(venue);
     Watch watch = {.venue = venue};
     GThread *watcher = g_thread_new("watch", await_backup, &watch);
-    steady.seconds = load.seconds;
+    steady.seconds = 300;
     steady.stop = &watch.is_done;
     print("during a backup", load_run(venue, steady));
     g_thread_join(watcher);
