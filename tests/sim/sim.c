@@ -163,6 +163,9 @@ static const char *drain(void)
         bool level = true;
         for (int i = 0; i < sim.terminal_count; i++) {
             network_sync(&sim.tills[i]);
+            const Refusal *trouble = client_trouble(sim.tills[i].till->client);
+            if (trouble)
+                sim_trace("  %s is offline: %s", sim.tills[i].name, trouble->detail);
             level &= client_is_level(sim.tills[i].till->client);
         }
         quiet = level && before == ledger_number(SITE_VERSION) ? quiet + 1 : 0;
