@@ -9,5 +9,5 @@ typedef struct BackupTimer BackupTimer;
 BackupTimer *backup_timer_start(const Config *config);
 
 /* Gives up one that is under way. */
-void backup_timer_stop(BackupTimer *timer);
+void backup_timer_stop(BackupTimer *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BackupTimer, backup_timer_stop)
