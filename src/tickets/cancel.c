@@ -117,7 +117,9 @@ static const void *sweep(Txn *txn, const void *args)
     if (!old)
         return NULL;
     Cancellation *work = txn_edit(txn, &cancellation_table, old);
-    work->due_at = end_holds(txn, work) || refund_orders(txn, work) ? txn_now(txn) : 0;
+    /* The time stays, so that after a restore every batch is known to have been due before it. */
+    if (!end_holds(txn, work) && !refund_orders(txn, work))
+        work->due_at = 0;
     return txn_put(txn, &cancellation_table, work);
 }
 
@@ -177,7 +179,7 @@ static const void *cancel(Txn *txn, const void *given)
     *work = (Cancellation){.row.id = args->show,
                            .cancelled_by = ticket_clerk(txn),
                            .note = args->note,
-                           .due_at = txn_now(txn)};
+                           .due_at = txn_made_at(txn)};
     txn_put(txn, &cancellation_table, work);
 
     List allotments = txn_list(txn, (Scan){.index = &allotments_of_show, .key = args->show});

@@ -8,6 +8,7 @@
 #include "tests/support/fake_stripe.h"
 #include "tests/support/rig_auction.h"
 #include "tests/support/rig_waitlist.h"
+#include "tickets/cancel.h"
 
 #define RECOVERY rig_query(&recovery_query, "{}")
 
@@ -195,6 +196,20 @@ static void a_paged_party_comes_back_and_is_not_texted_again(void **state G_GNUC
     assert_sends("");
 }
 
+static void a_long_cancellation_is_finished_and_texts_nobody_again(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(900);
+    for (int i = 0; i < 900; i++)
+        assert_accepted(rig_sell(show, "'quantity':1,'contact':'+358 40 1234567'"));
+    assert_accepted(rig_call(&show_cancel, "{'show':'%s'}", show));
+    restore(rig_backup(rig.path));
+    reopen("{}");
+    for (int batch = 0; batch < 10; batch++)
+        rig_fire_deadlines(10);
+    assert_counts(show, "900 0 0 0");
+    assert_int_equal(rig_outbox_queued().count, 0);
+}
+
 static void call_stripe(json_t *stripe)
 {
     static const char *const sites[] = {"*", NULL};
@@ -325,6 +340,7 @@ int main(void)
         AUCTION_TEST(a_winner_is_not_told_again),
         RIG_TEST(a_paused_site_holds_up_no_other_sites_deadlines),
         RIG_TEXTING_TEST(a_paged_party_comes_back_and_is_not_texted_again),
+        RIG_TEXTING_TEST(a_long_cancellation_is_finished_and_texts_nobody_again),
         RIG_TEST(a_card_sale_comes_back_or_is_listed_and_is_charged_once),
         AUCTION_TEST(a_jump_closes_no_lot_and_ends_when_the_clock_is_back),
         AUCTION_TEST(a_jump_across_a_restart_waits_to_be_confirmed),
