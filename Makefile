@@ -14,7 +14,8 @@ MAKEFLAGS += -j$(JOBS) --no-builtin-rules
 PACKAGES_build := gcc g++ libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev libsodium-dev \
     libjansson-dev libcsv-dev libncurses-dev libcurl4-openssl-dev libevent-dev libssl-dev \
     libpq-dev libphonenumber-dev libqrencode-dev zlib1g-dev
-PACKAGES_test := libcmocka-dev tmux postgresql zbar-tools chromium chromium-driver
+PACKAGES_test := libcmocka-dev tmux postgresql zbar-tools chromium chromium-driver haproxy \
+    openssl curl
 PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc eslint tidy
 PACKAGES_bench := openssl nginx wrk
 
@@ -37,7 +38,7 @@ PRODUCT := src/base src/model db src/site src/tickets src/catalogue src/cards sr
     src/takings src/room src/shop src/kiosk src/waitlist src/auction src/files src/setup src/print src/providers sync ui src/server src/terminal
 C_FILES := $(wildcard $(addsuffix /*.[ch],$(PRODUCT) tests/*))
 CXX_FILES := $(wildcard src/providers/*.cc)
-SCRIPTS := .ci/run $(wildcard share/scripts/* tests/run tests/baseline/run tests/bench/run)
+SCRIPTS := .ci/run share/certbot-hook $(wildcard share/scripts/* tests/run tests/baseline/run tests/bench/run)
 LIBRARY := $(BUILD)/libusher.a
 SUPPORT := $(BUILD)/libsupport.a
 PROGRAMS := $(BUILD)/usher $(BUILD)/usherd

@@ -53,3 +53,9 @@ bool link_parse(const char *text, Pool *pool, Link *link, GError **error)
     link->token = pool_text(pool, parts[1]);
     return true;
 }
+
+bool link_has_port(const char *address)
+{
+    const char *colon = strrchr(address, ':');
+    return colon && !strchr(colon, ']');
+}

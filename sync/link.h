@@ -23,5 +23,7 @@ const char *link_token_site(const char *token, Pool *pool);
 /* Whether the text has only what a host and port can. */
 bool link_is_address(const char *text);
 
+bool link_has_port(const char *address);
+
 /* The addresses of a list, without spaces, for the caller to free; NULL if one is no address. */
 GStrv link_split_addresses(const char *text);

@@ -95,6 +95,15 @@ static const char *compose(GString *form, const Job *job, const Card *card, Card
     }
 }
 
+Post stripe_get(const StripeAccount *account, const char *path, Pool *pool)
+{
+    return (Post){
+        .url = pool_printf(pool, "%s/v1/%s", account->url, path),
+        .headers = {pool_printf(pool, "Authorization: Bearer %s", account->secret_key),
+                    "Stripe-Version: " STRIPE_VERSION},
+    };
+}
+
 static Post request(const Provider *provider, const Job *job, Pool *pool)
 {
     const StripeAccount *account = stripe_account((const Stripe *)provider, job->site);
@@ -105,14 +114,11 @@ static Post request(const Provider *provider, const Job *job, Pool *pool)
     g_autoptr(GString) form = g_string_new(NULL);
     const char *path = compose(form, job, card, step, pool);
     bool only_reads = step == CALL_WATCH || step == CALL_LOOK || step == CALL_LIST;
-    return (Post){
-        .url = pool_printf(pool, "%s/v1/%s", account->url, path),
-        .body = only_reads ? NULL : pool_text(pool, form->str),
-        .headers = {pool_printf(pool, "Authorization: Bearer %s", account->secret_key),
-                    "Stripe-Version: " STRIPE_VERSION,
-                    pool_printf(pool, "Idempotency-Key: %s/%s/%s/%" G_GINT64_FORMAT, job->site,
-                                id_text(card->row.id).text, card_step_names[step], card->serial)},
-    };
+    Post post = stripe_get(account, path, pool);
+    post.body = only_reads ? NULL : pool_text(pool, form->str);
+    post.headers[2] = pool_printf(pool, "Idempotency-Key: %s/%s/%s/%" G_GINT64_FORMAT, job->site,
+                                  id_text(card->row.id).text, card_step_names[step], card->serial);
+    return post;
 }
 
 static Report report(const Provider *provider, const Job *job, Response response, Pool *pool)

@@ -24,6 +24,9 @@ const Stripe *stripe_new(List accounts, Pool *pool);
 /* The one that gets the site's money, or NULL. */
 const StripeAccount *stripe_account(const Stripe *stripe, const char *site);
 
+/* A read of a path under /v1. */
+Post stripe_get(const StripeAccount *account, const char *path, Pool *pool);
+
 /* What the answer to a card's call means. The caller fills in `id` and `claim`. */
 CardNews stripe_read_answer(const Card *card, CardCall step, Response response, Pool *pool);
 

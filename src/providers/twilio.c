@@ -36,14 +36,28 @@ static const char *send_form(const Twilio *twilio, const Job *job, Pool *pool)
     return pool_adopt(pool, g_string_free(form, FALSE));
 }
 
+/* Its URL has yet to get an ending. */
+static Post to_messages(const Twilio *twilio, Pool *pool)
+{
+    const char *login = pool_printf(pool, "%s:%s", twilio->account_sid, twilio->auth_token);
+    g_autofree char *encoded = g_base64_encode((const guchar *)login, strlen(login));
+    return (Post){.url = pool_printf(pool, "%s/2010-04-01/Accounts/%s/Messages", twilio->url,
+                                     twilio->account_sid),
+                  .headers = {pool_printf(pool, "Authorization: Basic %s", encoded)}};
+}
+
+Post twilio_probe(const Twilio *twilio, Pool *pool)
+{
+    Post post = to_messages(twilio, pool);
+    post.url = pool_printf(pool, "%s.json?PageSize=1", post.url);
+    return post;
+}
+
 static Post request(const Provider *provider, const Job *job, Pool *pool)
 {
     const Twilio *twilio = (const Twilio *)provider;
-    const char *login = pool_printf(pool, "%s:%s", twilio->account_sid, twilio->auth_token);
-    g_autofree char *encoded = g_base64_encode((const guchar *)login, strlen(login));
-    const char *messages =
-        pool_printf(pool, "%s/2010-04-01/Accounts/%s/Messages", twilio->url, twilio->account_sid);
-    Post post = {.headers = {pool_printf(pool, "Authorization: Basic %s", encoded)}};
+    Post post = to_messages(twilio, pool);
+    const char *messages = post.url;
     if (delivery_is_attempt(job->message)) {
         post.url = pool_printf(pool, "%s.json", messages);
         post.body = send_form(twilio, job, pool);

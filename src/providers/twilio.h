@@ -21,6 +21,9 @@ typedef struct {
 /* Fills in `provider` on a copy. */
 const Twilio *twilio_new(Twilio twilio, Pool *pool);
 
+/* A read that tries the credentials. */
+Post twilio_probe(const Twilio *twilio, Pool *pool);
+
 /* What the status of a message that Twilio has means. `sid` and `status` may be NULL. */
 OutcomeArgs twilio_status(const Twilio *twilio, const char *sid, const char *status,
                           int64_t error_code, Pool *pool);

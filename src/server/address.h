@@ -9,6 +9,9 @@ typedef struct {
     uint8_t bytes[16];
 } Address;
 
+/* Stands for all clients whose proxy cannot tell. It is multicast, so no peer has it. */
+#define ADDRESS_UNTOLD ((Address){{0xff}})
+
 typedef struct {
     Address base;
     unsigned bits;

@@ -1,6 +1,7 @@
 #include "server/bouncer.h"
 
 #include "server/limiter.h"
+#include "server/meter.h"
 
 enum {
     MAX_OPEN_CALLS = 15000,
@@ -23,6 +24,13 @@ typedef enum {
     GUESSES,
     BUCKET_KINDS
 } BucketKind;
+
+static const char *const excesses[] = {
+    [LIMIT_TOKEN_RATE] = "You have sent too many requests",
+    [LIMIT_ADDRESS_RATE] = "Your network has sent too many requests",
+    [LIMIT_BAD_TOKENS] = "Too many bad tokens came from your network",
+    [LIMIT_WRONG_CODES] = "Too many wrong codes were tried here",
+};
 
 struct Bouncer {
     const Limits *limits;
@@ -77,20 +85,24 @@ static bool draw(Bouncer *bouncer, Call *call, BucketKind kind, Id key, int64_t 
 {
     Time wait = limiter_take(bouncer->limiter, (Bucket){key, (uint8_t)kind}, bouncer->rates[kind],
                              count, clock_steady());
-    if (wait)
-        call_refuse_as_too_many(call, wait,
-                                kind == GUESSES    ? "Too many wrong codes were tried here"
-                                : kind == FAILURES ? "Too many bad tokens came from your network"
-                                : kind == OWN_REQUESTS ? "You have sent too many requests"
-                                                       : "Your network has sent too many requests");
-    return !wait;
+    if (!wait)
+        return true;
+    Limit limit = kind == GUESSES        ? LIMIT_WRONG_CODES
+                  : kind == FAILURES     ? LIMIT_BAD_TOKENS
+                  : kind == OWN_REQUESTS ? LIMIT_TOKEN_RATE
+                                         : LIMIT_ADDRESS_RATE;
+    meter_refusal(limit);
+    call_refuse_as_too_many(call, wait, excesses[limit]);
+    return false;
 }
 
 static bool has_room(Call *call, size_t open_calls, size_t most)
 {
-    if (open_calls >= most)
-        call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server is too busy.");
-    return open_calls < most;
+    if (open_calls < most)
+        return true;
+    meter_refusal(LIMIT_CALLS);
+    call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server is too busy.");
+    return false;
 }
 
 static bool draw_own(Bouncer *bouncer, Call *call, Id holder)
@@ -219,6 +231,8 @@ void bouncer_admit(Bouncer *bouncer, Call *call, size_t open_calls)
     } else if (call->route.kind == ROUTE_HEALTH || call->route.kind == ROUTE_CALLBACK) {
         if (has_room(call, open_calls, MAX_OPEN_FOR_STRANGERS))
             draw(bouncer, call, SERVICES, origin_of(bouncer, call), 1);
+    } else if (call->route.kind == ROUTE_METRICS) {
+        call->is_staff = true;
     } else if (!call->is_known) {
         if (!admit_by_token(bouncer, call, open_calls))
             return;

@@ -48,6 +48,7 @@ struct Call {
     const char *body;
     size_t size;
 
+    int64_t read_at; /* by g_get_monotonic_time() */
     Address client;
     Id token_hash;           /* of a stored token, or of the one that a bidder's link names */
     bool is_staff, is_guest; /* as the bouncer has found; a provider or a stranger is neither */

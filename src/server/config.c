@@ -12,7 +12,7 @@
 enum { DEFAULT_HEARTBEAT_SECONDS = 15, MAX_HEARTBEAT_SECONDS = 60 };
 
 static const char settings_file[] = SETTINGS_FILE, key_file[] = "server.key",
-                  store_file[] = "usherd.db";
+                  store_file[] = CONFIG_STORE;
 
 static const char settings_template[] =
     "# Settings of usherd; see usherd.conf(5).\n"
@@ -26,14 +26,20 @@ static const char settings_template[] =
     "private_key=\n\n"
     "# A PostgreSQL URI. Without one the store is usherd.db in this folder.\n"
     "store=%s\n\n"
-    "owner_token_hash=%s\n\n"
+    "owner_token_hash=%s\n"
+    "metrics_token_hash=%s\n\n"
     "# Behind a proxy or load balancer, name it as \"proxies\" under [guests].\n"
     "# For texts and pagers, add [messages], [twilio] and [pager]; for cards, [stripe];\n"
     "# for e-mail, [smtp]; for notifications in browsers, [push].\n";
 
+bool config_is_held_by(const Config *config, Bearer bearer, Id token_hash)
+{
+    return sodium_memcmp(&token_hash, &config->token_hashes[bearer], sizeof token_hash) == 0;
+}
+
 bool config_is_owners(const Config *config, Id token_hash)
 {
-    return sodium_memcmp(&token_hash, &config->owner_token_hash, sizeof token_hash) == 0;
+    return config_is_held_by(config, BEARER_OWNER, token_hash);
 }
 
 Db *config_open_store(const Config *config, DbOpening opening, GError **error)
@@ -97,16 +103,16 @@ bool config_create(const char *folder, const char *host, const char *store, GErr
         return false;
     db->driver->close(db);
 
-    Key key, owner_key;
+    Key key;
     randombytes_buf(&key, sizeof key);
-    randombytes_buf(&owner_key, sizeof owner_key);
-    g_autofree char *token = secret_token(&owner_key, NULL, ID_NONE);
-    g_autofree char *line = g_strconcat(token, "\n", NULL);
-    g_autofree char *settings =
-        g_strdup_printf(settings_template, host ? "0.0.0.0" : "127.0.0.1", host ? host : "",
-                        store ? store : "", id_text(secret_token_hash(token)).text);
+    Id hashes[BEARER_COUNT];
+    for (int i = 0; i < BEARER_COUNT; i++)
+        if (!keyring_mint(folder, keyring_places[i].file, &hashes[i], error))
+            return false;
+    g_autofree char *settings = g_strdup_printf(
+        settings_template, host ? "0.0.0.0" : "127.0.0.1", host ? host : "", store ? store : "",
+        id_text(hashes[BEARER_OWNER]).text, id_text(hashes[BEARER_SCRAPER]).text);
     return tls_create_certificate(folder, host, error) &&
-           folder_write(folder, "owner.token", line, error) &&
            folder_write_key(folder, key_file, &key, error) &&
            folder_write(folder, settings_file, settings, error);
 }
@@ -124,13 +130,17 @@ static const char *path_setting(GKeyFile *file, const char *name, const char *fo
                : pool_adopt(pool, g_build_filename(folder, path, NULL));
 }
 
-bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
+static GKeyFile *open_settings(const char *folder, GError **error)
 {
-    if (!folder_has(folder, settings_file))
-        return error_set(error, ERROR_INPUT, "%s has no server; run \"usherd init\" first", folder);
-    g_autoptr(GKeyFile) file = folder_read_settings(folder, settings_file, error);
-    if (!file || !settings_check_names(file, error))
-        return false;
+    if (folder_has(folder, settings_file))
+        return folder_read_settings(folder, settings_file, error);
+    error_set(error, ERROR_INPUT, "%s has no server; run \"usherd init\" first", folder);
+    return NULL;
+}
+
+static bool read_server(GKeyFile *file, const char *folder, Pool *pool, Config *config,
+                        GError **error)
+{
     *config = (Config){
         .folder = pool_text(pool, folder),
         .listen = setting(file, "listen", pool),
@@ -140,8 +150,12 @@ bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
         .private_key = path_setting(file, "private_key", folder, pool),
         .heartbeat = SECONDS(DEFAULT_HEARTBEAT_SECONDS),
     };
-    const char *hash = setting(file, "owner_token_hash", pool);
-    if (!config->listen || !hash || !id_parse(hash, &config->owner_token_hash))
+    for (int i = 0; i < BEARER_COUNT; i++) {
+        const char *name = keyring_places[i].setting, *hash = setting(file, name, pool);
+        if (hash && !id_parse(hash, &config->token_hashes[i]))
+            return error_set(error, ERROR_INPUT, "%s: \"%s\" must be a UUID", settings_file, name);
+    }
+    if (!config->listen || id_is_none(config->token_hashes[BEARER_OWNER]))
         return error_set(error, ERROR_INPUT, "%s needs \"listen\" and \"owner_token_hash\"",
                          settings_file);
     if (config->host && !are_hosts(config->host))
@@ -151,6 +165,21 @@ bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
     if (!config->certificate != !config->private_key)
         return error_set(error, ERROR_INPUT, "%s: \"certificate\" and \"private_key\" go together",
                          settings_file);
+    return true;
+}
+
+bool config_load_live(const char *folder, Pool *pool, Config *config, GError **error)
+{
+    g_autoptr(GKeyFile) file = open_settings(folder, error);
+    return file && read_server(file, folder, pool, config, error);
+}
+
+bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
+{
+    g_autoptr(GKeyFile) file = open_settings(folder, error);
+    if (!file || !settings_check_names(file, error) ||
+        !read_server(file, folder, pool, config, error))
+        return false;
     return settings_seconds(file, "events", "heartbeat_seconds", MAX_HEARTBEAT_SECONDS,
                             &config->heartbeat, error) &&
            limits_read(file, pool, &config->limits, error) &&

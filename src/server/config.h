@@ -2,11 +2,13 @@
 #pragma once
 
 #include "server/carriers.h"
+#include "server/keyring.h"
 #include "server/limits.h"
 #include "sync/store.h"
 
 #define CONFIG_CERTIFICATE "cert.pem"
 #define CONFIG_PRIVATE_KEY "key.pem"
+#define CONFIG_STORE "usherd.db"
 
 typedef struct {
     const char *folder;
@@ -15,8 +17,8 @@ typedef struct {
     const char *certificate, *private_key; /* the operator's, or NULL */
     const char *store;                     /* a PostgreSQL URI, or NULL for SQLite in the folder */
     Key key;
-    Id owner_token_hash;
-    Time heartbeat; /* of streams of events */
+    Id token_hashes[BEARER_COUNT]; /* the scraper's may be none */
+    Time heartbeat;                /* of streams of events */
     Carriers carriers;
     Limits limits;
 } Config;
@@ -27,6 +29,11 @@ bool config_create(const char *folder, const char *host, const char *store, GErr
 /* The texts go in the pool. */
 bool config_load(const char *folder, Pool *pool, Config *config, GError **error);
 
+/* The same for [server] alone, which has the tokens and certificates that a running server takes
+ * up again. A mistake under another heading thus does not keep an old token alive. */
+bool config_load_live(const char *folder, Pool *pool, Config *config, GError **error);
+
+bool config_is_held_by(const Config *config, Bearer bearer, Id token_hash);
 bool config_is_owners(const Config *config, Id token_hash);
 
 Db *config_open_store(const Config *config, DbOpening opening, GError **error);

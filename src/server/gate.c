@@ -2,6 +2,7 @@
 
 #include "server/census.h"
 #include "server/intake.h"
+#include "server/meter.h"
 #include "server/turnstile.h"
 #include "sync/pull.h"
 
@@ -115,8 +116,10 @@ static void greet(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED,
         census_add(gate.census, &connection->lodger, connection->peer);
         enter(connection, SHAKING, gate.limits->request_time);
         turnstile_hold(gate.turnstile, &connection->entrant, connection->intake.stream);
-        for (Lodger *surplus; (surplus = census_surplus(&connection->lodger));)
+        for (Lodger *surplus; (surplus = census_surplus(&connection->lodger));) {
+            meter_refusal(LIMIT_CONNECTIONS);
             cut((Connection *)surplus);
+        }
     }
     shut_or_open();
 }
@@ -176,7 +179,7 @@ static void sweep(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED,
 
 static struct bufferevent *admit(struct event_base *base, void *tls)
 {
-    SSL *ssl = SSL_new(tls);
+    SSL *ssl = SSL_new(((Tls *)tls)->front);
     Connection *connection = g_new0(Connection, 1);
     struct bufferevent *stream = NULL;
     if (ssl && SSL_set_ex_data(ssl, gate.slot, connection))
@@ -195,7 +198,7 @@ static struct bufferevent *admit(struct event_base *base, void *tls)
     return stream;
 }
 
-void gate_guard(struct evhttp *http, struct evhttp_bound_socket *socket, SSL_CTX *tls,
+void gate_guard(struct evhttp *http, struct evhttp_bound_socket *socket, Tls *tls,
                 const Config *config, Roster *roster)
 {
     struct rlimit files;
@@ -215,6 +218,11 @@ void gate_guard(struct evhttp *http, struct evhttp_bound_socket *socket, SSL_CTX
     gate.sweep = event_new(base, -1, EV_PERSIST, sweep, NULL);
     event_add(gate.sweep, &sweep_interval);
     evhttp_set_bevcb(http, admit, tls);
+}
+
+size_t gate_connections(void)
+{
+    return gate.connections;
 }
 
 size_t gate_max_connections(void)

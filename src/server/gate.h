@@ -4,12 +4,14 @@
 #pragma once
 
 #include "server/roster.h"
+#include "server/tls.h"
 
 #include <event2/http.h>
-#include <openssl/ssl.h>
 
-void gate_guard(struct evhttp *http, struct evhttp_bound_socket *socket, SSL_CTX *tls,
+void gate_guard(struct evhttp *http, struct evhttp_bound_socket *socket, Tls *tls,
                 const Config *config, Roster *roster);
+
+size_t gate_connections(void);
 
 /* In all, and of those that are not known to be staff's. */
 size_t gate_max_connections(void);

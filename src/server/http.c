@@ -4,13 +4,14 @@
 #include "model/json.h"
 #include "server/callback.h"
 #include "server/gate.h"
+#include "server/meter.h"
 #include "server/vigil.h"
 #include "site/guest.h"
 #include "sync/link.h"
 #include "sync/push.h"
 
 #include <event2/buffer.h>
-#include <event2/bufferevent.h>
+#include <event2/bufferevent_ssl.h>
 #include <event2/event.h>
 #include <event2/keyvalq_struct.h>
 #include <string.h>
@@ -71,6 +72,14 @@ static Verdict read_guest(Call *call, const Config *config)
                           call->route.action->name);
 }
 
+static Verdict check_scraper(Call *call, const Config *config)
+{
+    Id hash = secret_token_hash(call->token);
+    if (config_is_held_by(config, BEARER_SCRAPER, hash) || config_is_owners(config, hash))
+        return (Verdict){0};
+    return verdict_refuse(call->pool, &reason_unauthorized, "Send the token in metrics.token.");
+}
+
 static Verdict read_token(Call *call, const Config *config)
 {
     static const char bearer[] = "Bearer ";
@@ -84,6 +93,8 @@ static Verdict read_token(Call *call, const Config *config)
         return (Verdict){0};
     }
     call->token = authorization + strlen(bearer);
+    if (call->route.kind == ROUTE_METRICS)
+        return check_scraper(call, config);
     if (guest_is_token(call->token))
         return read_guest(call, config);
     return take_hash(call, config, secret_token_hash(call->token));
@@ -102,6 +113,7 @@ static Verdict read_request(Call *call, const Config *config)
     const struct evhttp_uri *uri = evhttp_request_get_evhttp_uri(request);
     const char *path = evhttp_uri_get_path(uri) ? evhttp_uri_get_path(uri) : "";
     Verdict unrouted = route_find(method_name(request), path, call->pool, &call->route);
+    call->query = evhttp_uri_get_query(uri);
     if (unrouted.status || call->route.kind == ROUTE_HEALTH)
         return unrouted;
 
@@ -118,7 +130,6 @@ static Verdict read_request(Call *call, const Config *config)
     if (call->size > call_max_bytes(&call->route))
         return refuse_as_too_large(call);
     call->body = call->size ? (const char *)evbuffer_pullup(body, -1) : "";
-    call->query = evhttp_uri_get_query(uri);
     call->media_type = header(request, "Content-Type");
     call->idempotency_key = header(request, "Idempotency-Key");
     if (call->route.kind == ROUTE_STREAM)
@@ -144,6 +155,17 @@ static const char *forwarded_for(Call *call)
     return all;
 }
 
+/* A proxy passes terminals' TLS through unread, so there the header is the client's own word. Such
+ * clients are counted apart from the proxy too, or they could use up its health checks. */
+static Address client_of(Call *call, Address peer, Networks proxies)
+{
+    if (!address_is_in(peer, proxies))
+        return peer;
+    if (tls_is_for_terminal(bufferevent_openssl_get_ssl(stream_of(call))))
+        return ADDRESS_UNTOLD;
+    return address_of_client(peer, forwarded_for(call), proxies);
+}
+
 void http_rank(const Call *call)
 {
     if (stream_of(call))
@@ -154,9 +176,8 @@ Call *http_read(struct evhttp_request *request, const Config *config)
 {
     Call *call = call_new();
     call->request = request;
-    Networks proxies = config->limits.proxies;
-    call->client = address_of_client(gate_take(stream_of(call)),
-                                     proxies.count ? forwarded_for(call) : NULL, proxies);
+    call->read_at = g_get_monotonic_time();
+    call->client = client_of(call, gate_take(stream_of(call)), config->limits.proxies);
     call->verdict = read_request(call, config);
     return call;
 }
@@ -170,9 +191,8 @@ static const char *address_for_links(const Call *call, const Origin *origin)
     g_auto(GStrv) names = link_split_addresses(host ? host : "localhost");
     GString *list = g_string_new(NULL);
     for (char **name = names; *name; name++) {
-        const char *colon = strrchr(*name, ':');
         g_string_append_printf(list, "%s%s", list->len ? "," : "", *name);
-        if (!colon || strchr(colon, ']'))
+        if (!link_has_port(*name))
             g_string_append_printf(list, ":%d", origin->port);
     }
     return pool_adopt(call->pool, g_string_free(list, FALSE));
@@ -291,6 +311,7 @@ void http_answer(Call *call, const Origin *origin)
     else
         add_text(call, verdict);
 
+    meter_answer(call, verdict.status);
     struct bufferevent *stream = stream_of(call);
     if (stream)
         gate_release(stream);

@@ -1,5 +1,6 @@
 #include "server/intake.h"
 
+#include "server/meter.h"
 #include "site/guest.h"
 
 #include <event2/buffer.h>
@@ -64,6 +65,7 @@ static void refuse(Intake *intake, Verdict verdict)
     if (!evbuffer_get_length(bufferevent_get_output(intake->stream)))
         SSL_write(tls, text, (int)strlen(text));
     ERR_clear_error();
+    meter_refusal(LIMIT_UNVOUCHED_BODY);
     intake->is_refused = true;
     evbuffer_drain(bufferevent_get_input(intake->stream), SIZE_MAX);
 }

@@ -8,6 +8,7 @@
 #include "server/gate.h"
 #include "server/http.h"
 #include "server/listener.h"
+#include "server/metrics.h"
 #include "server/streams.h"
 #include "server/tls.h"
 #include "server/waiting.h"
@@ -39,6 +40,8 @@ typedef struct {
     Streams *streams;
     Foyer foyer;
     Desks *desks;
+    Reloader reloader;
+    Metrics *metrics;
 } Loop;
 
 static void exit_when_drained(Loop *loop)
@@ -59,6 +62,8 @@ static void on_admitted(void *context, Call *call)
         desk_answer(&loop->foyer, call);
     else if (call->route.kind == ROUTE_DESK)
         desks_serve(loop->desks, call);
+    else if (call->route.kind == ROUTE_METRICS)
+        metrics_serve(loop->metrics, call);
     else if (quick)
         g_ptr_array_add(loop->foyer.for_writer, call);
     else
@@ -158,7 +163,7 @@ static bool listen_on(Loop *loop, const char *address, GError **error)
                     NI_NUMERICSERV) != 0)
         return error_set_errno(error, "cannot listen on %s", address);
     loop->origin.port = (int)g_ascii_strtoll(service, NULL, 10);
-    gate_guard(loop->http, loop->socket, loop->tls.front, loop->origin.config, loop->roster);
+    gate_guard(loop->http, loop->socket, &loop->tls, loop->origin.config, loop->roster);
     g_autofree char *url =
         g_uri_join(G_URI_FLAGS_NONE, "https", NULL, host, loop->origin.port, "", NULL, NULL);
     g_message("listening on %s", url);
@@ -244,7 +249,10 @@ static bool run_with_threads(Loop *loop, GError **error)
         loop->desks = desks_open(&loop->foyer);
         loop->roster = roster_new(loop->readers);
         loop->bouncer = bouncer_new(config, loop->roster, on_admitted, loop);
+        loop->reloader.streams = loop->streams;
+        loop->metrics = metrics_new(&loop->foyer, &loop->reloader, loop->streams, loop->waiting);
         served = run_with_courier(loop, error);
+        metrics_free(loop->metrics);
         gate_stop();
         bouncer_free(loop->bouncer);
         roster_free(loop->roster);
@@ -257,7 +265,7 @@ static bool run_with_threads(Loop *loop, GError **error)
     return served;
 }
 
-bool loop_serve(const Config *config, GError **error)
+bool loop_serve(Config *config, GError **error)
 {
     Loop loop = {.done = mailbox_new()};
     loop.origin =
@@ -265,9 +273,12 @@ bool loop_serve(const Config *config, GError **error)
     open_http(&loop);
     loop.foyer =
         (Foyer){.origin = &loop.origin, .base = loop.base, .for_writer = g_ptr_array_new()};
+    loop.reloader = (Reloader){.config = config, .tls = &loop.tls};
+    reloader_start(&loop.reloader, loop.base);
     bool served = tls_open(&loop.tls, config, error) && run_with_threads(&loop, error);
     mailbox_free(loop.done, (GDestroyNotify)call_free);
     g_ptr_array_unref(loop.foyer.for_writer);
+    reloader_stop(&loop.reloader);
     evhttp_free(loop.http);
     event_base_free(loop.base);
     tls_close(&loop.tls);

@@ -3,4 +3,4 @@
 #include "server/config.h"
 
 /* Serves HTTPS until SIGTERM or SIGINT, then answers the requests that it has begun and returns. */
-bool loop_serve(const Config *config, GError **error);
+bool loop_serve(Config *config, GError **error);

@@ -56,6 +56,17 @@ static void deliver(void *job, void *unused G_GNUC_UNUSED)
     curl_slist_free_all(recipients);
 }
 
+CURLcode mailing_log_in(const Smtp *smtp, Time timeout)
+{
+    CURL *curl = transfer_handle(smtp->url, timeout);
+    set_account(curl, smtp);
+    curl_easy_setopt(curl, CURLOPT_CONNECT_ONLY, 1L);
+    curl_easy_setopt(curl, CURLOPT_SERVER_RESPONSE_TIMEOUT, (long)(timeout / SECONDS(1) + 1));
+    CURLcode result = curl_easy_perform(curl);
+    curl_easy_cleanup(curl);
+    return result;
+}
+
 GThreadPool *mailing_threads(void)
 {
     return g_thread_pool_new(deliver, NULL, MAX_THREADS, FALSE, NULL);

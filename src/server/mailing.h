@@ -4,6 +4,8 @@
 
 #include "providers/provider.h"
 
+#include <curl/curl.h>
+
 /* Runs on the mail's thread. The status is the server's verdict, or 0 with the reason in `body`. */
 typedef void MailingDone(void *context, Response response);
 
@@ -18,3 +20,6 @@ typedef struct {
 GThreadPool *mailing_threads(void);
 
 void mailing_start(GThreadPool *threads, Mailing mailing);
+
+/* Connects and logs in as for a mail, sends none, and returns when it is over. */
+CURLcode mailing_log_in(const Smtp *smtp, Time timeout);

@@ -1,7 +1,9 @@
 #include "base/command.h"
 #include "base/text.h"
+#include "server/commands_upkeep.h"
 #include "server/loop.h"
 
+#include <signal.h>
 #include <stdio.h>
 
 static char *host, *store, *listen_address;
@@ -41,6 +43,8 @@ static bool serve(const char *folder, char **operands G_GNUC_UNUSED, GError **er
 {
     g_autoptr(Pool) pool = pool_new();
     Config config;
+    /* A reload that comes while it starts or stops must not end it. */
+    signal(SIGHUP, SIG_IGN);
     if (!config_load(folder, pool, &config, error))
         return false;
     if (listen_address)
@@ -61,6 +65,9 @@ static const Command serve_command = {
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
-    return command_main("usherd", (const Command *const[]){&init_command, &serve_command, NULL},
+    return command_main("usherd",
+                        (const Command *const[]){&init_command, &serve_command, &doctor_command,
+                                                 &rotate_token_command, &renew_certificate_command,
+                                                 NULL},
                         argv);
 }

@@ -1,6 +1,8 @@
 #include "server/readers.h"
 
 #include "server/callback.h"
+#include "server/health.h"
+#include "server/meter.h"
 #include "site/token.h"
 #include "sync/link.h"
 #include "sync/pull.h"
@@ -85,8 +87,8 @@ static void answer(Store *store, Call *call)
 /* Opening a Txn reads from the store. */
 static void check_health(Store *store, Call *call)
 {
-    store_txn(store, "");
-    call->verdict = (Verdict){200, "{\"status\":\"ready\"}"};
+    const Key *key = txn_key(store_txn(store, ""));
+    call->verdict = (Verdict){200, health_answer(key, call->query, call->pool)};
 }
 
 static void serve(Readers *readers, Call *call)
@@ -192,9 +194,16 @@ void readers_post(Readers *readers, Call *call)
     } else if (g_async_queue_length(readers->public->calls) < MAX_PUBLIC_WAITING) {
         g_async_queue_push(readers->public->calls, call);
     } else {
+        meter_refusal(LIMIT_READERS);
         call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server is busy.");
         mailbox_post(readers->done, call);
     }
+}
+
+size_t readers_waiting(const Readers *readers, bool of_guests)
+{
+    int length = g_async_queue_length((of_guests ? readers->public : readers)->calls);
+    return (size_t)MAX(length, 0);
 }
 
 void readers_stop(Readers *readers)

@@ -14,5 +14,7 @@ Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GEr
 /* A guest's call waits for a thread of its own, or gets a 503 when too many are waiting. */
 void readers_post(Readers *readers, Call *call);
 
+size_t readers_waiting(const Readers *readers, bool of_guests);
+
 /* Finishes the calls that they have, and frees them. */
 void readers_stop(Readers *readers);

@@ -13,6 +13,7 @@ static const char site_prefix[] = "/v1/sites/";
 static const Reason wrong_method = {405, "wrong_method", "The path does not take this method"};
 
 static const Action health = {.name = "health", .route = "/healthz"};
+static const Action metrics = {.name = "metrics", .method = "GET", .route = "/metrics"};
 static const Action callback = {.name = "callback", .method = "POST", .route = TWILIO_PATHS};
 static const Action push = {
     .name = "push", .method = "POST", .route = "/push", .roles = ROLES_ENROLLED};
@@ -110,6 +111,10 @@ Verdict route_find(const char *method, const char *path, Pool *pool, Route *rout
     *route = (Route){.site = ""};
     if (g_str_equal(path, health.route)) {
         *route = (Route){.kind = ROUTE_HEALTH, .action = &health, .site = ""};
+        return (Verdict){0};
+    }
+    if (g_str_equal(path, metrics.route) && g_str_equal(method, metrics.method)) {
+        *route = (Route){.kind = ROUTE_METRICS, .action = &metrics, .site = ""};
         return (Verdict){0};
     }
     if ((g_str_has_prefix(path, callback.route) || g_str_equal(path, STRIPE_EVENTS_PATH)) &&

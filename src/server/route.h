@@ -11,7 +11,8 @@ typedef enum {
     ROUTE_STREAM,
     ROUTE_DESK,
     ROUTE_HEALTH,
-    ROUTE_CALLBACK
+    ROUTE_CALLBACK,
+    ROUTE_METRICS
 } RouteKind;
 
 typedef struct Desk Desk;

@@ -7,7 +7,9 @@ static const struct {
     const char *group;
     const char *names[12];
 } known[] = {
-    {"server", {"listen", "host", "certificate", "private_key", "store", "owner_token_hash"}},
+    {"server",
+     {"listen", "host", "certificate", "private_key", "store", "owner_token_hash",
+      "metrics_token_hash"}},
     {"guests", {LIMITS_SETTINGS}},
     {"events", {"heartbeat_seconds"}},
     {"messages",

@@ -118,6 +118,18 @@ static void visit_watchers(Source *source, GFunc visit, void *context)
         g_queue_foreach(&((Feed *)feed)->watched.watchers, visit, context);
 }
 
+static void close_if_owners(void *pointer, void *context G_GNUC_UNUSED)
+{
+    Watcher *watcher = pointer;
+    if (id_is_none(watcher->token) && watcher->audience == AUDIENCE_STAFF)
+        watcher_close(watcher);
+}
+
+void source_drop_owner(Source *source)
+{
+    visit_watchers(source, close_if_owners, NULL);
+}
+
 /* Hashes of tokens. A reader leaves those that do not pass. */
 typedef struct {
     Id *at;

@@ -20,6 +20,8 @@ void source_admit(Source *source, const Call *call);
 /* Says that the site may have changed. */
 void source_wake(Source *source);
 
+void source_drop_owner(Source *source);
+
 /* Sends heartbeats, and drops stalled watchers and those whose tokens no longer pass. False when
  * nobody watches any more. */
 bool source_beat(Source *source);

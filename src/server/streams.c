@@ -1,6 +1,7 @@
 #include "server/streams.h"
 
 #include "server/gate.h"
+#include "server/meter.h"
 #include "server/source.h"
 
 enum { PATIENCE_BEATS = 2, MAX_OF_ONE_GUEST = 8 };
@@ -68,16 +69,19 @@ bool streams_keep(Streams *streams, Call *call)
         return false;
     const Gallery *gallery = &streams->fanout.gallery;
     if (call->is_guest && watcher_count_of(gallery, call->actor.id) >= MAX_OF_ONE_GUEST) {
+        meter_refusal(LIMIT_STREAMS);
         call_refuse_as_too_many(call, gallery->patience, "This link is open in too many places");
         return false;
     }
     /* A tenth of the connections are left for those who bid. */
     if (streams->ended || gallery->count >= gate_max_connections() / 10 * 9 ||
         (call->is_guest && gallery->guests_count * 10 >= gate_max_guests() * 9)) {
+        meter_refusal(LIMIT_STREAMS);
         call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server %s.",
                                        streams->ended ? "is stopping" : "has too many watchers");
         return false;
     }
+    meter_answer(call, call->verdict.status);
     source_admit(source_for(streams, call), call);
     call_free(call);
     return true;
@@ -98,6 +102,23 @@ void streams_site_changed(Streams *streams, const char *site)
 void streams_all_changed(Streams *streams)
 {
     g_hash_table_foreach(streams->sites, wake, NULL);
+}
+
+size_t streams_count(const Streams *streams)
+{
+    return streams->fanout.gallery.count;
+}
+
+static void drop_owner(void *site G_GNUC_UNUSED, void *value, void *context G_GNUC_UNUSED)
+{
+    const GPtrArray *sources = value;
+    for (guint i = 0; i < sources->len; i++)
+        source_drop_owner(sources->pdata[i]);
+}
+
+void streams_drop_owner(Streams *streams)
+{
+    g_hash_table_foreach(streams->sites, drop_owner, NULL);
 }
 
 void streams_end(Streams *streams)

@@ -22,5 +22,10 @@ bool streams_keep(Streams *streams, Call *call);
 void streams_site_changed(Streams *streams, const char *site);
 void streams_all_changed(Streams *streams);
 
+size_t streams_count(const Streams *streams);
+
+/* Closes those that the owner's token opened. */
+void streams_drop_owner(Streams *streams);
+
 /* Closes them all, and opens no more. */
 void streams_end(Streams *streams);

@@ -15,11 +15,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BIO, BIO_free)
 
 enum { VALID_DAYS = 20 * 365 };
 
+/* Without one, OpenSSL would stop and ask for the password of an encrypted key. */
+static char no_password[] = "";
+
 static bool fail(GError **error, const char *what)
 {
     unsigned long code = ERR_get_error();
     const char *reason =
         ERR_SYSTEM_ERROR(code) ? g_strerror(ERR_GET_REASON(code)) : ERR_reason_error_string(code);
+    /* What is left would pass for the error of some connection on this thread. */
+    ERR_clear_error();
     return error_set(error, ERROR_SYSTEM, "%s: %s", what, reason ? reason : "OpenSSL failed");
 }
 
@@ -73,18 +78,29 @@ static bool write_pem(const char *folder, const char *name, BIO *pem, GError **e
     return folder_write(folder, name, text, error);
 }
 
+bool tls_renew_certificate(const char *folder, const char *host, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, CONFIG_PRIVATE_KEY, NULL);
+    g_autoptr(BIO) file = BIO_new_file(path, "r");
+    g_autoptr(EVP_PKEY) key = file ? PEM_read_bio_PrivateKey(file, NULL, NULL, no_password) : NULL;
+    if (!key)
+        return fail(error, path);
+    g_autoptr(X509) certificate = X509_new();
+    g_autoptr(BIO) pem = BIO_new(BIO_s_mem());
+    if (!certificate || !fill_and_sign(certificate, key, host) ||
+        !PEM_write_bio_X509(pem, certificate))
+        return fail(error, "cannot make a certificate");
+    return write_pem(folder, CONFIG_CERTIFICATE, pem, error);
+}
+
 bool tls_create_certificate(const char *folder, const char *host, GError **error)
 {
     g_autoptr(EVP_PKEY) key = EVP_EC_gen("P-256");
-    g_autoptr(X509) certificate = X509_new();
-    g_autoptr(BIO) key_pem = BIO_new(BIO_s_mem());
-    g_autoptr(BIO) certificate_pem = BIO_new(BIO_s_mem());
-    if (!key || !certificate || !fill_and_sign(certificate, key, host) ||
-        !PEM_write_bio_PrivateKey(key_pem, key, NULL, NULL, 0, NULL, NULL) ||
-        !PEM_write_bio_X509(certificate_pem, certificate))
-        return fail(error, "cannot make a certificate");
-    return write_pem(folder, CONFIG_PRIVATE_KEY, key_pem, error) &&
-           write_pem(folder, CONFIG_CERTIFICATE, certificate_pem, error);
+    g_autoptr(BIO) pem = BIO_new(BIO_s_mem());
+    if (!key || !PEM_write_bio_PrivateKey(pem, key, NULL, NULL, 0, NULL, NULL))
+        return fail(error, "cannot make a key");
+    return write_pem(folder, CONFIG_PRIVATE_KEY, pem, error) &&
+           tls_renew_certificate(folder, host, error);
 }
 
 static bool load(SSL_CTX **context, const char *certificate, const char *private_key,
@@ -98,6 +114,7 @@ static bool load(SSL_CTX **context, const char *certificate, const char *private
     SSL_CTX_set_mode(*context, SSL_MODE_RELEASE_BUFFERS);
     SSL_CTX_set_num_tickets(*context, 1);
     SSL_CTX_set_session_cache_mode(*context, SSL_SESS_CACHE_OFF);
+    SSL_CTX_set_default_passwd_cb_userdata(*context, no_password);
     if (!SSL_CTX_use_certificate_chain_file(*context, certificate))
         return fail(error, certificate);
     return (SSL_CTX_use_PrivateKey_file(*context, private_key, SSL_FILETYPE_PEM) &&
@@ -105,10 +122,11 @@ static bool load(SSL_CTX **context, const char *certificate, const char *private
            fail(error, private_key);
 }
 
-static int choose_certificate(SSL *connection, int *alert G_GNUC_UNUSED, void *own)
+static int choose_certificate(SSL *connection, int *alert G_GNUC_UNUSED, void *tls)
 {
-    if (g_strcmp0(SSL_get_servername(connection, TLSEXT_NAMETYPE_host_name), LINK_SERVER_NAME) == 0)
-        SSL_set_SSL_CTX(connection, own);
+    const char *name = SSL_get_servername(connection, TLSEXT_NAMETYPE_host_name);
+    if (name && g_ascii_strcasecmp(name, LINK_SERVER_NAME) == 0)
+        SSL_set_SSL_CTX(connection, ((Tls *)tls)->own);
     return SSL_TLSEXT_ERR_OK;
 }
 
@@ -121,7 +139,8 @@ bool tls_open(Tls *tls, const Config *config, GError **error)
               config->private_key ? config->private_key : private_key, error))
         return false;
     SSL_CTX_set_tlsext_servername_callback(tls->front, choose_certificate);
-    SSL_CTX_set_tlsext_servername_arg(tls->front, tls->own);
+    SSL_CTX_set_tlsext_servername_arg(tls->front, tls);
+    SSL_CTX_set_app_data(tls->own, LINK_SERVER_NAME);
 
     uint8_t *public_key = NULL;
     int size = i2d_PUBKEY(SSL_CTX_get0_privatekey(tls->own), &public_key);
@@ -136,4 +155,41 @@ void tls_close(Tls *tls)
 {
     SSL_CTX_free(tls->front);
     SSL_CTX_free(tls->own);
+}
+
+static bool may_replace(const Tls *fresh, const Tls *old, const Config *config, GError **error)
+{
+    if (memcmp(fresh->key_hash, old->key_hash, sizeof old->key_hash) != 0)
+        return error_set(error, ERROR_INPUT,
+                         CONFIG_PRIVATE_KEY
+                         " is not the key that terminals trust; put the old one back");
+    return !config->certificate || tls_expiry(fresh->front) > clock_now() ||
+           error_set(error, ERROR_INPUT, "%s has expired", config->certificate);
+}
+
+/* A connection holds a reference to the context that it has. */
+bool tls_reload(Tls *tls, const Config *config, GError **error)
+{
+    Tls fresh = {0};
+    if (!tls_open(&fresh, config, error) || !may_replace(&fresh, tls, config, error)) {
+        tls_close(&fresh);
+        return false;
+    }
+    tls_close(tls);
+    *tls = fresh;
+    SSL_CTX_set_tlsext_servername_arg(tls->front, tls);
+    return true;
+}
+
+Time tls_expiry(const SSL_CTX *context)
+{
+    struct tm time;
+    return ASN1_TIME_to_tm(X509_get0_notAfter(SSL_CTX_get0_certificate(context)), &time)
+               ? SECONDS(timegm(&time))
+               : 0;
+}
+
+bool tls_is_for_terminal(const SSL *connection)
+{
+    return SSL_CTX_get_app_data(SSL_get_SSL_CTX(connection));
 }

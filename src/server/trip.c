@@ -2,6 +2,7 @@
 
 #include "model/json.h"
 #include "providers/phone.h"
+#include "server/meter.h"
 #include "site/replies.h"
 #include "site/site.h"
 
@@ -98,6 +99,7 @@ Trip trip_plan(Store *store, const Message *due, const Provider *provider, const
 
 static void set_report(Trip *trip, Report report)
 {
+    meter_provider_call(trip->job.message->channel, report.trouble);
     if (report.trouble)
         g_message("message %s of %s: %s", id_text(trip->job.message->row.id).text, trip->job.site,
                   report.trouble);

@@ -32,9 +32,14 @@ void turns_free(Turns *turns)
     g_free(turns);
 }
 
+size_t turns_count(const Turns *turns)
+{
+    return turns->staff.calls + turns->guests.calls;
+}
+
 bool turns_are_empty(const Turns *turns)
 {
-    return !turns->staff.calls && !turns->guests.calls;
+    return !turns_count(turns);
 }
 
 static Lane *lane_of(Turns *turns, const Call *call)

@@ -18,6 +18,7 @@ typedef struct Turns Turns;
 Turns *turns_new(void);
 void turns_free(Turns *turns);
 
+size_t turns_count(const Turns *turns);
 bool turns_are_empty(const Turns *turns);
 
 /* False when its site's queue is full. */

@@ -101,6 +101,16 @@ void waiting_all_changed(Waiting *waiting)
     g_hash_table_foreach(waiting->sites, wake, waiting);
 }
 
+size_t waiting_count(const Waiting *waiting)
+{
+    size_t count = 0;
+    GHashTableIter sites;
+    g_hash_table_iter_init(&sites, waiting->sites);
+    for (void *watch; g_hash_table_iter_next(&sites, NULL, &watch);)
+        count += ((Watch *)watch)->calls.length;
+    return count;
+}
+
 void waiting_end(Waiting *waiting)
 {
     waiting->ended = true;

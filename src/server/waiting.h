@@ -20,5 +20,7 @@ bool waiting_keep(Waiting *waiting, Call *call);
 void waiting_site_changed(Waiting *waiting, const char *site);
 void waiting_all_changed(Waiting *waiting);
 
+size_t waiting_count(const Waiting *waiting);
+
 /* Wakes them all, and keeps no more. */
 void waiting_end(Waiting *waiting);

@@ -1,5 +1,6 @@
 #include "server/writer.h"
 
+#include "server/meter.h"
 #include "server/turns.h"
 #include "site/token.h"
 #include "sync/txn.h"
@@ -55,6 +56,7 @@ static void read_calls(Store *store, void *const *calls, guint count)
 
 static void refuse_as_busy(Call *call)
 {
+    meter_refusal(LIMIT_WRITER);
     call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The site is too busy.");
 }
 
@@ -99,7 +101,9 @@ static void run_turn(Writer *writer)
     turns_take(writer->turns, BATCH_MUTATIONS, calls);
     for (guint i = 0; i < calls->len; i++)
         g_ptr_array_extend(batch, ((Call *)calls->pdata[i])->mutations, NULL, NULL);
+    int64_t began = g_get_monotonic_time();
     engine_run(writer->store, (Mutation *const *)batch->pdata, batch->len);
+    meter_turn(batch->len, g_get_monotonic_time() - began, turns_count(writer->turns));
     for (guint i = calls->len; i > 0; i--) {
         Call *call = calls->pdata[i - 1];
         if (lacks_verdict(call) && clock_steady() < call->waits_until)

@@ -15,8 +15,7 @@ static const Time doubt_patience = MINUTES(1);
 static const Time events_fresh_for = DAYS(3);
 
 const char *const consent_names[] = {"", "stopped", "started", NULL};
-static const char *const channel_names[] = {"sms",  "pager", "events", "mail",
-                                            "push", "cards", NULL};
+const char *const channel_names[] = {"sms", "pager", "events", "mail", "push", "cards", NULL};
 const char *const message_state_names[] = {"queued", "sending", "sent", "delivered",
                                            "failed", "dropped", NULL};
 

@@ -15,6 +15,8 @@ typedef enum {
 
 enum { CHANNEL_COUNT = CHANNEL_CARDS + 1 };
 
+extern const char *const channel_names[];
+
 #define CHANNEL_SET(channel) (1U << (channel))
 
 typedef enum {

@@ -60,8 +60,9 @@ static void every_documented_route_is_served(void **state)
     do {
         g_autofree char *method = g_match_info_fetch(match, 1);
         g_autofree char *path = g_match_info_fetch(match, 2);
-        const char *whole =
-            g_str_has_prefix(path, "/v1") ? path : pool_printf(pool, "/v1/sites/kino%s", path);
+        const char *whole = g_str_has_prefix(path, "/v1") || g_str_equal(path, "/metrics")
+                                ? path
+                                : pool_printf(pool, "/v1/sites/kino%s", path);
         Route route;
         if (route_find(method, whole, pool, &route).status)
             fail_msg("docs/ lists %s %s, which is not served", method, path);

@@ -155,7 +155,12 @@ static json_t *carry_out(json_t *stripe, const char *target, const char *body)
     for (GList *name = names; name; name = name->next)
         put(form, name->data, g_hash_table_lookup(table, name->data));
     g_auto(GStrv) parts = g_strsplit(target + strlen("/v1/"), "/", 0);
-    if (g_str_has_prefix(target, "/v1/refunds"))
+    if (g_str_has_prefix(target, "/v1/webhook_endpoints?"))
+        answer = json_pack("{s:[{s:s,s:s}]}", "data", "url", provider_text(stripe, "webhook"),
+                           "status", "enabled");
+    else if (g_str_equal(target, "/v1/payment_intents?limit=1"))
+        answer = json_pack("{s:[]}", "data");
+    else if (g_str_has_prefix(target, "/v1/refunds"))
         answer = body ? refund(stripe, form) : list_refunds(stripe, form);
     else if (g_str_has_prefix(target, "/v1/terminal/readers/"))
         answer = use_reader(stripe, parts[2], parts[3], form);
@@ -174,7 +179,7 @@ static int serve(json_t *stripe, const char *target, const char *key, const char
                  Spoil spoils, json_t **answer)
 {
     LOCKED();
-    g_assert_true(key[0]);
+    g_assert_true(key[0] || !body);
     g_autofree char *request = g_strconcat(target, " ", body, NULL);
     json_t *kept = body ? json_object_get(part(stripe, "keys"), key) : NULL;
     if (kept) {

@@ -36,7 +36,8 @@ bool fake_stripe_present(json_t *stripe, const char *reader, Guest guest);
 bool fake_stripe_check_out(json_t *stripe, const char *url);
 bool fake_stripe_is_asking(json_t *stripe, const char *reader);
 
-/* Sets the status of an object, or with "re_" that of all refunds, now and from now on. */
+/* Sets the status of an object, or with "re_" that of all refunds, now and from now on. With
+ * "webhook", sets the URL of the account's one endpoint. */
 void fake_stripe_set(json_t *stripe, const char *id, const char *status);
 
 /* Our id in an object's metadata. The first object is "pi_0" or "cs_0". */
