@@ -13,7 +13,7 @@ void txn_start_step(Txn *txn, Actor actor, Id mutation, Time now)
     txn->mutation = mutation;
     txn->now = txn->made_at = now;
     txn->ids_made = 0;
-    txn->edits_kept = txn->sensitive = false;
+    txn->edits_kept = txn->sensitive = txn->is_echo = false;
     txn->refusal = (Refusal){0};
     g_array_set_size(txn->changes, 0);
     g_array_set_size(txn->followers, 0);

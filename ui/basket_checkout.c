@@ -80,7 +80,7 @@ void basket_start_checkout(App *app)
                            app_money(app, checkout->total)));
     } else if (!checkout->until && !checkout->hand_over) {
         send_payment(app);
-    } else if (!app_is_online(app)) {
+    } else if (!app_sells_open_seats(app)) {
         fail(app, "This needs the server, which cannot be reached.");
     } else if (checkout->until || !basket->held) {
         basket_send_hold(app, checkout->until);

@@ -109,6 +109,11 @@ static Post request(const Provider *provider, const Job *job, Pool *pool)
     const StripeAccount *account = stripe_account((const Stripe *)provider, job->site);
     if (!account)
         return (Post){0};
+    const char *key = pool_printf(pool, "Authorization: Bearer %s", account->secret_key);
+    if (job->message->only_reads)
+        return (Post){
+            .url = pool_printf(pool, "%s/v1/%s", account->url, stripe_search_path(job, pool)),
+            .headers = {key, "Stripe-Version: " STRIPE_VERSION}};
     const Card *card = card_of(job, pool);
     CardCall step = card_step_at(card, job->now);
     g_autoptr(GString) form = g_string_new(NULL);
@@ -123,11 +128,14 @@ static Post request(const Provider *provider, const Job *job, Pool *pool)
 
 static Report report(const Provider *provider, const Job *job, Response response, Pool *pool)
 {
+    bool has_account = stripe_account((const Stripe *)provider, job->site);
+    if (job->message->only_reads)
+        return stripe_search_report(job, has_account ? &response : NULL, pool);
     const Card *card = card_of(job, pool);
     CardCall step = card_step_at(card, job->now);
     CardNews news = {
         .step = step, .found = FOUND_BARRED, .words = "This site has no Stripe account"};
-    if (stripe_account((const Stripe *)provider, job->site))
+    if (has_account)
         news = stripe_read_answer(card, step, response, pool);
     news.id = job->message->row.id;
     news.claim = job->message->claim;

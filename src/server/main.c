@@ -1,5 +1,6 @@
 #include "base/command.h"
 #include "base/text.h"
+#include "server/commands_recovery.h"
 #include "server/commands_upkeep.h"
 #include "server/loop.h"
 
@@ -66,8 +67,7 @@ static const Command serve_command = {
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     return command_main("usherd",
-                        (const Command *const[]){&init_command, &serve_command, &doctor_command,
-                                                 &rotate_token_command, &renew_certificate_command,
-                                                 NULL},
+                        (const Command *const[]){&init_command, &serve_command, &reopen_command,
+                                                 &confirm_clock_command, &doctor_command, &rotate_token_command, &renew_certificate_command, NULL},
                         argv);
 }

@@ -1,6 +1,7 @@
 #include "site/terminal.h"
 
 #include "model/page.h"
+#include "site/pause.h"
 #include "site/token.h"
 
 static const Reason link_used = {409, "link_used", "The enrolment link has been used"};
@@ -176,7 +177,9 @@ const MutationType terminal_check_in = {
 void terminal_chores(Txn *txn)
 {
     const Terminal *self = txn_get(txn, &terminal_table, txn_actor(txn)->id);
-    if (self && ABS(txn_now(txn) - self->seen_at) >= TERMINAL_CHECK_IN_INTERVAL)
+    const Pause *pause = pause_last(txn);
+    if (self && (ABS(txn_now(txn) - self->seen_at) >= TERMINAL_CHECK_IN_INTERVAL ||
+                 (pause && self->seen_at < pause->paused_at && pause->paused_at <= txn_now(txn))))
         txn_then(txn, &terminal_check_in, "");
 }
 
