@@ -28,7 +28,7 @@ groups:
         annotations:
           summary: "A site or the deadlines are paused; run usherd doctor"
       - alert: UsherDeadlinesLate
-        expr: usher_deadline_lag_seconds > 30 unless usher_paused_sites > 0
+        expr: usher_deadline_lag_seconds > 30
         for: 5m
         annotations:
           summary: "Holds and lots are not being closed"
@@ -43,8 +43,8 @@ groups:
         annotations:
           summary: "The provider for {{ $labels.channel }} fails; run usherd doctor"
       - alert: UsherBackupOld
-        expr: time() - usher_last_backup_time_seconds > 2 * 86400
-        for: 2h
+        expr: time() - usher_last_backup_time_seconds > 3 * 3600 or usher_failed_backup_time_seconds > 0
+        for: 15m
         annotations:
           summary: "There is no recent backup"
       - alert: UsherDiskLow

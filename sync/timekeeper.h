@@ -37,5 +37,8 @@ bool timekeeper_watch(Timekeeper *keeper, Store *store);
 /* Says that the clock is right, for every node to see. */
 bool timekeeper_confirm(Store *store, GError **error);
 
+/* Whether a node has said that it doubts the clock. Takes the Txn of the site "". */
+bool timekeeper_is_doubted(Txn *txn);
+
 /* When a server last ran on the store, to within a minute; or 0. */
 Time timekeeper_last_served(Store *store);

@@ -109,11 +109,8 @@ static Post request(const Provider *provider, const Job *job, Pool *pool)
     const StripeAccount *account = stripe_account((const Stripe *)provider, job->site);
     if (!account)
         return (Post){0};
-    const char *key = pool_printf(pool, "Authorization: Bearer %s", account->secret_key);
     if (job->message->only_reads)
-        return (Post){
-            .url = pool_printf(pool, "%s/v1/%s", account->url, stripe_search_path(job, pool)),
-            .headers = {key, "Stripe-Version: " STRIPE_VERSION}};
+        return stripe_get(account, stripe_search_path(job, pool), pool);
     const Card *card = card_of(job, pool);
     CardCall step = card_step_at(card, job->now);
     g_autoptr(GString) form = g_string_new(NULL);

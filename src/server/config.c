@@ -12,7 +12,7 @@
 
 enum { DEFAULT_HEARTBEAT_SECONDS = 15, MAX_HEARTBEAT_SECONDS = 60 };
 
-static const char settings_file[] = SETTINGS_FILE, key_file[] = "server.key",
+static const char settings_file[] = SETTINGS_FILE, key_file[] = CONFIG_KEY,
                   store_file[] = CONFIG_STORE;
 
 static const char settings_template[] =
@@ -29,6 +29,7 @@ static const char settings_template[] =
     "store=%s\n\n"
     "owner_token_hash=%s\n"
     "metrics_token_hash=%s\n\n"
+    "# A SQLite store is backed up hourly into backups/; to change that, add [backup].\n"
     "# Behind a proxy or load balancer, name it as \"proxies\" under [guests].\n"
     "# For texts and pagers, add [messages], [twilio] and [pager]; for cards, [stripe];\n"
     "# for e-mail, [smtp]; for notifications in browsers, [push].\n";
@@ -125,14 +126,6 @@ static const char *setting(GKeyFile *file, const char *name, Pool *pool)
     return settings_text(file, "server", name, pool);
 }
 
-static const char *path_setting(GKeyFile *file, const char *name, const char *folder, Pool *pool)
-{
-    const char *path = setting(file, name, pool);
-    return !path || g_path_is_absolute(path)
-               ? path
-               : pool_adopt(pool, g_build_filename(folder, path, NULL));
-}
-
 static GKeyFile *open_settings(const char *folder, GError **error)
 {
     if (folder_has(folder, settings_file))
@@ -149,8 +142,8 @@ static bool read_server(GKeyFile *file, const char *folder, Pool *pool, Config *
         .listen = setting(file, "listen", pool),
         .host = setting(file, "host", pool),
         .store = setting(file, "store", pool),
-        .certificate = path_setting(file, "certificate", folder, pool),
-        .private_key = path_setting(file, "private_key", folder, pool),
+        .certificate = settings_path(file, "server", "certificate", folder, pool),
+        .private_key = settings_path(file, "server", "private_key", folder, pool),
         .heartbeat = SECONDS(DEFAULT_HEARTBEAT_SECONDS),
     };
     for (int i = 0; i < BEARER_COUNT; i++) {
@@ -185,6 +178,7 @@ bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
         return false;
     return settings_seconds(file, "events", "heartbeat_seconds", MAX_HEARTBEAT_SECONDS,
                             &config->heartbeat, error) &&
+           backup_settings_read(file, folder, pool, &config->backup, error) &&
            limits_read(file, pool, &config->limits, error) &&
            folder_read_key(folder, key_file, &config->key, error) &&
            carriers_read(file, &config->key, pool, &config->carriers, error);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "server/settings.h"
 #include "server/vitals.h"
 
 #include <curl/curl.h>
@@ -11,7 +12,7 @@
 
 enum { LEAST_FREE_BYTES = 256 << 20, STORES_OF_ROOM = 2 };
 
-static const Time small_skew = SECONDS(5), large_skew = MINUTES(1), old_backup = DAYS(2);
+static const Time small_skew = SECONDS(5), large_skew = MINUTES(1);
 
 void doctor_say(Doctor *doctor, Grade grade, const char *format, ...)
 {
@@ -99,7 +100,7 @@ static bool is_private(Doctor *doctor, const char *path)
 static void check_modes(Doctor *doctor)
 {
     static const char *const secrets[] = {
-        ".",           "usherd.conf",   "server.key", CONFIG_PRIVATE_KEY,
+        ".",           SETTINGS_FILE,   CONFIG_KEY,   CONFIG_PRIVATE_KEY,
         "owner.token", "metrics.token", CONFIG_STORE, CONFIG_STORE "-wal"};
     const Config *config = doctor->config;
     bool all = !config->private_key || is_private(doctor, config->private_key);
@@ -120,7 +121,7 @@ static void check_modes(Doctor *doctor)
 
 static void check_disk(Doctor *doctor)
 {
-    DiskVitals disk = vitals_of_disk(doctor->config);
+    DiskVitals disk = vitals_of_disk(doctor->config, doctor->pool);
     g_autofree char *room = g_format_size(disk.free_bytes);
     if (disk.free_bytes < LEAST_FREE_BYTES)
         doctor_say(doctor, GRADE_FAILURE, "Only %s is free. Make room now.", room);
@@ -130,21 +131,29 @@ static void check_disk(Doctor *doctor)
     else
         doctor_say(doctor, GRADE_OK, "%s is free.", room);
     check_modes(doctor);
+}
 
-    doctor->topic = "backup";
-    Time age = clock_now() - disk.backed_up_at;
+static void check_backups(Doctor *doctor)
+{
+    BackupStatus status = backup_status(doctor->config, doctor->pool);
+    int minutes = (int)((clock_now() - status.good_at) / MINUTES(1));
     if (doctor->config->store)
-        doctor_say(doctor, GRADE_OK, "Not checked: PostgreSQL's own tools back it up.");
-    else if (!disk.backed_up_at)
-        doctor_say(
-            doctor, GRADE_WARNING,
-            "There is no scheduled one. If the server is not new, see its log and [backup].");
-    else if (age > old_backup)
+        doctor_say(doctor, GRADE_WARNING,
+                   "Not checked. See that PostgreSQL's own tools make them.");
+    else if (!status.is_scheduled)
+        doctor_say(doctor, GRADE_WARNING,
+                   "None is scheduled. Remove \"every_seconds=0\" under [backup].");
+    else if (status.failed_at)
         doctor_say(doctor, GRADE_FAILURE,
-                   "The newest is %d days old. See the server's log for why.",
-                   (int)(age / DAYS(1)));
+                   "The latest failed: %s. Put that right, and run \"usherd backup\".",
+                   status.failure);
+    else if (!status.good_at)
+        doctor_say(doctor, GRADE_WARNING, "There is none yet. Run \"usherd backup\".");
+    else if (status.is_overdue)
+        doctor_say(doctor, GRADE_FAILURE,
+                   "The newest is %d min old. See that the server runs, and its log.", minutes);
     else
-        doctor_say(doctor, GRADE_OK, "The newest is %d minutes old.", (int)(age / MINUTES(1)));
+        doctor_say(doctor, GRADE_OK, "The newest matched the store %d min ago.", minutes);
 }
 
 bool doctor_examine(const Config *config, const char *ca_file, GError **error)
@@ -157,6 +166,7 @@ bool doctor_examine(const Config *config, const char *ca_file, GError **error)
         {"clock", check_kernel_clock},
         {"clock", check_store},
         {"disk", check_disk},
+        {"backups", check_backups},
         {"providers", doctor_check_providers},
         {"terminals", doctor_check_addresses},
     };

@@ -42,19 +42,15 @@ static bool put_in_place(int directory, const char *draft, const char *name, GEr
 static bool rotate(const char *folder, int directory, KeyringPlace place, Id *hash, GError **error)
 {
     g_autoptr(Pool) pool = pool_new();
-    g_autoptr(GKeyFile) settings = g_key_file_new();
+    g_autoptr(GKeyFile) settings = folder_read_settings(folder, SETTINGS_FILE, error);
+    if (!settings)
+        return false;
     const char *draft = pool_printf(pool, "%s.new", place.file);
-    if (!g_key_file_load_from_file(settings, pool_printf(pool, "%s/" SETTINGS_FILE, folder),
-                                   G_KEY_FILE_KEEP_COMMENTS, error))
-        return false;
-    bool was_cut_short = !g_strcmp0(settings_text(settings, "server", place.setting, pool),
-                                    id_text(keyring_hash_in(folder, draft)).text);
-    if ((was_cut_short && !put_in_place(directory, draft, place.file, error)) ||
-        !keyring_mint(folder, draft, hash, error))
-        return false;
-    g_key_file_set_string(settings, "server", place.setting, id_text(*hash).text);
-    return folder_write(folder, SETTINGS_FILE,
-                        pool_adopt(pool, g_key_file_to_data(settings, NULL, NULL)), error) &&
+    bool was_cut_short = g_strcmp0(settings_text(settings, "server", place.setting, pool),
+                                   id_text(keyring_hash_in(folder, draft)).text) == 0;
+    return (!was_cut_short || put_in_place(directory, draft, place.file, error)) &&
+           keyring_mint(folder, draft, hash, error) &&
+           settings_replace(folder, "server", place.setting, id_text(*hash).text, error) &&
            put_in_place(directory, draft, place.file, error);
 }
 

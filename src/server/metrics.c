@@ -115,15 +115,19 @@ static void write_disk(GString *text, const Config *config, const DiskVitals *di
         return;
     meter_gauge(text, "store_bytes", (double)disk->store_bytes, "The size of the SQLite store.");
     meter_gauge(text, "wal_bytes", (double)disk->wal_bytes, "The size of its write-ahead log.");
-    meter_gauge(text, "last_backup_time_seconds", seconds(disk->backed_up_at),
-                "When the newest scheduled backup was made, or 0.");
+    if (!disk->backup.is_scheduled)
+        return;
+    meter_gauge(text, "last_backup_time_seconds", seconds(disk->backup.good_at),
+                "When the newest backup last matched the store, or 0.");
+    meter_gauge(text, "failed_backup_time_seconds", seconds(disk->backup.failed_at),
+                "When the latest try failed, or 0 if it did not.");
 }
 
 static void take_survey(Txn *txn, Call *call)
 {
     Survey *survey = call->errand.work;
     survey->store = vitals_of_store(txn);
-    survey->disk = vitals_of_disk(survey->config);
+    survey->disk = vitals_of_disk(survey->config, call->pool);
 }
 
 static void on_surveyed(Call *errand)

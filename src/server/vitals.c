@@ -1,6 +1,10 @@
 #include "server/vitals.h"
 
+#include "site/pause.h"
 #include "sync/registry.h"
+#include "sync/skim.h"
+#include "sync/timekeeper.h"
+#include "sync/txn.h"
 
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -23,7 +27,7 @@ static Time deadline_lag(Txn *txn)
     for (const Domain *const *domain = registry_domains(); *domain; domain++)
         for (const Deadline *const *deadline = (*domain)->deadlines; *deadline; deadline++) {
             const Index *index = (*deadline)->index;
-            List first = txn_list(txn, (Scan){.index = index, .limit = 1});
+            List first = skim_due(txn->store, index, 1, &(Time){0});
             Time lag = first.count ? lag_of(txn, table_place(index, first.items[0]).order) : 0;
             worst = MAX(worst, lag);
         }
@@ -32,7 +36,9 @@ static Time deadline_lag(Txn *txn)
 
 StoreVitals vitals_of_store(Txn *txn)
 {
-    StoreVitals vitals = {.deadline_lag = deadline_lag(txn)};
+    StoreVitals vitals = {.deadline_lag = deadline_lag(txn),
+                          .paused_sites = pause_count(txn),
+                          .is_clock_doubted = timekeeper_is_doubted(txn)};
     for (Channel channel = 0; (int)channel < CHANNEL_COUNT; channel++) {
         add_lane(txn, channel, delivery_pending(txn, channel, VITALS_MAX_MESSAGES), &vitals);
         add_lane(txn, channel, delivery_pending_later(txn, channel, VITALS_MAX_MESSAGES), &vitals);
@@ -47,7 +53,7 @@ static uint64_t size_of(const Config *config, const char *name)
     return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
 }
 
-DiskVitals vitals_of_disk(const Config *config)
+DiskVitals vitals_of_disk(const Config *config, Pool *pool)
 {
     struct statvfs disk;
     if (statvfs(config->folder, &disk) != 0)
@@ -55,5 +61,6 @@ DiskVitals vitals_of_disk(const Config *config)
     return (DiskVitals){.store_bytes = size_of(config, CONFIG_STORE),
                         .wal_bytes = size_of(config, CONFIG_STORE "-wal"),
                         .free_bytes = disk.f_bavail * disk.f_frsize,
-                        .disk_bytes = disk.f_blocks * disk.f_frsize};
+                        .disk_bytes = disk.f_blocks * disk.f_frsize,
+                        .backup = backup_status(config, pool)};
 }

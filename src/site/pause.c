@@ -35,3 +35,20 @@ bool pause_is_on(Txn *txn)
     const Pause *pause = pause_last(txn);
     return pause && !pause->reopened_at;
 }
+
+static void count_row(const Table *table G_GNUC_UNUSED, const void *row G_GNUC_UNUSED, void *count)
+{
+    ++*(size_t *)count;
+}
+
+size_t pause_count(Txn *txn)
+{
+    static const Index open_pauses = {.table = &pause_table,
+                                      .name = "pauses_open",
+                                      .where = "reopened_at IS NULL",
+                                      .order = "paused_at",
+                                      .all_sites = true};
+    size_t count = 0;
+    txn_scan(txn, (Scan){.index = &open_pauses}, count_row, &count);
+    return count;
+}

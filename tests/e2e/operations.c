@@ -63,7 +63,7 @@ static double metric(Venue *venue, const char *series)
 
 static const char *open_lot(Venue *venue)
 {
-    return rostrum_lot(venue, clock_now() + HOURS(1), "'seller':'+358401234567'");
+    return rostrum_lot(venue, clock_now() + HOURS(1), "");
 }
 
 static Onlooker *watch(Venue *venue, const char *lot, const char *token)
@@ -91,21 +91,36 @@ static void metrics_are_for_the_scraper_and_tell_what_has_happened(void **state)
                      401);
     VENUE_EXPECT(venue, 401, .path = "/v1/sites", .token = token_in(venue, "metrics.token"));
 
-    const char *lot = open_lot(venue);
+    const char *seller = rostrum_bidder(venue, "'contact':'+358401234567'");
+    const char *lot =
+        rostrum_lot(venue, clock_now() + HOURS(1), venue_text(venue, "'seller':'%s'", seller));
     g_autoptr(Onlooker) onlooker = watch(venue, lot, NULL);
     assert_true(metric(venue, "streams") == 1);
     VENUE_EXPECT(venue, 200, .method = "DELETE", .path = venue_text(venue, "/auctions/%s", lot));
     VENUE_EXPECT(venue, 404, .path = "/no/such/path");
     VENUE_WAIT(metric(venue, "provider_calls_total{channel=\"sms\",result=\"trouble\"}") == 1);
     assert_true(metric(venue, "outbox_backlog{channel=\"sms\"}") == 1);
-    assert_true(metric(venue, "requests_total{kind=\"mutation\",status=\"201\"}") == 2);
+    assert_true(metric(venue, "requests_total{kind=\"mutation\",status=\"201\"}") == 3);
     assert_true(metric(venue, "requests_total{kind=\"unknown\",status=\"404\"}") == 1);
-    assert_true(metric(venue, "request_duration_seconds_count{kind=\"mutation\"}") == 3);
+    assert_true(metric(venue, "request_duration_seconds_count{kind=\"mutation\"}") == 4);
     assert_true(metric(venue, "commit_mutations_sum") >= 3);
     assert_true(metric(venue, "store_up") == 1);
     assert_true(metric(venue, "disk_free_bytes") > 0);
     assert_false(
         g_regex_match_simple("kino|358401234567", scrape_as(venue, venue->owner_token).body, 0, 0));
+}
+
+static void a_restored_site_shows_as_paused_until_it_is_reopened(void **state)
+{
+    Venue *venue = *state;
+    assert_true(metric(venue, "paused_sites") == 0);
+    venue_stop(venue, SIGTERM);
+    assert_exit(USHERD(venue, "restore"), 0, "");
+    venue_start(venue);
+    assert_true(metric(venue, "paused_sites") == 1);
+    assert_contains(USHERD(venue, "doctor")->out, "paused after a restore: 1");
+    assert_exit(USHERD(venue, "reopen", "kino"), 0, "");
+    assert_true(metric(venue, "paused_sites") == 0);
 }
 
 static void a_rotated_token_stops_working_at_once_even_in_a_stream(void **state)
@@ -348,6 +363,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCENE(metrics_are_for_the_scraper_and_tell_what_has_happened),
+        SCENE(a_restored_site_shows_as_paused_until_it_is_reopened),
         SCENE(a_rotated_token_stops_working_at_once_even_in_a_stream),
         SCENE(a_rotation_that_is_cut_short_leaves_a_token_that_works),
         SCENE(sighup_takes_up_a_sound_certificate_and_drops_nobody),
