@@ -4,11 +4,16 @@
 # make test     runs every test          make lint     checks format, layers and warnings
 # make bench    measures beside the baseline on PostgreSQL
 # make sim      checks the promises under faults; takes SEED=N, MUTATIONS=N and TRACE=1
+# make install  takes PREFIX (/usr/local) and DESTDIR, as does make uninstall
+# make deb      builds a Debian package; make test-install proves both in a fresh Debian
 # Each installs the Debian packages that it misses, and says which.
 
 BUILD ?= build
-CFLAGS ?= -O2 -g
-JOBS := $(shell nproc 2>/dev/null || echo 2)
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong -fstack-clash-protection -fPIE
+LDFLAGS ?= -pie -Wl,-z,relro,-z,now -Wl,--as-needed
+# One more than the cores, for the job that waits on a download or a test.
+JOBS := $(shell echo $$(($$(nproc 2>/dev/null || echo 2) + 1)))
 MAKEFLAGS += -j$(JOBS) --no-builtin-rules
 
 PACKAGES_build := gcc g++ libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev libsodium-dev \
@@ -17,6 +22,8 @@ PACKAGES_build := gcc g++ libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev
 PACKAGES_test := libcmocka-dev tmux postgresql zbar-tools chromium chromium-driver
 PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc eslint tidy
 PACKAGES_bench := openssl nginx wrk
+PACKAGES_deb := dpkg-dev
+PACKAGES_test-install := dpkg-dev debootstrap git iproute2
 
 # Expanded only inside recipes, after the packages are there.
 COMMON_LIBS := glib-2.0 sqlite3 libsodium jansson libqrencode
@@ -38,6 +45,7 @@ PRODUCT := src/base src/model db src/site src/tickets src/catalogue src/cards sr
 C_FILES := $(wildcard $(addsuffix /*.[ch],$(PRODUCT) tests/*))
 CXX_FILES := $(wildcard src/providers/*.cc)
 SCRIPTS := .ci/run $(wildcard share/scripts/* tests/run tests/baseline/run tests/bench/run)
+SCRIPTS += $(wildcard tests/install/* share/debian/p* share/completion/*.bash)
 LIBRARY := $(BUILD)/libusher.a
 SUPPORT := $(BUILD)/libsupport.a
 PROGRAMS := $(BUILD)/usher $(BUILD)/usherd
@@ -52,15 +60,21 @@ TESTS += $(SIM)
 BENCHES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 
 .PHONY: all demo test test-sqlite test-postgres sim lint format bench clean packages
+.PHONY: install uninstall deb test-install late-packages
 .SECONDARY:
 .DELETE_ON_ERROR:
 
 all: $(PROGRAMS)
 
-# One call for all goals, since two package managers cannot run at once.
+# Two package managers cannot run at once, so all goals share two calls. What is needed only to
+# link or run the tests is installed while the rest compiles.
+WANTED = $(PACKAGES_build) $(foreach goal,$(MAKECMDGOALS),$(PACKAGES_$(goal)))
+LATE = $(filter-out %-dev,$(filter $(PACKAGES_test),$(WANTED)))
 packages:
-	@share/scripts/need-packages $(PACKAGES_build) \
-	    $(foreach goal,$(MAKECMDGOALS),$(PACKAGES_$(goal)))
+	@share/scripts/need-packages $(filter-out $(LATE),$(WANTED)) --later $(LATE)
+late-packages: packages
+	@$(if $(LATE),share/scripts/need-packages $(LATE))
+$(PROGRAMS) $(TESTS) $(BENCHES) $(ON_POSTGRES): | late-packages
 PACKAGES_sim := libcmocka-dev
 PACKAGES_format := clang-format
 PACKAGES_test-sqlite := $(PACKAGES_test)
@@ -76,6 +90,9 @@ $(BUILD)/obj/%.o: %.cc | packages
 	@mkdir -p $(@D)
 	@echo "c++ $<"
 	@$(CXX) $(CXX_LANGUAGE) $(CXX_WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+# The cases themselves do little work, and compile three times as fast this way.
+$(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/tests/e2e/%.o: override CFLAGS += -O0 -U_FORTIFY_SOURCE
 
 $(BUILD)/obj/db/migrations.o: $(wildcard db/migrations/*.sql)
 
@@ -96,21 +113,42 @@ $(BUILD)/usherd: $(BUILD)/obj/src/server/main.o $(LIBRARY)
 $(BUILD)/usher: $(BUILD)/obj/src/terminal/main.o $(LIBRARY)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call libs,$(TERMINAL_LIBS)) -o $@
 
+QUICK_LINKER = $(shell $(CC) -fuse-ld=gold -Wl,--version >/dev/null 2>&1 && echo -fuse-ld=gold)
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(LIBRARY)
 	@mkdir -p $(@D)
-	@$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(SUPPORT) $(LIBRARY) \
+	@$(CC) $(CFLAGS) $(LDFLAGS) $(QUICK_LINKER) $(filter %.o,$^) $(SUPPORT) $(LIBRARY) \
 	    $(call libs,$(SERVER_LIBS) $(TERMINAL_LIBS) cmocka) $(PHONE_LIBS) -o $@
 
 demo: $(PROGRAMS)
 	@$(BUILD)/usher demo $(SCENE) $(if $(HALL),--hall "$(HALL)")
 
-test: test-sqlite test-postgres
+install: all
+	@share/scripts/install-files install "$(DESTDIR)" "$(PREFIX)" $(BUILD)
 
-test-sqlite: $(PROGRAMS) $(TESTS)
-	@USHER_BUILD=$(abspath $(BUILD)) tests/run SQLite $(filter-out $(POSTGRES_ONLY),$(TESTS))
+uninstall:
+	@share/scripts/install-files uninstall "$(DESTDIR)" "$(PREFIX)" $(BUILD)
 
-test-postgres: $(PROGRAMS) $(TESTS) $(ON_POSTGRES)
-	@USHER_BUILD=$(abspath $(BUILD)) $(ON_POSTGRES) tests/run PostgreSQL $(POSTGRES_TESTS)
+deb: $(PROGRAMS)
+	@share/scripts/make-deb $(BUILD)
+
+test-install: deb
+	@tests/install/run $(BUILD)
+
+# The PostgreSQL pass needs fewer programs, and starts while the others are still being built.
+test: test-postgres test-sqlite
+
+# A pass is shortest when its longest programs start first.
+LONGEST := %/nodes $(SIM) %/screens %/terminals %/paging_faults %_screens $(BUILD)/tests/e2e/%
+unique = $(if $(1),$(firstword $(1)) $(call unique,$(filter-out $(firstword $(1)),$(1))))
+longest_first = $(call unique,$(foreach kind,$(LONGEST) %,$(filter $(kind),$(1))))
+
+test-sqlite: late-packages $(PROGRAMS) $(TESTS)
+	@USHER_BUILD=$(abspath $(BUILD)) tests/run SQLite \
+	    $(call longest_first,$(filter-out $(POSTGRES_ONLY),$(TESTS)))
+
+test-postgres: late-packages $(PROGRAMS) $(ON_POSTGRES) $(POSTGRES_TESTS)
+	@USHER_BUILD=$(abspath $(BUILD)) $(ON_POSTGRES) tests/run PostgreSQL \
+	    $(call longest_first,$(POSTGRES_TESTS))
 
 $(SIM): $(call objects,$(wildcard tests/sim/*.c))
 

@@ -1,8 +1,10 @@
 #include "base/command.h"
 
+#include "base/completion.h"
 #include "base/folder.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <locale.h>
 #include <signal.h>
 #include <sodium.h>
@@ -10,6 +12,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sysexits.h>
+#include <unistd.h>
 
 enum { USAGE_WIDTH = 30 };
 
@@ -29,7 +32,7 @@ static void list_commands(FILE *out, const Command *const *commands)
             program);
 }
 
-static const Command *find(const Command *const *commands, const char *name)
+const Command *command_find(const Command *const *commands, const char *name)
 {
     while (*commands && strcmp((*commands)->name, name) != 0)
         commands++;
@@ -47,8 +50,7 @@ static int name_place(char **argv, int at)
 static bool run(const Command *command, char **argv, GError **error)
 {
     g_autofree char *data = NULL;
-    const GOptionEntry common[] = {
-        {"data", 0, 0, G_OPTION_ARG_FILENAME, &data, "The data folder", "DIR"}, {0}};
+    const GOptionEntry common[] = {COMMAND_DATA_OPTION(&data), {0}};
     g_autofree char *usage = g_strjoin(" ", command->name, command->operands, NULL);
     g_autoptr(GOptionContext) context = g_option_context_new(usage);
     g_option_context_set_summary(context, command->summary);
@@ -67,8 +69,15 @@ static bool run(const Command *command, char **argv, GError **error)
     if (count < command->min_operands || count > command->max_operands)
         return error_set(error, ERROR_USAGE, "usage: %s %s", g_get_prgname(), usage);
     g_autofree char *folder = folder_choose(data, g_get_prgname());
-    return command->run ? command->run(folder, operands, error)
-                        : command->run_as(command, folder, operands, error);
+    bool was_root = geteuid() == 0;
+    if (!folder_become_owner(folder, error))
+        return false;
+    if (command->run ? command->run(folder, operands, error)
+                     : command->run_as(command, folder, operands, error))
+        return true;
+    if (was_root && geteuid() != 0 && *error && strstr((*error)->message, g_strerror(EACCES)))
+        g_prefix_error(error, "as %s, who owns %s: ", g_get_user_name(), folder);
+    return false;
 }
 
 static int report(const GError *error)
@@ -98,14 +107,18 @@ int command_main(const char *program, const Command *const *commands, char **arg
         printf("%s %s\n", program, USHER_VERSION);
         return 0;
     }
+    if (g_strcmp0(argv[1], "--complete") == 0) {
+        completion_print(commands, argv + 2);
+        return 0;
+    }
     int at = name_place(argv, 1);
     bool wants_help = is_help(argv[1]);
-    const Command *command = wants_help ? NULL : find(commands, argv[at] ? argv[at] : "");
+    const Command *command = wants_help ? NULL : command_find(commands, argv[at] ? argv[at] : "");
     if (command && command->verbs) {
         g_autofree char *name = g_strjoin(" ", argv[at], argv[name_place(argv, at + 1)], NULL);
         wants_help = is_help(argv[at + 1]);
         commands = command->verbs;
-        command = find(commands, name);
+        command = command_find(commands, name);
     }
     if (!command) {
         list_commands(wants_help ? stdout : stderr, commands);

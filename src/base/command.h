@@ -18,6 +18,14 @@ typedef struct Command {
     const struct Command *const *verbs;
 } Command;
 
+#define COMMAND_DATA_OPTION(text)                                                                  \
+    {                                                                                              \
+        "data", 0, 0, G_OPTION_ARG_FILENAME, text, "The data folder", "DIR"                        \
+    }
+
+/* NULL if the table has none of that name. */
+const Command *command_find(const Command *const *commands, const char *name);
+
 /* Runs the command that argv names, prints its error and returns the exit status: 0 done,
  * 1 refused or failed, 2 wrong usage, 75 the server cannot be reached. The table ends in NULL. */
 int command_main(const char *program, const Command *const *commands, char **argv);

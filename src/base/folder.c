@@ -2,11 +2,37 @@
 
 #include "base/error.h"
 
+#include <grp.h>
+#include <pwd.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 char *folder_choose(const char *given, const char *program)
 {
-    return given ? g_strdup(given) : g_build_filename(g_get_user_data_dir(), program, NULL);
+    if (given)
+        return g_strdup(given);
+    g_autofree char *of_service = g_build_filename("/var/lib", program, NULL);
+    struct stat status;
+    if (!g_getenv("XDG_DATA_HOME") && stat(of_service, &status) == 0 &&
+        (geteuid() == 0 || geteuid() == status.st_uid))
+        return g_steal_pointer(&of_service);
+    return g_build_filename(g_get_user_data_dir(), program, NULL);
+}
+
+bool folder_become_owner(const char *folder, GError **error)
+{
+    struct stat status;
+    if (geteuid() != 0 || stat(folder, &status) != 0 || status.st_uid == 0)
+        return true;
+    const struct passwd *user = getpwuid(status.st_uid);
+    gid_t group = user ? user->pw_gid : status.st_gid;
+    /* libpq looks for .pgpass there. */
+    if (user)
+        g_setenv("HOME", user->pw_dir, TRUE);
+    return ((user ? initgroups(user->pw_name, group) : setgroups(0, NULL)) == 0 &&
+            setgid(group) == 0 && setuid(status.st_uid) == 0) ||
+           error_set_errno(error, "cannot become the owner of %s", folder);
 }
 
 bool folder_make(const char *folder, GError **error)

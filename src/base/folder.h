@@ -3,8 +3,13 @@
 
 #include "base/secret.h"
 
-/* `given`, or else the program's folder under XDG_DATA_HOME. The caller frees it. */
+/* `given`, or else the program's folder under XDG_DATA_HOME. Where that variable is not set, root
+ * and its owner get the program's folder in /var/lib, if there is one. The caller frees it. */
 char *folder_choose(const char *given, const char *program);
+
+/* If the process is root's and the folder another user's, becomes that user for good, so that
+ * nothing is written there that they cannot read. */
+bool folder_become_owner(const char *folder, GError **error);
 
 /* Makes the folder, for its owner alone, unless it is there. */
 bool folder_make(const char *folder, GError **error);

@@ -9,6 +9,7 @@
 #include "server/http.h"
 #include "server/listener.h"
 #include "server/streams.h"
+#include "server/supervisor.h"
 #include "server/tls.h"
 #include "server/waiting.h"
 #include "server/writer.h"
@@ -162,6 +163,7 @@ static bool listen_on(Loop *loop, const char *address, GError **error)
     g_autofree char *url =
         g_uri_join(G_URI_FLAGS_NONE, "https", NULL, host, loop->origin.port, "", NULL, NULL);
     g_message("listening on %s", url);
+    supervisor_tell_ready();
     return true;
 }
 

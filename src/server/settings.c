@@ -26,6 +26,14 @@ bool settings_is_stripe(const char *group)
     return g_str_equal(group, "stripe") || g_str_has_prefix(group, "stripe ");
 }
 
+const char *const *settings_known(size_t place, const char **group)
+{
+    if (place >= G_N_ELEMENTS(known))
+        return NULL;
+    *group = known[place].group;
+    return known[place].names;
+}
+
 static bool check_group(GKeyFile *file, const char *group, GError **error)
 {
     const char *kind = settings_is_stripe(group) ? "stripe" : group;

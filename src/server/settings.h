@@ -11,6 +11,9 @@
 /* Refuses a heading or a name that usherd does not have. */
 bool settings_check_names(GKeyFile *file, GError **error);
 
+/* The names under the heading at that place, ending in NULL; NULL past the last heading. */
+const char *const *settings_known(size_t place, const char **group);
+
 /* [stripe], or for a further account [stripe NAME]. */
 bool settings_is_stripe(const char *group);
 
