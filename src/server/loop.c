@@ -10,6 +10,7 @@
 #include "server/listener.h"
 #include "server/metrics.h"
 #include "server/streams.h"
+#include "server/supervisor.h"
 #include "server/tls.h"
 #include "server/waiting.h"
 #include "server/writer.h"
@@ -167,6 +168,7 @@ static bool listen_on(Loop *loop, const char *address, GError **error)
     g_autofree char *url =
         g_uri_join(G_URI_FLAGS_NONE, "https", NULL, host, loop->origin.port, "", NULL, NULL);
     g_message("listening on %s", url);
+    supervisor_tell_ready();
     return true;
 }
 

@@ -91,7 +91,7 @@ static void metrics_are_for_the_scraper_and_tell_what_has_happened(void **state)
                      401);
     VENUE_EXPECT(venue, 401, .path = "/v1/sites", .token = token_in(venue, "metrics.token"));
 
-    const char *seller = rostrum_bidder(venue, "'contact':'+358401234567'");
+    const char *seller = rostrum_bidder(venue, "+358401234567");
     const char *lot =
         rostrum_lot(venue, clock_now() + HOURS(1), venue_text(venue, "'seller':'%s'", seller));
     g_autoptr(Onlooker) onlooker = watch(venue, lot, NULL);
@@ -119,7 +119,7 @@ static void a_restored_site_shows_as_paused_until_it_is_reopened(void **state)
     venue_start(venue);
     assert_true(metric(venue, "paused_sites") == 1);
     assert_contains(USHERD(venue, "doctor")->out, "paused after a restore: 1");
-    assert_exit(USHERD(venue, "reopen", "kino"), 0, "");
+    assert_exit(USHERD(venue, "reopen"), 0, "");
     assert_true(metric(venue, "paused_sites") == 0);
 }
 
