@@ -15,3 +15,6 @@ typedef struct {
 List skim_due(Store *store, const Index *index, size_t limit, Time *next);
 
 Skim *store_skim(Store *store, const Index *index);
+
+/* For a caller that is handed only a Txn. */
+Store *store_behind(const Txn *txn);

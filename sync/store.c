@@ -183,9 +183,14 @@ Skim *store_skim(Store *store, const Index *index)
     return g_hash_table_lookup(store->skims, index);
 }
 
+Store *store_behind(const Txn *txn)
+{
+    return (Store *)txn->batch;
+}
+
 Txn *txn_visit(Txn *txn, const char *site)
 {
-    Txn *visited = store_txn((Store *)txn->batch, site);
+    Txn *visited = store_txn(store_behind(txn), site);
     txn_start_step(visited, txn->actor, ID_NONE, txn->now);
     return visited;
 }

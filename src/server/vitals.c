@@ -4,7 +4,6 @@
 #include "sync/registry.h"
 #include "sync/skim.h"
 #include "sync/timekeeper.h"
-#include "sync/txn.h"
 
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -27,7 +26,7 @@ static Time deadline_lag(Txn *txn)
     for (const Domain *const *domain = registry_domains(); *domain; domain++)
         for (const Deadline *const *deadline = (*domain)->deadlines; *deadline; deadline++) {
             const Index *index = (*deadline)->index;
-            List first = skim_due(txn->store, index, 1, &(Time){0});
+            List first = skim_due(store_behind(txn), index, 1, &(Time){0});
             Time lag = first.count ? lag_of(txn, table_place(index, first.items[0]).order) : 0;
             worst = MAX(worst, lag);
         }

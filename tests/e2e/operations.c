@@ -119,7 +119,7 @@ static void a_restored_site_shows_as_paused_until_it_is_reopened(void **state)
     venue_start(venue);
     assert_true(metric(venue, "paused_sites") == 1);
     assert_contains(USHERD(venue, "doctor")->out, "paused after a restore: 1");
-    assert_exit(USHERD(venue, "reopen"), 0, "");
+    assert_exit(USHERD(venue, "reopen", "--close-lots"), 0, "");
     assert_true(metric(venue, "paused_sites") == 0);
 }
 
@@ -307,11 +307,12 @@ static bool is_limited(Venue *venue, const char *source, const char *name, int c
 {
     g_autoptr(GString) text = g_string_new(NULL);
     for (int i = 1; i <= count; i++)
-        g_string_append_printf(text,
-                               "%surl=https://%s/healthz\nconnect-to=::127.0.0.1:%d\ninterface=%s\n"
-                               "insecure\nnoproxy=*\nheader=\"X-Forwarded-For: %s\"\n",
-                               i > 1 ? "next\n" : "", name, venue->port, source,
-                               count > 1 ? venue_text(venue, "192.0.2.%d", i) : source);
+        g_string_append_printf(
+            text,
+            "%surl=https://%s:%d/healthz\nconnect-to=\"::127.0.0.1:\"\ninterface=%s\n"
+            "insecure\nnoproxy=*\nheader=\"X-Forwarded-For: %s\"\n",
+            i > 1 ? "next\n" : "", name, venue->port, source,
+            count > 1 ? venue_text(venue, "192.0.2.%d", i) : source);
     const Run *run =
         VENUE_RUN(venue, "/usr/bin/curl", "-qsSK", venue_write(venue, "requests", text->str));
     assert_exit(run, 0, "");
