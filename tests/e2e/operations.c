@@ -2,6 +2,7 @@
 #include "base/folder.h"
 #include "sync/link.h"
 #include "tests/support/authority.h"
+#include "tests/support/database.h"
 #include "tests/support/fake_pager.h"
 #include "tests/support/fake_smtp.h"
 #include "tests/support/fake_stripe.h"
@@ -282,6 +283,8 @@ static int reserve_port(int *port)
 static Venue start_haproxy(Venue *venue, const Venue *second)
 {
     Venue front = *venue;
+    front.data = venue->folder;
+    venue_write(venue, "cert.pem", venue_read(venue, authority_root(venue)));
     int reserved = reserve_port(&front.port);
     const char *const changes[][2] = {
         {"bind :443", venue_text(venue, "bind 127.0.0.1:%d", front.port)},
@@ -296,8 +299,7 @@ static Venue start_haproxy(Venue *venue, const Venue *second)
         assert_true(g_string_replace(text, changes[i][0], changes[i][1], 0));
     VENUE_SPAWN(venue, "/usr/sbin/haproxy", "-db", "-n", "100", "-f",
                 venue_write(venue, "haproxy.cfg", text->str));
-    VENUE_WAIT(
-        VENUE_CALL(&front, .path = "/healthz", .certificate = authority_root(venue)).status == 200);
+    VENUE_WAIT(VENUE_CALL(&front, .path = "/healthz").status == 200);
     close(reserved);
     return front;
 }
@@ -328,13 +330,18 @@ static void behind_haproxy_terminals_pass_through_and_browsers_are_told_apart(vo
     const char *show = venue_show(venue, "\"capacity\":10"), *lot = open_lot(venue);
     assert_int_equal(scrape_as(&front, venue->owner_token).status, 404);
 
+    set(venue, "host", venue_text(venue, "127.0.0.1:%d", front.port));
+    add_settings(venue,
+                 venue_text(venue, "[messages]\npublic_url=https://127.0.0.1:%d\n", front.port));
+    ASSERT_DOCTOR_SAYS(venue, 0, "^ok +terminals", "^ok +callbacks");
+
     assert_true(is_limited(&front, "127.0.0.2", "localhost", 40));
     assert_false(is_limited(&front, "127.0.0.3", "localhost", 1));
     assert_true(is_limited(&front, "127.0.0.4", LINK_SERVER_NAME, 40));
     assert_false(is_limited(venue, "127.0.0.1", "localhost", 1));
     assert_false(is_limited(second, "127.0.0.1", "localhost", 1));
 
-    Till till = venue_enrol(venue, "Till", "box-office", front.port);
+    Till till = venue_enrol(&front, "Till", "box-office", 0);
     BIO *pull = scene_waiting_pull(&front, till);
     g_autoptr(Onlooker) onlooker = watch(&front, lot, NULL);
     assert_int_equal(venue->store ? metric(venue, "streams") + metric(second, "streams")
@@ -351,7 +358,6 @@ static void behind_haproxy_terminals_pass_through_and_browsers_are_told_apart(vo
     Venue *sites_node = metric(venue, "streams") ? venue : second;
     double writes = metric(sites_node, "commit_mutations_sum");
     Request sale = scene_sale(venue, show, "'quantity':1");
-    sale.certificate = authority_root(venue);
     for (int i = 0; i < 4; i++)
         venue_expect(&front, 201, sale);
     assert_true(metric(sites_node, "commit_mutations_sum") == writes + 4);
@@ -362,15 +368,20 @@ static void behind_haproxy_terminals_pass_through_and_browsers_are_told_apart(vo
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
+    const struct CMUnitTest of_the_store[] = {
         SCENE(metrics_are_for_the_scraper_and_tell_what_has_happened),
         SCENE(a_restored_site_shows_as_paused_until_it_is_reopened),
+        SCENE(behind_haproxy_terminals_pass_through_and_browsers_are_told_apart),
+    };
+    const struct CMUnitTest of_the_folder[] = {
         SCENE(a_rotated_token_stops_working_at_once_even_in_a_stream),
         SCENE(a_rotation_that_is_cut_short_leaves_a_token_that_works),
         SCENE(sighup_takes_up_a_sound_certificate_and_drops_nobody),
         SCENE(its_own_certificate_is_renewed_under_the_key_that_terminals_trust),
         SCENE(the_doctor_passes_a_sound_server_and_names_each_fault),
-        SCENE(behind_haproxy_terminals_pass_through_and_browsers_are_told_apart),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    int failed = cmocka_run_group_tests(of_the_store, NULL, NULL);
+    if (!database_shared_cluster())
+        failed += cmocka_run_group_tests(of_the_folder, NULL, NULL);
+    return failed;
 }
