@@ -101,7 +101,7 @@ static void check_modes(Doctor *doctor)
 {
     static const char *const secrets[] = {
         ".",           SETTINGS_FILE,   CONFIG_KEY,   CONFIG_PRIVATE_KEY,
-        "owner.token", "metrics.token", CONFIG_STORE, CONFIG_STORE "-wal"};
+        "owner.token", "metrics.token", CONFIG_STORE, (CONFIG_STORE "-wal")};
     const Config *config = doctor->config;
     bool all = !config->private_key || is_private(doctor, config->private_key);
     for (size_t i = 0; i < G_N_ELEMENTS(secrets); i++)
