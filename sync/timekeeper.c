@@ -64,6 +64,11 @@ bool timekeeper_confirm(Store *store, GError **error)
     return save(store, (Clock){0}, error);
 }
 
+bool timekeeper_is_doubted(Txn *txn)
+{
+    return read_clock(txn)->doubted;
+}
+
 Time timekeeper_last_served(Store *store)
 {
     store_begin(store, DB_READ);
