@@ -22,7 +22,7 @@ struct Store {
 static const Field head_fields[] = {ROW_ID, FIELD(Head, history, ID), FIELD(Head, generation, INT),
                                     FIELD(Head, paused, BOOL), FIELD(Head, paused_at, TIME)};
 static const Shape head_shape = SHAPE(Head, head_fields);
-static const Table head_table = {.name = "heads", .shape = &head_shape};
+const Table head_table = {.name = "heads", .shape = &head_shape};
 
 World store_real_world(Key key)
 {
@@ -183,9 +183,14 @@ Skim *store_skim(Store *store, const Index *index)
     return g_hash_table_lookup(store->skims, index);
 }
 
+Store *store_behind(const Txn *txn)
+{
+    return (Store *)txn->batch;
+}
+
 Txn *txn_visit(Txn *txn, const char *site)
 {
-    Txn *visited = store_txn((Store *)txn->batch, site);
+    Txn *visited = store_txn(store_behind(txn), site);
     txn_start_step(visited, txn->actor, ID_NONE, txn->now);
     return visited;
 }

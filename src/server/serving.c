@@ -40,7 +40,7 @@ static bool has_file(const Config *config, GError **error)
                path);
 }
 
-bool serving_run(const Config *config, GError **error)
+bool serving_run(Config *config, GError **error)
 {
     g_auto(Custody) custody = custody_take(config->folder, config->store, error);
     if (custody < 0 || (!config->store && !has_file(config, error)))
