@@ -32,16 +32,17 @@ static const char *why_not_go_on(App *app, void *state)
     return missing > 0 ? APP_TEXT(app, "Touch %d more on the map.", missing) : NULL;
 }
 
-static void draw_legend(App *app, Canvas *canvas, Rect *room, bool is_overview)
+static void draw_legend(App *app, Canvas *canvas, Rect *room, bool is_overview, const Show *show)
 {
     const HallSign *own = hall_signs_seat(HALL_CHOSEN);
     const HallSign *sold = hall_signs_seat(SEAT_SOLD);
     kiosk_view_say(canvas, room, STYLE_DIM,
-                   is_overview
-                       ? "Touch a part of the hall to look closer"
-                       : APP_TEXT(app, "Touch a green seat to move there.  %s yours  %s taken",
-                                  canvas_sign(canvas, own->unicode, own->ascii),
-                                  canvas_sign(canvas, sold->unicode, sold->ascii)),
+                   is_overview ? "Touch a part of the hall to look closer"
+                               : APP_TEXT(app, "Touch a green seat.  %s yours  %s %s",
+                                          canvas_sign(canvas, own->unicode, own->ascii),
+                                          canvas_sign(canvas, sold->unicode, sold->ascii),
+                                          kiosk_order_way(app, show) == BUY_SLIP ? "ask at the till"
+                                                                                 : "taken"),
                    0);
 }
 
@@ -81,7 +82,7 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area G_GNUC_UNUSED)
     int controls = kiosk_view_tile_height(canvas) > 3 ? 3 : 2;
     hall_view_draw(self->view, hall_plan(app->txn, buying->hall), paint, canvas,
                    kiosk_view_take(&room, room.height - controls - 1));
-    draw_legend(app, canvas, &room, hall_view_is_overview(self->view));
+    draw_legend(app, canvas, &room, hall_view_is_overview(self->view), house.show);
     draw_controls(app, canvas, room);
 }
 
