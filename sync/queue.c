@@ -1,6 +1,7 @@
 #include "sync/queue.h"
 
 #include "model/json.h"
+#include "recovery/policy.h"
 #include "site/terminal.h"
 #include "sync/registry.h"
 
@@ -63,6 +64,13 @@ const Entry *queue_add(Txn *txn, Entry draft)
     entry->staff = txn->actor.staff;
     entry->approver = txn->actor.approver;
     return txn_put(txn, &queue_table, entry);
+}
+
+void queue_add_early(Txn *txn, Entry draft, uint32_t place)
+{
+    Entry *entry = txn_edit(txn, &queue_table, queue_add(txn, draft));
+    entry->position = 2 + (int64_t)place; /* a scan of all before 1 would have no bound */
+    txn_put(txn, &queue_table, entry);
 }
 
 List queue_open_entries(Txn *txn)
@@ -174,7 +182,11 @@ void queue_reopen(Txn *txn)
     for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
         for (size_t i = 0; i < lists[list].count; i++) {
             Entry *entry = txn_edit(txn, &queue_table, lists[list].items[i]);
-            entry->included = entry->answered && !took_effect(entry);
+            const MutationType *type = registry_mutation(entry->name);
+            bool is_in_rows =
+                entry->included && txn->actor.role != ROLE_KIOSK && type && policy_is_in_rows(type);
+            entry->included = is_in_rows || (entry->answered && !took_effect(entry));
+            entry->answered |= is_in_rows;
             txn_put(txn, &queue_table, entry);
         }
 }

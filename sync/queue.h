@@ -27,6 +27,9 @@ extern const Table queue_table;
  * from the actor. */
 const Entry *queue_add(Txn *txn, Entry draft);
 
+/* The same, but ahead of all that queue_add() has queued, in the order of `place`, from 0. */
+void queue_add_early(Txn *txn, Entry draft, uint32_t place);
+
 /* Oldest first. */
 List queue_open_entries(Txn *txn);
 bool queue_is_empty(Txn *txn);
@@ -51,7 +54,8 @@ void queue_mark_answered(Txn *txn, const PushVerdict *verdict);
 /* Gives up on the online mutations that the client is waiting for. */
 void queue_give_up(Txn *txn, Id client);
 
-/* Before a first copy: work that took effect is open again until the copy is seen to include it. */
+/* Before a first copy: work that took effect is open again until the copy is seen to include it,
+ * unless it goes back as rows. */
 void queue_reopen(Txn *txn);
 
 /* After a whole pull that began when all before `horizon` had been answered: what it did not

@@ -8,7 +8,8 @@ static const char *take(App *app, void *owner G_GNUC_UNUSED, const char *typed)
     const char *text = APP_TEXT(app, "%s", typed), *why = NULL;
     bool is_code = code_is_whole(text);
     const Order *order = is_code ? code_find(app->txn, text) : NULL;
-    const KioskSlip *slip = is_code ? NULL : slip_check(app->txn, text, app_is_online(app), &why);
+    const KioskSlip *slip =
+        is_code ? NULL : slip_check(app->txn, text, app_sells_open_seats(app), &why);
     if (!order && !slip)
         return why ? why : "No paid order for a coming show has this code.";
     if (slip && (app->basket->asked.count || app->basket->state != BASKET_IDLE))

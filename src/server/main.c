@@ -1,7 +1,11 @@
 #include "base/command.h"
 #include "base/text.h"
-#include "server/loop.h"
+#include "server/commands_recovery.h"
+#include "server/commands_store.h"
+#include "server/commands_upkeep.h"
+#include "server/serving.h"
 
+#include <signal.h>
 #include <stdio.h>
 
 static char *host, *store, *listen_address;
@@ -41,12 +45,14 @@ static bool serve(const char *folder, char **operands G_GNUC_UNUSED, GError **er
 {
     g_autoptr(Pool) pool = pool_new();
     Config config;
+    /* A reload that comes while it starts or stops must not end it. */
+    signal(SIGHUP, SIG_IGN);
     if (!config_load(folder, pool, &config, error))
         return false;
     if (listen_address)
         config.listen = listen_address;
     g_log_set_handler(NULL, G_LOG_LEVEL_MESSAGE, log_line, NULL);
-    return loop_serve(&config, error);
+    return serving_run(&config, error);
 }
 
 static const Command serve_command = {
@@ -61,6 +67,11 @@ static const Command serve_command = {
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
-    return command_main("usherd", (const Command *const[]){&init_command, &serve_command, NULL},
+    return command_main("usherd",
+                        (const Command *const[]){&init_command, &serve_command, &backup_command,
+                                                 &restore_command, &check_command, &move_command,
+                                                 &reopen_command, &confirm_clock_command,
+                                                 &doctor_command, &rotate_token_command,
+                                                 &renew_certificate_command, NULL},
                         argv);
 }

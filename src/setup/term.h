@@ -78,3 +78,5 @@ const char *column_till(Txn *txn, const void *row);    /* of a terminal */
 const char *column_holding(Txn *txn, const void *row); /* of a terminal */
 const char *column_seen(Txn *txn, const void *row);    /* of a terminal */
 const char *column_holder(Txn *txn, const void *row);  /* of an allotment */
+const char *column_heard(Txn *txn, const void *row);   /* of a Recovery */
+const char *column_unheard(Txn *txn, const void *row); /* of a Recovery */

@@ -9,6 +9,7 @@ typedef enum {
     INBOX_CLASH,   /* a fact that contradicts another */
     INBOX_DOUBT,   /* how work ended that got no answer in time */
     INBOX_COPIED,  /* a terminal's folder was copied or restored */
+    INBOX_CLOCK,   /* the server's clock is in doubt */
 } InboxKind;
 
 typedef struct {
@@ -36,6 +37,9 @@ Id inbox_item_id(const Txn *txn, Id mutation);
 
 /* Tells another terminal that the running mutation has overruled its work. */
 G_GNUC_PRINTF(3, 4) void inbox_tell(Txn *txn, Id terminal, const char *format, ...);
+
+/* The managers' one item of this kind, which a message of NULL settles. */
+void inbox_post_notice(Txn *txn, InboxKind kind, const char *message);
 
 /* The unsettled items that the actor may see, oldest first. */
 List inbox_open_items(Txn *txn);

@@ -100,16 +100,33 @@ static void renumber(Txn *txn, House house, Id sold_in, List tickets)
     }
 }
 
+void record_place(Txn *txn, House house, const Order *order, List tickets)
+{
+    int64_t count = (int64_t)tickets.count, valid = 0;
+    int64_t room = house.map->seat_count ? 0 : seize_places(txn, house, count);
+    g_autoptr(GArray) clashes = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    for (size_t i = 0; i < tickets.count; i++) {
+        Ticket *ticket = (Ticket *)tickets.items[i];
+        bool is_seated = ticket->seat != INT_NONE;
+        bool fits = is_seated ? seize_seat(txn, house.map, ticket->seat) : valid < room;
+        if (!fits && is_seated)
+            g_array_append_vals(clashes, &(int32_t){(int32_t)ticket->seat}, 1);
+        valid += fits;
+        ticket->state = fits ? TICKET_VALID : TICKET_CLASH;
+        txn_put(txn, &ticket_table, ticket);
+    }
+    ticket_count_sold(txn, order->show, valid);
+    if (valid < count)
+        report_clash(txn, house, order, clashes, count - valid);
+}
+
 /* Stores the tickets, each valid or a clash, and fills in the order's seats and total. */
 static bool put_tickets(Txn *txn, House house, Order *order, Id sold_in, List tickets)
 {
     renumber(txn, house, sold_in, tickets);
     size_t seat_count = house.map->seat_count;
-    int64_t room = seat_count ? 0 : seize_places(txn, house, order->quantity);
     int32_t *seats = POOL_NEW(txn_pool(txn), int32_t, tickets.count);
     order->seats = (Seats){seats, 0};
-    g_autoptr(GArray) clashes = g_array_new(FALSE, FALSE, sizeof *seats);
-    int64_t valid = 0;
     for (size_t i = 0; i < tickets.count; i++) {
         Ticket *ticket = txn_edit(txn, &ticket_table, tickets.items[i]);
         bool is_seated = ticket->seat != INT_NONE;
@@ -119,11 +136,8 @@ static bool put_tickets(Txn *txn, House house, Order *order, Id sold_in, List ti
             return false;
         if (is_seated)
             seats[order->seats.count++] = (int32_t)ticket->seat;
-        bool fits = is_seated ? seize_seat(txn, house.map, ticket->seat) : valid < room;
-        if (!fits && is_seated)
-            g_array_append_val(clashes, seats[order->seats.count - 1]);
-        valid += fits;
-        ticket->state = fits ? TICKET_VALID : TICKET_CLASH;
+        /* Stored at once, so that its id is taken, but with no claim to its place yet. */
+        ticket->state = TICKET_CLASH;
         ticket->order_id = order->row.id;
         ticket->show = order->show;
         order->total = money_add(order->total, ticket->charge.price);
@@ -134,11 +148,9 @@ static bool put_tickets(Txn *txn, House house, Order *order, Id sold_in, List ti
         ticket->sold_by = ticket_clerk(txn);
         ticket_set_code(txn, ticket, ticket->code);
         ticket->admitted_at = admission_meet(txn, ticket->row.id);
-        tickets.items[i] = txn_put(txn, &ticket_table, ticket);
+        tickets.items[i] = txn_edit(txn, &ticket_table, txn_put(txn, &ticket_table, ticket));
     }
-    ticket_count_sold(txn, order->show, valid);
-    if (valid < order->quantity)
-        report_clash(txn, house, order, clashes, order->quantity - valid);
+    record_place(txn, house, order, tickets);
     return true;
 }
 

@@ -1,19 +1,21 @@
 #include "tests/sim/sim.h"
 
+#include "site/site.h"
 #include "tests/sim/ledger.h"
 #include "tests/sim/network.h"
 #include "tests/support/rig_check.h"
+#include "tickets/refund.h"
 
 #include <stdio.h>
 
 enum { STEPS = 3000, STEPS_PER_CHECK = 250, MAX_HEALING_ROUNDS = 3000 };
-enum { SEEDS_PER_RESTAURANT = 4, SEEDS_PER_SALE = 5 };
+enum { SEEDS_PER_RESTAURANT = 4, SEEDS_PER_SALE = 5, SEEDS_PER_AGEING = 3 };
 
 static const Part *const all_parts[] = {
-    &network_part, &machines_part,   &callers_part, &inbox_part,          &tickets_part,
-    &door_part,    &after_sale_part, &cards_part,   &shop_part,           &waitlist_part,
-    &paging_part,  &courier_part,    &auction_part, &auction_checks_part, &prices_part,
-    &takings_part, &programme_part,  &kiosk_part};
+    &network_part,  &machines_part, &recovery_part,   &callers_part, &inbox_part,
+    &tickets_part,  &door_part,     &after_sale_part, &cards_part,   &shop_part,
+    &waitlist_part, &paging_part,   &courier_part,    &auction_part, &auction_checks_part,
+    &prices_part,   &takings_part,  &programme_part,  &kiosk_part};
 
 /* Those of this run, ending in NULL. */
 static const Part *parts[G_N_ELEMENTS(all_parts) + 1];
@@ -96,6 +98,15 @@ static GPtrArray *deal_moves(void)
 
 typedef enum { AFTER_A_WRITE, NOW_AND_THEN, AFTER_HEALING } Moment;
 
+static bool applies(const Check *check, Moment moment)
+{
+    if (sim.restored && check->lags && moment != AFTER_HEALING)
+        return false;
+    if (sim.disturbed && (check->calm || check->unless_rough))
+        return false;
+    return !sim.restored || !(check->calm || ledger_is_read_by(check->sql));
+}
+
 static const char *run_checks(Moment moment)
 {
     for (const Part *const *part = parts; *part; part++)
@@ -103,7 +114,7 @@ static const char *run_checks(Moment moment)
             Moment first = check->always       ? AFTER_A_WRITE
                            : check->throughout ? NOW_AND_THEN
                                                : AFTER_HEALING;
-            bool due = moment >= first && !(check->calm && sim.disturbed);
+            bool due = moment >= first && applies(check, moment);
             const char *row = due ? ledger_row("%s", check->sql) : NULL;
             if (row)
                 return pool_printf(rig.pool, "\"%s\" fails for %s", check->claim, row);
@@ -113,14 +124,14 @@ static const char *run_checks(Moment moment)
 
 void sim_watch(void)
 {
-    int64_t version = ledger_number("SELECT version FROM heads");
+    int64_t version = ledger_number(SITE_VERSION);
     if (version == sim.watched || sim.wrong)
         return;
     sim.watched = version;
     for (const Part *const *part = parts; *part; part++)
         if ((*part)->watch)
             (*part)->watch();
-    sim.wrong = run_checks(AFTER_A_WRITE);
+    sim.wrong = sim.wrong ? sim.wrong : run_checks(AFTER_A_WRITE);
 }
 
 static const char *make_moves(void)
@@ -148,13 +159,13 @@ static const char *drain(void)
         if (round == MAX_HEALING_ROUNDS)
             return "\"queues drain\" fails: a till never gets level";
         sim.now += SECONDS(1);
-        int64_t before = ledger_number("SELECT version FROM heads");
+        int64_t before = ledger_number(SITE_VERSION);
         bool level = true;
         for (int i = 0; i < sim.terminal_count; i++) {
             network_sync(&sim.tills[i]);
             level &= client_is_level(sim.tills[i].till->client);
         }
-        quiet = level && before == ledger_number("SELECT version FROM heads") ? quiet + 1 : 0;
+        quiet = level && before == ledger_number(SITE_VERSION) ? quiet + 1 : 0;
     }
     return sim.wrong;
 }
@@ -185,6 +196,38 @@ static const char *check_replicas(void)
     return NULL;
 }
 
+static const char *level_replicas(void)
+{
+    const char *wrong = drain();
+    return wrong ? wrong : check_replicas();
+}
+
+static void refund_late(void)
+{
+    List orders = txn_list(rig_begin(ACTOR_OWNER), (Scan){.index = &order_table.changes});
+    Id picked[5] = {0};
+    for (size_t i = 0; orders.count && i < G_N_ELEMENTS(picked); i++)
+        picked[i] = ((const Row *)orders.items[sim_roll((int)orders.count)])->id;
+    rig_end(rig.server);
+    for (size_t i = 0; orders.count && i < G_N_ELEMENTS(picked); i++)
+        rig_call(&order_refund, "{'order':'%s'}", id_text(picked[i]).text);
+}
+
+/* The run grows old and leaves the replicas, some of it is used again, and all of it comes back. */
+static const char *grow_old(void)
+{
+    const char *wrong = NULL;
+    rig_call(&site_change, "{'replica_days':%d}", SITE_MIN_REPLICA_DAYS);
+    for (int round = 0; round < 2 && !wrong; round++) {
+        rig.now = sim.now += DAYS(SITE_MIN_REPLICA_DAYS + sim_roll(4));
+        wrong = level_replicas();
+        refund_late();
+        wrong = wrong ? wrong : level_replicas();
+    }
+    rig_call(&site_change, "{'replica_days':100}");
+    return wrong ? wrong : level_replicas();
+}
+
 Outcome sim_run(guint32 seed, bool tracing)
 {
     open_world(seed, tracing);
@@ -195,6 +238,8 @@ Outcome sim_run(guint32 seed, bool tracing)
     wrong = wrong ? wrong : check_replicas();
     Outcome outcome = {.mutations = ledger_number("SELECT count(*) FROM decided"),
                        .digest = ledger_digest()};
+    if (!wrong && seed % SEEDS_PER_AGEING == 0)
+        wrong = grow_old();
     if (wrong)
         g_snprintf(outcome.failure, sizeof outcome.failure, "step %d: %s", sim.step, wrong);
     ledger_close();

@@ -146,6 +146,21 @@ static json_t *list_refunds(json_t *stripe, const json_t *form)
     return json_pack("{s:o,s:b}", "data", data, "has_more", has_more);
 }
 
+/* All of a kind, whenever they were made, the newest first. */
+static json_t *list_all(json_t *stripe, const char *prefix, const json_t *form)
+{
+    json_t *data = json_array();
+    bool reached = IS(form, "starting_after", ""), has_more = false;
+    for (size_t i = json_object_size(part(stripe, "objects")); i > 0 && !has_more; i--) {
+        g_autofree char *id = g_strdup_printf("%s_%zu", prefix, i - 1);
+        has_more = find(stripe, id) && json_array_size(data) == REFUNDS_PER_PAGE;
+        if (find(stripe, id) && reached && !has_more)
+            json_array_append(data, find(stripe, id));
+        reached |= IS(form, "starting_after", id);
+    }
+    return json_pack("{s:o,s:b}", "data", data, "has_more", has_more);
+}
+
 static json_t *carry_out(json_t *stripe, const char *target, const char *body)
 {
     const char *query = strchr(target, '?'), *fields = body ? body : query ? query + 1 : "";
@@ -155,7 +170,14 @@ static json_t *carry_out(json_t *stripe, const char *target, const char *body)
     for (GList *name = names; name; name = name->next)
         put(form, name->data, g_hash_table_lookup(table, name->data));
     g_auto(GStrv) parts = g_strsplit(target + strlen("/v1/"), "/", 0);
-    if (g_str_has_prefix(target, "/v1/refunds"))
+    if (g_str_has_prefix(target, "/v1/webhook_endpoints?"))
+        answer = json_pack("{s:[{s:s,s:s}]}", "data", "url", provider_text(stripe, "webhook"),
+                           "status", "enabled");
+    else if (g_str_equal(target, "/v1/payment_intents?limit=1"))
+        answer = json_pack("{s:[]}", "data");
+    else if (json_object_get(form, "created[gte]"))
+        answer = list_all(stripe, g_str_has_prefix(target, "/v1/refunds") ? "re" : "pi", form);
+    else if (g_str_has_prefix(target, "/v1/refunds"))
         answer = body ? refund(stripe, form) : list_refunds(stripe, form);
     else if (g_str_has_prefix(target, "/v1/terminal/readers/"))
         answer = use_reader(stripe, parts[2], parts[3], form);
@@ -174,7 +196,7 @@ static int serve(json_t *stripe, const char *target, const char *key, const char
                  Spoil spoils, json_t **answer)
 {
     LOCKED();
-    g_assert_true(key[0]);
+    g_assert_true(key[0] || !body);
     g_autofree char *request = g_strconcat(target, " ", body, NULL);
     json_t *kept = body ? json_object_get(part(stripe, "keys"), key) : NULL;
     if (kept) {

@@ -20,6 +20,8 @@ typedef struct {
     const char *public_url; /* likewise */
     const PushSetup *push;  /* the same */
     size_t page_rows;       /* of a pull */
+    Timekeeper *keeper;     /* of the server, from its next start; or NULL */
+    Time jump;              /* how far the server's clock is from `now` */
     GRand *random;
     Key key;
     Store *server;
@@ -42,6 +44,9 @@ Store *rig_open_store(const char *path, Key key, RigFaults *faults);
 
 /* Stops the server and starts it on this store: rig.path, or a backup. */
 void rig_restart_server(const char *path);
+
+/* The same on a backup, with every site paused as `usherd restore` leaves it. */
+void rig_restore_server(const char *backup, Time made_at);
 
 /* Copies a store that is in use, and returns the copy's path. */
 const char *rig_backup(const char *path);
