@@ -118,7 +118,8 @@ $(BUILD)/usher: $(BUILD)/obj/src/terminal/main.o $(LIBRARY)
 $(BUILD)/full_disk.so: tests/preload/full_disk.c tests/support/full_disk.h | packages
 	@mkdir -p $(@D) && $(CC) $(LANGUAGE) $(WARNINGS) -O2 -shared -fPIC $< -o $@
 
-QUICK_LINKER = $(shell $(CC) -fuse-ld=gold -Wl,--version >/dev/null 2>&1 && echo -fuse-ld=gold)
+QUICK_LINKER = $(if $(findstring -fsanitize,$(CFLAGS)),, \
+    $(shell $(CC) -fuse-ld=gold -Wl,--version >/dev/null 2>&1 && echo -fuse-ld=gold))
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(LIBRARY) | $(BUILD)/full_disk.so
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $(QUICK_LINKER) $(filter %.o,$^) $(SUPPORT) $(LIBRARY) \
@@ -167,7 +168,7 @@ PACKAGES_tsan := $(PACKAGES_test)
 # Linked statically, since with shared runtimes UBSan ignores log_path.
 SANITIZE_asan := -fsanitize=address,undefined -static-libasan -static-libubsan
 SANITIZE_tsan := -fsanitize=thread
-asan tsan: | packages
+asan tsan: | late-packages
 	@tests/sanitize/run $(BUILD)/$@/reports $(MAKE) -k --no-print-directory BUILD=$(BUILD)/$@ \
 	    SANITIZER=$@ CFLAGS='-O1 -g1 -fno-omit-frame-pointer $(SANITIZE_$@)' \
 	    $(if $(ONLY),test-only,test)
