@@ -69,10 +69,10 @@ static bool rebase(Txn *txn, const Staged *staged, Time horizon)
     g_autoptr(GArray) vanished = g_array_new(FALSE, FALSE, sizeof(Pulled));
     bool has_strays = false;
     prediction_undo_all(txn, vanished);
-    if (staged->reset) {
+    if (staged->reset && !staged->intact)
         resend_lost_rows(txn, staged->rows, horizon);
+    if (staged->reset)
         start_afresh(txn);
-    }
     for (guint i = 0; i < staged->rows->len; i++) {
         const Pulled *pulled = &g_array_index(staged->rows, Pulled, i);
         if (pulled->row && pulled->table == &receipt_table)
