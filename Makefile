@@ -20,7 +20,7 @@ PACKAGES_build := gcc g++ libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev
     libjansson-dev libcsv-dev libncurses-dev libcurl4-openssl-dev libevent-dev libssl-dev \
     libpq-dev libphonenumber-dev libqrencode-dev zlib1g-dev
 PACKAGES_test := libcmocka-dev tmux postgresql zbar-tools chromium chromium-driver haproxy \
-    openssl curl
+    openssl curl chromium-sandbox
 PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc eslint tidy
 PACKAGES_bench := openssl nginx wrk
 PACKAGES_deb := dpkg-dev
