@@ -20,7 +20,7 @@ PACKAGES_build := gcc g++ libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev
     libjansson-dev libcsv-dev libncurses-dev libcurl4-openssl-dev libevent-dev libssl-dev \
     libpq-dev libphonenumber-dev libqrencode-dev zlib1g-dev
 PACKAGES_test := libcmocka-dev tmux postgresql zbar-tools chromium chromium-driver haproxy \
-    openssl curl
+    openssl curl chromium-sandbox
 PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc eslint tidy
 PACKAGES_bench := openssl nginx wrk
 PACKAGES_deb := dpkg-dev
@@ -118,7 +118,8 @@ $(BUILD)/usher: $(BUILD)/obj/src/terminal/main.o $(LIBRARY)
 $(BUILD)/full_disk.so: tests/preload/full_disk.c tests/support/full_disk.h | packages
 	@mkdir -p $(@D) && $(CC) $(LANGUAGE) $(WARNINGS) -O2 -shared -fPIC $< -o $@
 
-QUICK_LINKER = $(shell $(CC) -fuse-ld=gold -Wl,--version >/dev/null 2>&1 && echo -fuse-ld=gold)
+QUICK_LINKER = $(if $(findstring -fsanitize,$(CFLAGS)),, \
+    $(shell $(CC) -fuse-ld=gold -Wl,--version >/dev/null 2>&1 && echo -fuse-ld=gold))
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(LIBRARY) | $(BUILD)/full_disk.so
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $(QUICK_LINKER) $(filter %.o,$^) $(SUPPORT) $(LIBRARY) \
@@ -167,7 +168,7 @@ PACKAGES_tsan := $(PACKAGES_test)
 # Linked statically, since with shared runtimes UBSan ignores log_path.
 SANITIZE_asan := -fsanitize=address,undefined -static-libasan -static-libubsan
 SANITIZE_tsan := -fsanitize=thread
-asan tsan: | packages
+asan tsan: | late-packages
 	@tests/sanitize/run $(BUILD)/$@/reports $(MAKE) -k --no-print-directory BUILD=$(BUILD)/$@ \
 	    SANITIZER=$@ CFLAGS='-O1 -g1 -fno-omit-frame-pointer $(SANITIZE_$@)' \
 	    $(if $(ONLY),test-only,test)
