@@ -4,6 +4,7 @@
 # make test     runs every test          make lint     checks format, layers and warnings
 # make bench    measures beside the baseline on PostgreSQL
 # make sim      checks the promises under faults; takes SEED=N, MUTATIONS=N and TRACE=1
+# make openapi  writes share/openapi.json from the descriptors
 # Each installs the Debian packages that it misses, and says which.
 
 BUILD ?= build
@@ -62,6 +63,8 @@ packages:
 	@share/scripts/need-packages $(PACKAGES_build) \
 	    $(foreach goal,$(MAKECMDGOALS),$(PACKAGES_$(goal)))
 PACKAGES_sim := libcmocka-dev
+PACKAGES_openapi := libcmocka-dev
+.PHONY: openapi
 PACKAGES_format := clang-format
 PACKAGES_test-sqlite := $(PACKAGES_test)
 PACKAGES_test-postgres := $(PACKAGES_test)
@@ -113,6 +116,9 @@ test-postgres: $(PROGRAMS) $(TESTS) $(ON_POSTGRES)
 	@USHER_BUILD=$(abspath $(BUILD)) $(ON_POSTGRES) tests/run PostgreSQL $(POSTGRES_TESTS)
 
 $(SIM): $(call objects,$(wildcard tests/sim/*.c))
+
+openapi: $(BUILD)/tests/tools/openapi
+	@$<
 
 sim: $(SIM)
 	@$(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations %) $(if $(TRACE),--trace)

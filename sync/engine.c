@@ -32,6 +32,8 @@ Verdict engine_no_such_site(const Txn *txn, Pool *pool)
 
 static Verdict decide(Txn *txn, const Mutation *mutation)
 {
+    if (mutation->type && !txn_may(txn, &mutation->type->action))
+        return verdict_of_refusal(&txn->refusal, mutation->pool);
     if (mutation->unreadable)
         return verdict_refuse(mutation->pool, &reason_invalid, "%s", mutation->unreadable);
     if (mutation->in_doubt)
@@ -68,9 +70,10 @@ static void report(Txn *txn, const Mutation *mutation)
     bool overruled = !accepted && (!type || type->offline != CLASS_ONLINE);
     if ((!mutation->in_doubt && !overruled) || (type && type->unreported))
         return;
-    const char *what = type && mutation->args && type->describe
-                           ? type->describe(txn, mutation->args)
-                           : mutation->name;
+    /* The words name rows, which a terminal of another role may not read. */
+    bool has_words = type && mutation->args && type->describe &&
+                     role_in(mutation->actor.role, type->action.roles);
+    const char *what = has_words ? type->describe(txn, mutation->args) : mutation->name;
     if (accepted) {
         const ById *made =
             json_read_text(&shape_by_id, mutation->verdict.body, JSON_LENIENT, txn_pool(txn), NULL);
@@ -108,8 +111,23 @@ static void run_followers(Txn *txn, List followers)
     }
 }
 
+int engine_wrong_guesses(const Mutation *last)
+{
+    int count = 0;
+    for (; last; last = last->after)
+        count += last->verdict.status == reason_forbidden.status ||
+                 last->verdict.status == reason_not_found.status;
+    return count;
+}
+
 static void run_one(Store *store, Mutation *mutation)
 {
+    if (mutation->actor.role == ROLE_KIOSK &&
+        engine_wrong_guesses(mutation->after) >= ENGINE_GUESSES_IN_PUSH) {
+        mutation->verdict =
+            verdict_refuse(mutation->pool, &reason_unavailable, "Too many wrong codes were tried.");
+        return;
+    }
     Txn *txn = store_txn(store, mutation->site);
     txn_start_step(txn, mutation->actor, mutation->id, store_now(store));
     if (mutation->made_at)

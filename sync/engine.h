@@ -37,6 +37,12 @@ extern const Reason reason_key_reused;
 /* Sets `digest` from the name and the arguments that are not PERSONAL. */
 void engine_digest(Mutation *mutation);
 
+/* A kiosk's push stops short after this many wrong guesses: verdicts of 403 or 404. */
+enum { ENGINE_GUESSES_IN_PUSH = 10 };
+
+/* Counts them, in a mutation and those that it comes after. It may be NULL. */
+int engine_wrong_guesses(const Mutation *last);
+
 /* Gives each a verdict, in order, in one commit. If that fails they run again singly, where a
  * receipt settles any that were committed after all, and those that still fail get a 503. Those of
  * a site that another node has locked are left with status 0, to be run again. */

@@ -328,6 +328,12 @@ CREATE TABLE lines (
 );
 CREATE INDEX lines_changes ON lines (site, version, id);
 
+CREATE TABLE entrants (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    number bigint NOT NULL,
+    PRIMARY KEY (site, id)
+);
+
 -- Guests' orders
 
 

@@ -28,13 +28,36 @@ bool folder_write(const char *folder, const char *name, const char *text, GError
         path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0600, error);
 }
 
+/* From 1, or 0. GLib's own error would quote the line, which may hold a secret, and so might a name
+ * that has run on into its value. */
+static int first_bad_line(const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    bool has_heading = false;
+    for (int i = 0; lines[i]; i++) {
+        const char *line = g_strstrip(lines[i]);
+        if (g_regex_match_simple("^\\[[^][\\x00-\\x1f]+\\]$", line, G_REGEX_RAW, 0))
+            has_heading = true;
+        else if (line[0] && line[0] != '#' &&
+                 !(has_heading && g_regex_match_simple("^[A-Za-z_-]{1,32}\\s*=", line, G_REGEX_RAW, 0)))
+            return i + 1;
+    }
+    return 0;
+}
+
 GKeyFile *folder_read_settings(const char *folder, const char *name, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autoptr(GKeyFile) file = g_key_file_new();
-    if (g_key_file_load_from_file(file, path, G_KEY_FILE_NONE, error))
+    g_autofree char *text = NULL;
+    size_t size;
+    if (!g_file_get_contents(path, &text, &size, error))
+        return NULL;
+    int line = first_bad_line(text);
+    if (!line && g_key_file_load_from_data(file, text, size, G_KEY_FILE_NONE, NULL))
         return g_steal_pointer(&file);
-    g_prefix_error(error, "%s: ", path);
+    error_set(error, ERROR_INPUT, "%s: line %d must be a [heading], or a name=value under one",
+              path, MAX(line, 1));
     return NULL;
 }
 

@@ -22,12 +22,17 @@ static const Field line_fields[] = {ROW_ID,
                                     FIELD(Line, waves, LIST, .shape = &wave_shape)};
 static const Shape line_shape = SHAPE(Line, line_fields);
 
+static const Field entrant_fields[] = {ROW_ID, FIELD(Entrant, number, INT)};
+static const Shape entrant_shape = SHAPE(Entrant, entrant_fields);
+const Table entrant_table = {.name = "entrants", .noun = "entrant", .shape = &entrant_shape};
+
 static const Field outlook_fields[] = {FIELD(Outlook, now, TIME),
                                        FIELD(Outlook, opens_at, TIME),
                                        FIELD(Outlook, admit_per_second, INT),
                                        FIELD(Outlook, ticket_limit, INT),
                                        FIELD(Outlook, available, INT),
-                                       FIELD(Outlook, held, INT)};
+                                       FIELD(Outlook, held, INT),
+FIELD(Outlook, entrants, LIST, .shape = &entrant_shape)};
 const Shape outlook_shape = SHAPE(Outlook, outlook_fields, .base = &line_shape);
 
 const Table line_table = {
@@ -125,6 +130,21 @@ static int64_t recalled_seats(const SeatMap *map)
     return count;
 }
 
+static List enter_draw(Txn *txn, Line *line, List passes)
+{
+    List entrants = {POOL_NEW(txn_pool(txn), const void *, passes.count), passes.count};
+    for (size_t i = 0; i < passes.count; i++) {
+        Id pass = ((const ById *)passes.items[i])->id;
+        entrants.items[i] = txn_get(txn, &entrant_table, pass);
+        if (entrants.items[i])
+            continue;
+        Entrant *entrant = TXN_NEW(txn, Entrant);
+        *entrant = (Entrant){.row.id = pass, .number = line->joined++};
+        entrants.items[i] = txn_put(txn, &entrant_table, entrant);
+    }
+    return entrants;
+}
+
 static const void *advance(Txn *txn, const void *args)
 {
     const Advance *wanted = args;
@@ -147,8 +167,11 @@ static const void *advance(Txn *txn, const void *args)
     bool is_open = outlook->now >= room->opens_at;
     if (is_open && line->early)
         draw_lots(txn, line);
-    line->joined += wanted->joins;
-    line->early += is_open ? 0 : wanted->joins;
+    if (!is_open && wanted->passes.count)
+        outlook->entrants = enter_draw(txn, line, wanted->passes);
+    else
+        line->joined += wanted->joins;
+    line->early += is_open ? 0 : line->joined - old->joined;
     if (is_open && outlook->admit_per_second && outlook->available > 0)
         admit(txn, line, room);
     if (wanted->joins || line->early != old->early || line->admitted != old->admitted)
@@ -157,9 +180,12 @@ static const void *advance(Txn *txn, const void *args)
     return outlook;
 }
 
+static const Field pass_fields[] = {FIELD(ById, id, ID, .required = true, .names_row_of = &entrant_table)};
+static const Shape pass_shape = SHAPE(ById, pass_fields);
 static const Field advance_fields[] = {
     FIELD(Advance, show, ID, .required = true),
-    FIELD(Advance, joins, INT, .required = true, .max = G_MAXINT32)};
+    FIELD(Advance, joins, INT, .required = true, .max = G_MAXINT32),
+FIELD(Advance, passes, LIST, .shape = &pass_shape, .max = G_MAXINT32)};
 static const Shape advance_shape = SHAPE(Advance, advance_fields);
 
 const MutationType line_advance = {

@@ -37,9 +37,21 @@ extern const Table line_table;
 /* A zeroed one for a show whose room nobody has joined. Never NULL. */
 const Line *line_of(Txn *txn, Id show);
 
+/* The number that a pass has in a draw. Its id is the pass's. */
+typedef struct {
+    Row row;
+    int64_t number;
+} Entrant;
+
+extern const Table entrant_table;
+
 typedef struct {
     Id show;
     int64_t joins; /* how many get numbers: the last so many of the result's `joined` */
+
+    /* Of ById, one for each join, or none. Before the sale each is put on record, and one that is
+     * there already keeps its number, so that no other node gives it a second chance. */
+    List passes;
 } Advance;
 
 /* All that is needed to answer a show's visitors. */
@@ -50,6 +62,7 @@ typedef struct {
     int64_t ticket_limit;
     int64_t available;
     int64_t held; /* in baskets, or on their way back from a till */
+    List entrants; /* one for each of the `passes`, if they are on record */
 } Outlook;
 
 extern const Shape outlook_shape;

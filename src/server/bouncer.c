@@ -103,6 +103,14 @@ static bool is_write(const Call *call)
     return !g_str_equal(call->route.action->method, "GET");
 }
 
+static void ask_toll(Bouncer *bouncer, Call *call)
+{
+    if (call->route.action->needs_proof)
+        call->toll = (Toll){&bouncer->proof_key,
+                            proof_bits(&bouncer->demand, (int)bouncer->limits->least_bits,
+                                       (int)bouncer->limits->most_bits, clock_steady())};
+}
+
 /* `holder` stands for the guest's token, or is none. */
 static void admit_guest(Bouncer *bouncer, Call *call, Id holder)
 {
@@ -116,10 +124,8 @@ static void admit_guest(Bouncer *bouncer, Call *call, Id holder)
             verdict_refuse(call->pool, &reason_too_large, "A guest's body may have up to %d KiB.",
                            GUEST_BODY_BYTES >> 10);
     else if ((!has_token || draw_own(bouncer, call, holder)) &&
-             draw(bouncer, call, kind, call->actor.origin, 1) && call->route.action->needs_proof)
-        call->toll = (Toll){&bouncer->proof_key,
-                            proof_bits(&bouncer->demand, (int)bouncer->limits->least_bits,
-                                       (int)bouncer->limits->most_bits, clock_steady())};
+             draw(bouncer, call, kind, call->actor.origin, 1))
+        ask_toll(bouncer, call);
 }
 
 /* No reader or writer will check its token, and it runs as anyone. */
@@ -134,17 +140,29 @@ static bool may_guess(const Call *call)
     return call->route.kind != ROUTE_PULL && call->route.kind != ROUTE_STREAM;
 }
 
+/* A push pays beforehand for the guesses that it could make, or many at once would all pass. */
+static void admit_kiosk(Bouncer *bouncer, Call *call)
+{
+    int64_t stake = call->route.kind == ROUTE_PUSH ? ENGINE_GUESSES_IN_PUSH : 0;
+    if (!draw(bouncer, call, GUESSES, call->token_hash, 0) ||
+        !draw_own(bouncer, call, call->token_hash))
+        return;
+    draw(bouncer, call, GUESSES, call->token_hash, stake);
+    call->guesses_paid = stake;
+    ask_toll(bouncer, call);
+}
+
 static void admit_holder(Bouncer *bouncer, Call *call, Role role)
 {
     if (ignores_token(call))
         call->actor = ACTOR_ANYONE;
-    if (role_in(role, ROLES_GUESTS)) {
+    if (role_in(role, ROLES_GUESTS | ROLE_SET(ROLE_INVITED))) {
         admit_guest(bouncer, call, role == ROLE_ANYONE ? ID_NONE : call->token_hash);
         return;
     }
     call->is_staff = true;
-    if (role == ROLE_KIOSK && may_guess(call) && draw(bouncer, call, GUESSES, call->token_hash, 0))
-        draw_own(bouncer, call, call->token_hash);
+    if (role == ROLE_KIOSK && may_guess(call))
+        admit_kiosk(bouncer, call);
 }
 
 /* The refusal stands until the address has had too many. */
@@ -231,20 +249,15 @@ void bouncer_admit(Bouncer *bouncer, Call *call, size_t open_calls)
     bouncer->done(bouncer->context, call);
 }
 
-static bool is_wrong_guess(Verdict verdict)
-{
-    return verdict.status == reason_forbidden.status || verdict.status == reason_not_found.status;
-}
-
 void bouncer_review(Bouncer *bouncer, const Call *call)
 {
     if (call->verdict.status == reason_unauthorized.status)
         roster_forget(bouncer->roster, call->token_hash);
     if (call->actor.role != ROLE_KIOSK || !may_guess(call))
         return;
-    int64_t wrong = is_wrong_guess(call->verdict);
-    for (guint i = 0; i < call->mutations->len; i++)
-        wrong += is_wrong_guess(((const Mutation *)call->mutations->pdata[i])->verdict);
+    guint count = call->mutations->len;
+    int wrong = engine_wrong_guesses(count ? call->mutations->pdata[count - 1]
+                                           : &(Mutation){.verdict = call->verdict});
     limiter_charge(bouncer->limiter, (Bucket){call->token_hash, GUESSES}, bouncer->rates[GUESSES],
-                   wrong, clock_steady());
+                   wrong - call->guesses_paid, clock_steady());
 }

@@ -52,6 +52,7 @@ struct Call {
     Id token_hash;           /* of a stored token, or of the one that a bidder's link names */
     bool is_staff, is_guest; /* as the bouncer has found; a provider or a stranger is neither */
     Toll toll;
+    int64_t guesses_paid; /* by a kiosk, before it was let in */
     Time retry_after; /* with a 429 or 503; 0 for a second */
 
     Actor actor;

@@ -70,7 +70,7 @@ static void refuse(Intake *intake, Verdict verdict)
 
 static void judge(Intake *intake, Role role)
 {
-    if (!role_in(role, ROLES_GUESTS)) {
+    if (role_in(role, ROLES_ENROLLED)) {
         hold(intake, intake->held, true);
         return;
     }

@@ -24,7 +24,8 @@ typedef struct {
 /* How long until the bucket has one to give; 0 if it has now. Times are on the steady clock. */
 Time limiter_wait(Limiter *limiter, Bucket bucket, Rate rate, Time now);
 
-/* Takes them whether or not it has them. The debt is paid off at the rate. */
+/* Takes them whether or not it has them. The debt is paid off at the rate. A negative count
+ * gives them back. */
 void limiter_charge(Limiter *limiter, Bucket bucket, Rate rate, int64_t count, Time now);
 
 /* Charges unless there is a wait, and returns the wait. */

@@ -103,6 +103,13 @@ static bool keep(Lobby *lobby, Verdict verdict)
     return line->joined != before.joined || line->admitted != before.admitted;
 }
 
+static int64_t number_given(const Lobby *lobby, int64_t in_block)
+{
+    const Outlook *outlook = lobby->outlook;
+    return outlook->entrants.count ? ((const Entrant *)outlook->entrants.items[in_block])->number
+                                   : outlook->line.joined - lobby->block + in_block;
+}
+
 static void advanced(Call *call)
 {
     Lobby *lobby = call->sender;
@@ -114,7 +121,7 @@ static void advanced(Call *call)
     for (guint i = 0; i < lobby->riding->len; i++) {
         Visit *visit = &g_array_index(lobby->riding, Visit, i);
         if (!refusal.status && visit->in_block >= 0) {
-            visit->spot.number = lobby->outlook->line.joined - lobby->block + visit->in_block;
+            visit->spot.number = number_given(lobby, visit->in_block);
             joiners_add(lobby->all->joiners, visit->spot.pass, visit->spot.number);
         }
         answer(lobby, visit, refusal, lobby->heard_at);
@@ -142,6 +149,23 @@ static int64_t share_block(Lobby *lobby)
     return g_hash_table_size(firsts);
 }
 
+/* Only a draw makes a second number worth having, and a node on its own remembers the first. They
+ * last as long as the riding calls. */
+static List passes_to_record(const Lobby *lobby)
+{
+    if (!lobby->block || !lobby->all->foyer->origin->config->store ||
+        (lobby->outlook && lobby->outlook->now >= lobby->outlook->opens_at))
+        return (List){0};
+    Pool *pool = g_array_index(lobby->riding, Visit, 0).call->pool;
+    List passes = {POOL_NEW(pool, const void *, (size_t)lobby->block), (size_t)lobby->block};
+    for (guint i = 0; i < lobby->riding->len; i++) {
+        const Visit *visit = &g_array_index(lobby->riding, Visit, i);
+        if (visit->in_block >= 0)
+            passes.items[visit->in_block] = pool_copy(pool, &(ById){visit->spot.pass}, sizeof(ById));
+    }
+    return passes;
+}
+
 static void advance(Lobby *lobby)
 {
     GArray *emptied = lobby->riding;
@@ -151,7 +175,7 @@ static void advance(Lobby *lobby)
     lobby->is_advancing = true;
     lobby->sent_at = clock_steady();
     Call *call = desk_write(lobby->all->foyer, lobby->door.site, &line_advance,
-                            &(Advance){lobby->door.show, lobby->block}, advanced, lobby);
+                            &(Advance){lobby->door.show, lobby->block, passes_to_record(lobby)}, advanced, lobby);
     if (lobby->has_news && lobby->sent_at - lobby->announced_at >= announce_every)
         lobby->announced_at = lobby->sent_at;
     else

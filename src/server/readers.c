@@ -1,8 +1,7 @@
 #include "server/readers.h"
 
 #include "server/callback.h"
-#include "site/token.h"
-#include "sync/link.h"
+#include "server/credentials.h"
 #include "sync/pull.h"
 #include "sync/txn.h"
 
@@ -23,28 +22,12 @@ struct Readers {
     const Carriers *carriers;
 };
 
-static bool may_call(Txn *txn, const Call *call, const Actor *actor)
-{
-    bool is_sync = call->route.kind == ROUTE_PUSH || call->route.kind == ROUTE_PULL;
-    if (actor->role != ROLE_OWNER && !g_str_equal(txn->site, call->route.site))
-        return txn_refuse(txn, &reason_forbidden, "The token is for the site \"%s\" only.",
-                          txn->site);
-    if (is_sync && !actor->is_terminal)
-        return txn_refuse(txn, &reason_forbidden, "Only an enrolled terminal can push and pull.");
-    txn->actor = *actor;
-    return txn_may(txn, call->route.action);
-}
-
 /* Checked again each time that a waiting pull wakes, so that revoking a token ends it. */
 static void authenticate(Store *store, Call *call)
 {
-    const char *site = call->is_known ? call->route.site : link_token_site(call->token, call->pool);
-    Txn *txn = store_txn(store, site ? site : "");
-    const Actor *actor = call->is_known ? &call->actor : token_actor(txn, call->token_hash);
-    if (actor && may_call(txn, call, actor))
-        call_set_actor(call, *actor);
-    else
-        call->verdict = verdict_of_refusal(&txn->refusal, call->pool);
+    const Refusal *refusal = credentials_check(store, call);
+    if (refusal)
+        call->verdict = verdict_of_refusal(refusal, call->pool);
 }
 
 /* 200 opens the stream. 204 tells a browser that has had all to stop connecting again. */

@@ -1,8 +1,7 @@
 #include "server/writer.h"
 
+#include "server/credentials.h"
 #include "server/turns.h"
-#include "site/token.h"
-#include "sync/txn.h"
 
 #include <poll.h>
 
@@ -32,23 +31,13 @@ bool writer_is_unread(const Call *call)
     return call->route.kind == ROUTE_MUTATION && !call->mutations->len && !call->verdict.status;
 }
 
-static bool admit(Store *store, Call *call)
-{
-    Txn *txn = store_txn(store, call->route.site);
-    const Actor *actor = token_actor(txn, call->token_hash);
-    if (!actor)
-        return false;
-    call_set_actor(call, txn->actor = *actor);
-    return txn_may(txn, call->route.action);
-}
-
 /* A reader would look a token up afresh for each call, in pages that each commit makes stale. Here
  * one look serves all the calls that carry it. */
 static void read_calls(Store *store, void *const *calls, guint count)
 {
     store_begin(store, DB_READ);
     for (guint i = 0; i < count; i++)
-        if (writer_is_unread(calls[i]) && admit(store, calls[i]))
+        if (writer_is_unread(calls[i]) && !credentials_check(store, calls[i]))
             call_read(calls[i]);
     store_end(store, NULL);
 }

@@ -583,6 +583,19 @@ static void nodes_share_one_queue_and_one_rate(void **state)
     assert_true(g_get_monotonic_time() - opened >= (VISITORS - 1) * G_USEC_PER_SEC / RATE);
 }
 
+static void a_join_sent_to_both_nodes_has_one_chance_in_the_draw(void **state)
+{
+    Pair *pair = *state;
+    visitor_open_room(pair->a, pair->show, HOURS(1), 0);
+    const char *const keys[] = {"first", "second"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        json_t *joined = visitor_join(pair->a, pair->show, keys[i]);
+        assert_string_equal(venue_string(visitor_join(pair->b, pair->show, keys[i]), "token"),
+                            venue_string(joined, "token"));
+    }
+    assert_int_equal(scene_stored(pair->a, "SELECT early FROM lines"), 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -593,6 +606,7 @@ int main(void)
         PAIR(a_change_wakes_a_pull_after_the_listener_is_terminated),
         PAIR(a_change_wakes_a_pull_while_the_listener_is_silent),
         PAIR(nodes_share_one_queue_and_one_rate),
+        PAIR(a_join_sent_to_both_nodes_has_one_chance_in_the_draw),
         PAIR(each_deadline_fires_once_across_nodes),
         PAIR(a_dead_nodes_deadline_is_fired_by_the_other),
         PAIR(sales_of_a_node_killed_while_it_reads_take_effect_once),

@@ -1,5 +1,6 @@
 #include "tests/support/venue.h"
 
+#include "tests/support/contract.h"
 #include "tests/support/database.h"
 #include "tests/support/halls.h"
 
@@ -247,10 +248,20 @@ void venue_free(Venue *venue)
     curl_global_cleanup();
 }
 
-static size_t collect(char *bytes, size_t size, size_t count, void *text)
+typedef struct {
+    CURL *curl;
+    GString *text;
+    const char *media_type;
+} Hearing;
+
+static size_t collect(char *bytes, size_t size, size_t count, void *context)
 {
-    g_string_append_len(text, bytes, (gssize)(size * count));
-    return size * count;
+    Hearing *hearing = context;
+    g_string_append_len(hearing->text, bytes, (gssize)(size * count));
+    curl_easy_getinfo(hearing->curl, CURLINFO_CONTENT_TYPE, &hearing->media_type);
+    bool has_event = hearing->media_type && strstr(hearing->media_type, "event-stream") &&
+                     strstr(hearing->text->str, "}\n\n");
+    return has_event ? 0 : size * count;
 }
 
 static struct curl_slist *headers_of(Venue *venue, const Request *request)
@@ -264,7 +275,7 @@ static struct curl_slist *headers_of(Venue *venue, const Request *request)
     if (request->key)
         headers =
             curl_slist_append(headers, venue_text(venue, "Idempotency-Key: %s", request->key));
-    return headers;
+    return request->header ? curl_slist_append(headers, request->header) : headers;
 }
 
 Reply venue_call(Venue *venue, Request request)
@@ -275,7 +286,8 @@ Reply venue_call(Venue *venue, Request request)
                    whole ? "" : venue_text(venue, "/v1/sites/%s", venue->site), request.path);
     struct curl_slist *headers = headers_of(venue, &request);
     GString *text = g_string_new(NULL);
-    CURL *curl = curl_easy_init();
+    CURL *curl = request.curl ? request.curl : curl_easy_init();
+    Hearing hearing = {curl, text, NULL};
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
@@ -287,7 +299,7 @@ Reply venue_call(Venue *venue, Request request)
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_TIMEOUT, (long)VENUE_PATIENCE_SECONDS);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, text);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, &hearing);
     if (request.body) {
         curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE,
                          (curl_off_t)(request.size ? request.size : strlen(request.body)));
@@ -295,14 +307,21 @@ Reply venue_call(Venue *venue, Request request)
     }
     Reply reply = {0};
     CURLcode code = curl_easy_perform(curl);
-    if (code == CURLE_OK)
+    if (code == CURLE_OK || code == CURLE_WRITE_ERROR)
         curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply.status);
     else
         g_string_assign(text, curl_easy_strerror(code));
-    curl_easy_cleanup(curl);
-    curl_slist_free_all(headers);
     reply.text = venue_keep(venue, g_string_free(text, FALSE));
     reply.json = parse(venue, reply.text);
+    const char *method = request.method ? request.method : request.body ? "POST" : "GET";
+    g_autofree char *fault =
+        reply.status && !request.port
+            ? contract_check_reply((Exchange){method, strchr(url + strlen("https://"), '/'),
+                                              reply.status, hearing.media_type, reply.text, reply.json})
+            : NULL;
+    (request.curl ? curl_easy_reset : curl_easy_cleanup)(curl);
+    curl_slist_free_all(headers);
+    require(!fault, "%s", fault);
     return reply;
 }
 

@@ -75,6 +75,8 @@ typedef struct {
     const char *media_type;  /* application/json */
     const char *certificate; /* the file to trust; the server's cert.pem */
     int port;                /* the server's; or a relay's */
+    const char *header;      /* one more, as "Name: value" */
+    void *curl;              /* a handle whose connection is kept for the next request */
 } Request;
 
 typedef struct {
@@ -83,7 +85,8 @@ typedef struct {
     json_t *json;
 } Reply;
 
-/* One request on a connection of its own. Any thread may call it. */
+/* One request on a connection of its own; of an event stream, it reads the first event. Fails if the
+ * server's own reply is not as share/openapi.json says. Any thread may call it. */
 Reply venue_call(Venue *venue, Request request);
 #define VENUE_CALL(venue, ...) venue_call(venue, (Request){__VA_ARGS__})
 

@@ -1,0 +1,33 @@
+/* A site that has had every route used on it, as tests/access/tour.txt says, and so has every kind
+ * of row. Its server has the fake providers, and believes X-Forwarded-For from loopback. Texts and
+ * JSON belong to the venue. */
+#pragma once
+
+#include "tests/support/fake_server.h"
+#include "tests/support/scene.h"
+
+typedef struct {
+    Venue *venue;
+    FakeServer *stripe, *twilio, *push;
+    json_t *kept; /* the answers that the script names, and a terminal under each role's name */
+    void *curl;
+    unsigned calls;
+} Tour;
+
+/* For a group of tests, whose state is the Tour. */
+int tour_open(void **state);
+int tour_close(void **state);
+
+/* The text at a path in `kept`, such as "sale.tickets.0.code". */
+const char *tour_value(Tour *tour, const char *path);
+
+/* On one connection, each time as from another address. Solves a proof of work if it is asked. */
+Reply tour_call(Tour *tour, Request request);
+
+/* Enrols a terminal over HTTP. It has "id", "token", and the "invitation" token of its link. */
+json_t *tour_hire(Tour *tour, const char *role);
+
+/* A push of one mutation with this id, or with NULL a new one; and its verdict, or the refusal of
+ * the whole. `more` is further members of the mutation, each with a comma after it. */
+Reply tour_push(Tour *tour, json_t *terminal, const char *id, const char *name, const char *args,
+                const char *more);
