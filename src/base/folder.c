@@ -39,7 +39,8 @@ static int first_bad_line(const char *text)
         if (g_regex_match_simple("^\\[[^][\\x00-\\x1f]+\\]$", line, G_REGEX_RAW, 0))
             has_heading = true;
         else if (line[0] && line[0] != '#' &&
-                 !(has_heading && g_regex_match_simple("^[A-Za-z_-]{1,32}\\s*=", line, G_REGEX_RAW, 0)))
+                 !(has_heading &&
+                   g_regex_match_simple("^[A-Za-z_-]{1,32}\\s*=", line, G_REGEX_RAW, 0)))
             return i + 1;
     }
     return 0;

@@ -32,7 +32,7 @@ static const Field outlook_fields[] = {FIELD(Outlook, now, TIME),
                                        FIELD(Outlook, ticket_limit, INT),
                                        FIELD(Outlook, available, INT),
                                        FIELD(Outlook, held, INT),
-FIELD(Outlook, entrants, LIST, .shape = &entrant_shape)};
+                                       FIELD(Outlook, entrants, LIST, .shape = &entrant_shape)};
 const Shape outlook_shape = SHAPE(Outlook, outlook_fields, .base = &line_shape);
 
 const Table line_table = {
@@ -180,12 +180,13 @@ static const void *advance(Txn *txn, const void *args)
     return outlook;
 }
 
-static const Field pass_fields[] = {FIELD(ById, id, ID, .required = true, .names_row_of = &entrant_table)};
+static const Field pass_fields[] = {
+    FIELD(ById, id, ID, .required = true, .names_row_of = &entrant_table)};
 static const Shape pass_shape = SHAPE(ById, pass_fields);
 static const Field advance_fields[] = {
     FIELD(Advance, show, ID, .required = true),
     FIELD(Advance, joins, INT, .required = true, .max = G_MAXINT32),
-FIELD(Advance, passes, LIST, .shape = &pass_shape, .max = G_MAXINT32)};
+    FIELD(Advance, passes, LIST, .shape = &pass_shape, .max = G_MAXINT32)};
 static const Shape advance_shape = SHAPE(Advance, advance_fields);
 
 const MutationType line_advance = {

@@ -61,7 +61,7 @@ typedef struct {
     int64_t admit_per_second; /* 0 while paused */
     int64_t ticket_limit;
     int64_t available;
-    int64_t held; /* in baskets, or on their way back from a till */
+    int64_t held;  /* in baskets, or on their way back from a till */
     List entrants; /* one for each of the `passes`, if they are on record */
 } Outlook;
 

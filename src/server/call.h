@@ -53,7 +53,7 @@ struct Call {
     bool is_staff, is_guest; /* as the bouncer has found; a provider or a stranger is neither */
     Toll toll;
     int64_t guesses_paid; /* by a kiosk, before it was let in */
-    Time retry_after; /* with a 429 or 503; 0 for a second */
+    Time retry_after;     /* with a 429 or 503; 0 for a second */
 
     Actor actor;
     bool is_known;        /* the loop could tell the actor without the store */

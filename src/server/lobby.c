@@ -161,7 +161,8 @@ static List passes_to_record(const Lobby *lobby)
     for (guint i = 0; i < lobby->riding->len; i++) {
         const Visit *visit = &g_array_index(lobby->riding, Visit, i);
         if (visit->in_block >= 0)
-            passes.items[visit->in_block] = pool_copy(pool, &(ById){visit->spot.pass}, sizeof(ById));
+            passes.items[visit->in_block] =
+                pool_copy(pool, &(ById){visit->spot.pass}, sizeof(ById));
     }
     return passes;
 }
@@ -175,7 +176,8 @@ static void advance(Lobby *lobby)
     lobby->is_advancing = true;
     lobby->sent_at = clock_steady();
     Call *call = desk_write(lobby->all->foyer, lobby->door.site, &line_advance,
-                            &(Advance){lobby->door.show, lobby->block, passes_to_record(lobby)}, advanced, lobby);
+                            &(Advance){lobby->door.show, lobby->block, passes_to_record(lobby)},
+                            advanced, lobby);
     if (lobby->has_news && lobby->sent_at - lobby->announced_at >= announce_every)
         lobby->announced_at = lobby->sent_at;
     else

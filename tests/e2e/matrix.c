@@ -1,16 +1,16 @@
 /* Every kind of caller against every action, on the real server, held to tests/access/actions.txt.
  * Runs from the top of the source tree. */
+#include "base/folder.h"
 #include "kiosk/envelope.h"
 #include "model/json.h"
 #include "site/guest.h"
-#include "base/folder.h"
 #include "sync/engine.h"
+#include "sync/registry.h"
 #include "tests/support/actions.h"
 #include "tests/support/contract.h"
-#include "sync/registry.h"
-#include "tests/support/scene.h"
 #include "tests/support/openapi.h"
 #include "tests/support/pulls.h"
+#include "tests/support/scene.h"
 #include "tests/support/tour.h"
 
 typedef struct {
@@ -73,7 +73,8 @@ static json_t *sample_of(const Shape *shape)
         if (!field->required)
             continue;
         size_t least = (size_t)CLAMP(field->min, 1, 1000);
-        g_autofree char *text = g_strnfill(field->kind == FIELD_BYTES ? (4 * least + 2) / 3 : least, 'A');
+        g_autofree char *text =
+            g_strnfill(field->kind == FIELD_BYTES ? (4 * least + 2) / 3 : least, 'A');
         json_t *value = field->kind == FIELD_INT    ? json_integer(field->min)
                         : field->kind == FIELD_BOOL ? json_true()
                         : field->kind == FIELD_TIME ? json_string("2020-01-01T00:00:00Z")
@@ -107,8 +108,9 @@ static int misjudged(Reply reply, bool may, const Caller *caller, const char *na
 {
     if (is_turned_away(reply) != may)
         return 0;
-    print_error("%s (%s) %s use %s %s, but got %ld: %.200s\n", caller->role ? caller->role : "nobody",
-                caller->kind, may ? "may" : "may not", name, how, reply.status, reply.text);
+    print_error("%s (%s) %s use %s %s, but got %ld: %.200s\n",
+                caller->role ? caller->role : "nobody", caller->kind, may ? "may" : "may not", name,
+                how, reply.status, reply.text);
     return 1;
 }
 
@@ -116,10 +118,10 @@ static int misjudged(Reply reply, bool may, const Caller *caller, const char *na
 static bool route_is_for(const Ruling *rulings, const Action *action, const char *who)
 {
     ACTIONS_EACH(other)
-        if (!g_strcmp0(other->action->route, action->route) &&
-            g_str_equal(other->action->method, action->method) &&
-            actions_names(actions_ruling(rulings, other->action->name), who))
-            return true;
+    if (!g_strcmp0(other->action->route, action->route) &&
+        g_str_equal(other->action->method, action->method) &&
+        actions_names(actions_ruling(rulings, other->action->name), who))
+        return true;
     return false;
 }
 
@@ -137,7 +139,8 @@ static int try_route(Tour *tour, const Ruling *rulings, const Route *route, cons
     bool is_home = g_string_replace(path, "{site}", site, 1) && g_str_equal(site, "kino");
     for (char *open; (open = strchr(path->str, '{'));) {
         gssize at = open - path->str;
-        g_string_insert(g_string_erase(path, at, (gssize)strcspn(open, "}") + 1), at, SCENE_NO_SUCH_ID);
+        g_string_insert(g_string_erase(path, at, (gssize)strcspn(open, "}") + 1), at,
+                        SCENE_NO_SUCH_ID);
     }
     Request request = {.method = action->method, .path = path->str};
     if (!g_str_equal(action->method, "GET"))
@@ -151,7 +154,8 @@ static int try_route(Tour *tour, const Ruling *rulings, const Route *route, cons
         /* A token that does not count is refused or ignored there, and either will do. */
         if (is_public && !counts)
             continue;
-        bool may = counts && (is_public || is_owner || route_is_for(rulings, action, caller->role)) &&
+        bool may = counts &&
+                   (is_public || is_owner || route_is_for(rulings, action, caller->role)) &&
                    (!is_sync || caller->terminal);
         Reply reply;
         UNTIL_HEARD(tour, caller, reply, (request.token = caller->token, tour_call(tour, request)));
@@ -167,8 +171,8 @@ static const Ruling *read_rulings(Pool *pool)
     while (rulings[count].name)
         count++;
     ACTIONS_EACH(route)
-        if (!actions_ruling(rulings, route->action->name))
-            fail_msg("decide who may use %s, in tests/access/actions.txt", route->action->name);
+    if (!actions_ruling(rulings, route->action->name))
+        fail_msg("decide who may use %s, in tests/access/actions.txt", route->action->name);
     assert_int_equal(count, actions_all()->len);
     return rulings;
 }
@@ -182,9 +186,9 @@ static void each_caller_reaches_just_its_routes_at_just_its_site(void **state)
     cast(tour, callers);
     int wrong = 0;
     ACTIONS_EACH(route)
-        if (route->action->method)
-            wrong += try_route(tour, rulings, route, "kino", callers) +
-                     try_route(tour, rulings, route, "opera", callers);
+    if (route->action->method)
+        wrong += try_route(tour, rulings, route, "kino", callers) +
+                 try_route(tour, rulings, route, "opera", callers);
     assert_int_equal(wrong, 0);
 }
 
@@ -192,26 +196,29 @@ static const char *sealed(Tour *tour, const Caller *caller, const char *id, cons
 {
     g_autoptr(Pool) pool = pool_new();
     Bytes key;
-    assert_true(secret_decode(tour_value(tour, "site.ticket_key"), pool, &key));
+    assert_true(secret_decode(tour_value(tour, "pulled.tables.0.rows.0.ticket_key"), pool, &key));
     const char *text = pool_printf(pool, "%s %s %s %s", venue_string(caller->terminal, "id"), id,
                                    action->name, sample_text(tour->venue, action));
     return scene_json(tour->venue, "{'sealed':'%s'}", envelope_seal(text, key, &(Key){{1}}, pool));
 }
 
 /* Pushes from the mutation at `from` on, each plainly and then sealed. Returns the verdicts. */
-static json_t *push_from(Tour *tour, const Caller *caller, const MutationType *const *types, size_t from, size_t count)
+static json_t *push_from(Tour *tour, const Caller *caller, const MutationType *const *types,
+                         size_t from, size_t count)
 {
     Venue *venue = tour->venue;
     GString *body = g_string_new(NULL);
-    g_string_printf(body, "{\"terminal\":\"%s\",\"mutations\":[", venue_string(caller->terminal, "id"));
+    g_string_printf(body, "{\"terminal\":\"%s\",\"mutations\":[",
+                    venue_string(caller->terminal, "id"));
     for (size_t i = from; i < from + count && types[i / 2]; i++) {
         const Action *action = &types[i / 2]->action;
         g_autofree char *id = g_uuid_string_random();
-        g_string_append_printf(body, "%s{\"id\":\"%s\",\"name\":\"%s\",\"args\":%s}", i > from ? "," : "",
-                               id, action->name,
-                               i % 2 ? sealed(tour, caller, id, action) : sample_text(venue, action));
+        g_string_append_printf(
+            body, "%s{\"id\":\"%s\",\"name\":\"%s\",\"args\":%s}", i > from ? "," : "", id,
+            action->name, i % 2 ? sealed(tour, caller, id, action) : sample_text(venue, action));
     }
-    Request push = {.path = "/push", .token = caller->token,
+    Request push = {.path = "/push",
+                    .token = caller->token,
                     .body = venue_keep(venue, g_string_free(g_string_append(body, "]}"), FALSE))};
     return json_object_get(tour_call(tour, push).json, "verdicts");
 }
@@ -226,18 +233,21 @@ static void each_terminal_pushes_just_its_mutations_plain_or_sealed(void **state
     for (const char *const *role = role_names; *role; role++)
         for (size_t next = 0; types[next / 2];) {
             Caller caller = staff_caller(tour, *role, true);
-            json_t *verdicts = push_from(tour, &caller, types, next,
-                                         g_str_equal(*role, "kiosk") ? ENGINE_GUESSES_IN_PUSH : 1000);
+            json_t *verdicts =
+                push_from(tour, &caller, types, next,
+                          g_str_equal(*role, "kiosk") ? ENGINE_GUESSES_IN_PUSH : 1000);
             assert_true(json_array_size(verdicts) > 0);
             for (size_t i = 0; i < json_array_size(verdicts); i++, next++) {
-                json_t *verdict = json_array_get(verdicts, i), *body = json_object_get(verdict, "body");
+                json_t *verdict = json_array_get(verdicts, i),
+                       *body = json_object_get(verdict, "body");
                 Reply reply = {(long)venue_number(verdict, "status"), "", body};
                 const MutationType *type = types[next / 2];
                 if (type->founds)
                     assert_int_equal(reply.status, 422);
                 else
-                    wrong += misjudged(reply, actions_names(actions_ruling(rulings, type->action.name), *role),
-                                       &caller, type->action.name, next % 2 ? "sealed" : "by push");
+                    wrong += misjudged(
+                        reply, actions_names(actions_ruling(rulings, type->action.name), *role),
+                        &caller, type->action.name, next % 2 ? "sealed" : "by push");
             }
         }
     assert_int_equal(wrong, 0);
@@ -259,7 +269,7 @@ static void a_pull_has_a_secret_only_for_the_roles_that_work_with_it(void **stat
         {tour_value(tour, "sale.id"), "manager box-office door"},
         {tour_value(tour, "sale.tickets.0.code"), "manager box-office door"},
         {tour_value(tour, "collection.code"), ""},
-        {tour_value(tour, "site.code_key"), "manager box-office"},
+        {tour_value(tour, "pulled.tables.0.rows.0.code_key"), "manager box-office"},
         {tour_value(tour, "card.id"), "manager box-office"},
         {"Dinername", "manager host"},
         {"+358401234567", "manager host"},
@@ -273,7 +283,8 @@ static void a_pull_has_a_secret_only_for_the_roles_that_work_with_it(void **stat
         const char *text = pulls_whole(tour, json_object_get(tour->kept, *role)).text;
         for (size_t i = 0; i < G_N_ELEMENTS(secrets); i++)
             if (!strstr(text, secrets[i].value) != !strstr(secrets[i].who, *role))
-                fail_msg("\"%s\" is for \"%s\"; see the pull of %s", secrets[i].value, secrets[i].who, *role);
+                fail_msg("\"%s\" is for \"%s\"; see the pull of %s", secrets[i].value,
+                         secrets[i].who, *role);
     }
 }
 
@@ -281,10 +292,11 @@ static void a_forbidden_push_tells_its_terminal_nothing_of_the_row(void **state)
 {
     Tour *tour = *state;
     const char *args = scene_json(tour->venue, "{'party':'%s'}", tour_value(tour, "first.id"));
-    json_t *kiosk = tour_hire(tour, "kiosk");
-    assert_int_equal(tour_push(tour, kiosk, NULL, "party.leave", args, "").status, 403);
-    assert_int_equal(tour_push(tour, kiosk, NULL, "party.leave", args, "\"in_doubt\":true,").status, 403);
-    const char *text = pulls_whole(tour, kiosk).text;
+    json_t *door = tour_hire(tour, "door");
+    assert_int_equal(tour_push(tour, door, NULL, "party.leave", args, "").status, 403);
+    assert_int_equal(tour_push(tour, door, NULL, "party.leave", args, "\"in_doubt\":true,").status,
+                     403);
+    const char *text = pulls_whole(tour, door).text;
     assert_contains(text, "party.leave");
     assert_null(strstr(text, "Dinername"));
 }
@@ -295,7 +307,8 @@ static void the_id_of_anothers_mutation_does_not_reveal_its_token(void **state)
     g_autofree char *id = g_uuid_string_random();
     Reply made = tour_push(tour, tour_hire(tour, "manager"), id, "token.create",
                            "{\"name\":\"Shop\",\"role\":\"manager\"}", "");
-    Reply again = tour_push(tour, tour_hire(tour, "auction"), id, "bidder.create", "{\"name\":\"A\"}", "");
+    Reply again =
+        tour_push(tour, tour_hire(tour, "auction"), id, "bidder.create", "{\"name\":\"A\"}", "");
     assert_null(strstr(again.text, venue_string(made.json, "token")));
 }
 

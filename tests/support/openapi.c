@@ -113,9 +113,10 @@ static void add_path_parameters(const char *path, json_t *parameters, json_t *ar
             json_array_append_new(parameters, component("parameters", "site"));
             continue;
         }
-        json_array_append_new(parameters, json_pack("{s:s,s:s,s:b,s:{s:s,s:s*}}", "name", *name,
-                                                    "in", "path", "required", true, "schema", "type",
-                                                    "string", "format", is_first ? "uuid" : NULL));
+        json_array_append_new(parameters,
+                              json_pack("{s:s,s:s,s:b,s:{s:s,s:s*}}", "name", *name, "in", "path",
+                                        "required", true, "schema", "type", "string", "format",
+                                        is_first ? "uuid" : NULL));
         schema_remove(args, *name);
         is_first = false;
     }
@@ -125,10 +126,9 @@ static void add_query_parameters(const Shape *shape, json_t *parameters, json_t 
 {
     const char *name;
     json_t *schema;
-    json_object_foreach(json_object_get(args, "properties"), name, schema)
-        json_array_append_new(parameters,
-                              json_pack("{s:s,s:s,s:b,s:O}", "name", name, "in", "query", "required",
-                                        shape_field(shape, name)->required, "schema", schema));
+    json_object_foreach(json_object_get(args, "properties"), name, schema) json_array_append_new(
+        parameters, json_pack("{s:s,s:s,s:b,s:O}", "name", name, "in", "query", "required",
+                              shape_field(shape, name)->required, "schema", schema));
 }
 
 /* Takes out of the arguments those that the file gives. */
@@ -165,8 +165,9 @@ static void add_input(Writer *writer, const Route *route, const char *path, json
     else if (route->kind == ROUTE_PUSH)
         body = component("requestBodies", "push");
     else if (json_object_size(json_object_get(args, "properties")))
-        body = json_pack("{s:b,s:o}", "required", json_array_size(json_object_get(args, "required")) > 0,
-                         "content", content("application/json", json_incref(args)));
+        body = json_pack("{s:b,s:o}", "required",
+                         json_array_size(json_object_get(args, "required")) > 0, "content",
+                         content("application/json", json_incref(args)));
     if (body)
         json_object_set_new(operation, "requestBody", body);
 }
@@ -181,10 +182,10 @@ static json_t *security_of(const Route *route)
     for (Role role = 0; role <= ROLE_OWNER; role++) {
         if (!role_in(role, route->action->roles) || (is_sync && role == ROLE_OWNER))
             continue;
-        json_array_append_new(ways, role > ROLE_MANAGER
-                                        ? json_pack("{s:[]}", role_name(role))
-                                        : json_pack("{s:[s]}", is_sync ? "terminal" : "staff",
-                                                    role_name(role)));
+        json_array_append_new(
+            ways, role > ROLE_MANAGER
+                      ? json_pack("{s:[]}", role_name(role))
+                      : json_pack("{s:[s]}", is_sync ? "terminal" : "staff", role_name(role)));
     }
     return ways;
 }
@@ -251,7 +252,8 @@ static json_t *pulled_table(Writer *writer, const Table *table)
     json_object_set_new(writer->schemas.named, name, row);
     json_t *object = schema_object(&writer->schemas, &shape_empty, false, name);
     schema_add(object, "name", json_pack("{s:[s]}", "enum", table->name), true);
-    schema_add(object, "rows", json_pack("{s:s,s:o}", "type", "array", "items", schema_reference(name)), true);
+    schema_add(object, "rows",
+               json_pack("{s:s,s:o}", "type", "array", "items", schema_reference(name)), true);
     schema_add(object, "drops", schema_reference("drops"), true);
     return object;
 }
@@ -293,8 +295,8 @@ char *openapi_text(void)
                      pool};
     json_object_set_new(json_object_get(document, "info"), "version", json_string(USHER_VERSION));
     ACTIONS_EACH(route)
-        if (route->action->method)
-            add_operation(&writer, route);
+    if (route->action->method)
+        add_operation(&writer, route);
     json_t *tables = json_array();
     for (const Table *const *table = registry_pulled_tables(); *table; table++)
         json_array_append_new(tables, pulled_table(&writer, *table));

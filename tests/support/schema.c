@@ -94,9 +94,10 @@ json_t *schema_field(Schemas *schemas, const Field *field, bool is_input, const 
 
 json_t *schema_object(Schemas *schemas, const Shape *shape, bool is_input, const char *name)
 {
-    json_t *object = shape->base ? schema_object(schemas, shape->base, is_input, name)
-                                 : json_pack("{s:s,s:b,s:[],s:{}}", "type", "object",
-                                             "additionalProperties", false, "required", "properties");
+    json_t *object = shape->base
+                         ? schema_object(schemas, shape->base, is_input, name)
+                         : json_pack("{s:s,s:b,s:[],s:{}}", "type", "object",
+                                     "additionalProperties", false, "required", "properties");
     for (size_t i = 0; i < shape->count; i++) {
         const Field *field = &shape->fields[i];
         bool is_hidden = field->hidden_from & ROLES_BUT_OWNER;

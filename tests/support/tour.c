@@ -14,8 +14,9 @@ const char *tour_value(Tour *tour, const char *path)
     g_auto(GStrv) steps = g_strsplit(path, ".", 0);
     json_t *value = tour->kept;
     for (char **step = steps; *step; step++)
-        value = json_is_array(value) ? json_array_get(value, (size_t)g_ascii_strtoull(*step, NULL, 10))
-                                     : json_object_get(value, *step);
+        value = json_is_array(value)
+                    ? json_array_get(value, (size_t)g_ascii_strtoull(*step, NULL, 10))
+                    : json_object_get(value, *step);
     if (!json_is_string(value))
         fail_msg("the tour has kept no text %s", path);
     return json_string_value(value);
@@ -25,7 +26,8 @@ Reply tour_call(Tour *tour, Request request)
 {
     unsigned number = ++tour->calls;
     request.curl = tour->curl;
-    request.header = venue_text(tour->venue, "X-Forwarded-For: 127.1.%u.%u", number >> 8 & 255, number & 255);
+    request.header =
+        venue_text(tour->venue, "X-Forwarded-For: 127.1.%u.%u", number >> 8 & 255, number & 255);
     Reply reply = venue_call(tour->venue, request);
     return json_object_get(reply.json, "challenge")
                ? venue_call(tour->venue, prover_prove(tour->venue, request))
@@ -37,12 +39,14 @@ json_t *tour_hire(Tour *tour, const char *role)
     Venue *venue = tour->venue;
     json_t *terminal =
         tour_call(tour, (Request){.path = "/terminals",
-                                  .body = scene_json(venue, "{'name':'Desk','role':'%s'}", role)}).json;
+                                  .body = scene_json(venue, "{'name':'Desk','role':'%s'}", role)})
+            .json;
     g_auto(GStrv) link = g_strsplit(venue_string(terminal, "link"), "/", 0);
     const char *token = venue_text(venue, "%s.of-%s", venue->site, venue_string(terminal, "id"));
     const char *body = scene_json(venue, "{'token_hash':'%s','public_key':'%043d'}",
                                   id_text(secret_token_hash(token)).text, 0);
-    assert_int_equal(tour_call(tour, (Request){.path = "/enrol", .body = body, .token = link[3]}).status, 200);
+    assert_int_equal(
+        tour_call(tour, (Request){.path = "/enrol", .body = body, .token = link[3]}).status, 200);
     json_object_set_new(terminal, "token", json_string(token));
     json_object_set_new(terminal, "invitation", json_string(link[3]));
     return terminal;
@@ -53,8 +57,10 @@ Reply tour_push(Tour *tour, json_t *terminal, const char *id, const char *name, 
 {
     Venue *venue = tour->venue;
     const char *body = venue_text(
-        venue, "{\"terminal\":\"%s\",\"mutations\":[{%s\"id\":\"%s\",\"name\":\"%s\",\"args\":%s}]}",
-        venue_string(terminal, "id"), more, id ? id : venue_keep(venue, g_uuid_string_random()), name, args);
+        venue,
+        "{\"terminal\":\"%s\",\"mutations\":[{%s\"id\":\"%s\",\"name\":\"%s\",\"args\":%s}]}",
+        venue_string(terminal, "id"), more, id ? id : venue_keep(venue, g_uuid_string_random()),
+        name, args);
     Reply reply = tour_call(
         tour, (Request){.path = "/push", .body = body, .token = venue_string(terminal, "token")});
     json_t *verdict = json_array_get(json_object_get(reply.json, "verdicts"), 0);
@@ -73,9 +79,11 @@ static gboolean put_value(const GMatchInfo *match, GString *out, void *tour)
 static Reply request_step(Tour *tour, const char *who, Request request)
 {
     Venue *venue = tour->venue;
-    request.token = g_str_equal(who, "owner")    ? NULL
-                    : g_str_equal(who, "anyone") ? ""
-                    : tour_value(tour, strchr(who, '.') ? who : venue_text(venue, "%s.token", who));
+    request.token =
+        g_str_equal(who, "owner") ? NULL
+        : g_str_equal(who, "anyone")
+            ? ""
+            : tour_value(tour, strchr(who, '.') ? who : venue_text(venue, "%s.token", who));
     bool is_json = request.body && request.body[0] == '{';
     if (request.body && !is_json) {
         request.media_type = "text/csv";
@@ -101,9 +109,10 @@ static bool take_step(Tour *tour, const char *line)
     g_auto(GStrv) words = g_strsplit(line, " ", 5);
     assert_true(g_strv_length(words) >= 4);
     Request request = {.method = words[1], .path = words[2], .body = words[4]};
-    Reply reply = g_str_equal(words[1], "PUSH")
-                      ? tour_push(tour, json_object_get(tour->kept, words[0]), NULL, words[2], words[4], "")
-                      : request_step(tour, words[0], request);
+    Reply reply =
+        g_str_equal(words[1], "PUSH")
+            ? tour_push(tour, json_object_get(tour->kept, words[0]), NULL, words[2], words[4], "")
+            : request_step(tour, words[0], request);
     char *rest;
     bool is_done = reply.status == g_ascii_strtoll(words[3], &rest, 10);
     if (!is_done && *rest != '~')
@@ -128,15 +137,22 @@ static void follow_script(Tour *tour)
     g_auto(GStrv) lines = g_strsplit(venue_read(tour->venue, "tests/access/tour.txt"), "\n", 0);
     for (char **line = lines; *line; line++)
         if (**line && **line != '#')
-            VENUE_WAIT(take_step(tour, venue_keep(tour->venue, g_regex_replace_eval(value, *line, -1, 0, 0, put_value, tour, NULL))));
+            VENUE_WAIT(take_step(
+                tour, venue_keep(tour->venue, g_regex_replace_eval(value, *line, -1, 0, 0,
+                                                                   put_value, tour, NULL))));
 }
 
 int tour_open(void **state)
 {
     Tour *tour = *state = g_new(Tour, 1);
     Venue *venue = venue_new();
-    *tour = (Tour){venue,         fake_stripe_serve(), fake_twilio_new(), fake_push_new(),
-                   json_object(), curl_easy_init(),    0};
+    *tour = (Tour){venue,
+                   fake_stripe_serve(),
+                   fake_twilio_new(),
+                   fake_push_new(),
+                   json_object(),
+                   curl_easy_init(),
+                   0};
     venue_site(venue, "opera");
     venue_site(venue, "kino");
     venue_write(venue, "server/usherd.conf",
@@ -149,7 +165,8 @@ int tour_open(void **state)
     for (const char *const *role = role_names; *role; role++)
         json_object_set(tour->kept, *role, tour_hire(tour, *role));
     json_object_set(tour->kept, "spare", tour_hire(tour, "box-office"));
-    json_object_set_new(tour->kept, "subscription", json_string(fake_push_subscription(tour->push, "/phone")));
+    json_object_set_new(tour->kept, "subscription",
+                        json_string(fake_push_subscription(tour->push, "/phone")));
     json_object_set_new(tour->kept, "push_url", json_string(tour->push->url));
     keep_time(tour, "past", -DAYS(1));
     keep_time(tour, "soon", MINUTES(30));

@@ -314,11 +314,11 @@ Reply venue_call(Venue *venue, Request request)
     reply.text = venue_keep(venue, g_string_free(text, FALSE));
     reply.json = parse(venue, reply.text);
     const char *method = request.method ? request.method : request.body ? "POST" : "GET";
-    g_autofree char *fault =
-        reply.status && !request.port
-            ? contract_check_reply((Exchange){method, strchr(url + strlen("https://"), '/'),
-                                              reply.status, hearing.media_type, reply.text, reply.json})
-            : NULL;
+    g_autofree char *fault = reply.status && !request.port
+                                 ? contract_check_reply((Exchange){
+                                       method, strchr(url + strlen("https://"), '/'), reply.status,
+                                       hearing.media_type, reply.text, reply.json})
+                                 : NULL;
     (request.curl ? curl_easy_reset : curl_easy_cleanup)(curl);
     curl_slist_free_all(headers);
     require(!fault, "%s", fault);

@@ -85,8 +85,8 @@ typedef struct {
     json_t *json;
 } Reply;
 
-/* One request on a connection of its own; of an event stream, it reads the first event. Fails if the
- * server's own reply is not as share/openapi.json says. Any thread may call it. */
+/* One request on a connection of its own; of an event stream, it reads the first event. Fails if
+ * the server's own reply is not as share/openapi.json says. Any thread may call it. */
 Reply venue_call(Venue *venue, Request request);
 #define VENUE_CALL(venue, ...) venue_call(venue, (Request){__VA_ARGS__})
 
