@@ -2,6 +2,7 @@
 
 #include "model/json.h"
 #include "site/inbox.h"
+#include "site/terminal.h"
 #include "sync/registry.h"
 
 /* How long no chore asks the server for anything, after it refused one or one gave something back:
@@ -103,7 +104,6 @@ static void go_offline(Client *client, int64_t status, const char *cause)
     stop_awaiting(client);
 }
 
-/* Erasing cannot be undone, so it goes by our own clock only when the server's cannot be had. */
 static void forget_when_due(Client *client)
 {
     Store *store = client->replica->store;
@@ -248,7 +248,7 @@ static bool do_chores(Client *client)
     bool paused = ABS(store_now(store) - client->chores_paused_at) < chore_pause, queued = false;
     for (size_t i = 0; i < chores.count; i++) {
         const Follower *chore = chores.items[i];
-        if (paused && chore->type->offline == CLASS_ONLINE)
+        if (paused && chore->type->offline == CLASS_ONLINE && chore->type != &terminal_check_in)
             continue;
         Answer answer =
             submit(client, (Submitter){.is_chore = true}, chore->type, chore->args, pool);
@@ -291,8 +291,10 @@ static bool take_page(Client *client, const char *body, GError **error)
     client->paging = page && page->more;
     if (!page)
         return false;
-    if (page->reset)
+    if (page->reset) {
         g_array_remove_range(client->staged.rows, 0, earlier);
+        client->staged.intact = page->intact && (client->staged.intact || !client->staged.reset);
+    }
     client->staged.reset |= page->reset;
     client->staged.received_at = store_now(client->replica->store);
     client->cursor = page->cursor;

@@ -1,6 +1,7 @@
 #include "sync/prediction.h"
 
 #include "model/json.h"
+#include "recovery/policy.h"
 #include "sync/pull.h"
 #include "sync/registry.h"
 #include "sync/sealed.h"
@@ -56,7 +57,9 @@ static Verdict predict(Txn *txn, const Entry *entry, const void *args, bool keep
     txn_start_step(txn, maker, entry->row.id, entry->made_at);
     Action action = type->action;
     action.run = type->predict ? type->predict : action.run;
-    Verdict verdict = txn_run(txn, &action, type->creates ? 201 : 200, args, pool);
+    Verdict verdict = queue_was_accepted(entry) && policy_is_back(txn, type, args)
+                          ? (Verdict){200, "{}"}
+                          : txn_run(txn, &action, type->creates ? 201 : 200, args, pool);
     if (!keeps)
         txn_take_back_step(txn);
     for (guint i = 0, count = txn->changes->len; i < count; i++)

@@ -101,8 +101,8 @@ static void meet_change(App *app)
     Seats seats = {0};
     basket->changed = false;
     if (basket->asked.count && seatmap_open(app->txn, wish.show, &house)) {
-        bool keeps_hold = app_is_online(app) && basket->held && !wish.seats.count;
-        if (keeps_hold || !till_serves(app->txn, house, &wish, app_is_online(app))) {
+        bool keeps_hold = app_sells_open_seats(app) && basket->held && !wish.seats.count;
+        if (keeps_hold || !till_serves(app->txn, house, &wish, app_sells_open_seats(app))) {
             basket_send_hold(app, 0);
             return;
         }
@@ -174,7 +174,7 @@ static void hear_hold(App *app, const Sale *sale, const Refusal *refusal)
         basket_keep_hold(basket, &sale->order);
         if (!basket->changed)
             basket_choice_copy(&basket->asked, &basket->granted);
-    } else if (!app_is_online(app) &&
+    } else if (!app_sells_open_seats(app) &&
                (!refusal || g_str_equal(refusal->code, reason_offline.code))) {
         basket->changed = true; /* the till's own seats may do */
     } else {

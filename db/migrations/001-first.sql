@@ -8,7 +8,7 @@
 
 CREATE TABLE heads (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
-    history uuid, generation bigint NOT NULL,
+    history uuid, generation bigint NOT NULL, paused smallint NOT NULL DEFAULT 0, paused_at bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 
@@ -31,6 +31,13 @@ CREATE INDEX receipts_changes ON receipts (site, actor, version, id) WHERE pushe
 CREATE TABLE replicas (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     cursor text, synced_at bigint, skew bigint NOT NULL, queued_at bigint,
+    watched bigint NOT NULL, watched_at bigint,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+
+CREATE TABLE horizons (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    at bigint, pruned smallint NOT NULL,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 
@@ -57,6 +64,7 @@ CREATE TABLE predictions (
 CREATE TABLE sites (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     ticket_key bytea, code_key bytea,
+    replica_days bigint NOT NULL, recopies bigint NOT NULL, founded_at bigint,
     name text NOT NULL, city text, timezone text NOT NULL, currency text NOT NULL, country text,
     allotment_seats bigint NOT NULL, allotment_shows bigint NOT NULL,
     day_ends_hour bigint NOT NULL, phone_days bigint NOT NULL, kiosk_idle_seconds bigint NOT NULL,
@@ -95,6 +103,30 @@ CREATE TABLE inbox (
 CREATE INDEX inbox_changes ON inbox (site, version, id);
 CREATE INDEX inbox_open ON inbox (site, at, id) WHERE settled_at IS NULL;
 
+-- Recovery
+
+CREATE TABLE pauses (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    backup_at bigint, paused_at bigint NOT NULL, reopened_at bigint, cards_listed_at bigint,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX pauses_changes ON pauses (site, version, id);
+
+CREATE TABLE strays (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    reference text NOT NULL, is_refund smallint NOT NULL, card uuid, order_id uuid,
+    amount bigint NOT NULL, at bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX strays_changes ON strays (site, version, id);
+
+-- One row, whose site is ''.
+CREATE TABLE clocks (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    trusted_at bigint, confirmed_at bigint, doubted smallint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+
 -- Staff
 
 CREATE TABLE staff (
@@ -130,6 +162,7 @@ CREATE TABLE messages (
     tries bigint, attempt uuid, attempted_at bigint, provider_id text, address uuid,
     consent text, consent_at bigint, can_wait smallint NOT NULL, title text, also uuid,
     unvouched smallint NOT NULL, asks smallint NOT NULL, subscriber uuid, repeats bigint,
+    only_reads smallint NOT NULL DEFAULT 0,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX messages_changes ON messages (site, version, id);

@@ -2,6 +2,7 @@
 
 #include "server/credentials.h"
 #include "server/turns.h"
+#include "sync/timekeeper.h"
 
 #include <poll.h>
 
@@ -136,6 +137,7 @@ Writer *writer_start(Store *store, Mailbox *done)
     Writer *writer = g_new(Writer, 1);
     *writer = (Writer){.store = store, .turns = turns_new(), .calls = mailbox_new(), .done = done};
     store_keep_history(store);
+    timekeeper_watch(store_keeper(store), store);
     writer->thread = g_thread_new("writer", work, writer);
     return writer;
 }
