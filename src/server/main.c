@@ -2,8 +2,10 @@
 #include "base/text.h"
 #include "server/commands_recovery.h"
 #include "server/commands_store.h"
+#include "server/commands_upkeep.h"
 #include "server/serving.h"
 
+#include <signal.h>
 #include <stdio.h>
 
 static char *host, *store, *listen_address;
@@ -43,6 +45,8 @@ static bool serve(const char *folder, char **operands G_GNUC_UNUSED, GError **er
 {
     g_autoptr(Pool) pool = pool_new();
     Config config;
+    /* A reload that comes while it starts or stops must not end it. */
+    signal(SIGHUP, SIG_IGN);
     if (!config_load(folder, pool, &config, error))
         return false;
     if (listen_address)
@@ -66,6 +70,8 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     return command_main("usherd",
                         (const Command *const[]){&init_command, &serve_command, &backup_command,
                                                  &restore_command, &check_command, &move_command,
-                                                 &reopen_command, &confirm_clock_command, NULL},
+                                                 &reopen_command, &confirm_clock_command,
+                                                 &doctor_command, &rotate_token_command,
+                                                 &renew_certificate_command, NULL},
                         argv);
 }

@@ -5,4 +5,4 @@
 
 /* Takes custody of the folder, waits for a PostgreSQL that is away, and serves with scheduled
  * backups until a signal. */
-bool serving_run(const Config *config, GError **error);
+bool serving_run(Config *config, GError **error);
