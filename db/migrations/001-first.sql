@@ -366,7 +366,7 @@ CREATE TABLE entrants (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     number bigint NOT NULL,
     PRIMARY KEY (site, id)
-);
+) /* clustered */;
 
 -- Guests' orders
 

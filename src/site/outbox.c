@@ -55,12 +55,19 @@ static const Field message_fields[] = {
 };
 const Shape message_shape = SHAPE(Message, message_fields);
 
+/* A host has no business with orders, cards or bidders. */
+static bool is_visible(const void *row, const Actor *actor)
+{
+    return actor->role != ROLE_HOST || g_str_has_prefix(((const Message *)row)->topic, "party.");
+}
+
 const Table message_table = {
     .name = "messages",
     .noun = "message",
     .shape = &message_shape,
     .pulled_by = ROLES_HOSTS,
     .changes = TABLE_CHANGES(message_table, "messages"),
+    .visible = is_visible,
 };
 
 static const Field reply_fields[] = {

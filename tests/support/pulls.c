@@ -34,7 +34,20 @@ static json_t *ruled_for(const Ruling *ruling, const char *role)
     return set;
 }
 
-static json_t *pulled_by(Tour *tour, const char *role)
+static void add_untoured(json_t *set, const Ruling *ruling, const char *name)
+{
+    Role role = (Role)shape_enum_value(&(Field){.names = role_names}, name);
+    for (; ruling->name; ruling++) {
+        const Table *table = registry_pulled_table(ruling->name);
+        if (!actions_names(ruling, "untoured") || !table || !role_in(role, table->pulled_by))
+            continue;
+        for (size_t i = 0; i < table->shape->count; i++)
+            if (!role_in(role, table->shape->fields[i].hidden_from))
+                add(set, table->name, table->shape->fields[i].name);
+    }
+}
+
+static json_t *pulled_by(Tour *tour, const Ruling *rulings, const char *role)
 {
     json_t *set = json_object(), *table, *row, *value;
     size_t i, j;
@@ -43,6 +56,7 @@ static json_t *pulled_by(Tour *tour, const char *role)
         json_object_get(pulls_whole(tour, json_object_get(tour->kept, role)).json, "tables");
     json_array_foreach(tables, i, table) json_array_foreach(json_object_get(table, "rows"), j, row)
         json_object_foreach(row, column, value) add(set, venue_string(table, "name"), column);
+    add_untoured(set, rulings, role);
     return set;
 }
 
@@ -94,6 +108,6 @@ int pulls_check_columns(Tour *tour)
     const Ruling *rulings = actions_read_rulings("columns.txt", pool);
     int count = count_differences(ruled_for(rulings, NULL), described(), "descriptors");
     for (const char *const *role = role_names; *role; role++)
-        count += count_differences(ruled_for(rulings, *role), pulled_by(tour, *role), *role);
+        count += count_differences(ruled_for(rulings, *role), pulled_by(tour, rulings, *role), *role);
     return count;
 }
