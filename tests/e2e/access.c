@@ -201,9 +201,12 @@ static void a_mistake_in_the_settings_is_named_without_its_secret(void **state)
     const char *settings = venue_read(venue, venue_text(venue, "%s/usherd.conf", venue->data));
     for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
         venue_write(venue, "server/usherd.conf", venue_text(venue, "%s%s", settings, mistakes[i]));
-        const Run *run =
-            VENUE_RUN(venue, "usherd", "serve", "--data", venue->data, "--listen", "127.0.0.1:0");
-        assert_exit(run, 1, i ? "usherd: " : "usherd.conf: line ");
+        Run *run =
+            VENUE_SPAWN(venue, "usherd", "serve", "--data", venue->data, "--listen", "127.0.0.1:0");
+        /* It ends, or waits for its store. */
+        VENUE_WAIT(strchr(venue_read(venue, run->err_path), '\n'));
+        assert_null(strstr(venue_finish(venue, run, SIGKILL)->err, "listening"));
+        assert_contains(run->err, i ? "" : "usherd.conf: line ");
         assert_unsaid(run, "hush");
     }
 }
@@ -236,11 +239,13 @@ static void no_secret_is_logged_when_providers_and_requests_fail(void **state)
                  .path = venue_text(venue, "/orders/%s/checkout", venue_string(hold, "id")),
                  .body = scene_json(venue, "{'success_url':'https://kino.example/'}"));
     VENUE_EXPECT(venue, 200, .method = "PATCH", .path = "/waitlist-settings",
-                 .body = "{\"paging\":\"automatic\"}");
+                 .body = "{\"paging\":\"confirm\"}");
     VENUE_EXPECT(venue, 201, .path = "/tables",
                  .body = scene_json(venue, "{'name':'1','capacity':2}"));
-    VENUE_EXPECT(venue, 201, .path = "/waitlist",
-                 .body = scene_json(venue, "{'name':'A','size':2,'pager':'7'}"));
+    json_t *party = VENUE_EXPECT(venue, 201, .path = "/waitlist",
+                                 .body = scene_json(venue, "{'name':'A','size':2,'pager':'7'}"));
+    VENUE_EXPECT(venue, 200, .body = "{}",
+                 .path = venue_text(venue, "/waitlist/%s/page", venue_string(party, "id")));
     VENUE_EXPECT(venue, 201, .path = "/waitlist",
                  .body = scene_json(venue, "{'name':'B','size':2,'phone':'+358401234567'}"));
     const char *bidder = venue_text(

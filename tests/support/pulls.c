@@ -108,6 +108,7 @@ int pulls_check_columns(Tour *tour)
     const Ruling *rulings = actions_read_rulings("columns.txt", pool);
     int count = count_differences(ruled_for(rulings, NULL), described(), "descriptors");
     for (const char *const *role = role_names; *role; role++)
-        count += count_differences(ruled_for(rulings, *role), pulled_by(tour, rulings, *role), *role);
+        count +=
+            count_differences(ruled_for(rulings, *role), pulled_by(tour, rulings, *role), *role);
     return count;
 }

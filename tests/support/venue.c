@@ -280,8 +280,9 @@ static struct curl_slist *headers_of(Venue *venue, const Request *request)
 
 Reply venue_call(Venue *venue, Request request)
 {
-    bool whole = g_str_has_prefix(request.path, "/v1") || g_str_has_prefix(request.path, "/healthz") ||
- g_str_equal(request.path, "/metrics");
+    bool whole = g_str_has_prefix(request.path, "/v1") ||
+                 g_str_has_prefix(request.path, "/healthz") ||
+                 g_str_equal(request.path, "/metrics");
     const char *url =
         venue_text(venue, "https://127.0.0.1:%d%s%s", request.port ? request.port : venue->port,
                    whole ? "" : venue_text(venue, "/v1/sites/%s", venue->site), request.path);
