@@ -118,10 +118,10 @@ static int misjudged(Reply reply, bool may, const Caller *caller, const char *na
 static bool route_is_for(const Ruling *rulings, const Action *action, const char *who)
 {
     ACTIONS_EACH(other)
-    if (!g_strcmp0(other->action->route, action->route) &&
-        g_str_equal(other->action->method, action->method) &&
-        actions_names(actions_ruling(rulings, other->action->name), who))
-        return true;
+        if (!g_strcmp0(other->action->route, action->route) &&
+            g_str_equal(other->action->method, action->method) &&
+            actions_names(actions_ruling(rulings, other->action->name), who))
+            return true;
     return false;
 }
 
@@ -171,8 +171,8 @@ static const Ruling *read_rulings(Pool *pool)
     while (rulings[count].name)
         count++;
     ACTIONS_EACH(route)
-    if (!actions_ruling(rulings, route->action->name))
-        fail_msg("decide who may use %s, in tests/access/actions.txt", route->action->name);
+        if (!actions_ruling(rulings, route->action->name))
+            fail_msg("decide who may use %s, in tests/access/actions.txt", route->action->name);
     assert_int_equal(count, actions_all()->len);
     return rulings;
 }
@@ -187,9 +187,9 @@ static void each_caller_reaches_just_its_routes_at_just_its_site(void **state)
     cast(tour, callers);
     int wrong = 0;
     ACTIONS_EACH(route)
-    if (route->action->method)
-        wrong += try_route(tour, rulings, route, "kino", callers) +
-                 (tour->venue->store ? 0 : try_route(tour, rulings, route, "opera", callers));
+        if (route->action->method)
+            wrong += try_route(tour, rulings, route, "kino", callers) +
+                     (tour->venue->store ? 0 : try_route(tour, rulings, route, "opera", callers));
     assert_int_equal(wrong, 0);
 }
 
@@ -273,7 +273,7 @@ static void a_pull_has_a_secret_only_for_the_roles_that_work_with_it(void **stat
         {tour_value(tour, "pulled.tables.0.rows.0.code_key"), "manager box-office"},
         {scene_json(tour->venue, "'order_id':'%s'", tour_value(tour, "charged.id")),
          "manager box-office"},
-        {scene_json(tour->venue, "'subject':'%s'", tour_value(tour, "card.id")), "manager"},
+        {scene_json(tour->venue, "'id':'%s','channel'", tour_value(tour, "card.id")), "manager"},
         {"Dinername", "manager host"},
         {"+358401234567", "manager host"},
         {"Biddername", "manager auction"},

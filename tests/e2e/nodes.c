@@ -594,7 +594,7 @@ static void nodes_share_one_queue_and_one_rate(void **state)
 static void a_join_sent_to_both_nodes_has_one_chance_in_the_draw(void **state)
 {
     Pair *pair = *state;
-    visitor_open_room(pair->a, pair->show, HOURS(1), 0);
+    visitor_open_room(pair->a, pair->show, 3600000, 0);
     const char *const keys[] = {"first", "second"};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         json_t *joined = visitor_join(pair->a, pair->show, keys[i]);

@@ -86,9 +86,9 @@ static void check_log(void)
 {
     size_t i;
     json_t *entries = command("/se/log", json_pack("{s:s}", "type", "browser")), *entry;
-    json_array_foreach(entries, i,
-                       entry) if (!g_str_equal(venue_string(entry, "source"), "network"))
-        fail_msg("the page logged: %s", venue_string(entry, "message"));
+    json_array_foreach(entries, i, entry)
+        if (!g_str_equal(venue_string(entry, "source"), "network"))
+            fail_msg("the page logged: %s", venue_string(entry, "message"));
 }
 
 static void die_with_parent(void *context G_GNUC_UNUSED)

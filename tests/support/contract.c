@@ -100,8 +100,7 @@ static char *fault_of_members(json_t *schema, json_t *object)
 {
     const char *name;
     json_t *member, *required = json_object_get(schema, "required");
-    json_object_foreach(object, name, member)
-    {
+    json_object_foreach(object, name, member) {
         json_t *declared = json_object_get(json_object_get(schema, "properties"), name);
         if (!declared && json_is_false(json_object_get(schema, "additionalProperties")))
             return g_strdup_printf(".%s is not declared", name);
@@ -167,10 +166,9 @@ static json_t *operation_of(Exchange exchange)
     g_autofree char *method = g_ascii_strdown(exchange.method, -1);
     const char *pattern;
     json_t *item;
-    json_object_foreach(json_object_get(document(), "paths"), pattern,
-                        item) if (matches(pattern, exchange.path) &&
-                                  json_object_get(item, method)) return json_object_get(item,
-                                                                                        method);
+    json_object_foreach(json_object_get(document(), "paths"), pattern, item)
+        if (matches(pattern, exchange.path) && json_object_get(item, method))
+            return json_object_get(item, method);
     return NULL;
 }
 
@@ -244,12 +242,11 @@ char *contract_unseen(size_t *total)
     json_t *item, *operation;
     *total = 0;
     json_object_foreach(json_object_get(document(), "paths"), path, item)
-        json_object_foreach(item, method, operation)
-    {
-        g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-        ++*total;
-        if (!json_object_get(seen, text_at(operation, "operationId")))
-            g_string_append_printf(unseen, " %s", text_at(operation, "operationId"));
-    }
+        json_object_foreach(item, method, operation) {
+            g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+            ++*total;
+            if (!json_object_get(seen, text_at(operation, "operationId")))
+                g_string_append_printf(unseen, " %s", text_at(operation, "operationId"));
+        }
     return g_string_free(unseen, FALSE);
 }

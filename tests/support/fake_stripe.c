@@ -136,8 +136,7 @@ static json_t *list_refunds(json_t *stripe, const json_t *form)
     const char *id;
     bool reached = IS(form, "starting_after", ""), has_more = false;
     json_object_foreach(part(part(stripe, "refunds"), provider_text(form, "payment_intent")), id,
-                        each)
-    {
+                        each) {
         has_more = json_array_size(data) == REFUNDS_PER_PAGE;
         if (reached && !has_more)
             json_array_append(data, each);
@@ -322,8 +321,7 @@ void fake_stripe_set(json_t *stripe, const char *id, const char *status)
     const char *each_id;
     json_t *each;
     put(stripe, id, status);
-    json_object_foreach(part(stripe, "objects"), each_id, each)
-    {
+    json_object_foreach(part(stripe, "objects"), each_id, each) {
         if (g_str_has_suffix(id, "_") ? g_str_has_prefix(each_id, id) : g_str_equal(each_id, id))
             put(each, "status", status);
     }
@@ -353,8 +351,7 @@ FakeBooks fake_stripe_books(json_t *stripe, const char *order)
     FakeBooks books = {0};
     const char *id;
     json_t *each;
-    json_object_foreach(part(stripe, "objects"), id, each)
-    {
+    json_object_foreach(part(stripe, "objects"), id, each) {
         if (order && !IS(json_object_get(each, "metadata"), "usher_order", order))
             continue;
         if (IS(each, "status", "succeeded"))

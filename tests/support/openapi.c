@@ -126,9 +126,10 @@ static void add_query_parameters(const Shape *shape, json_t *parameters, json_t 
 {
     const char *name;
     json_t *schema;
-    json_object_foreach(json_object_get(args, "properties"), name, schema) json_array_append_new(
-        parameters, json_pack("{s:s,s:s,s:b,s:O}", "name", name, "in", "query", "required",
-                              shape_field(shape, name)->required, "schema", schema));
+    json_object_foreach(json_object_get(args, "properties"), name, schema)
+        json_array_append_new(
+            parameters, json_pack("{s:s,s:s,s:b,s:O}", "name", name, "in", "query", "required",
+                                  shape_field(shape, name)->required, "schema", schema));
 }
 
 /* Takes out of the arguments those that the file gives. */
@@ -295,8 +296,8 @@ char *openapi_text(void)
                      pool};
     json_object_set_new(json_object_get(document, "info"), "version", json_string(USHER_VERSION));
     ACTIONS_EACH(route)
-    if (route->action->method)
-        add_operation(&writer, route);
+        if (route->action->method)
+            add_operation(&writer, route);
     json_t *tables = json_array();
     for (const Table *const *table = registry_pulled_tables(); *table; table++)
         json_array_append_new(tables, pulled_table(&writer, *table));

@@ -54,8 +54,10 @@ static json_t *pulled_by(Tour *tour, const Ruling *rulings, const char *role)
     const char *column;
     json_t *tables =
         json_object_get(pulls_whole(tour, json_object_get(tour->kept, role)).json, "tables");
-    json_array_foreach(tables, i, table) json_array_foreach(json_object_get(table, "rows"), j, row)
-        json_object_foreach(row, column, value) add(set, venue_string(table, "name"), column);
+    json_array_foreach(tables, i, table)
+        json_array_foreach(json_object_get(table, "rows"), j, row)
+            json_object_foreach(row, column, value)
+                add(set, venue_string(table, "name"), column);
     add_untoured(set, rulings, role);
     return set;
 }
@@ -84,11 +86,11 @@ static int count_missing(json_t *wanted, json_t *found, const char *who, const c
     int count = 0;
     const char *key;
     json_t *value;
-    json_object_foreach(wanted, key, value) if (!json_object_get(found, key))
-    {
-        print_error("%s: %s %s\n", who, key, fault);
-        count++;
-    }
+    json_object_foreach(wanted, key, value)
+        if (!json_object_get(found, key)) {
+            print_error("%s: %s %s\n", who, key, fault);
+            count++;
+        }
     return count;
 }
 

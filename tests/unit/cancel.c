@@ -17,8 +17,7 @@ static Money cash_at(Answer order, const RigTill *till)
     Money sum = 0;
     size_t i;
     json_t *payment;
-    json_array_foreach(rig_json(rig_order(order), "payments"), i, payment)
-    {
+    json_array_foreach(rig_json(rig_order(order), "payments"), i, payment) {
         if (!g_strcmp0(json_string_value(json_object_get(payment, "terminal")), till->id) &&
             g_str_equal(json_string_value(json_object_get(payment, "tender")), "cash"))
             sum += json_integer_value(json_object_get(payment, "amount"));

@@ -37,8 +37,7 @@ static const char *returned(Answer answer)
     GString *text = g_string_new(verdict_is_accepted(answer.verdict) ? "" : answer.verdict.body);
     size_t i;
     json_t *share;
-    json_array_foreach(rig_json(answer, "returned"), i, share)
-    {
+    json_array_foreach(rig_json(answer, "returned"), i, share) {
         g_string_append_printf(text, "%s%s %d", i ? ", " : "",
                                json_string_value(json_object_get(share, "tender")),
                                (int)json_integer_value(json_object_get(share, "amount")));
