@@ -8,6 +8,7 @@
 #include "sync/registry.h"
 #include "tests/support/actions.h"
 #include "tests/support/contract.h"
+#include "tests/support/database.h"
 #include "tests/support/openapi.h"
 #include "tests/support/pulls.h"
 #include "tests/support/scene.h"
@@ -177,7 +178,6 @@ static const Ruling *read_rulings(Pool *pool)
     return rulings;
 }
 
-/* No store has a say in which site a token is for, so only one of them gets the second site. */
 static void each_caller_reaches_just_its_routes_at_just_its_site(void **state)
 {
     Tour *tour = *state;
@@ -189,7 +189,7 @@ static void each_caller_reaches_just_its_routes_at_just_its_site(void **state)
     ACTIONS_EACH(route)
         if (route->action->method)
             wrong += try_route(tour, rulings, route, "kino", callers) +
-                     (tour->venue->store ? 0 : try_route(tour, rulings, route, "opera", callers));
+                     try_route(tour, rulings, route, "opera", callers);
     assert_int_equal(wrong, 0);
 }
 
@@ -395,5 +395,8 @@ int main(void)
         cmocka_unit_test(each_caller_reaches_just_its_routes_at_just_its_site),
         cmocka_unit_test(each_terminal_pushes_just_its_mutations_plain_or_sealed),
     };
+    /* No store has a say in what a role may use, so the two long tests run on one. */
+    if (database_shared_cluster())
+        cmocka_set_skip_filter("each_*_just_its_*");
     return cmocka_run_group_tests(tests, tour_open, tour_close);
 }
