@@ -36,6 +36,7 @@ Verdict engine_no_such_site(const Txn *txn, Pool *pool)
 
 static Verdict decide(Txn *txn, const Mutation *mutation, Ruling ruling)
 {
+    g_assert(mutation->type || mutation->unreadable);
     if (mutation->type && !txn_may(txn, &mutation->type->action))
         return verdict_of_refusal(&txn->refusal, mutation->pool);
     if (ruling == RULING_NEEDLESS)

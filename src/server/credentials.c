@@ -18,8 +18,8 @@ static bool may_call(Txn *txn, const Call *call, const Actor *actor)
 
 const Refusal *credentials_check(Store *store, Call *call)
 {
-    const char *site = call->is_known ? call->route.site : link_token_site(call->token, call->pool);
-    Txn *txn = store_txn(store, site ? site : "");
+    const char *named = call->is_known ? NULL : link_token_site(call->token, call->pool);
+    Txn *txn = store_txn(store, call->is_known ? call->route.site : named ? named : "");
     const Actor *actor = call->is_known ? &call->actor : token_actor(txn, call->token_hash);
     if (!actor || !may_call(txn, call, actor))
         return &txn->refusal;
