@@ -4,6 +4,7 @@
 # make test     runs every test          make lint     checks format, layers and warnings
 # make bench    measures beside the baseline on PostgreSQL
 # make sim      checks the promises under faults; takes SEED=N, MUTATIONS=N and TRACE=1
+# make openapi  writes share/openapi.json from the descriptors
 # make install  takes PREFIX (/usr/local) and DESTDIR, as does make uninstall
 # make deb      builds a Debian package; make test-install proves both in a fresh Debian
 # Each installs the Debian packages that it misses, and says which.
@@ -77,6 +78,8 @@ late-packages: packages
 	@$(if $(LATE),share/scripts/need-packages $(LATE))
 $(PROGRAMS) $(TESTS) $(BENCHES) $(ON_POSTGRES): | late-packages
 PACKAGES_sim := libcmocka-dev
+PACKAGES_openapi := libcmocka-dev
+.PHONY: openapi
 PACKAGES_format := clang-format
 PACKAGES_test-sqlite := $(PACKAGES_test)
 PACKAGES_test-postgres := $(PACKAGES_test)
@@ -157,6 +160,9 @@ test-postgres: late-packages $(PROGRAMS) $(ON_POSTGRES) $(POSTGRES_TESTS)
 	    $(call longest_first,$(POSTGRES_TESTS))
 
 $(SIM): $(call objects,$(wildcard tests/sim/*.c))
+
+openapi: $(BUILD)/tests/tools/openapi
+	@$<
 
 sim: $(SIM)
 	@$(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations %) $(if $(TRACE),--trace)
