@@ -10,12 +10,13 @@
 #include "sync/stay.h"
 
 #include <inttypes.h>
+#include <sodium.h>
 #include <string.h>
 
 enum { PAGE_BYTES = 2 << 20 };
 
 static const Field args_fields[] = {
-    FIELD(PullArgs, cursor, TEXT, .max = 200),
+    FIELD(PullArgs, cursor, TEXT, .max = 300),
     FIELD(PullArgs, wait, INT, .max = PULL_MAX_WAIT_SECONDS),
 };
 const Shape pull_args_shape = SHAPE(PullArgs, args_fields);
@@ -31,7 +32,8 @@ static const Field page_fields[] = {
 static const Shape page_shape = SHAPE(PullPage, page_fields);
 
 /* As text: HISTORY.UPTO, and within a pass also .SINCE.TABLE.VERSION.ID; then, once anything
- * can have left, ~HORIZON~RECOPIES. */
+ * can have left, ~HORIZON~RECOPIES; and last !SEAL, by which the server knows the first two for its
+ * own word even when its store does not. */
 typedef struct {
     int64_t since, upto;
     const Table *const *table; /* in the registry; NULL between passes */
@@ -40,16 +42,32 @@ typedef struct {
     int64_t recopies;
 } Cursor;
 
-bool pull_read_place(const char *cursor, Id *history, int64_t *version)
+Id pull_seal(const Key *key, const char *site, Id history, int64_t version)
 {
-    g_auto(GStrv) parts = g_strsplit_set(cursor, ".~", 3);
-    return g_strv_length(parts) >= 2 && id_parse(parts[0], history) &&
-           g_ascii_string_to_signed(parts[1], 10, 0, INT64_MAX, version, NULL);
+    g_autofree char *place = g_strdup_printf("%s %" PRId64, site, version);
+    Key secret = secret_derive(key, "cursor", id_of_text(history, place));
+    Id id;
+    memcpy(id.bytes, secret.bytes, sizeof id.bytes);
+    return id;
+}
+
+bool pull_shows_loss(Txn *txn, const char *cursor)
+{
+    g_auto(GStrv) parts = g_strsplit_set(cursor, ".~!", 3);
+    const char *mark = strrchr(cursor, '!');
+    Id history, given;
+    int64_t version;
+    if (!mark || !id_parse(mark + 1, &given) || !id_parse(parts[0], &history) ||
+        !g_ascii_string_to_signed(parts[1], 10, 0, INT64_MAX, &version, NULL))
+        return false;
+    Id due = pull_seal(txn_key(txn), txn->site, history, version);
+    return sodium_memcmp(&given, &due, sizeof due) == 0 && !history_includes(txn, history, version);
 }
 
 static bool read_cursor(Txn *txn, const char *text, Cursor *cursor)
 {
-    g_auto(GStrv) halves = g_strsplit(text, "~", 3);
+    g_autofree char *unsealed = g_strndup(text, strcspn(text, "!"));
+    g_auto(GStrv) halves = g_strsplit(unsealed, "~", 3);
     if (g_strv_length(halves) == 3) {
         cursor->horizon = g_ascii_strtoll(halves[1], NULL, 10);
         cursor->recopies = g_ascii_strtoll(halves[2], NULL, 10);
@@ -85,9 +103,12 @@ static const char *write_place(const Txn *txn, const Cursor *cursor, Pool *pool)
 static const char *write_cursor(const Txn *txn, const Cursor *cursor, Pool *pool)
 {
     const char *place = write_place(txn, cursor, pool);
-    return cursor->horizon ? pool_printf(pool, "%s~%" PRId64 "~%" PRId64, place, cursor->horizon,
-                                         cursor->recopies)
-                           : place;
+    if (cursor->horizon)
+        place =
+            pool_printf(pool, "%s~%" PRId64 "~%" PRId64, place, cursor->horizon, cursor->recopies);
+    return pool_printf(
+        pool, "%s!%s", place,
+        id_text(pull_seal(txn_key(txn), txn->site, txn->head.history, cursor->upto)).text);
 }
 
 /* False when rows that have left the terminal are wanted again. Pages that are shown together go by

@@ -184,9 +184,8 @@ static void resend_floor(Resending *self)
 void resend_lost_rows(Txn *txn, const GArray *fresh, Time horizon)
 {
     const ReplicaState *state = replica_state(txn);
-    LossArgs loss = {.synced_at = state->synced_at};
-    if (!state->cursor || !role_in(txn->actor.role, recovery_report_loss.action.roles) ||
-        !pull_read_place(state->cursor, &loss.history, &loss.version))
+    LossArgs loss = {state->cursor, state->synced_at};
+    if (!state->cursor || !role_in(txn->actor.role, recovery_report_loss.action.roles))
         return;
     g_autoptr(GHashTable) rows = g_hash_table_new(hash_pulled, same_pulled);
     g_autoptr(GString) bundle = g_string_new(NULL);

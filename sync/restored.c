@@ -3,7 +3,7 @@
 #include "recovery/policy.h"
 #include "recovery/recovery.h"
 #include "recovery/salvage.h"
-#include "sync/history.h"
+#include "sync/pull.h"
 
 /* How long after reopening a terminal's rows are still believed. */
 static const Time salvage_window = DAYS(7);
@@ -21,7 +21,7 @@ Ruling restored_ruling(Txn *txn, const Mutation *mutation)
         return RULING_USUAL;
     if (type == &recovery_report_loss) {
         const LossArgs *loss = mutation->args;
-        return history_includes(txn, loss->history, loss->version) ? RULING_NEEDLESS : RULING_USUAL;
+        return pull_shows_loss(txn, loss->cursor) ? RULING_USUAL : RULING_NEEDLESS;
     }
     if (type == &salvage_rows && !takes_salvage(txn))
         return RULING_NEEDLESS;

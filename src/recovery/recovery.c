@@ -61,8 +61,7 @@ static const void *predict_nothing(Txn *txn G_GNUC_UNUSED, const void *args)
     return args;
 }
 
-static const Field loss_fields[] = {FIELD(LossArgs, history, ID),
-                                    FIELD(LossArgs, version, INT, .max = INT64_MAX),
+static const Field loss_fields[] = {FIELD(LossArgs, cursor, TEXT, .required = true, .max = 300),
                                     FIELD(LossArgs, synced_at, TIME)};
 static const Shape loss_shape = SHAPE(LossArgs, loss_fields);
 

@@ -10,8 +10,7 @@ typedef struct {
 
 /* A terminal's word that the store lacks what it pulled at `synced_at`. */
 typedef struct {
-    Id history;
-    int64_t version;
+    const char *cursor;
     Time synced_at;
 } LossArgs;
 

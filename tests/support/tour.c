@@ -1,6 +1,8 @@
 #include "tests/support/tour.h"
 
+#include "base/folder.h"
 #include "model/json.h"
+#include "sync/pull.h"
 #include "tests/support/contract.h"
 #include "tests/support/fake_push.h"
 #include "tests/support/fake_stripe.h"
@@ -168,6 +170,11 @@ int tour_open(void **state)
     json_object_set_new(tour->kept, "subscription",
                         json_string(fake_push_subscription(tour->push, "/phone")));
     json_object_set_new(tour->kept, "push_url", json_string(tour->push->url));
+    Key key;
+    assert_true(folder_read_key(venue->data, "server.key", &key, NULL));
+    json_object_set_new(tour->kept, "lost",
+                        json_sprintf("%s.1000000!%s", id_text(ID_NONE).text,
+                                     id_text(pull_seal(&key, venue->site, ID_NONE, 1000000)).text));
     keep_time(tour, "past", -DAYS(1));
     keep_time(tour, "soon", MINUTES(30));
     keep_time(tour, "later", DAYS(2));

@@ -85,8 +85,10 @@ static void only_staff_terminals_pause_a_site_that_has_gone_back(void **state G_
     rig_sync(door);
     rig_restart_server(backup);
     rig_sync(kiosk);
-    assert_refused(rig_call_as(kiosk->replica.actor, &recovery_report_loss, "{'version':9}"),
+    assert_refused(rig_call_as(kiosk->replica.actor, &recovery_report_loss, "{'cursor':'x'}"),
                    "forbidden");
+    static const char id[] = "00000000-0000-7000-8000-000000000001";
+    rig_call_as(door->replica.actor, &recovery_report_loss, "{'cursor':'%s.9!%s'}", id, id);
     assert_field(RECOVERY, "paused", "false");
     rig_sync(door);
     assert_field(RECOVERY, "paused", "true");
