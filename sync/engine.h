@@ -22,10 +22,12 @@ struct Mutation {
     Id receipt; /* the same for every repeat; none for the server's own, which leave no receipt */
     Id digest;
     bool pushed;
-    Time made_at;          /* as its sender says, or 0 */
-    Time due_at;           /* of the deadline that it records, or 0 */
-    bool in_doubt;         /* its sender gave up waiting: it is cancelled unless it has run */
-    bool was_accepted;     /* its sender once heard so, from a store that has been restored since */
+    Time made_at;      /* as its sender says, or 0 */
+    Time due_at;       /* of the deadline that it records, or 0 */
+    bool in_doubt;     /* its sender gave up waiting: it is cancelled unless it has run */
+    bool was_accepted; /* its sender once heard so, from a store that has been restored since */
+    Id history;        /* with `pulled`, how far its sender has pulled; or none */
+    int64_t pulled;
     const Mutation *after; /* is not run unless that one has a verdict that lasts */
 
     Pool *pool; /* owns all the above, and the verdict's body */
@@ -37,6 +39,12 @@ extern const Reason reason_key_reused;
 
 /* Sets `digest` from the name and the arguments that are not PERSONAL. */
 void engine_digest(Mutation *mutation);
+
+/* A kiosk's push stops short after this many wrong guesses: verdicts of 403 or 404. */
+enum { ENGINE_GUESSES_IN_PUSH = 10 };
+
+/* Counts them, in a mutation and those that it comes after. It may be NULL. */
+int engine_wrong_guesses(const Mutation *last);
 
 /* Gives each a verdict, in order, in one commit. If that fails they run again singly, where a
  * receipt settles any that were committed after all, and those that still fail get a 503. Those of

@@ -1,7 +1,8 @@
 /* Push, at both ends: a terminal's queued mutations, oldest first, and their verdicts.
  *
- *   {"terminal": ID, "mutations": [{"id", "name", "made_at", "in_doubt", "was_accepted",
- *                                   "staff", "approver", "args"}, ...]}
+ *   {"terminal": ID, "cursor": TEXT,
+ *    "mutations": [{"id", "name", "made_at", "in_doubt", "was_accepted", "staff", "approver",
+ *                   "args"}, ...]}
  *   {"verdicts": [{"id", "status", "body"}, ...]}
  *
  * The verdicts stop short where the store failed. */
@@ -27,8 +28,8 @@ typedef struct {
     const char *body;
 } PushVerdict;
 
-/* A list of Pushed as a request, in the pool. */
-const char *push_write_request(Id terminal, List pushed, Pool *pool);
+/* A list of Pushed as a request, in the pool. The cursor is that of the last pull, or NULL. */
+const char *push_write_request(Id terminal, const char *cursor, List pushed, Pool *pool);
 
 /* Appends a Mutation in the pool for each in the request. One that cannot be run is marked, so that
  * it gets a verdict and does not hold up the queue. Fails with ERROR_INPUT or ERROR_TOO_LARGE. */

@@ -111,6 +111,7 @@ CREATE TABLE pauses (
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX pauses_changes ON pauses (site, version, id);
+CREATE INDEX pauses_open ON pauses (paused_at, id, site) WHERE reopened_at IS NULL;
 
 CREATE TABLE strays (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
@@ -360,6 +361,12 @@ CREATE TABLE lines (
     PRIMARY KEY (site, id)
 );
 CREATE INDEX lines_changes ON lines (site, version, id);
+
+CREATE TABLE entrants (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    number bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
 
 -- Guests' orders
 

@@ -48,11 +48,13 @@ struct Call {
     const char *body;
     size_t size;
 
+    int64_t read_at; /* by g_get_monotonic_time() */
     Address client;
     Id token_hash;           /* of a stored token, or of the one that a bidder's link names */
     bool is_staff, is_guest; /* as the bouncer has found; a provider or a stranger is neither */
     Toll toll;
-    Time retry_after; /* with a 429 or 503; 0 for a second */
+    int64_t guesses_paid; /* by a kiosk, before it was let in */
+    Time retry_after;     /* with a 429 or 503; 0 for a second */
 
     Actor actor;
     bool is_known;        /* the loop could tell the actor without the store */

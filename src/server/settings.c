@@ -8,7 +8,9 @@ static const struct {
     const char *group;
     const char *names[12];
 } known[] = {
-    {"server", {"listen", "host", "certificate", "private_key", "store", "owner_token_hash"}},
+    {"server",
+     {"listen", "host", "certificate", "private_key", "store", "owner_token_hash",
+      "metrics_token_hash"}},
     {"guests", {LIMITS_SETTINGS}},
     {"backup", {"every_seconds", "folder", "keep_latest", "keep_days", "spare_megabytes"}},
     {"events", {"heartbeat_seconds"}},
@@ -26,6 +28,14 @@ static const struct {
 bool settings_is_stripe(const char *group)
 {
     return g_str_equal(group, "stripe") || g_str_has_prefix(group, "stripe ");
+}
+
+const char *const *settings_known(size_t place, const char **group)
+{
+    if (place >= G_N_ELEMENTS(known))
+        return NULL;
+    *group = known[place].group;
+    return known[place].names;
 }
 
 static bool check_group(GKeyFile *file, const char *group, GError **error)

@@ -1,9 +1,9 @@
 #include "server/writer.h"
 
+#include "server/credentials.h"
+#include "server/meter.h"
 #include "server/turns.h"
-#include "site/token.h"
 #include "sync/timekeeper.h"
-#include "sync/txn.h"
 
 #include <poll.h>
 
@@ -33,29 +33,20 @@ bool writer_is_unread(const Call *call)
     return call->route.kind == ROUTE_MUTATION && !call->mutations->len && !call->verdict.status;
 }
 
-static bool admit(Store *store, Call *call)
-{
-    Txn *txn = store_txn(store, call->route.site);
-    const Actor *actor = token_actor(txn, call->token_hash);
-    if (!actor)
-        return false;
-    call_set_actor(call, txn->actor = *actor);
-    return txn_may(txn, call->route.action);
-}
-
 /* A reader would look a token up afresh for each call, in pages that each commit makes stale. Here
  * one look serves all the calls that carry it. */
 static void read_calls(Store *store, void *const *calls, guint count)
 {
     store_begin(store, DB_READ);
     for (guint i = 0; i < count; i++)
-        if (writer_is_unread(calls[i]) && admit(store, calls[i]))
+        if (writer_is_unread(calls[i]) && !credentials_check(store, calls[i]))
             call_read(calls[i]);
     store_end(store, NULL);
 }
 
 static void refuse_as_busy(Call *call)
 {
+    meter_refusal(LIMIT_WRITER);
     call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The site is too busy.");
 }
 
@@ -100,7 +91,9 @@ static void run_turn(Writer *writer)
     turns_take(writer->turns, BATCH_MUTATIONS, calls);
     for (guint i = 0; i < calls->len; i++)
         g_ptr_array_extend(batch, ((Call *)calls->pdata[i])->mutations, NULL, NULL);
+    int64_t began = g_get_monotonic_time();
     engine_run(writer->store, (Mutation *const *)batch->pdata, batch->len);
+    meter_turn(batch->len, g_get_monotonic_time() - began, turns_count(writer->turns));
     for (guint i = calls->len; i > 0; i--) {
         Call *call = calls->pdata[i - 1];
         if (lacks_verdict(call) && clock_steady() < call->waits_until)

@@ -16,8 +16,7 @@ static const Time doubt_patience = MINUTES(1);
 static const Time events_fresh_for = DAYS(3);
 
 const char *const consent_names[] = {"", "stopped", "started", NULL};
-static const char *const channel_names[] = {"sms",  "pager", "events", "mail",
-                                            "push", "cards", NULL};
+const char *const channel_names[] = {"sms", "pager", "events", "mail", "push", "cards", NULL};
 const char *const message_state_names[] = {"queued", "sending", "sent", "delivered",
                                            "failed", "dropped", NULL};
 
@@ -56,12 +55,19 @@ static const Field message_fields[] = {
 };
 const Shape message_shape = SHAPE(Message, message_fields);
 
+/* A host has no business with orders, cards or bidders. */
+static bool is_visible(const void *row, const Actor *actor)
+{
+    return actor->role != ROLE_HOST || g_str_has_prefix(((const Message *)row)->topic, "party.");
+}
+
 const Table message_table = {
     .name = "messages",
     .noun = "message",
     .shape = &message_shape,
     .pulled_by = ROLES_HOSTS,
     .changes = TABLE_CHANGES(message_table, "messages"),
+    .visible = is_visible,
 };
 
 static const Field reply_fields[] = {

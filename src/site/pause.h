@@ -24,6 +24,9 @@ Id pause_id(const char *site);
 const Pause *pause_last(Txn *txn);
 bool pause_is_on(Txn *txn);
 
+/* How many of all sites are paused. */
+size_t pause_count(Txn *txn);
+
 /* The server's copy of pause_is_on(), which costs no read. Never true on a terminal. */
 bool txn_is_paused(const Txn *txn);
 

@@ -479,7 +479,7 @@ static void add_replays(GString *seen)
         g_ptr_array_add(pushed, pool_copy(rig.pool, &again, sizeof again));
     }
     const char *request =
-        push_write_request(kiosk->replica.actor.id, shape_list(pushed, rig.pool), rig.pool);
+        push_write_request(kiosk->replica.actor.id, NULL, shape_list(pushed, rig.pool), rig.pool);
     rig_end(kiosk->replica.store);
     g_string_append(seen, rig_reply_to(kiosk, LANE_PUSH, request).body);
 }

@@ -10,6 +10,7 @@
 #include "tests/support/rig_auction.h"
 #include "tests/support/rig_takings.h"
 #include "tests/support/rig_waitlist.h"
+#include "tickets/cancel.h"
 #include "tickets/exchange.h"
 
 #define RECOVERY rig_query(&recovery_query, "{}")
@@ -135,6 +136,36 @@ static void cash_that_comes_back_before_its_shift_is_still_reported(void **state
     assert_sound(rig_check_takings());
 }
 
+static void a_sale_for_a_lost_show_waits_until_its_till_has_pulled(void **state G_GNUC_UNUSED)
+{
+    RigTill *till = rig_enrol(ROLE_BOX_OFFICE);
+    const char *backup = rig_backup(rig.path), *show = rig_show(0);
+    assert_accepted(
+        rig_call(&allotment_create, "{'show':'%s','terminal':'%s','seats':[1]}", show, till->id));
+    rig_sync(till);
+    Answer sale = rig_till_sell(till, show, "'seats':[1]");
+    restore(backup);
+    rig_exchange(till, LANE_PUSH);
+    rig_sync(till);
+    assert_field(rig_order(sale), "state", "sold");
+}
+
+static void a_wrong_clock_does_not_make_a_till_forget_its_work(void **state G_GNUC_UNUSED)
+{
+    RigTill *till = rig_enrol(ROLE_BOX_OFFICE);
+    const char *backup = rig_backup(rig.path);
+    assert_accepted(rig_do(till, &shift_open, "{'opening_float':700}"));
+    assert_true(rig_send(till, LANE_PUSH));
+    rig_serve(till, LANE_PUSH);
+    rig.now -= DAYS(9);
+    rig_receive(till, LANE_PUSH);
+    rig.now += DAYS(9);
+    rig_sync(till);
+    restore(backup);
+    rig_sync(till);
+    assert_field(rig_query(&cashups_query, "{}"), "shifts.0.opening_float", "700");
+}
+
 static void only_staff_terminals_pause_a_site_that_has_gone_back(void **state G_GNUC_UNUSED)
 {
     RigTill *kiosk = rig_enrol(ROLE_KIOSK), *door = rig_enrol(ROLE_DOOR);
@@ -144,8 +175,10 @@ static void only_staff_terminals_pause_a_site_that_has_gone_back(void **state G_
     rig_sync(door);
     rig_restart_server(backup);
     rig_sync(kiosk);
-    assert_refused(rig_call_as(kiosk->replica.actor, &recovery_report_loss, "{'version':9}"),
+    assert_refused(rig_call_as(kiosk->replica.actor, &recovery_report_loss, "{'cursor':'x'}"),
                    "forbidden");
+    static const char id[] = "00000000-0000-7000-8000-000000000001";
+    rig_call_as(door->replica.actor, &recovery_report_loss, "{'cursor':'%s.9!%s'}", id, id);
     assert_field(RECOVERY, "paused", "false");
     rig_sync(door);
     assert_field(RECOVERY, "paused", "true");
@@ -266,6 +299,20 @@ static void a_paged_party_comes_back_and_is_not_texted_again(void **state G_GNUC
     rig_pass(MINUTES(30));
     assert_queue("Ann@1 Bob");
     assert_sends("");
+}
+
+static void a_long_cancellation_is_finished_and_texts_nobody_again(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(900);
+    for (int i = 0; i < 900; i++)
+        assert_accepted(rig_sell(show, "'quantity':1,'contact':'+358 40 1234567'"));
+    assert_accepted(rig_call(&show_cancel, "{'show':'%s'}", show));
+    restore(rig_backup(rig.path));
+    reopen("{}");
+    for (int batch = 0; batch < 10; batch++)
+        rig_fire_deadlines(10);
+    assert_counts(show, "900 0 0 0");
+    assert_int_equal(rig_outbox_queued().count, 0);
 }
 
 static void call_stripe(json_t *stripe)
@@ -394,6 +441,8 @@ int main(void)
         RIG_TEST(an_exchange_comes_back_whole_or_not_at_all),
         RIG_TEST(guests_who_swapped_seats_come_back_without_a_clash),
         RIG_TEST(cash_that_comes_back_before_its_shift_is_still_reported),
+        RIG_TEST(a_sale_for_a_lost_show_waits_until_its_till_has_pulled),
+        RIG_TEST(a_wrong_clock_does_not_make_a_till_forget_its_work),
         RIG_TEST(only_staff_terminals_pause_a_site_that_has_gone_back),
         RIG_TEST(rows_are_not_taken_by_a_site_that_was_not_restored),
         RIG_TEST(a_revocation_that_was_lost_is_made_again),
@@ -402,6 +451,7 @@ int main(void)
         AUCTION_TEST(a_winner_is_not_told_again),
         RIG_TEST(a_paused_site_holds_up_no_other_sites_deadlines),
         RIG_TEXTING_TEST(a_paged_party_comes_back_and_is_not_texted_again),
+        RIG_TEXTING_TEST(a_long_cancellation_is_finished_and_texts_nobody_again),
         RIG_TEST(a_card_sale_comes_back_or_is_listed_and_is_charged_once),
         AUCTION_TEST(a_jump_closes_no_lot_and_ends_when_the_clock_is_back),
         AUCTION_TEST(a_jump_across_a_restart_waits_to_be_confirmed),
