@@ -111,6 +111,7 @@ CREATE TABLE pauses (
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX pauses_changes ON pauses (site, version, id);
+CREATE INDEX pauses_open ON pauses (paused_at, id, site) WHERE reopened_at IS NULL;
 
 CREATE TABLE strays (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,

@@ -3,6 +3,7 @@
 
 #include "server/backup_settings.h"
 #include "server/carriers.h"
+#include "server/keyring.h"
 #include "server/limits.h"
 #include "sync/store.h"
 
@@ -18,8 +19,8 @@ typedef struct {
     const char *certificate, *private_key; /* the operator's, or NULL */
     const char *store;                     /* a PostgreSQL URI, or NULL for SQLite in the folder */
     Key key;
-    Id owner_token_hash;
-    Time heartbeat; /* of streams of events */
+    Id token_hashes[BEARER_COUNT]; /* the scraper's may be none */
+    Time heartbeat;                /* of streams of events */
     Carriers carriers;
     Limits limits;
     BackupSettings backup;
@@ -31,6 +32,11 @@ bool config_create(const char *folder, const char *host, const char *store, GErr
 /* The texts go in the pool. */
 bool config_load(const char *folder, Pool *pool, Config *config, GError **error);
 
+/* The same for [server] alone, which has the tokens and certificates that a running server takes
+ * up again. A mistake under another heading thus does not keep an old token alive. */
+bool config_load_live(const char *folder, Pool *pool, Config *config, GError **error);
+
+bool config_is_held_by(const Config *config, Bearer bearer, Id token_hash);
 bool config_is_owners(const Config *config, Id token_hash);
 
 Db *config_open_store(const Config *config, DbOpening opening, GError **error);

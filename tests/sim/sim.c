@@ -163,6 +163,9 @@ static const char *drain(void)
         bool level = true;
         for (int i = 0; i < sim.terminal_count; i++) {
             network_sync(&sim.tills[i]);
+            const Refusal *trouble = client_trouble(sim.tills[i].till->client);
+            if (trouble)
+                sim_trace("  %s is offline: %s", sim.tills[i].name, trouble->detail);
             level &= client_is_level(sim.tills[i].till->client);
         }
         quiet = level && before == ledger_number(SITE_VERSION) ? quiet + 1 : 0;
@@ -228,11 +231,22 @@ static const char *grow_old(void)
     return wrong ? wrong : level_replicas();
 }
 
+/* A false alarm would fail every backup, so the product's check meets unhealed stores too. */
+static const char *check_as_backup(void)
+{
+    RigFaults none = {0};
+    rig.now = sim.now;
+    g_autoptr(Store) store = rig_open_store(rig.path, rig.key, &none);
+    return rig_check_rows(store);
+}
+
 Outcome sim_run(guint32 seed, bool tracing)
 {
     open_world(seed, tracing);
     const char *wrong = make_moves();
+    wrong = wrong ? wrong : check_as_backup();
     wrong = wrong ? wrong : heal();
+    wrong = wrong ? wrong : check_as_backup();
     ledger_close_books();
     wrong = wrong ? wrong : run_checks(AFTER_HEALING);
     wrong = wrong ? wrong : check_replicas();

@@ -170,7 +170,12 @@ static json_t *carry_out(json_t *stripe, const char *target, const char *body)
     for (GList *name = names; name; name = name->next)
         put(form, name->data, g_hash_table_lookup(table, name->data));
     g_auto(GStrv) parts = g_strsplit(target + strlen("/v1/"), "/", 0);
-    if (json_object_get(form, "created[gte]"))
+    if (g_str_has_prefix(target, "/v1/webhook_endpoints?"))
+        answer = json_pack("{s:[{s:s,s:s}]}", "data", "url", provider_text(stripe, "webhook"),
+                           "status", "enabled");
+    else if (g_str_equal(target, "/v1/payment_intents?limit=1"))
+        answer = json_pack("{s:[]}", "data");
+    else if (json_object_get(form, "created[gte]"))
         answer = list_all(stripe, g_str_has_prefix(target, "/v1/refunds") ? "re" : "pi", form);
     else if (g_str_has_prefix(target, "/v1/refunds"))
         answer = body ? refund(stripe, form) : list_refunds(stripe, form);
