@@ -7,6 +7,7 @@
 # make crash    kills the programs under load; takes ROUNDS=N, SEED=N and POSTGRES=1
 # make power    cuts the power under SQLite; takes ROUNDS=N and SEED=N
 # make asan     runs every test under ASan and UBSan      make tsan   the same under TSan
+# make openapi  writes share/openapi.json from the descriptors
 # make install  takes PREFIX (/usr/local) and DESTDIR, as does make uninstall
 # make deb      builds a Debian package; make test-install proves both in a fresh Debian
 # Each installs the Debian packages that it misses, and says which.

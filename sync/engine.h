@@ -22,12 +22,11 @@ struct Mutation {
     Id receipt; /* the same for every repeat; none for the server's own, which leave no receipt */
     Id digest;
     bool pushed;
-    Time made_at;      /* as its sender says, or 0 */
-    Time due_at;       /* of the deadline that it records, or 0 */
-    bool in_doubt;     /* its sender gave up waiting: it is cancelled unless it has run */
-    bool was_accepted; /* its sender once heard so, from a store that has been restored since */
-    Id history;        /* with `pulled`, how far its sender has pulled; or none */
-    int64_t pulled;
+    Time made_at;          /* as its sender says, or 0 */
+    Time due_at;           /* of the deadline that it records, or 0 */
+    bool in_doubt;         /* its sender gave up waiting: it is cancelled unless it has run */
+    bool was_accepted;     /* its sender once heard so, from a store that has been restored since */
+    const char *cursor;    /* of its sender's last pull, or NULL */
     const Mutation *after; /* is not run unless that one has a verdict that lasts */
 
     Pool *pool; /* owns all the above, and the verdict's body */

@@ -58,10 +58,11 @@ bool pull_shows_loss(Txn *txn, const char *cursor)
     Id history, given;
     int64_t version;
     if (!mark || !id_parse(mark + 1, &given) || !id_parse(parts[0], &history) ||
-        !g_ascii_string_to_signed(parts[1], 10, 0, INT64_MAX, &version, NULL))
+        !g_ascii_string_to_signed(parts[1], 10, 0, INT64_MAX, &version, NULL) ||
+        history_includes(txn, history, version))
         return false;
     Id due = pull_seal(txn_key(txn), txn->site, history, version);
-    return sodium_memcmp(&given, &due, sizeof due) == 0 && !history_includes(txn, history, version);
+    return sodium_memcmp(&given, &due, sizeof due) == 0;
 }
 
 static bool read_cursor(Txn *txn, const char *text, Cursor *cursor)

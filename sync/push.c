@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "model/json.h"
-#include "sync/pull.h"
 #include "sync/registry.h"
 
 typedef struct {
@@ -29,7 +28,7 @@ static const Field pushed_fields[] = {FIELD(Pushed, args, JSON)};
 static const Shape pushed_shape = SHAPE(Pushed, pushed_fields, .base = &label_shape);
 
 static const Field sender_fields[] = {FIELD(Request, terminal, ID, .required = true),
-                                      FIELD(Request, cursor, TEXT, .max = 200)};
+                                      FIELD(Request, cursor, TEXT, .max = 300)};
 static const Shape sender_shape = SHAPE(Request, sender_fields);
 static const Field request_fields[] = {FIELD(Request, mutations, LIST, .shape = &pushed_shape)};
 static const Shape request_shape = SHAPE(Request, request_fields, .base = &sender_shape);
@@ -87,10 +86,6 @@ bool push_read_request(const char *body, size_t size, const char *site, Actor ac
         return error_set(error, ERROR_TOO_LARGE, "A push may have up to %d mutations.",
                          PUSH_MAX_MUTATIONS);
 
-    Id history = ID_NONE;
-    int64_t pulled = 0;
-    if (request->cursor && !pull_read_place(request->cursor, &history, &pulled))
-        history = ID_NONE;
     const Mutation *before = NULL;
     for (size_t i = 0; i < json_array_size(items); i++) {
         json_t *item = json_array_get(items, i);
@@ -108,8 +103,7 @@ bool push_read_request(const char *body, size_t size, const char *site, Actor ac
             .made_at = label->made_at,
             .in_doubt = label->in_doubt,
             .was_accepted = label->was_accepted,
-            .history = history,
-            .pulled = pulled,
+            .cursor = request->cursor,
             .after = before,
             .pool = pool,
         };

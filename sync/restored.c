@@ -19,8 +19,7 @@ Ruling restored_ruling(Txn *txn, const Mutation *mutation)
     const MutationType *type = mutation->type;
     if (mutation->unreadable)
         return RULING_USUAL;
-    if (!id_is_none(mutation->history) &&
-        !history_includes(txn, mutation->history, mutation->pulled))
+    if (mutation->cursor && pull_shows_loss(txn, mutation->cursor))
         return RULING_EARLY;
     if (type == &recovery_report_loss) {
         const LossArgs *loss = mutation->args;
