@@ -1,6 +1,7 @@
 /* Tickets and payments are only ever added, a ticket is taken back once, and its issue rises. */
 #include "cards/stray.h"
 #include "recovery/salvage.h"
+#include "site/inbox.h"
 #include "tickets/admission.h"
 #include "tickets/allotment.h"
 #include "tickets/cancel.h"
@@ -97,14 +98,21 @@ static void take_payments(Txn *txn, List payments)
 
 static bool balances(Txn *txn, const Order *order, List standing)
 {
-    Money balance = 0;
+    Money balance = 0, by_tender[TENDER_OWED + 1] = {0};
     List payments = payment_list(txn, order->row.id);
-    for (size_t i = 0; i < payments.count; i++)
-        balance += ((const Payment *)payments.items[i])->share.amount;
+    for (size_t i = 0; i < payments.count; i++) {
+        Share share = ((const Payment *)payments.items[i])->share;
+        balance += share.amount;
+        by_tender[share.tender] += share.amount;
+    }
+    bool is_overdrawn = by_tender[TENDER_OWED] > 0;
+    for (Tender tender = TENDER_CASH; tender <= TENDER_OWED; tender++)
+        is_overdrawn |= payment_is_money(tender) && by_tender[tender] < 0;
     for (size_t i = 0; i < standing.count; i++)
         balance -= ((const Ticket *)standing.items[i])->charge.price;
-    return !balance || salvage_refuse(txn, "It has been paid or refunded again since. See whether "
-                                           "money changed hands twice.");
+    return (!balance && !is_overdrawn) ||
+           salvage_refuse(txn, "It has been paid or refunded again since. See whether "
+                               "money changed hands twice.");
 }
 
 static bool are_sound(List payments)
@@ -117,6 +125,23 @@ static bool are_sound(List payments)
             return false;
     }
     return true;
+}
+
+/* The store had forgotten that the pass was used. A sale that was paid for stands all the same. */
+static void report_pass(Txn *txn, const Order *sold)
+{
+    if (id_is_none(sold->pass) || !id_is_none(sold->exchanged_from))
+        return;
+    List orders = txn_list(txn, (Scan){.index = &orders_of_pass, .key = sold->pass});
+    for (size_t i = 0; i < orders.count; i++) {
+        const Order *other = orders.items[i];
+        if (!id_equal(other->row.id, sold->row.id) && id_is_none(other->exchanged_from) &&
+            (other->sold_at || other->state == ORDER_HELD))
+            inbox_add(txn, INBOX_CLASH,
+                      "A guest whose order %s was lost in the restore has since made order %s. "
+                      "See whether they want both.",
+                      id_text(sold->row.id).text, id_text(other->row.id).text);
+    }
 }
 
 /* The bundle's rows that have this id at this offset. */
@@ -143,8 +168,10 @@ static bool take_order(Txn *txn, const Bundle *bundle, Order *lost)
     Order *order = old && old->sold_at ? txn_edit(txn, &order_table, old) : lost;
     if (old)
         order_end_hold(txn, old, ORDER_RELEASED);
-    if (order == lost)
+    if (order == lost) {
         order_set_buyer(txn, order, (Buyer){lost->name, lost->contact});
+        report_pass(txn, order);
+    }
     if (!take_tickets(txn, order, tickets, shows.items[0]))
         return false;
     take_payments(txn, payments);

@@ -166,6 +166,22 @@ static void a_wrong_clock_does_not_make_a_till_forget_its_work(void **state G_GN
     assert_field(rig_query(&cashups_query, "{}"), "shifts.0.opening_float", "700");
 }
 
+static void money_that_was_paid_out_again_is_not_recorded_twice(void **state G_GNUC_UNUSED)
+{
+    RigTill *till = rig_enrol(ROLE_BOX_OFFICE);
+    const char *show = rig_show(0), *order = rig_text(rig_sell(show, "'seats':[50]"), "id");
+    assert_accepted(rig_call(&show_cancel, "{'show':'%s'}", show));
+    rig_pass(MINUTES(1));
+    const char *backup = rig_backup(rig.path);
+    assert_accepted(rig_call(&order_pay_out, "{'order':'%s'}", order));
+    rig_sync(till);
+    restore(backup);
+    reopen("{}");
+    assert_accepted(rig_call(&order_pay_out, "{'order':'%s'}", order));
+    rig_sync(till);
+    assert_says(rig_inbox(), "items", "money changed hands twice");
+}
+
 static void only_staff_terminals_pause_a_site_that_has_gone_back(void **state G_GNUC_UNUSED)
 {
     RigTill *kiosk = rig_enrol(ROLE_KIOSK), *door = rig_enrol(ROLE_DOOR);
@@ -443,6 +459,7 @@ int main(void)
         RIG_TEST(cash_that_comes_back_before_its_shift_is_still_reported),
         RIG_TEST(a_sale_for_a_lost_show_waits_until_its_till_has_pulled),
         RIG_TEST(a_wrong_clock_does_not_make_a_till_forget_its_work),
+        RIG_TEST(money_that_was_paid_out_again_is_not_recorded_twice),
         RIG_TEST(only_staff_terminals_pause_a_site_that_has_gone_back),
         RIG_TEST(rows_are_not_taken_by_a_site_that_was_not_restored),
         RIG_TEST(a_revocation_that_was_lost_is_made_again),
