@@ -1,5 +1,6 @@
 #include "check/rules_tickets.h"
 
+#include "sync/receipt.h"
 #include "tickets/payment.h"
 #include "tickets/plan.h"
 
@@ -74,19 +75,43 @@ static void count_allotment(const Table *table, const void *row, void *context)
 static const Index tickets_of_show = {
     .table = &ticket_table, .name = "tickets_by_show", .match = "show"};
 
-Claimed rules_claimed(const Subject *subject, const Show *show)
+static Claimed claimed_at(const Subject *subject, const Show *show, Time now)
 {
     g_autofree uint8_t *marks =
         id_is_none(show->hall) ? NULL : g_malloc0((size_t)show->capacity + 1);
     Promised promised = {.subject = subject, .show = show, .marks = marks};
     Id id = show->row.id;
-    Place unexpired = table_place_after(txn_now(subject->txn));
+    Place unexpired = table_place_after(now);
     rules_scan(subject, (Scan){.index = &tickets_of_show, .key = id}, count_ticket, &promised);
     rules_scan(subject, (Scan){.index = &allotments_of_show, .key = id}, count_allotment,
                &promised);
     rules_scan(subject, (Scan){.index = &orders_held_of_show, .key = id, .after = unexpired},
                count_hold, &promised);
     return promised.claimed;
+}
+
+Claimed rules_claimed(const Subject *subject, const Show *show)
+{
+    return claimed_at(subject, show, txn_now(subject->txn));
+}
+
+static void note_latest(const Table *table G_GNUC_UNUSED, const void *receipt, void *latest)
+{
+    *(Time *)latest = MAX(*(Time *)latest, ((const Receipt *)receipt)->at);
+}
+
+static bool fits(Claimed claimed, const Show *show)
+{
+    return add(claimed.held, claimed.allotted) <= show->capacity - claimed.sold;
+}
+
+/* Once the clock is set back, a hold that lapsed and lost its places looks live again. */
+static bool fits_at_latest(const Subject *subject, const Show *show)
+{
+    static const Index all_receipts = {.table = &receipt_table};
+    Time now = txn_now(subject->txn), latest = now;
+    rules_scan(subject, (Scan){.index = &all_receipts}, note_latest, &latest);
+    return latest > now && fits(claimed_at(subject, show, latest), show);
 }
 
 static void judge_show(const Subject *subject, const void *row)
@@ -101,7 +126,7 @@ static void judge_show(const Subject *subject, const void *row)
     rules_expect(subject, claimed.sold == show->sold,
                  "it counts %" PRId64 " sold, but has %" PRId64 " valid tickets", show->sold,
                  claimed.sold);
-    rules_expect(subject, add(claimed.held, claimed.allotted) <= show->capacity - claimed.sold,
+    rules_expect(subject, fits(claimed, show) || fits_at_latest(subject, show),
                  "%" PRId64 " sold, %" PRId64 " held and %" PRId64
                  " allotted are more than its capacity of %" PRId64,
                  claimed.sold, claimed.held, claimed.allotted, show->capacity);

@@ -88,6 +88,16 @@ static void the_table_of_a_leftover_is_offered_to_whoever_still_waits(void **sta
     assert_queue("Ann@1");
 }
 
+static void a_lapsed_hold_is_no_false_alarm_once_the_clock_is_set_back(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(2);
+    assert_accepted(rig_hold(show, "'quantity':2"));
+    rig.now += HOURS(1);
+    assert_accepted(rig_sell(show, "'quantity':2"));
+    rig.now -= HOURS(1);
+    assert_sound(rig_check_rows(rig.server));
+}
+
 int findings_run(void)
 {
     const struct CMUnitTest tests[] = {
@@ -97,6 +107,7 @@ int findings_run(void)
         RIG_TEST(moving_a_party_survives_any_read_that_fails),
         RIG_TEST(a_walk_in_that_lost_its_table_is_offered_another),
         RIG_TEST(the_table_of_a_leftover_is_offered_to_whoever_still_waits),
+        RIG_TEST(a_lapsed_hold_is_no_false_alarm_once_the_clock_is_set_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,7 +24,7 @@ static void open_kiosk(void)
 static void note_orders(void)
 {
     ledger_row("INSERT OR IGNORE INTO kiosk_orders SELECT id FROM orders WHERE site = '" RIG_SITE
-               "' AND version >= (" SITE_VERSION ") - 2 AND seller = id('%s')",
+               "' AND version > watched() AND seller = id('%s')",
                sim.kiosk->till->id);
 }
 

@@ -64,6 +64,12 @@ static void sql_now(sqlite3_context *call, int count G_GNUC_UNUSED,
     sqlite3_result_int64(call, rig.now);
 }
 
+static void sql_watched(sqlite3_context *call, int count G_GNUC_UNUSED,
+                        sqlite3_value **values G_GNUC_UNUSED)
+{
+    sqlite3_result_int64(call, sim.watched);
+}
+
 static void finalize(void *statement)
 {
     sqlite3_finalize(statement);
@@ -101,6 +107,7 @@ void ledger_open(const char *server_path)
     sqlite3_create_function(book, "id", 1, pure, NULL, sql_id, NULL, NULL);
     sqlite3_create_function(book, "inbox_item", 2, pure, NULL, sql_inbox_item, NULL, NULL);
     sqlite3_create_function(book, "now", 0, SQLITE_UTF8, NULL, sql_now, NULL, NULL);
+    sqlite3_create_function(book, "watched", 0, SQLITE_UTF8, NULL, sql_watched, NULL, NULL);
     attach(server_path);
     execute("PRAGMA temp_store = MEMORY;"
             "CREATE TABLE asked (work PRIMARY KEY, step, name, terminal, args, online, reported,"

@@ -128,10 +128,10 @@ void sim_watch(void)
     int64_t version = ledger_number(SITE_VERSION);
     if (version == sim.watched || sim.wrong)
         return;
-    sim.watched = version;
     for (const Part *const *part = parts; *part; part++)
         if ((*part)->watch)
             (*part)->watch();
+    sim.watched = version;
     sim.wrong = sim.wrong ? sim.wrong : run_checks(AFTER_A_WRITE);
 }
 
@@ -232,11 +232,22 @@ static const char *grow_old(void)
     return wrong ? wrong : level_replicas();
 }
 
+/* A false alarm would fail every backup, so the product's check meets unhealed stores too. */
+static const char *check_as_backup(void)
+{
+    RigFaults none = {0};
+    rig.now = sim.now;
+    g_autoptr(Store) store = rig_open_store(rig.path, rig.key, &none);
+    return rig_check_rows(store);
+}
+
 Outcome sim_run(guint32 seed, bool tracing)
 {
     open_world(seed, tracing);
     const char *wrong = make_moves();
+    wrong = wrong ? wrong : check_as_backup();
     wrong = wrong ? wrong : heal();
+    wrong = wrong ? wrong : check_as_backup();
     ledger_close_books();
     wrong = wrong ? wrong : run_checks(AFTER_HEALING);
     wrong = wrong ? wrong : check_replicas();
