@@ -5,8 +5,8 @@
  *   decided(work, name, terminal, accepted, status, body)   the server's receipts, after healing
  *
  * `work` is a till's mutation id or an API caller's key, and `terminal` is NULL for the API. In
- * SQL, id(text) gives an id as tables hold it, inbox_item(terminal, work) the id of its item, and
- * watched() is the site's version at the watch before this one, and
+ * SQL, id(text) gives an id as tables hold it, inbox_item(terminal, work) the id of its item,
+ * watched() the site's version at the watch before this one, and
  * now() the time by the clock of the node that ran last.
  */
 #pragma once
