@@ -7,6 +7,7 @@
 # make crash    kills the programs under load; takes ROUNDS=N, SEED=N and POSTGRES=1
 # make power    cuts the power under SQLite; takes ROUNDS=N and SEED=N
 # make asan     runs every test under ASan and UBSan      make tsan   the same under TSan
+# make openapi  writes share/openapi.json from the descriptors
 # make install  takes PREFIX (/usr/local) and DESTDIR, as does make uninstall
 # make deb      builds a Debian package; make test-install proves both in a fresh Debian
 # Each installs the Debian packages that it misses, and says which.
@@ -83,6 +84,8 @@ late-packages: packages
 	@$(if $(LATE),share/scripts/need-packages $(LATE))
 $(PROGRAMS) $(TESTS) $(BENCHES) $(ON_POSTGRES): | late-packages
 PACKAGES_sim := libcmocka-dev
+PACKAGES_openapi := libcmocka-dev
+.PHONY: openapi
 PACKAGES_format := clang-format
 PACKAGES_test-sqlite := $(PACKAGES_test)
 PACKAGES_test-postgres := $(PACKAGES_test)
@@ -163,6 +166,9 @@ test-postgres: late-packages $(PROGRAMS) $(ON_POSTGRES) $(POSTGRES_TESTS)
 	    $(call longest_first,$(POSTGRES_TESTS))
 
 $(SIM): $(call objects,$(wildcard tests/sim/*.c))
+
+openapi: $(BUILD)/tests/tools/openapi
+	@$<
 
 sim: $(SIM)
 	@$(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations % --jobs $(JOBS)) $(if $(TRACE),--trace)
