@@ -83,7 +83,7 @@ packages:
 late-packages: packages
 	@$(if $(LATE),share/scripts/need-packages $(LATE))
 $(PROGRAMS) $(TESTS) $(BENCHES) $(ON_POSTGRES): | late-packages
-PACKAGES_sim := libcmocka-dev
+PACKAGES_sim := libcmocka-dev libjemalloc2
 PACKAGES_openapi := libcmocka-dev
 .PHONY: openapi
 PACKAGES_format := clang-format
@@ -171,7 +171,8 @@ openapi: $(BUILD)/tests/tools/openapi
 	@$<
 
 sim: $(SIM)
-	@$(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations % --jobs $(JOBS)) $(if $(TRACE),--trace)
+	@LD_PRELOAD=libjemalloc.so.2 $(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations % --jobs $(JOBS)) \
+	    $(if $(RESTORES),--restores) $(if $(TRACE),--trace)
 
 $(CRASH): $(call objects,$(wildcard tests/crash/*.c))
 

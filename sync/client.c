@@ -209,8 +209,9 @@ static ClientRequest request_push(Client *client)
         return (ClientRequest){0};
     client->pushed = (List){0};
     pool_clear(client->push_pool);
-    List batch =
-        queue_next_push(replica_begin(client->replica, DB_READ), client->id, client->push_pool);
+    Txn *txn = replica_begin(client->replica, DB_READ);
+    const char *cursor = pool_text(client->push_pool, replica_state(txn)->cursor);
+    List batch = queue_next_push(txn, client->id, client->push_pool);
     if (!settle(client, DB_READ))
         return (ClientRequest){0};
     client->pushed = batch;
@@ -219,8 +220,8 @@ static ClientRequest request_push(Client *client)
     for (size_t i = 0; i < batch.count; i++)
         client->doubting |= ((const Pushed *)batch.items[i])->in_doubt;
     if (client->pushing)
-        return (ClientRequest){
-            .body = push_write_request(client->replica->actor.id, batch, client->push_pool)};
+        return (ClientRequest){.body = push_write_request(client->replica->actor.id, cursor, batch,
+                                                          client->push_pool)};
     client->link = LINK_ONLINE;
     /* What is awaited and yet not there to push, another process on this folder has settled. */
     stop_awaiting(client);

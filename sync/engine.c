@@ -159,6 +159,12 @@ static void run_one(Store *store, Mutation *mutation)
         return;
     }
     Ruling ruling = first ? RULING_USUAL : restored_ruling(txn, mutation);
+    if (ruling == RULING_EARLY) {
+        mutation->verdict =
+            verdict_refuse(mutation->pool, &reason_unavailable,
+                           "The server was restored, so this terminal must pull before it pushes.");
+        return;
+    }
     mutation->verdict = first ? (Verdict){first->status, pool_text(mutation->pool, first->body)}
                               : decide(txn, mutation, ruling);
     /* A caller may use its key again after the pause. A terminal's push may yet arrive twice. */

@@ -2,10 +2,12 @@
 
 #include "base/error.h"
 #include "model/json.h"
+#include "sync/pull.h"
 #include "sync/registry.h"
 
 typedef struct {
     Id terminal;
+    const char *cursor;
     List mutations;
 } Request;
 
@@ -26,7 +28,8 @@ static const Shape label_shape = SHAPE(Pushed, label_fields);
 static const Field pushed_fields[] = {FIELD(Pushed, args, JSON)};
 static const Shape pushed_shape = SHAPE(Pushed, pushed_fields, .base = &label_shape);
 
-static const Field sender_fields[] = {FIELD(Request, terminal, ID, .required = true)};
+static const Field sender_fields[] = {FIELD(Request, terminal, ID, .required = true),
+                                      FIELD(Request, cursor, TEXT, .max = 200)};
 static const Shape sender_shape = SHAPE(Request, sender_fields);
 static const Field request_fields[] = {FIELD(Request, mutations, LIST, .shape = &pushed_shape)};
 static const Shape request_shape = SHAPE(Request, request_fields, .base = &sender_shape);
@@ -41,9 +44,9 @@ static const Field reply_fields[] = {
     FIELD(Reply, verdicts, LIST, .shape = &verdict_shape, .required = true)};
 static const Shape reply_shape = SHAPE(Reply, reply_fields);
 
-const char *push_write_request(Id terminal, List pushed, Pool *pool)
+const char *push_write_request(Id terminal, const char *cursor, List pushed, Pool *pool)
 {
-    return json_text(&request_shape, &(Request){terminal, pushed}, ROLE_OWNER, pool);
+    return json_text(&request_shape, &(Request){terminal, cursor, pushed}, ROLE_OWNER, pool);
 }
 
 static void read_args(Mutation *mutation, json_t *args)
@@ -84,6 +87,10 @@ bool push_read_request(const char *body, size_t size, const char *site, Actor ac
         return error_set(error, ERROR_TOO_LARGE, "A push may have up to %d mutations.",
                          PUSH_MAX_MUTATIONS);
 
+    Id history = ID_NONE;
+    int64_t pulled = 0;
+    if (request->cursor && !pull_read_place(request->cursor, &history, &pulled))
+        history = ID_NONE;
     const Mutation *before = NULL;
     for (size_t i = 0; i < json_array_size(items); i++) {
         json_t *item = json_array_get(items, i);
@@ -101,6 +108,8 @@ bool push_read_request(const char *body, size_t size, const char *site, Actor ac
             .made_at = label->made_at,
             .in_doubt = label->in_doubt,
             .was_accepted = label->was_accepted,
+            .history = history,
+            .pulled = pulled,
             .after = before,
             .pool = pool,
         };

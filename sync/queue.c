@@ -4,6 +4,7 @@
 #include "recovery/policy.h"
 #include "site/terminal.h"
 #include "sync/registry.h"
+#include "sync/replica.h"
 
 #include <string.h>
 
@@ -184,7 +185,8 @@ void queue_mark_answered(Txn *txn, const PushVerdict *verdict)
     Verdict given = {verdict->status, verdict->body};
     bool recorded = !verdict_is_accepted(given) && txn_was_recorded(given, txn_pool(txn));
     entry->status = recorded ? STATUS_RECORDED : verdict->status;
-    entry->at = txn->now;
+    /* By the server's clock, or a wrong one here would have it forgotten early. */
+    entry->at = replica_state(txn)->synced_at;
     txn_put(txn, &queue_table, entry);
 }
 
@@ -241,9 +243,9 @@ void queue_backdate(Txn *txn, Time now)
     }
 }
 
-void queue_forget_old(Txn *txn)
+void queue_forget_old(Txn *txn, Time now)
 {
-    List old = txn_list(txn, (Scan){.index = &done, .until = txn->now - kept_for, .limit = 1000});
+    List old = txn_list(txn, (Scan){.index = &done, .until = now - kept_for, .limit = 1000});
     for (size_t i = 0; i < old.count; i++)
         txn_erase(txn, &queue_table, ((const Row *)old.items[i])->id);
 }

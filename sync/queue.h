@@ -71,7 +71,7 @@ void queue_resend_lost(Txn *txn, int64_t horizon);
 /* Brings open entries that claim a later `made_at` back to the server's time. */
 void queue_backdate(Txn *txn, Time now);
 
-void queue_forget_old(Txn *txn);
+void queue_forget_old(Txn *txn, Time now);
 
 /* Takes the PERSONAL fields out of what was made before this time. */
 void queue_forget_personal(Txn *txn, Time before);

@@ -6,6 +6,7 @@
 
 typedef enum {
     RULING_USUAL,
+    RULING_EARLY,    /* its sender has yet to learn of the loss, and send back what this may need */
     RULING_STOPPED,  /* by the pause */
     RULING_NEEDLESS, /* the store has it, or has lost nothing */
     RULING_REPEAT,   /* lost online work that runs again */

@@ -1,6 +1,7 @@
-/* Rows that a restored store lacks, sent back from a terminal's replica. A bundle is one order, one
- * lot, one floor or one piece of set-up, and is taken whole or not at all. Each merge only moves
- * forwards, so bundles may come from any terminals, in any order and more than once. */
+/* Rows that a restored store lacks, sent back from a terminal's replica. A bundle is one order
+ * (with those that exchanges tie to it), one lot, one floor or one piece of set-up, and is taken
+ * whole or not at all. Each merge only moves forwards, so bundles may come from any terminals, in
+ * any order and more than once. */
 #pragma once
 
 #include "site/pause.h"

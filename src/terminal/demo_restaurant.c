@@ -85,9 +85,9 @@ static bool push(Script *script, GError **error)
 {
     g_autoptr(Pool) pool = script->pool;
     const Identity *manager = script->restaurant->manager;
-    HttpsPost post = {
-        .path = pool_printf(pool, "/v1/sites/%s/push", manager->site),
-        .body = push_write_request(manager->actor.id, shape_list(script->pushed, pool), pool)};
+    HttpsPost post = {.path = pool_printf(pool, "/v1/sites/%s/push", manager->site),
+                      .body = push_write_request(manager->actor.id, NULL,
+                                                 shape_list(script->pushed, pool), pool)};
     const char *reply = https_post(script->restaurant->https, post, error);
     List verdicts;
     if (!reply || !push_read_reply(reply, pool, &verdicts, error))

@@ -1,5 +1,6 @@
 /* Without options, the fixed seeds as a cmocka report. See docs/simulation.md. */
 #include "tests/sim/findings.h"
+#include "tests/sim/memory_log.h"
 #include "tests/sim/sim.h"
 
 #include <inttypes.h>
@@ -15,7 +16,7 @@
 
 #include <cmocka.h>
 
-enum { FIXED_SEEDS = 40, SEEDS_A_REPORT = 50 };
+enum { FIXED_SEEDS = 40, SEEDS_A_REPORT = 50, MAX_FAILURES = 50 };
 
 static const char memory_folder[] = "/dev/shm";
 
@@ -30,13 +31,15 @@ static void say_how_to_repeat(int signal_number)
 
 static Outcome run(guint32 seed, bool tracing)
 {
-    g_snprintf(how_to_repeat, sizeof how_to_repeat, "Seed %u failed. To repeat: make sim SEED=%u\n",
-               seed, seed);
+    g_snprintf(how_to_repeat, sizeof how_to_repeat,
+               "Seed %u failed. To repeat: make sim SEED=%u%s\n", seed, seed,
+               sim_always_restores ? " RESTORES=1" : "");
     struct sigaction once = {.sa_handler = say_how_to_repeat, .sa_flags = (int)SA_RESETHAND};
     sigaction(SIGABRT, &once, NULL);
     sigaction(SIGSEGV, &once, NULL);
     sigaction(SIGTRAP, &once, NULL);
     Outcome outcome = sim_run(seed, tracing);
+    memory_log_forget();
     if (outcome.failure[0]) {
         fprintf(stderr, "%s\n", outcome.failure);
         say_how_to_repeat(0);
@@ -73,60 +76,104 @@ static int run_fixed(void)
 typedef struct {
     guint32 first;
     int64_t wanted, started;
-    atomic_uint taken, finished;
-    atomic_int_least64_t mutations;
-    atomic_bool failed;
+    atomic_uint taken, held, failures;
+    atomic_int_least64_t mutations; /* of the seeds that held */
+    guint32 failed[MAX_FAILURES];
 } Tally;
 
-static void report(Tally *tally)
+static Tally *tally;
+
+static void note_failure(guint32 seed)
 {
-    printf("%u seeds from %u: %" PRId64 " mutations in %" PRId64 " s%s\n",
-           atomic_load(&tally->finished), tally->first, (int64_t)tally->mutations,
-           (g_get_monotonic_time() - tally->started) / G_USEC_PER_SEC,
-           tally->failed ? "" : ", and every check held");
+    unsigned at = tally->failures++;
+    if (at < MAX_FAILURES)
+        tally->failed[at] = seed;
 }
 
-static void take_seeds(Tally *tally, bool tracing)
+static void report(void)
+{
+    unsigned failures = tally->failures;
+    printf("%u seeds from %u: %" PRId64 " mutations in %" PRId64 " s, and %s",
+           tally->held + failures, tally->first, (int64_t)tally->mutations,
+           (g_get_monotonic_time() - tally->started) / G_USEC_PER_SEC,
+           failures ? "these failed:" : "every check held");
+    for (unsigned i = 0; i < MIN(failures, MAX_FAILURES); i++)
+        printf(" %u", tally->failed[i]);
+    printf("\n");
+}
+
+static bool wants_more(void)
+{
+    return tally->failures < MAX_FAILURES && tally->mutations < tally->wanted;
+}
+
+/* Keeps the seed that is running where a parent can see it. */
+static void take_seeds(guint32 *seed, bool tracing)
 {
     do {
-        Outcome outcome = run(tally->first + tally->taken++, tracing);
+        *seed = tally->first + tally->taken++;
+        Outcome outcome = run(*seed, tracing);
+        if (outcome.failure[0]) {
+            note_failure(*seed);
+            continue;
+        }
         tally->mutations += outcome.mutations;
-        if (outcome.failure[0])
-            tally->failed = true;
-        if (++tally->finished % SEEDS_A_REPORT == 0)
-            report(tally);
-    } while (!tally->failed && tally->mutations < tally->wanted);
+        if (++tally->held % SEEDS_A_REPORT == 0)
+            report();
+    } while (wants_more());
 }
 
-static void take_seeds_in_children(Tally *tally, int jobs)
+static void *shared(size_t size)
 {
-    for (int i = 0; i < jobs; i++) {
-        pid_t child = fork();
-        if (child < 0)
-            tally->failed = true;
-        if (child == 0) {
-            prctl(PR_SET_PDEATHSIG, SIGKILL);
-            take_seeds(tally, false);
-            exit(0);
-        }
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    g_assert(memory != MAP_FAILED);
+    return memory;
+}
+
+typedef struct {
+    pid_t process;
+    guint32 seed;
+} Job;
+
+static void start(Job *job)
+{
+    pid_t child = fork();
+    g_assert(child >= 0);
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        take_seeds(&job->seed, false);
+        exit(0);
     }
-    for (int status; wait(&status) > 0;)
-        if (status)
-            tally->failed = true;
+    job->process = child;
+}
+
+/* A process that crashes has failed its seed, and another takes its place. */
+static void take_seeds_in_children(int count)
+{
+    Job *jobs = shared(sizeof(Job) * (size_t)count);
+    for (int i = 0; i < count; i++)
+        start(&jobs[i]);
+    int status;
+    for (pid_t ended; (ended = wait(&status)) > 0;)
+        for (int i = 0; i < count; i++) {
+            if (!status || jobs[i].process != ended)
+                continue;
+            note_failure(jobs[i].seed);
+            if (wants_more())
+                start(&jobs[i]);
+        }
 }
 
 static int run_seeds(guint32 first, int64_t wanted, int jobs, bool tracing)
 {
-    Tally *tally =
-        mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    g_assert(tally != MAP_FAILED);
+    tally = shared(sizeof *tally);
     *tally = (Tally){.first = first, .wanted = wanted, .started = g_get_monotonic_time()};
-    if (wanted && jobs > 1 && !tracing)
-        take_seeds_in_children(tally, jobs);
+    if (wanted && !tracing)
+        take_seeds_in_children(MAX(jobs, 1));
     else
-        take_seeds(tally, tracing);
-    report(tally);
-    return tally->failed;
+        take_seeds(&first, tracing);
+    report();
+    return tally->failures > 0;
 }
 
 static void ignore(const char *domain G_GNUC_UNUSED, GLogLevelFlags level G_GNUC_UNUSED,
@@ -138,11 +185,12 @@ int main(int argc, char **argv)
 {
     int seed = 0, jobs = 1;
     gint64 mutations = 0;
-    gboolean tracing = FALSE;
+    gboolean tracing = FALSE, restores = FALSE;
     const GOptionEntry entries[] = {
         {"seed", 0, 0, G_OPTION_ARG_INT, &seed, "Run this seed, or start from it", "N"},
         {"mutations", 0, 0, G_OPTION_ARG_INT64, &mutations, "Run seeds until so many ran", "N"},
         {"jobs", 0, 0, G_OPTION_ARG_INT, &jobs, "Share those among so many processes", "N"},
+        {"restores", 0, 0, G_OPTION_ARG_NONE, &restores, "Restore the server in every run", NULL},
         {"trace", 0, 0, G_OPTION_ARG_NONE, &tracing, "Print every move and answer", NULL},
         G_OPTION_ENTRY_NULL,
     };
@@ -153,7 +201,9 @@ int main(int argc, char **argv)
         fprintf(stderr, "%s\n", error->message);
         return 2;
     }
+    sim_always_restores = restores;
     disk_watch_openings();
+    memory_log_install();
     setvbuf(stdout, NULL, _IOLBF, 0);
     if (access(memory_folder, W_OK) == 0)
         g_setenv("TMPDIR", memory_folder, TRUE);

@@ -55,6 +55,7 @@ typedef struct {
 } Sim;
 
 extern Sim sim;
+extern bool sim_always_restores;
 
 /* From 0 to sides - 1. */
 int sim_roll(int sides);
