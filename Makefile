@@ -4,6 +4,7 @@
 # make test     runs every test          make lint     checks format, layers and warnings
 # make bench    measures beside the baseline on PostgreSQL
 # make sim      checks the promises under faults; takes SEED=N, MUTATIONS=N and TRACE=1
+# make fuzz     runs libFuzzer on every parser; takes SECONDS=N for each, and TARGET=NAME
 # Each installs the Debian packages that it misses, and says which.
 
 BUILD ?= build
@@ -49,6 +50,9 @@ POSTGRES_TESTS := $(filter-out %screens,$(patsubst %.c,$(BUILD)/%, \
     $(shell grep -lE 'support/(rig|scene|diner)' tests/unit/*.c tests/e2e/*.c)))
 SIM := $(BUILD)/tests/sim/main
 TESTS += $(SIM)
+REPLAY := $(BUILD)/tests/fuzz/replay
+TESTS += $(REPLAY)
+SCRIPTS += tests/fuzz/run
 BENCHES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 
 .PHONY: all demo test test-sqlite test-postgres sim lint format bench clean packages
@@ -116,6 +120,18 @@ $(SIM): $(call objects,$(wildcard tests/sim/*.c))
 
 sim: $(SIM)
 	@$(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations %) $(if $(TRACE),--trace)
+
+$(REPLAY) $(BUILD)/tests/fuzz/main: \
+    $(call objects,$(filter-out %/replay.c,$(call sources,tests/fuzz)))
+
+.PHONY: fuzz
+PACKAGES_fuzz := libcmocka-dev clang libclang-rt-dev
+FUZZ_CFLAGS := -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined \
+    -fno-sanitize-recover=all
+fuzz: | packages
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang CXX=clang++ \
+	    CFLAGS='$(FUZZ_CFLAGS)' LDFLAGS=-fsanitize=fuzzer $(BUILD)/fuzz/tests/fuzz/main
+	@tests/fuzz/run $(BUILD)/fuzz $(or $(SECONDS),300) $(TARGET)
 
 bench: $(PROGRAMS) $(BENCHES)
 	@USHER_BUILD=$(abspath $(BUILD)) tests/bench/run

@@ -10,6 +10,7 @@ typedef struct {
     DbDriver driver;
     Db *real;
     RigFaults *faults;
+    int64_t take; /* whose transaction is open, or 0 */
 } Wrapper;
 
 static Db *real(Db *db)
@@ -26,8 +27,22 @@ static bool lives(Db *db, GError **error)
     return true;
 }
 
+/* As after a lost connection, the store then drops its views. */
+static bool begin_take(Wrapper *wrapper, GError **error)
+{
+    if (wrapper->take == wrapper->faults->take)
+        return true;
+    if (wrapper->take)
+        wrapper->real->driver->rollback(wrapper->real);
+    wrapper->take = wrapper->faults->take;
+    wrapper->db.connections++;
+    return wrapper->real->driver->begin(wrapper->real, DB_WRITE, error);
+}
+
 static bool begin(Db *db, DbAccess access, GError **error)
 {
+    if (((Wrapper *)db)->faults->take)
+        return begin_take((Wrapper *)db, error);
     bool began = real(db)->driver->begin(real(db), access, error);
     db->connections = real(db)->connections;
     return began;
@@ -35,7 +50,8 @@ static bool begin(Db *db, DbAccess access, GError **error)
 
 static void rollback(Db *db)
 {
-    real(db)->driver->rollback(real(db));
+    if (!((Wrapper *)db)->take)
+        real(db)->driver->rollback(real(db));
 }
 
 static bool commit(Db *db, GError **error)
@@ -50,7 +66,7 @@ static bool commit(Db *db, GError **error)
         rollback(db);
         return error_set(error, ERROR_STORE, "the disk is full");
     }
-    bool done = real(db)->driver->commit(real(db), error);
+    bool done = faults->take || real(db)->driver->commit(real(db), error);
     faults->commits += done;
     if (!done || !faults->denied_commits)
         return done;
@@ -128,7 +144,7 @@ Db *rig_db_open(const char *path, GError **error)
 Db *rig_db_wrap(Db *db, RigFaults *faults)
 {
     Wrapper *wrapper = g_new(Wrapper, 1);
-    *wrapper = (Wrapper){{.driver = &wrapper->driver}, driver, db, faults};
+    *wrapper = (Wrapper){{.driver = &wrapper->driver}, driver, db, faults, 0};
     wrapper->driver.lock = db->driver->lock ? lock : NULL;
     wrapper->driver.get_many = db->driver->get_many ? get_many : NULL;
     wrapper->driver.scan_sites = db->driver->scan_sites ? scan_sites : NULL;

@@ -12,6 +12,7 @@ typedef struct {
     int denied_commits;  /* the next so many go through, and report failure */
     int fatal_step;      /* counts down with each read, write and commit; from 1 on, all fail */
     int commits;         /* that went through */
+    int64_t take; /* unless it is 0, commits are provisional: a new number takes them all back */
 } RigFaults;
 
 /* A writer on a SQLite file, which is made if need be, or on the URI of a store. */
