@@ -125,9 +125,9 @@ $(REPLAY) $(BUILD)/tests/fuzz/main: \
     $(call objects,$(filter-out %/replay.c,$(call sources,tests/fuzz)))
 
 .PHONY: fuzz
-PACKAGES_fuzz := libcmocka-dev clang libclang-rt-dev
+PACKAGES_fuzz := libcmocka-dev clang libclang-rt-dev llvm
 FUZZ_CFLAGS := -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined \
-    -fno-sanitize-recover=all
+    -fno-sanitize=vptr -fno-sanitize-recover=all
 fuzz: | packages
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang CXX=clang++ \
 	    CFLAGS='$(FUZZ_CFLAGS)' LDFLAGS=-fsanitize=fuzzer $(BUILD)/fuzz/tests/fuzz/main

@@ -147,7 +147,8 @@ static void run_one(Store *store, Mutation *mutation)
 static void expect_rows(Txn *txn, const Shape *shape, const void *value)
 {
     for (; shape; shape = shape->base)
-        for (const Field *field = shape->fields; field != shape->fields + shape->count; field++) {
+        for (const Field *field = shape->fields; field && field != shape->fields + shape->count;
+             field++) {
             if (field->names_row_of && !shape_is_null(field, value))
                 prefetch_expect(txn, field->names_row_of, FIELD_AT(Id, value, field));
             for (size_t i = 0; field->shape && i < FIELD_AT(List, value, field).count; i++)

@@ -5,6 +5,7 @@
 #include "files/plan_grid.h"
 #include "files/plan_words.h"
 #include "files/table.h"
+#include "model/json_scan.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -219,6 +220,8 @@ static bool read_zone(Import *import, const json_t *zone, GError **error)
 static json_t *parse(const char *bytes, size_t size, GError **error)
 {
     size_t skip = table_mark_size(bytes, size);
+    if (!json_scan_size(bytes, size, error))
+        return NULL;
     json_error_t fault;
     json_t *root = json_loadb(bytes + skip, size - skip, JSON_DECODE_INT_AS_REAL, &fault);
     if (!root) {

@@ -1,5 +1,7 @@
 #include "model/csv.h"
 
+#include "base/text.h"
+
 #include <csv.h>
 #include <inttypes.h>
 #include <string.h>
@@ -7,12 +9,13 @@
 static bool starts_formula(const char *text)
 {
     char first = text[strspn(text, " \"")];
-    return first && strchr("=+-@\t\r", first);
+    return first && strchr("=+-@", first);
 }
 
 /* A spreadsheet that expects semicolons starts a new cell after one, in spite of the quotes. */
-static void write_text(GString *out, const char *text)
+static void write_text(GString *out, const char *given)
 {
+    g_autofree char *text = text_printable(given);
     g_autoptr(GString) safe = g_string_new(NULL);
     for (const char *at = text; *at; g_string_append_c(safe, *at++))
         if ((at == text || at[-1] == ';') && starts_formula(at))

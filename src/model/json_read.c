@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/json_scan.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -20,6 +21,8 @@ json_t *json_parse(const char *text, size_t size, GError **error)
 {
     if (!size)
         return json_object();
+    if (!json_scan_size(text, size, error))
+        return NULL;
     json_error_t fault;
     g_autoptr(json_t) json = json_loadb(text, size, JSON_REJECT_DUPLICATES, &fault);
     if (json_is_object(json))
@@ -46,6 +49,14 @@ static bool within_bounds(const Member *member, int64_t size, const char *unit)
                                        field->min, field->max, unit));
 }
 
+static bool is_one_line(const char *text)
+{
+    for (const char *at = text; *at; at = g_utf8_next_char(at))
+        if (text_is_control(g_utf8_get_char(at)))
+            return false;
+    return true;
+}
+
 static bool read_text(const Member *member, const char *text)
 {
     if (!text)
@@ -53,14 +64,10 @@ static bool read_text(const Member *member, const char *text)
     FIELD_AT(char *, member->value, member->field) = pool_text(member->pool, text);
     if (member->reading == JSON_LENIENT)
         return true;
-    int64_t length = 0;
-    bool blank = true;
-    for (const char *at = text; *at; at = g_utf8_next_char(at), length++) {
-        if (text_is_control(g_utf8_get_char(at)))
-            return must_be(member, "one line of text without control characters");
-        blank &= g_unichar_isspace(g_utf8_get_char(at)) != 0;
-    }
-    return within_bounds(member, blank ? 0 : length, " characters long");
+    if (!is_one_line(text))
+        return must_be(member, "one line of text without control characters");
+    return within_bounds(member, text_or_null(text) ? g_utf8_strlen(text, -1) : 0,
+                         " characters long");
 }
 
 static bool read_enum(const Member *member, const char *name)
@@ -105,6 +112,8 @@ static bool read_list(const Member *member)
         json_t *item = json_array_get(member->json, i);
         if (shape ? !json_is_object(item) : !json_is_string(item))
             return must_be(member, shape ? "a list of objects" : "a list of texts");
+        if (!shape && member->reading == JSON_CHECKED && !is_one_line(json_string_value(item)))
+            return must_be(member, "a list of texts without control characters");
         items[i] = shape ? json_read(shape, item, member->reading, member->pool, member->error)
                          : pool_text(member->pool, json_string_value(item));
         if (!items[i])

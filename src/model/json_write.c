@@ -111,7 +111,8 @@ static void write_fields(GString *out, const Shape *shape, const void *value, Ro
 {
     if (shape->base)
         write_fields(out, shape->base, value, role);
-    for (const Field *field = shape->fields; field != shape->fields + shape->count; field++) {
+    for (const Field *field = shape->fields; field && field != shape->fields + shape->count;
+         field++) {
         if (role_in(role, field->hidden_from))
             continue;
         write_name(out, field->name);

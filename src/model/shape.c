@@ -96,7 +96,8 @@ static bool is_personal(const Field *field, const void *value)
 bool shape_has_personal(const Shape *shape, const void *value)
 {
     for (; shape; shape = shape->base)
-        for (const Field *field = shape->fields; field != shape->fields + shape->count; field++)
+        for (const Field *field = shape->fields; field && field != shape->fields + shape->count;
+             field++)
             if (is_personal(field, value))
                 return true;
     return false;
@@ -126,7 +127,8 @@ static void patch_field(const Field *field, void *value, const void *given)
 void shape_patch(const Shape *shape, void *value, const void *given)
 {
     for (; shape; shape = shape->base)
-        for (const Field *field = shape->fields; field != shape->fields + shape->count; field++)
+        for (const Field *field = shape->fields; field && field != shape->fields + shape->count;
+             field++)
             if (!shape_is_null(field, given))
                 patch_field(field, value, given);
 }

@@ -131,10 +131,10 @@ static void on_input(struct evbuffer *input, const struct evbuffer_cb_info *chan
     if (connection->phase == RESTING)
         enter(connection, READING, gate.limits->request_time);
     Intake *intake = &connection->intake;
-    if (connection->phase != CLOSED && !intake_add(intake, change->n_added))
-        cut(connection);
     if (connection->phase == CLOSED)
         evbuffer_drain(input, SIZE_MAX);
+    else
+        intake_add(intake, change->n_added);
     if (connection->phase != READING || intake->held <= UNPAID_BYTES || intake->is_refused)
         return;
     if (intake->is_vouched)

@@ -15,7 +15,7 @@ enum {
     SMALL_REQUEST_BYTES = 8 << 10, /* always let through, so that uploads cannot shut out sales */
 };
 
-static const size_t max_held[] = {[false] = 32 << 20, [true] = 512 << 20};
+static const size_t max_held[] = {[false] = 32 << 20, [true] = 256 << 20};
 
 static void hold(Intake *intake, size_t bytes, bool is_vouched)
 {
@@ -65,7 +65,15 @@ static void refuse(Intake *intake, Verdict verdict)
         SSL_write(tls, text, (int)strlen(text));
     ERR_clear_error();
     intake->is_refused = true;
-    evbuffer_drain(bufferevent_get_input(intake->stream), SIZE_MAX);
+    struct evbuffer *input = bufferevent_get_input(intake->stream);
+    hold(intake, intake->held - MIN(intake->held, evbuffer_get_length(input)), intake->is_vouched);
+    evbuffer_drain(input, SIZE_MAX);
+}
+
+static void refuse_as_busy(Intake *intake)
+{
+    g_autoptr(Pool) pool = pool_new();
+    refuse(intake, verdict_refuse(pool, &reason_unavailable, "The server is too busy."));
 }
 
 static void judge(Intake *intake, Role role)
@@ -76,7 +84,7 @@ static void judge(Intake *intake, Role role)
     }
     g_autoptr(Pool) pool = pool_new();
     if (intake->held <= MAX_UNVOUCHED_BYTES)
-        refuse(intake, verdict_refuse(pool, &reason_unavailable, "The server is too busy."));
+        refuse_as_busy(intake);
     else
         refuse(intake, verdict_refuse(pool, &reason_too_large,
                                       "Without a staff token, a request may have up to %d KiB.",
@@ -109,11 +117,11 @@ static void vouch(Intake *intake)
         roster_look_up(intake->all->roster, token, hash, false, on_looked_up, intake);
 }
 
-bool intake_add(Intake *intake, size_t count)
+void intake_add(Intake *intake, size_t count)
 {
     if (intake->is_refused) {
         evbuffer_drain(bufferevent_get_input(intake->stream), SIZE_MAX);
-        return true;
+        return;
     }
     hold(intake, intake->held + count, intake->is_vouched);
     if (!intake->is_vouched && !intake->looking_up) {
@@ -124,8 +132,9 @@ bool intake_add(Intake *intake, size_t count)
     }
     if (intake->looking_up)
         bufferevent_disable(intake->stream, EV_READ);
-    return !intake->is_vouched || intake->held <= MAX_UNVOUCHED_BYTES ||
-           intake->all->held[true] <= max_held[true];
+    if (intake->is_vouched && intake->held > MAX_UNVOUCHED_BYTES &&
+        intake->all->held[true] > max_held[true])
+        refuse_as_busy(intake);
 }
 
 void intake_finish(Intake *intake)

@@ -23,8 +23,8 @@ typedef struct {
     Call *looking_up; /* its token, while nothing more is read; or NULL */
 } Intake;
 
-/* Takes note of the newest bytes in the stream's input. False when it must be closed. */
-bool intake_add(Intake *intake, size_t count);
+/* Takes note of the newest bytes in the stream's input. */
+void intake_add(Intake *intake, size_t count);
 
 /* The request is whole. It counts until it is released. */
 void intake_finish(Intake *intake);

@@ -1,5 +1,6 @@
 #include "server/readers.h"
 
+#include "files/upload.h"
 #include "server/callback.h"
 #include "site/token.h"
 #include "sync/link.h"
@@ -9,7 +10,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { READER_COUNT = 3, MAX_PUBLIC_WAITING = 512, PUBLIC_NICENESS = 10 };
+enum { READER_COUNT = 3, MAX_PUBLIC_WAITING = 512, MAX_BULK_WAITING = 64, PUBLIC_NICENESS = 10 };
 
 /* Not a GThreadPool, whose threads cannot be joined and may still be ending when OpenSSL cleans up.
  */
@@ -17,6 +18,7 @@ struct Readers {
     GThread *threads[READER_COUNT];
     int count;
     Readers *public;     /* for guests, so that no till waits behind them; or NULL */
+    Readers *bulk;       /* for files and large bodies, which take much memory to read; or NULL */
     GAsyncQueue *calls;  /* the Readers itself in it stops a thread */
     GAsyncQueue *stores; /* the one used last comes first, since its views are warm */
     Mailbox *writer, *done;
@@ -180,26 +182,37 @@ Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GEr
     Readers *readers = start(config, READER_COUNT, work, writer, done, error);
     if (readers)
         readers->public = start(config, 1, work_humbly, writer, done, error);
-    if (readers && !readers->public)
+    if (readers && readers->public)
+        readers->bulk = start(config, 1, work, writer, done, error);
+    if (readers && !readers->bulk)
         g_clear_pointer(&readers, readers_stop);
     return readers;
 }
 
+static void post_unless_full(Readers *readers, Call *call, int most_waiting)
+{
+    if (g_async_queue_length(readers->calls) < most_waiting) {
+        g_async_queue_push(readers->calls, call);
+        return;
+    }
+    call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server is busy.");
+    mailbox_post(readers->done, call);
+}
+
 void readers_post(Readers *readers, Call *call)
 {
-    if (!call->is_guest) {
+    if (call->is_guest)
+        post_unless_full(readers->public, call, MAX_PUBLIC_WAITING);
+    else if (call->size > CALL_MAX_JSON_BYTES || upload_reader(call->route.mutation))
+        post_unless_full(readers->bulk, call, MAX_BULK_WAITING);
+    else
         g_async_queue_push(readers->calls, call);
-    } else if (g_async_queue_length(readers->public->calls) < MAX_PUBLIC_WAITING) {
-        g_async_queue_push(readers->public->calls, call);
-    } else {
-        call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server is busy.");
-        mailbox_post(readers->done, call);
-    }
 }
 
 void readers_stop(Readers *readers)
 {
     g_clear_pointer(&readers->public, readers_stop);
+    g_clear_pointer(&readers->bulk, readers_stop);
     for (int i = 0; i < readers->count; i++)
         g_async_queue_push(readers->calls, readers);
     for (int i = 0; i < readers->count; i++)

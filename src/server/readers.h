@@ -11,7 +11,8 @@ typedef struct Readers Readers;
 /* A call goes on to `writer` if it has mutations to run, and otherwise to `done` with a verdict. */
 Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GError **error);
 
-/* A guest's call waits for a thread of its own, or gets a 503 when too many are waiting. */
+/* Guests' calls wait for a thread of their own, and so do uploads. They get a 503 when too many are
+ * waiting. */
 void readers_post(Readers *readers, Call *call);
 
 /* Finishes the calls that they have, and frees them. */

@@ -1,6 +1,7 @@
 #include "terminal/https.h"
 
 #include "base/error.h"
+#include "model/json_scan.h"
 
 #include <string.h>
 
@@ -148,6 +149,7 @@ static const char *cause_of(CURLcode code)
 
 bool https_result(Https *https, CURLcode code, Verdict *reply, GError **error)
 {
+    json_scan_make_printable(https->reply);
     *reply = (Verdict){status_of(https), https->reply->str};
     return code == CURLE_OK ||
            error_set(error, ERROR_UNREACHABLE, "The server at %s cannot be reached. %s.",

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/json.h"
 #include "tickets/plan_ranking.h"
 #include "tickets/plan_run.h"
 
@@ -238,7 +239,7 @@ static const char *read_plan(Plan *plan, const json_t *root)
 
 Plan *plan_unpack(const char *packed, GError **error)
 {
-    json_auto_t *root = json_loads(packed, 0, NULL);
+    json_auto_t *root = json_parse(packed, strlen(packed), NULL);
     g_autoptr(Plan) plan = g_new0(Plan, 1);
     plan->texts = g_string_chunk_new(16384);
     const char *fault = root ? read_plan(plan, root) : "it is not JSON";

@@ -84,7 +84,8 @@ static const char *object_for(const Action *action, const Shape *shape, const Fi
 {
     GString *text = g_string_new("{");
     for (; shape; shape = shape->base)
-        for (const Field *field = shape->fields; field < shape->fields + shape->count; field++)
+        for (const Field *field = shape->fields; field && field != shape->fields + shape->count;
+             field++)
             if (field->required || field == extra)
                 g_string_append_printf(text, "%s\"%s\":%s", text->len > 1 ? "," : "", field->name,
                                        value_for(action, field));
@@ -99,8 +100,10 @@ static const char *start_for(const Action *action)
     if (!action->method)
         return pool_printf(rig.pool, "%s push %s", role_name(role), action->name);
     g_auto(GStrv) parts = g_strsplit_set(action->route, "{}", 3);
+    if (g_strv_length(parts) < 3)
+        return pool_printf(rig.pool, "%s %s %s", role_name(role), action->method, action->route);
     return pool_printf(rig.pool, "%s %s %s%s%s", role_name(role), action->method, parts[0],
-                       parts[1] ? id_for(action, parts[1]) : "", parts[1] ? parts[2] : "");
+                       id_for(action, parts[1]), parts[2]);
 }
 
 static void sow_action(GPtrArray *seeds, const Action *action)
@@ -108,7 +111,8 @@ static void sow_action(GPtrArray *seeds, const Action *action)
     const char *start = start_for(action);
     fuzz_sow(seeds, "%s %s", start, object_for(action, action->args, NULL));
     for (const Shape *shape = action->args; shape; shape = shape->base)
-        for (const Field *field = shape->fields; field < shape->fields + shape->count; field++)
+        for (const Field *field = shape->fields; field && field != shape->fields + shape->count;
+             field++)
             if (!field->required)
                 fuzz_sow(seeds, "%s %s", start, object_for(action, action->args, field));
 }

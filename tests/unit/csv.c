@@ -42,12 +42,13 @@ static void text_is_quoted_times_are_local_and_nulls_are_empty(void **state G_GN
 
 static void text_never_runs_as_a_formula(void **state G_GNUC_UNUSED)
 {
-    const char *const formulas[] = {"=A1", "+1", "-1", "@SUM(A1)", "\t=A1", "  =A1"};
+    const char *const formulas[] = {"=A1", "+1", "-1", "@SUM(A1)", "  =A1"};
     for (size_t i = 0; i < G_N_ELEMENTS(formulas); i++) {
         g_autofree char *line = g_strdup_printf("\"'%s\",0,,no", formulas[i]);
         assert_line((Item){.text = formulas[i]}, line);
     }
     assert_line((Item){.text = "A; =1;B"}, "\"A;' =1;B\",0,,no");
+    assert_line((Item){.text = "\t=A1\r\n=A2\033"}, "\"?=A1??=A2?\",0,,no");
     assert_line((Item){.text = "A=1"}, "\"A=1\",0,,no");
 }
 
