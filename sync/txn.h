@@ -46,6 +46,7 @@ struct Txn {
     Views *views;
     GHashTable *cache;
     GPtrArray *dirty;
+    GPtrArray *edited; /* the tables of those */
     GHashTable *lists; /* Index -> its rows, read ahead; or NULL */
     bool written;
 

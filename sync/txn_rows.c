@@ -16,6 +16,7 @@ Txn *txn_new(Batch *batch, const char *site, Views *views)
         .views = views,
         .cache = g_hash_table_new(id_hash, same_row),
         .dirty = g_ptr_array_new(),
+        .edited = g_ptr_array_new(),
         .changes = g_array_new(FALSE, FALSE, sizeof(Change)),
         .followers = g_array_new(FALSE, FALSE, sizeof(Follower)),
     };
@@ -26,6 +27,7 @@ void txn_free(Txn *txn)
 {
     g_hash_table_unref(txn->cache);
     g_ptr_array_unref(txn->dirty);
+    g_ptr_array_unref(txn->edited);
     g_clear_pointer(&txn->lists, g_hash_table_unref);
     g_array_unref(txn->changes);
     g_array_unref(txn->followers);
@@ -131,14 +133,16 @@ static void flush(Txn *const *txns, size_t count, const Table *only)
     for (size_t pass = 0; pass < G_N_ELEMENTS(order); pass++)
         for (size_t i = 0; i < count; i++)
             flush_one(txns[i], only, order[pass]);
+    for (size_t i = 0; i < count; i++)
+        if (only)
+            g_ptr_array_remove_fast(txns[i]->edited, (void *)only);
+        else
+            g_ptr_array_set_size(txns[i]->edited, 0);
 }
 
 bool txn_has_edited(const Txn *txn, const Table *table)
 {
-    for (guint i = 0; i < txn->dirty->len; i++)
-        if (((const Cached *)txn->dirty->pdata[i])->table == table)
-            return true;
-    return false;
+    return g_ptr_array_find(txn->edited, table, NULL);
 }
 
 bool txn_has_changes(const Txn *txn)
@@ -154,7 +158,8 @@ void txn_flush(Txn *const *txns, size_t count)
 void txn_scan(Txn *txn, Scan scan, RowVisitor *visit, void *context)
 {
     Batch *batch = txn->batch;
-    flush(&txn, 1, table_behind(scan.index));
+    if (txn_has_edited(txn, table_behind(scan.index)))
+        flush(&txn, 1, table_behind(scan.index));
     if (!batch->error)
         batch->db->driver->scan(batch->db, txn->site, &scan, visit, context, &batch->error);
 }
@@ -188,6 +193,8 @@ static void set_row(Txn *txn, Cached *cached, const Row *row)
     cached->row = row;
     if (!cached->dirty)
         g_ptr_array_add(txn->dirty, cached);
+    if (!txn_has_edited(txn, cached->table))
+        g_ptr_array_add(txn->edited, (void *)cached->table);
     cached->dirty = true;
 }
 

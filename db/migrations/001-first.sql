@@ -233,7 +233,8 @@ CREATE TABLE orders (
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX orders_changes ON orders (site, version, id);
-CREATE INDEX orders_held ON orders (expires_at, id, site, show) WHERE state = 'held';
+CREATE INDEX orders_held ON orders (expires_at, id, site) WHERE state = 'held';
+CREATE INDEX orders_held_by_show ON orders (site, show, expires_at, id) WHERE state = 'held';
 CREATE INDEX orders_sold ON orders (site, show, id) WHERE state = 'sold';
 CREATE INDEX orders_by_pass ON orders (site, pass, id) WHERE pass IS NOT NULL;
 CREATE INDEX orders_by_origin ON orders (site, origin, expires_at, id) WHERE origin IS NOT NULL;

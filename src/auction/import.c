@@ -85,9 +85,26 @@ static void compare_present(const Table *table G_GNUC_UNUSED, const void *stored
     note_clash(import, g_hash_table_lookup(import->by_name, name), label);
 }
 
+/* No index has the names, since every bid would have to keep it up. */
+static void compare_all(Import *import)
+{
+    int64_t first = INT64_MAX, last = 0;
+    for (size_t i = 0; i < import->args->rows.count; i++) {
+        int64_t number = import->items[i].label.number;
+        first = number == INT_NONE ? first : MIN(first, number);
+        last = MAX(last, number);
+    }
+    Scan numbered = {
+        .index = import->kind->by_number, .after = table_place_after(first - 1), .until = last};
+    if (g_hash_table_size(import->by_name))
+        txn_scan(import->txn, (Scan){.index = import->kind->present}, compare_present, import);
+    else if (last)
+        txn_scan(import->txn, numbered, compare_present, import);
+}
+
 static bool check_all_are_new(Import *import)
 {
-    txn_scan(import->txn, (Scan){.index = import->kind->present}, compare_present, import);
+    compare_all(import);
     const Item *item = import->clashing;
     return !item ||
            txn_refuse(import->txn, &reason_exists,

@@ -24,6 +24,7 @@ typedef struct {
     const MutationType *create; /* whose bounds hold for each row */
     const char *number_noun;
     const Index *present; /* has at least the rows that are not past */
+    const Index *by_number;
     ImportLabel (*label)(const void *stored);
 
     /* Fills in the members from an item of `rows`, or returns false after refusing. */

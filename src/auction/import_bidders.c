@@ -49,6 +49,7 @@ static const void *run(Txn *txn, const void *args)
     static const ImportKind kind = {.create = &bidder_create,
                                     .number_noun = "paddle",
                                     .present = &bidders_by_paddle,
+                                    .by_number = &bidders_by_paddle,
                                     .label = label,
                                     .read = read_row,
                                     .store = store,

@@ -214,6 +214,7 @@ static const void *run(Txn *txn, const void *given)
     static const ImportKind kind = {.create = &lot_create,
                                     .number_noun = "lot",
                                     .present = &lots_open,
+                                    .by_number = &lots_by_number,
                                     .label = label,
                                     .read = read_row,
                                     .store = store,

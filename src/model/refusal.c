@@ -1,6 +1,7 @@
 #include "model/refusal.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "model/json.h"
 
 #include <string.h>
@@ -30,7 +31,10 @@ Refusal refusal_for(const Reason *reason, const char *detail)
 
 Verdict verdict_of_refusal(const Refusal *refusal, Pool *pool)
 {
-    const char *body = json_text(&refusal_shape, refusal, ROLE_OWNER, pool);
+    /* The detail may quote what was sent. */
+    Refusal shown = *refusal;
+    shown.detail = refusal->detail ? pool_adopt(pool, text_printable(refusal->detail)) : NULL;
+    const char *body = json_text(&refusal_shape, &shown, ROLE_OWNER, pool);
     if (refusal->more)
         body = pool_printf(pool, "%.*s,%s", (int)strlen(body) - 1, body, refusal->more + 1);
     return (Verdict){refusal->status, body};

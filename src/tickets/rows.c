@@ -64,11 +64,9 @@ const Table order_table = {
     .changes = TABLE_CHANGES(order_table, "orders"),
 };
 
-/* Holds are few and short-lived, so one index serves both the scheduler and the seat maps. */
-#define ORDERS_HELD                                                                                \
-    .table = &order_table, .name = "orders_held", .where = "state = 'held'", .order = "expires_at"
-const Index orders_held = {ORDERS_HELD, .all_sites = true};
-const Index orders_held_of_show = {ORDERS_HELD, .match = "show"};
+#define ORDERS_HELD .table = &order_table, .where = "state = 'held'", .order = "expires_at"
+const Index orders_held = {ORDERS_HELD, .name = "orders_held", .all_sites = true};
+const Index orders_held_of_show = {ORDERS_HELD, .name = "orders_held_by_show", .match = "show"};
 const Index orders_sold_of_show = {
     .table = &order_table, .name = "orders_sold", .match = "show", .where = "state = 'sold'"};
 const Index orders_of_pass = {

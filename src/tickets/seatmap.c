@@ -1,8 +1,10 @@
 #include "tickets/seatmap.h"
 
+#include "tickets/plan.h"
+
 #include <string.h>
 
-enum { SLICE_SEATS = 2500 };
+enum { SLICE_SEATS = 2500, MAX_PLACES = 2 * PLAN_MAX_SEATS /* half of them standing */ };
 
 static bool has_seat(const SeatMap *map, int64_t seat)
 {
@@ -137,7 +139,7 @@ static void visit(const Table *table, const void *row, void *map)
 static void *build(Txn *txn, Id id)
 {
     const Show *show = txn_get(txn, &show_table, id);
-    if (!show)
+    if (!show || show->capacity < 0 || (!id_is_none(show->hall) && show->capacity > MAX_PLACES))
         return NULL;
     SeatMap *map = g_new0(SeatMap, 1);
     map->layout = show->layout;

@@ -1,5 +1,6 @@
 /* Bad input gets a message that names the cause, changes nothing and never ends the server. */
 #include "files/upload.h"
+#include "model/json_scan.h"
 #include "server/call.h"
 #include "sync/push.h"
 #include "tests/support/halls.h"
@@ -169,6 +170,20 @@ static void a_body_may_reach_its_limit_and_not_pass_it(void **state)
     venue_expect(venue, 400, hold);
 }
 
+static void json_of_too_many_values_is_refused_unparsed(void **state)
+{
+    Venue *venue = *state;
+    const char *lists = repeat(venue, '[', JSON_MAX_GROUPS + 1);
+    const char *values = repeat(venue, ',', JSON_MAX_VALUES + 1);
+    assert_refused(venue, post("/halls?name=A", lists), 413, "too_large", "500000 objects");
+    assert_refused(venue, post("/halls?name=A", values), 413, "too_large", "2000000 values");
+    assert_refused(venue, post("/halls?name=A", venue_text(venue, "[\"\\\"%s\"]", values)), 422,
+                   "invalid", "zones");
+    Request push = post("/push", values);
+    push.token = scene_terminal_token(venue, venue_enrol(venue, "Office", "manager", 0));
+    assert_refused(venue, push, 413, "too_large", "2000000 values");
+}
+
 static void a_bad_push_or_pull_is_refused_and_a_bad_mutation_holds_up_no_other(void **state)
 {
     Venue *venue = *state;
@@ -251,6 +266,7 @@ int main(void)
         SCENE(bad_utf8_is_refused_in_valid_utf8),
         SCENE(a_bad_seat_plan_is_refused_with_its_line),
         SCENE(a_body_may_reach_its_limit_and_not_pass_it),
+        SCENE(json_of_too_many_values_is_refused_unparsed),
         SCENE(a_bad_push_or_pull_is_refused_and_a_bad_mutation_holds_up_no_other),
         SCENE(a_client_that_disconnects_mid_request_changes_nothing),
         SCENE(a_client_that_leaves_before_its_answer_harms_nothing),

@@ -1,7 +1,9 @@
 /* Whatever is scanned, typed or pasted as a code. Every reader gets every input, and none may take
  * a signed code for genuine unless it is the site's own. */
+#include "base/text.h"
 #include "door/judge.h"
 #include "kiosk/envelope.h"
+#include "model/json_scan.h"
 #include "server/news.h"
 #include "server/proof.h"
 #include "site/guest.h"
@@ -78,12 +80,29 @@ static void read_at_terminals(const char *text)
     rig_end(kiosk->store);
 }
 
+static void read_as_json(const char *text)
+{
+    g_autoptr(json_t) string = json_string(text);
+    g_autofree char *printable = text_printable(text);
+    for (size_t flags = 0; flags <= JSON_ENSURE_ASCII; flags += JSON_ENSURE_ASCII) {
+        g_autofree char *written = json_dumps(string, JSON_ENCODE_ANY | flags);
+        g_autoptr(GString) json = g_string_new(written);
+        json_scan_make_printable(json);
+        g_autoptr(json_t) read = json_loads(json->str, JSON_DECODE_ANY, NULL);
+        g_assert_cmpstr(json_string_value(read), ==, printable);
+    }
+}
+
 static void run(char *text, size_t size)
 {
     read_bytes((Bytes){(const uint8_t *)text, size}, text);
     read_secrets(text);
-    if (g_utf8_validate(text, -1, NULL))
-        read_at_terminals(text);
+    g_autoptr(GString) reply = g_string_new(text);
+    json_scan_make_printable(reply);
+    if (!g_utf8_validate(text, -1, NULL))
+        return;
+    read_as_json(text);
+    read_at_terminals(text);
 }
 
 static void sow(GPtrArray *seeds)

@@ -89,6 +89,16 @@ void fuzz_check_server(void)
         g_error("%s", wrong);
 }
 
+static bool is_sync(RouteKind kind)
+{
+    return kind == ROUTE_PUSH || kind == ROUTE_PULL;
+}
+
+static bool is_served(RouteKind kind)
+{
+    return kind == ROUTE_QUERY || kind == ROUTE_MUTATION || is_sync(kind);
+}
+
 static Verdict serve(Call *call)
 {
     if (call->route.kind == ROUTE_PULL) {
@@ -118,7 +128,7 @@ Verdict fuzz_request(Actor actor, const char *method, char *target, const char *
     if (!g_str_has_prefix(path, "/v1"))
         path = pool_printf(call->pool, "/v1/sites/" RIG_SITE "%s", path);
     Verdict verdict = route_find(method, path, call->pool, &call->route);
-    if (!verdict.status && call->route.kind <= ROUTE_PULL) {
+    if (!verdict.status && is_served(call->route.kind)) {
         route_suit(&call->route, actor.role);
         const Action *action = call->route.action;
         call->actor = action->is_public && !call->route.mutation ? ACTOR_ANYONE : actor;
@@ -126,7 +136,9 @@ Verdict fuzz_request(Actor actor, const char *method, char *target, const char *
         call->media_type = media_type;
         call->body = body;
         call->size = size;
-        if (action->is_public || role_in(actor.role, action->roles)) {
+        bool may =
+            is_sync(call->route.kind) ? actor.is_terminal : role_in(actor.role, action->roles);
+        if (may || action->is_public) {
             call_read(call);
             verdict = call->verdict.status ? call->verdict : serve(call);
         }

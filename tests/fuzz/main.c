@@ -3,6 +3,7 @@
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/stage.h"
 
+#include <signal.h>
 #include <string.h>
 
 int LLVMFuzzerInitialize(int *count, char ***arguments);
@@ -45,12 +46,19 @@ static void write_files(const char *folder)
     write_file(folder, "dictionary", dictionary->str);
 }
 
+/* g_error() traps, and libFuzzer would not save the input. */
+static void on_trap(int number G_GNUC_UNUSED)
+{
+    abort();
+}
+
 int LLVMFuzzerInitialize(int *count G_GNUC_UNUSED, char ***arguments G_GNUC_UNUSED)
 {
     for (const FuzzTarget *const *each = fuzz_targets; *each; each++)
         target = g_strcmp0((*each)->name, g_getenv("FUZZ_TARGET")) == 0 ? *each : target;
     if (!target)
         g_error("FUZZ_TARGET must name a target");
+    signal(SIGTRAP, on_trap);
     fuzz_open();
     dice = g_rand_new();
     seeds = fuzz_seeds(target);
