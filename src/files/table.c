@@ -9,7 +9,7 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define SEPARATORS ",;\t|"
 
-enum { MAX_HEADER_LINE = 100, MAX_CELLS = 16384 };
+enum { MAX_HEADER_LINE = 100, MAX_CELLS = 16384, MAX_CELL_MIB = 1 };
 
 /* One pass over the text with one separator. */
 typedef struct {
@@ -175,10 +175,14 @@ static void visit_record(Reader *reader)
 static void on_cell(void *text, size_t size, void *data)
 {
     Reader *reader = data;
-    if (reader->cells->len < MAX_CELLS)
-        g_ptr_array_add(reader->cells, table_tidy(size ? text : ""));
-    else if (!reader->error)
+    if (reader->error)
+        return;
+    if (reader->cells->len == MAX_CELLS)
         error_set(&reader->error, ERROR_TOO_LARGE, "more than %d columns", MAX_CELLS);
+    else if (size > MAX_CELL_MIB << 20)
+        error_set(&reader->error, ERROR_TOO_LARGE, "a cell is larger than %d MiB", MAX_CELL_MIB);
+    else
+        g_ptr_array_add(reader->cells, table_tidy(size ? text : ""));
 }
 
 static bool is_blank(const GPtrArray *cells, guint from)

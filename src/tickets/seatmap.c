@@ -139,11 +139,11 @@ static void visit(const Table *table, const void *row, void *map)
 static void *build(Txn *txn, Id id)
 {
     const Show *show = txn_get(txn, &show_table, id);
-    if (!show || show->capacity < 0 || (!id_is_none(show->hall) && show->capacity > MAX_PLACES))
+    if (!show)
         return NULL;
     SeatMap *map = g_new0(SeatMap, 1);
     map->layout = show->layout;
-    map->seat_count = id_is_none(show->hall) ? 0 : (size_t)show->capacity;
+    map->seat_count = id_is_none(show->hall) ? 0 : (size_t)CLAMP(show->capacity, 0, MAX_PLACES);
     map->seats = g_new0(SeatClaims, map->seat_count);
     map->free_at = g_new0(Time, map->seat_count);
     map->claims = g_hash_table_new_full(id_hash, id_equal_at, g_free, NULL);

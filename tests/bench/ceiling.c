@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <sys/resource.h>
 
-enum { CAP_MIB = 1024, MOST_AT_ONCE = 200, MIB = 1 << 20 };
+enum { CAP_MIB = 1024, MOST_AT_ONCE = 100, MIB = 1 << 20 };
 
 /* The body is `start`, and then `piece` until it has `size` bytes. */
 static const struct Case {

@@ -140,6 +140,8 @@ static void a_bad_seat_plan_is_refused_with_its_line(void **state)
     assert_refused(venue, post("/halls?name=A", "{\n\"zones\":[}"), 422, "invalid", "ine 2");
     assert_refused(venue, post("/halls?name=A", repeat(venue, '[', 100000)), 422, "invalid",
                    "depth");
+    const char *cell = venue_text(venue, "row,seat\n1,%s", repeat(venue, 'a', (1 << 20) + 1));
+    assert_refused(venue, upload("/halls?name=A", cell), 413, "too_large", "a cell is larger");
     g_autofree char *plan = halls_csv(1, 1001, 100);
     assert_refused(venue, upload("/halls?name=A", plan), 413, "too_large", "100");
 }
