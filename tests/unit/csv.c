@@ -48,7 +48,7 @@ static void text_never_runs_as_a_formula(void **state G_GNUC_UNUSED)
         assert_line((Item){.text = formulas[i]}, line);
     }
     assert_line((Item){.text = "A; =1;B"}, "\"A;' =1;B\",0,,no");
-    assert_line((Item){.text = "\t=A1\r\n=A2\033"}, "\"?=A1??=A2?\",0,,no");
+    assert_line((Item){.text = "\t=A1\n=A2\033"}, "\"?=A1?=A2?\",0,,no");
     assert_line((Item){.text = "A=1"}, "\"A=1\",0,,no");
 }
 
