@@ -1,6 +1,7 @@
 #include "sync/queue.h"
 
 #include "model/json.h"
+#include "recovery/policy.h"
 #include "site/terminal.h"
 #include "sync/registry.h"
 
@@ -48,6 +49,30 @@ static const Index done = {
 static const Index personal = {
     .table = &queue_table, .name = "queue_personal", .where = "personal = 1", .order = "made_at"};
 
+static const Index by_id = {.table = &queue_table};
+
+const Index *const queue_indexes[] = {&open_entries, &unanswered, &done, &by_id, NULL};
+
+static const Field line_fields[] = {
+    ROW_ID,
+    FIELD(Entry, name, TEXT),
+    FIELD(Entry, made_at, TIME),
+    FIELD(Entry, staff, ID),
+    FIELD(Entry, answered, BOOL),
+    FIELD(Entry, args, JSON),
+};
+static const Shape line_shape = SHAPE(Entry, line_fields);
+
+const char *queue_lines(List entries, Pool *pool)
+{
+    GString *lines = g_string_new(NULL);
+    for (size_t i = 0; i < entries.count; i++) {
+        json_write(lines, &line_shape, entries.items[i], ROLE_OWNER);
+        g_string_append_c(lines, '\n');
+    }
+    return pool_adopt(pool, g_string_free(lines, FALSE));
+}
+
 /* Rises with the replica's version, and within a batch with each row that it has touched. */
 static int64_t next_position(const Txn *txn)
 {
@@ -63,6 +88,13 @@ const Entry *queue_add(Txn *txn, Entry draft)
     entry->staff = txn->actor.staff;
     entry->approver = txn->actor.approver;
     return txn_put(txn, &queue_table, entry);
+}
+
+void queue_add_early(Txn *txn, Entry draft, uint32_t place)
+{
+    Entry *entry = txn_edit(txn, &queue_table, queue_add(txn, draft));
+    entry->position = 2 + (int64_t)place; /* a scan of all before 1 would have no bound */
+    txn_put(txn, &queue_table, entry);
 }
 
 List queue_open_entries(Txn *txn)
@@ -174,7 +206,11 @@ void queue_reopen(Txn *txn)
     for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
         for (size_t i = 0; i < lists[list].count; i++) {
             Entry *entry = txn_edit(txn, &queue_table, lists[list].items[i]);
-            entry->included = entry->answered && !took_effect(entry);
+            const MutationType *type = registry_mutation(entry->name);
+            bool is_in_rows =
+                entry->included && txn->actor.role != ROLE_KIOSK && type && policy_is_in_rows(type);
+            entry->included = is_in_rows || (entry->answered && !took_effect(entry));
+            entry->answered |= is_in_rows;
             txn_put(txn, &queue_table, entry);
         }
 }

@@ -23,9 +23,18 @@ typedef struct {
 
 extern const Table queue_table;
 
+/* The ways to its entries, ending in NULL. The first has all that are open. */
+extern const Index *const queue_indexes[];
+
+/* Entries as JSON, each on a line that ends in a line feed. */
+const char *queue_lines(List entries, Pool *pool);
+
 /* Takes the id, name, arguments, `made_at`, `sender` and `personal` from the draft, and the staff
  * from the actor. */
 const Entry *queue_add(Txn *txn, Entry draft);
+
+/* The same, but ahead of all that queue_add() has queued, in the order of `place`, from 0. */
+void queue_add_early(Txn *txn, Entry draft, uint32_t place);
 
 /* Oldest first. */
 List queue_open_entries(Txn *txn);
@@ -51,7 +60,8 @@ void queue_mark_answered(Txn *txn, const PushVerdict *verdict);
 /* Gives up on the online mutations that the client is waiting for. */
 void queue_give_up(Txn *txn, Id client);
 
-/* Before a first copy: work that took effect is open again until the copy is seen to include it. */
+/* Before a first copy: work that took effect is open again until the copy is seen to include it,
+ * unless it goes back as rows. */
 void queue_reopen(Txn *txn);
 
 /* After a whole pull that began when all before `horizon` had been answered: what it did not

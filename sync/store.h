@@ -6,6 +6,8 @@
 #include "model/txn.h"
 #include "site/push_service.h"
 
+typedef struct Timekeeper Timekeeper;
+
 /* All that comes from outside, so that a test or a simulation can supply it. */
 typedef struct {
     Time (*clock)(void);
@@ -15,6 +17,7 @@ typedef struct {
     const char *public_url; /* see txn_public_url() */
     const PushSetup *push;  /* see txn_push_setup() */
     bool follows_store;     /* corrects the clock to the store's own, where it has one */
+    Timekeeper *keeper;     /* or NULL, to believe the clock whatever it says */
 } World;
 
 /* The real clock and real randomness. */
@@ -30,7 +33,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
 /* For the server's writer, whose versions terminals keep in their cursors; see history.h. */
 void store_keep_history(Store *store);
 
+/* The time to go by, and what the clock says. They differ only while that is in doubt. */
 Time store_now(const Store *store);
+Time store_clock(const Store *store);
+
+/* Its World's, or NULL. */
+Timekeeper *store_keeper(const Store *store);
+
 Id store_new_id(const Store *store);
 
 /* A failure to begin, like every later one, shows at the batch's end. */
@@ -42,6 +51,9 @@ void store_lock(Store *store, GHashTable *sites, const char *first);
 
 /* The batch's Txn for a site, acting as the owner at the store's time until told otherwise. */
 Txn *store_txn(Store *store, const char *site);
+
+/* Opens the Txns of these rows' sites, with one read where a read is a round trip. */
+void store_expect_sites(Store *store, List rows);
 
 /* Writes the batch whole or not at all, and raises the version of each site that it changed. */
 bool store_commit(Store *store, GError **error);

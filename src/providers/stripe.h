@@ -24,6 +24,9 @@ const Stripe *stripe_new(List accounts, Pool *pool);
 /* The one that gets the site's money, or NULL. */
 const StripeAccount *stripe_account(const Stripe *stripe, const char *site);
 
+/* A read of a path under /v1. */
+Post stripe_get(const StripeAccount *account, const char *path, Pool *pool);
+
 /* What the answer to a card's call means. The caller fills in `id` and `claim`. */
 CardNews stripe_read_answer(const Card *card, CardCall step, Response response, Pool *pool);
 
@@ -31,3 +34,11 @@ CardNews stripe_read_answer(const Card *card, CardCall step, Response response, 
  * sites, sets both, and otherwise leaves them. `signature` may be NULL. */
 bool stripe_read_event(const Stripe *stripe, const char *signature, Bytes body, Time now,
                        const char **site, Id *card, Pool *pool);
+
+/* A member that is an id or a code, and so safe in a path and on a screen; or NULL. */
+const char *stripe_word(const json_t *object, const char *name, Pool *pool);
+
+/* The search of cards/stray.h: its path under /v1, and what it found. A site with no account has no
+ * response. */
+const char *stripe_search_path(const Job *job, Pool *pool);
+Report stripe_search_report(const Job *job, const Response *response, Pool *pool);

@@ -2,6 +2,8 @@
 
 #include "files/upload.h"
 #include "server/callback.h"
+#include "server/health.h"
+#include "server/meter.h"
 #include "site/token.h"
 #include "sync/link.h"
 #include "sync/pull.h"
@@ -87,8 +89,8 @@ static void answer(Store *store, Call *call)
 /* Opening a Txn reads from the store. */
 static void check_health(Store *store, Call *call)
 {
-    store_txn(store, "");
-    call->verdict = (Verdict){200, "{\"status\":\"ready\"}"};
+    const Key *key = txn_key(store_txn(store, ""));
+    call->verdict = (Verdict){200, health_answer(key, call->query, call->pool)};
 }
 
 static void serve(Readers *readers, Call *call)
@@ -195,6 +197,7 @@ static void post_unless_full(Readers *readers, Call *call, int most_waiting)
         g_async_queue_push(readers->calls, call);
         return;
     }
+    meter_refusal(LIMIT_READERS);
     call->verdict = verdict_refuse(call->pool, &reason_unavailable, "The server is busy.");
     mailbox_post(readers->done, call);
 }
@@ -207,6 +210,12 @@ void readers_post(Readers *readers, Call *call)
         post_unless_full(readers->bulk, call, MAX_BULK_WAITING);
     else
         g_async_queue_push(readers->calls, call);
+}
+
+size_t readers_waiting(const Readers *readers, bool of_guests)
+{
+    int length = g_async_queue_length((of_guests ? readers->public : readers)->calls);
+    return (size_t)MAX(length, 0);
 }
 
 void readers_stop(Readers *readers)

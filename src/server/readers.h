@@ -15,5 +15,7 @@ Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GEr
  * waiting. */
 void readers_post(Readers *readers, Call *call);
 
+size_t readers_waiting(const Readers *readers, bool of_guests);
+
 /* Finishes the calls that they have, and frees them. */
 void readers_stop(Readers *readers);

@@ -18,3 +18,6 @@ extern const Shape record_shape;
 
 /* What order_record does once the places have left their allotment. NULL after refusing. */
 const Sale *record_sale(Txn *txn, const RecordArgs *args);
+
+/* Stores tickets that are being edited, each as valid or as a clash, and reports the clashes. */
+void record_place(Txn *txn, House house, const Order *order, List tickets);

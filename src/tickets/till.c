@@ -1,5 +1,6 @@
 #include "tickets/till.h"
 
+#include "site/pause.h"
 #include "tickets/allotment.h"
 #include "tickets/supply.h"
 
@@ -27,6 +28,11 @@ bool till_serves(Txn *txn, House house, const Wish *wish, bool online)
     return lacks_open_seats(txn, house, wish) && has_stock_for(txn, house, wish);
 }
 
+static const char *why_alone(Txn *txn)
+{
+    return pause_is_on(txn) ? "site is paused after a restore" : "server cannot be reached";
+}
+
 static bool grant_seats(Txn *txn, House house, const Wish *wish)
 {
     Seats sold = wish_seats_outside(txn, house, wish, ~(1U << SEAT_SOLD));
@@ -34,8 +40,9 @@ static bool grant_seats(Txn *txn, House house, const Wish *wish)
     if (sold.count)
         wish_refuse_seats(txn, house, &reason_seats_gone, sold, "already sold");
     else if (others.count)
-        wish_refuse_seats(txn, house, &reason_offline, others,
-                          "not this till's, and the server cannot be reached");
+        wish_refuse_seats(
+            txn, house, &reason_offline, others,
+            pool_printf(txn_pool(txn), "not this till's, and the %s", why_alone(txn)));
     return !others.count;
 }
 
@@ -51,9 +58,8 @@ bool till_grant(Txn *txn, House house, const Wish *wish, Seats *seats)
     bool lacks_seats = ordinary.own < wish->quantity;
     if (lacks_seats || standing.own < wish->standing)
         return txn_refuse(txn, &reason_offline,
-                          "The server cannot be reached, and this till has %" PRId64
-                          "%s of its own left for the show.",
-                          lacks_seats ? ordinary.own : standing.own,
+                          "The %s, and this till has %" PRId64 "%s of its own left for the show.",
+                          why_alone(txn), lacks_seats ? ordinary.own : standing.own,
                           lacks_seats ? "" : " standing");
     if (!house.map->seat_count)
         return true;
@@ -62,9 +68,8 @@ bool till_grant(Txn *txn, House house, const Wish *wish, Seats *seats)
     for (size_t i = 0; i < house.map->seat_count; i++)
         free_at[i] = seatmap_state(house.map, (int32_t)i, 0, till) == SEAT_OURS ? 0 : TIME_MAX;
     return wish_pick(txn, house, wish, free_at, 0, seats) ||
-           txn_refuse(
-               txn, &reason_offline,
-               "The server cannot be reached, and this till's own places are not of that kind.");
+           txn_refuse(txn, &reason_offline,
+                      "The %s, and this till's own places are not of that kind.", why_alone(txn));
 }
 
 static void make_way(Txn *txn, House house, const Wish *wish)

@@ -160,6 +160,10 @@ static void a_bidder_leads_is_outbid_and_bids_again_by_the_link_in_the_notice(vo
     venue_expect(venue, 201, rostrum_bid(venue, vase, rival, 13000));
     browser_expect("Outbid");
     browser_expect("€130.00");
+    browser_ask("document.getElementById('amount').focus()");
+    venue_expect(venue, 201, rostrum_bid(venue, vase, rival, 13500));
+    browser_expect("€135.00");
+    assert_string_equal(browser_ask("document.getElementById('amount').value"), "130.01");
     browser_look("bid-lot");
 
     venue_expect(venue, 201, rostrum_bid(venue, trip, rival, 15000));

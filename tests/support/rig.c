@@ -2,6 +2,7 @@
 
 #include "site/site.h"
 #include "site/token.h"
+#include "sync/sites.h"
 #include "tests/support/database.h"
 #include "tests/support/halls.h"
 #include "tests/support/rig_till.h"
@@ -17,6 +18,11 @@ Rig rig;
 static Time read_clock(void)
 {
     return rig.now;
+}
+
+static Time read_servers_clock(void)
+{
+    return rig.now + rig.jump;
 }
 
 static void fill_randomly(void *bytes, size_t size)
@@ -62,9 +68,10 @@ Store *rig_open_store(const char *path, Key key, RigFaults *faults)
     Db *db = rig_db_open(path, &error);
     g_assert_no_error(error);
     return store_new(rig_db_wrap(db, faults),
-                     (World){.clock = read_clock,
+                     (World){.clock = faults == &rig.faults ? read_servers_clock : read_clock,
                              .random = fill_randomly,
                              .key = key,
+                             .keeper = faults == &rig.faults ? rig.keeper : NULL,
                              .public_url = faults == &rig.faults ? rig.public_url : NULL,
                              .push = faults == &rig.faults ? rig.push : NULL,
                              .channels = faults == &rig.faults ? rig.channels : 0});
@@ -76,6 +83,14 @@ void rig_restart_server(const char *path)
     rig.path = path;
     rig.server = rig_open_store(path, rig.key, &rig.faults);
     store_keep_history(rig.server);
+}
+
+void rig_restore_server(const char *backup, Time made_at)
+{
+    GError *error = NULL;
+    rig_restart_server(backup);
+    sites_pause(rig.server, made_at, NULL, &error);
+    g_assert_no_error(error);
 }
 
 const char *rig_backup(const char *path)
