@@ -65,7 +65,7 @@ static void refuse(Intake *intake, Verdict verdict)
     if (!evbuffer_get_length(bufferevent_get_output(intake->stream)))
         SSL_write(tls, text, (int)strlen(text));
     ERR_clear_error();
-    meter_refusal(LIMIT_UNVOUCHED_BODY);
+    meter_refusal(intake->is_vouched ? LIMIT_STAFF_BODIES : LIMIT_UNVOUCHED_BODY);
     intake->is_refused = true;
     struct evbuffer *input = bufferevent_get_input(intake->stream);
     hold(intake, intake->held - MIN(intake->held, evbuffer_get_length(input)), intake->is_vouched);

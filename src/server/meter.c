@@ -37,6 +37,7 @@ static const char *const limit_names[LIMIT_COUNT] = {
     [LIMIT_STREAMS] = "streams",
     [LIMIT_CONNECTIONS] = "connections",
     [LIMIT_UNVOUCHED_BODY] = "unvouched_body",
+    [LIMIT_STAFF_BODIES] = "staff_bodies",
 };
 
 static struct {

@@ -16,6 +16,7 @@ typedef enum {
     LIMIT_STREAMS,
     LIMIT_CONNECTIONS,
     LIMIT_UNVOUCHED_BODY,
+    LIMIT_STAFF_BODIES,
     LIMIT_COUNT
 } Limit;
 
