@@ -173,7 +173,7 @@ FUZZ_CFLAGS := -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefine
     -fno-sanitize=vptr -fno-sanitize-recover=all
 fuzz: | packages
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang CXX=clang++ \
-	    CFLAGS='$(FUZZ_CFLAGS)' LDFLAGS=-fsanitize=fuzzer \
+	    CFLAGS='$(FUZZ_CFLAGS)' LDFLAGS=-fsanitize=fuzzer QUICK_LINKER= \
 	    PRODUCT='$(filter-out ui src/terminal,$(PRODUCT))' $(BUILD)/fuzz/tests/fuzz/main
 	@tests/fuzz/run $(BUILD)/fuzz $(or $(SECONDS),300) $(TARGET)
 
