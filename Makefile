@@ -5,6 +5,7 @@
 # make bench    measures beside the baseline on PostgreSQL
 # make sim      checks the promises under faults; takes SEED=N, MUTATIONS=N and TRACE=1
 # make fuzz     runs libFuzzer on every parser; takes SECONDS=N for each, and TARGET=NAME
+# make openapi  writes share/openapi.json from the descriptors
 # make install  takes PREFIX (/usr/local) and DESTDIR, as does make uninstall
 # make deb      builds a Debian package; make test-install proves both in a fresh Debian
 # Each installs the Debian packages that it misses, and says which.
@@ -21,7 +22,7 @@ PACKAGES_build := gcc g++ libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev
     libjansson-dev libcsv-dev libncurses-dev libcurl4-openssl-dev libevent-dev libssl-dev \
     libpq-dev libphonenumber-dev libqrencode-dev zlib1g-dev
 PACKAGES_test := libcmocka-dev tmux postgresql zbar-tools chromium chromium-driver haproxy \
-    openssl curl
+    openssl curl chromium-sandbox
 PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc eslint tidy
 PACKAGES_bench := openssl nginx wrk
 PACKAGES_deb := dpkg-dev
@@ -81,6 +82,8 @@ late-packages: packages
 	@$(if $(LATE),share/scripts/need-packages $(LATE))
 $(PROGRAMS) $(TESTS) $(BENCHES) $(ON_POSTGRES): | late-packages
 PACKAGES_sim := libcmocka-dev
+PACKAGES_openapi := libcmocka-dev
+.PHONY: openapi
 PACKAGES_format := clang-format
 PACKAGES_test-sqlite := $(PACKAGES_test)
 PACKAGES_test-postgres := $(PACKAGES_test)
@@ -122,7 +125,8 @@ $(BUILD)/usher: $(BUILD)/obj/src/terminal/main.o $(LIBRARY)
 $(BUILD)/full_disk.so: tests/preload/full_disk.c tests/support/full_disk.h | packages
 	@mkdir -p $(@D) && $(CC) $(LANGUAGE) $(WARNINGS) -O2 -shared -fPIC $< -o $@
 
-QUICK_LINKER = $(shell $(CC) -fuse-ld=gold -Wl,--version >/dev/null 2>&1 && echo -fuse-ld=gold)
+QUICK_LINKER = $(if $(findstring -fsanitize,$(CFLAGS)),, \
+    $(shell $(CC) -fuse-ld=gold -Wl,--version >/dev/null 2>&1 && echo -fuse-ld=gold))
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(LIBRARY) | $(BUILD)/full_disk.so
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $(QUICK_LINKER) $(filter %.o,$^) $(SUPPORT) $(LIBRARY) \
@@ -161,6 +165,9 @@ test-postgres: late-packages $(PROGRAMS) $(ON_POSTGRES) $(POSTGRES_TESTS)
 
 $(SIM): $(call objects,$(wildcard tests/sim/*.c))
 
+openapi: $(BUILD)/tests/tools/openapi
+	@$<
+
 sim: $(SIM)
 	@$(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations %) $(if $(TRACE),--trace)
 
@@ -184,7 +191,7 @@ PACKAGES_tsan := $(PACKAGES_test)
 # Linked statically, since with shared runtimes UBSan ignores log_path.
 SANITIZE_asan := -fsanitize=address,undefined -static-libasan -static-libubsan
 SANITIZE_tsan := -fsanitize=thread
-asan tsan: | packages
+asan tsan: | late-packages
 	@tests/sanitize/run $(BUILD)/$@/reports $(MAKE) -k --no-print-directory BUILD=$(BUILD)/$@ \
 	    SANITIZER=$@ CFLAGS='-O1 -g1 -fno-omit-frame-pointer $(SANITIZE_$@)' \
 	    $(if $(ONLY),test-only,test)

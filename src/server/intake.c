@@ -80,7 +80,7 @@ static void refuse_as_busy(Intake *intake)
 
 static void judge(Intake *intake, Role role)
 {
-    if (!role_in(role, ROLES_GUESTS)) {
+    if (role_in(role, ROLES_ENROLLED)) {
         hold(intake, intake->held, true);
         return;
     }
