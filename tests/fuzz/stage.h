@@ -17,12 +17,12 @@ RigTill *stage_till(Role role);
 Actor stage_actor(Role role);
 
 /* By its name, or else ROLE_OWNER. */
-Role stage_role(const char *name);
+Role stage_role(const char *word);
 
-/* What $name stands for, or NULL. */
-const char *stage_value(const char *name);
+/* What $word stands for, or NULL. */
+const char *stage_value(const char *word);
 
-/* Every such name, without its $. The caller frees the list. */
+/* Every such word, without its $. The caller frees the list. */
 GList *stage_names(void);
 
 GString *stage_expand(const char *text, size_t size);
