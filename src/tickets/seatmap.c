@@ -1,8 +1,10 @@
 #include "tickets/seatmap.h"
 
+#include "tickets/plan.h"
+
 #include <string.h>
 
-enum { SLICE_SEATS = 2500 };
+enum { SLICE_SEATS = 2500, MAX_PLACES = 2 * PLAN_MAX_SEATS /* half of them standing */ };
 
 static bool has_seat(const SeatMap *map, int64_t seat)
 {
@@ -141,7 +143,7 @@ static void *build(Txn *txn, Id id)
         return NULL;
     SeatMap *map = g_new0(SeatMap, 1);
     map->layout = show->layout;
-    map->seat_count = id_is_none(show->hall) ? 0 : (size_t)show->capacity;
+    map->seat_count = id_is_none(show->hall) ? 0 : (size_t)CLAMP(show->capacity, 0, MAX_PLACES);
     map->seats = g_new0(SeatClaims, map->seat_count);
     map->free_at = g_new0(Time, map->seat_count);
     map->claims = g_hash_table_new_full(id_hash, id_equal_at, g_free, NULL);
