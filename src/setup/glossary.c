@@ -168,7 +168,7 @@ const Term glossary[] = {
     {.name = "kiosk_idle_seconds",
      "Kiosk idle",
      "Seconds without a touch until a kiosk starts over."},
-    {.name = "replica_days", "Replica days", "For how many days terminals keep what is finished."},
+    {.name = "replica_days", "Keep days", "For how many days terminals keep what is finished."},
     {.name = "phone_days", "Phone days", "For how many days a guest's number is kept."},
 
     {.name = "table.capacity", "Seats", "The largest party that fits."},

@@ -98,6 +98,7 @@ static void shows_of_one_film_share_a_line_and_split_tenders_do_not(void **state
     assert_int_equal(rig_count(SALES("{'by':'film'}"), "lines"), 2);
     rig_db_execute(rig.path, "UPDATE shows SET production = (SELECT id FROM halls)");
     assert_field(SALES("{'by':'film'}"), "lines.0.tickets", "2");
+    rig_db_execute(rig.path, "UPDATE shows SET production = NULL");
 
     rig_db_execute(rig.path, "UPDATE payments SET amount = 999 WHERE tender = 'card'");
     assert_field(SALES("{'by':'tender'}"), "lines.2.name", "unmatched");
