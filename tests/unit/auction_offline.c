@@ -110,16 +110,15 @@ static void a_restored_server_gets_recorded_bids_again_or_says_why_not(void **st
     rig_sync(desk);
     assert_history(lot, "5000 2000");
     assert_standing(lot, "Ann 2050");
-    assert_int_equal(rig_count(inbox_of(desk), "items"), 1);
-    assert_says(inbox_of(desk), "items.0.message", "was refused by the server. It is on record");
+    assert_int_equal(rig_count(inbox_of(desk), "items"), 0);
     assert_sound(rig_check_replica(desk));
 
     rig_restart_server(backup);
     rig_run_out(lot);
     rig_sync(desk);
     assert_history(lot, "");
-    assert_int_equal(rig_count(inbox_of(desk), "items"), 2);
-    assert_says(inbox_of(desk), "items", "was confirmed, but the server was then restored");
+    assert_int_equal(rig_count(inbox_of(desk), "items"), 1);
+    assert_says(inbox_of(desk), "items.0.message", "so its lost ones stay out");
     assert_sound(rig_check_replica(desk));
 }
 
