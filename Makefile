@@ -7,6 +7,7 @@
 # make crash    kills the programs under load; takes ROUNDS=N, SEED=N and POSTGRES=1
 # make power    cuts the power under SQLite; takes ROUNDS=N and SEED=N
 # make asan     runs every test under ASan and UBSan      make tsan   the same under TSan
+# make fuzz     runs libFuzzer on every parser; takes SECONDS=N for each, and TARGET=NAME
 # make openapi  writes share/openapi.json from the descriptors
 # make install  takes PREFIX (/usr/local) and DESTDIR, as does make uninstall
 # make deb      builds a Debian package; make test-install proves both in a fresh Debian
@@ -65,6 +66,9 @@ TESTS += $(SIM)
 CRASH := $(BUILD)/tests/crash/main
 TESTS += $(CRASH)
 POSTGRES_TESTS += $(CRASH)
+REPLAY := $(BUILD)/tests/fuzz/replay
+TESTS += $(REPLAY)
+SCRIPTS += tests/fuzz/run
 BENCHES := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 
 .PHONY: all demo test test-sqlite test-postgres sim lint format bench clean packages
@@ -185,6 +189,19 @@ crash: $(PROGRAMS) $(CRASH) $(ON_POSTGRES)
 
 power: $(CRASH)
 	@$(CRASH) --cuts $(or $(ROUNDS),2000) $(SEED:%=--seed %)
+
+$(REPLAY) $(BUILD)/tests/fuzz/main: \
+    $(call objects,$(filter-out %/replay.c,$(call sources,tests/fuzz)))
+
+.PHONY: fuzz
+PACKAGES_fuzz := libcmocka-dev clang libclang-rt-dev llvm
+FUZZ_CFLAGS := -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined \
+    -fno-sanitize=vptr -fno-sanitize-recover=all
+fuzz: | packages
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang CXX=clang++ \
+	    CFLAGS='$(FUZZ_CFLAGS)' LDFLAGS=-fsanitize=fuzzer QUICK_LINKER= \
+	    PRODUCT='$(filter-out ui src/terminal,$(PRODUCT))' $(BUILD)/fuzz/tests/fuzz/main
+	@tests/fuzz/run $(BUILD)/fuzz $(or $(SECONDS),300) $(TARGET)
 
 # Each builds in a folder of its own. ONLY="unit/order e2e/selling" runs just those, on SQLite.
 .PHONY: asan tsan test-only
