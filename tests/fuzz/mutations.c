@@ -131,7 +131,7 @@ static void sow(GPtrArray *seeds)
                                  ID_NONE, rig.pool);
     rig_end(stage_till(ROLE_BOX_OFFICE)->replica.store);
     fuzz_sow(seeds, "box-office POST /push %s",
-             push_write_request(stage_actor(ROLE_BOX_OFFICE).id, queue, rig.pool));
+             push_write_request(stage_actor(ROLE_BOX_OFFICE).id, NULL, queue, rig.pool));
     const Replica *door = &stage_till(ROLE_DOOR)->replica;
     fuzz_sow(seeds, "door POST /pull {\"cursor\":\"%s\"}",
              replica_state(replica_begin(door, DB_READ))->cursor);
