@@ -3,7 +3,9 @@
 #include "cards/stray.h"
 #include "providers/stripe.h"
 #include "recovery/salvage.h"
+#include "room/room.h"
 #include "server/trip.h"
+#include "shop/shop.h"
 #include "sync/timekeeper.h"
 #include "takings/cashup.h"
 #include "tests/support/fake_stripe.h"
@@ -180,6 +182,26 @@ static void money_that_was_paid_out_again_is_not_recorded_twice(void **state G_G
     assert_accepted(rig_call(&order_pay_out, "{'order':'%s'}", order));
     rig_sync(till);
     assert_says(rig_inbox(), "items", "money changed hands twice");
+}
+
+static void a_pass_that_was_used_again_is_in_the_inbox(void **state G_GNUC_UNUSED)
+{
+    RigTill *till = rig_enrol(ROLE_BOX_OFFICE);
+    const char *show = rig_show(0);
+    assert_accepted(rig_call(&room_set, "{'id':'%s','ticket_limit':3}", show));
+    const char *backup = rig_backup(rig.path);
+    Actor guest = {.id = store_new_id(rig.server), .role = ROLE_VISITOR};
+    assert_true(id_parse(show, &guest.show));
+    Answer lost = rig_call_as(guest, &shop_hold, "{'show':'%s','seats':[50]}", show);
+    assert_accepted(lost);
+    assert_accepted(rig_call(&order_pay, "{'order':'%s','tender':'cash'}", rig_text(lost, "id")));
+    rig_sync(till);
+    restore(backup);
+    reopen("{}");
+    assert_accepted(rig_call_as(guest, &shop_hold, "{'show':'%s','seats':[60]}", show));
+    rig_sync(till);
+    assert_field(rig_order(lost), "state", "sold");
+    assert_says(rig_inbox(), "items.0.message", "whether they want both");
 }
 
 static void only_staff_terminals_pause_a_site_that_has_gone_back(void **state G_GNUC_UNUSED)
@@ -460,6 +482,7 @@ int main(void)
         RIG_TEST(a_sale_for_a_lost_show_waits_until_its_till_has_pulled),
         RIG_TEST(a_wrong_clock_does_not_make_a_till_forget_its_work),
         RIG_TEST(money_that_was_paid_out_again_is_not_recorded_twice),
+        RIG_TEST(a_pass_that_was_used_again_is_in_the_inbox),
         RIG_TEST(only_staff_terminals_pause_a_site_that_has_gone_back),
         RIG_TEST(rows_are_not_taken_by_a_site_that_was_not_restored),
         RIG_TEST(a_revocation_that_was_lost_is_made_again),
