@@ -101,7 +101,7 @@ static const Shape salvage_shape = SHAPE(SalvageArgs, salvage_fields);
 
 const MutationType salvage_rows = {
     .action = {.name = "recovery.salvage",
-               .roles = ROLES_SELLERS | ROLES_HOSTS | ROLES_DESK,
+               .roles = ROLES_SELLERS | ROLE_SET(ROLE_HOST) | ROLE_SET(ROLE_AUCTION),
                .args = &salvage_shape,
                .result = &shape_empty,
                .run = take},

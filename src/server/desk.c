@@ -1,5 +1,7 @@
 #include "server/desk.h"
 
+#include <event2/event.h>
+
 #include "server/lobby.h"
 #include "server/maps.h"
 #include "server/pages.h"
@@ -29,12 +31,18 @@ bool desk_path_id(Foyer *foyer, Call *call, Id *id)
     return false;
 }
 
+void desk_pass_on(Foyer *foyer, Call *call)
+{
+    g_ptr_array_add(foyer->for_writer, call);
+    event_active(foyer->flush, 0, 0);
+}
+
 Call *desk_write(Foyer *foyer, const char *site, const MutationType *type, const void *args,
                  void (*then)(Call *), void *sender)
 {
     Call *call = call_for_errand(site, NULL, then, sender);
     call_set_own(call, site, type, args);
-    g_ptr_array_add(foyer->for_writer, call);
+    desk_pass_on(foyer, call);
     return call;
 }
 

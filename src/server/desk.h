@@ -9,8 +9,9 @@ typedef struct {
     const Origin *origin;
     struct event_base *base;
     Readers *readers;      /* for call_for_errand() */
-    GPtrArray *for_writer; /* posted at the end of each turn */
-    size_t open_calls;     /* read and not yet answered; the server does not stop before they are */
+    GPtrArray *for_writer; /* posted together by `flush`, after the events that were ready */
+    struct event *flush;
+    size_t open_calls; /* read and not yet answered; the server does not stop before they are */
 } Foyer;
 
 struct DeskRoute {
@@ -40,6 +41,9 @@ void desk_answer(Foyer *foyer, Call *call);
 
 /* The id in the path, or else false after answering with a 404. */
 bool desk_path_id(Foyer *foyer, Call *call, Id *id);
+
+/* To the writer. */
+void desk_pass_on(Foyer *foyer, Call *call);
 
 /* Has the writer run one of the server's own mutations; see call_set_own(). `then` gets the call
  * that is returned, with `sender` and a call_verdict(), and the loop frees it afterwards. */

@@ -20,7 +20,7 @@
 #include <netinet/tcp.h>
 #include <signal.h>
 
-enum { MAX_HEADER_BYTES = 16 << 10 };
+enum { MAX_HEADER_BYTES = 16 << 10, CALLBACKS_A_TURN = 128 };
 
 /* How long the last answers get to reach their clients. */
 static const struct timeval flush_time = {.tv_usec = 100000};
@@ -66,7 +66,7 @@ static void on_admitted(void *context, Call *call)
     else if (call->route.kind == ROUTE_METRICS)
         metrics_serve(loop->metrics, call);
     else if (quick)
-        g_ptr_array_add(loop->foyer.for_writer, call);
+        desk_pass_on(&loop->foyer, call);
     else
         waiting_dispatch(loop->waiting, call);
 }
@@ -130,6 +130,14 @@ static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, 
     exit_when_drained(loop);
 }
 
+static void on_flush(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, void *context)
+{
+    Loop *loop = context;
+    GPtrArray *calls = loop->foyer.for_writer;
+    mailbox_post_all(writer_mailbox(loop->writer), calls->pdata, calls->len);
+    g_ptr_array_set_size(calls, 0);
+}
+
 static void on_signal(evutil_socket_t number G_GNUC_UNUSED, short what G_GNUC_UNUSED, void *context)
 {
     Loop *loop = context;
@@ -176,6 +184,9 @@ static void open_http(Loop *loop)
 {
     struct event_config *options = event_config_new();
     event_config_set_flag(options, EVENT_BASE_FLAG_NOLOCK | EVENT_BASE_FLAG_EPOLL_USE_CHANGELIST);
+    /* An answer leads straight to reading the next request, so clients that are quick enough would
+     * keep the loop from ever looking at its other sockets. */
+    event_config_set_max_dispatch_interval(options, NULL, CALLBACKS_A_TURN, 0);
     loop->base = event_base_new_with_config(options);
     event_config_free(options);
     loop->http = evhttp_new(loop->base);
@@ -188,7 +199,9 @@ static void open_http(Loop *loop)
 
 static bool run(Loop *loop, GError **error)
 {
+    loop->foyer.flush = event_new(loop->base, -1, 0, on_flush, loop);
     struct event *events[] = {
+        loop->foyer.flush,
         event_new(loop->base, mailbox_fd(loop->done), EV_READ | EV_PERSIST, on_done, loop),
         evsignal_new(loop->base, SIGTERM, on_signal, loop),
         evsignal_new(loop->base, SIGINT, on_signal, loop),
@@ -196,12 +209,8 @@ static bool run(Loop *loop, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
         event_add(events[i], NULL);
     bool listening = listen_on(loop, loop->origin.config->listen, error);
-    while (listening && event_base_loop(loop->base, EVLOOP_ONCE) == 0 &&
-           !event_base_got_exit(loop->base)) {
-        mailbox_post_all(writer_mailbox(loop->writer), loop->foyer.for_writer->pdata,
-                         loop->foyer.for_writer->len);
-        g_ptr_array_set_size(loop->foyer.for_writer, 0);
-    }
+    if (listening)
+        event_base_loop(loop->base, EVLOOP_NO_EXIT_ON_EMPTY);
     for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
         event_free(events[i]);
     return listening;

@@ -26,15 +26,16 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *greeting;
-    bool has_scanner; /* keys that type the kiosk's codes */
 
     /* Makes its site, and gives the terminal to work at. */
     Identity *(*open)(Demo *demo, GError **error);
 
     /* Something happens elsewhere. A thread calls it so many times, with a pause before each. */
     void (*stir)(Demo *demo);
-    int stirs;
     Time pause;
+    int stirs;
+
+    bool has_scanner; /* keys that type the kiosk's codes */
 
     /* Without a screen: works, cuts the cable, works on and joins it again, telling of each step.
      */

@@ -114,7 +114,7 @@ static GPtrArray *describe(Txn *txn, bool filtered)
                 g_ptr_array_add(lines,
                                 (char *)json_text(table->shape, seen_row, actor.role, rig.pool));
             const Action *views[] = {&show_query, &show_seats_query};
-            bool has_map = table == &show_table && ((const Show *)row)->starts_at >= horizon;
+            bool has_map = row && table == &show_table && ((const Show *)row)->starts_at >= horizon;
             for (size_t view = 0; has_map && view < G_N_ELEMENTS(views); view++) {
                 Verdict seen = engine_query(txn, viewer, views[view], &(ById){row->id}, rig.pool);
                 txn_act_as(txn, actor);
