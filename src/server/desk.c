@@ -1,10 +1,10 @@
 #include "server/desk.h"
 
-#include <event2/event.h>
-
 #include "server/lobby.h"
 #include "server/maps.h"
 #include "server/pages.h"
+
+#include <event2/event.h>
 
 const Desk *const desk_list[] = {
     &lobby_desk,
