@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "kiosk/sight.h"
+#include "model/bounds.h"
 #include "model/json.h"
 #include "site/horizon.h"
 #include "sync/ageing.h"
@@ -14,6 +15,9 @@
 #include <string.h>
 
 enum { PAGE_BYTES = 2 << 20 };
+
+/* Above the dearest order that the rules allow. */
+static const int64_t largest_number = (int64_t)1 << 56;
 
 static const Field args_fields[] = {
     FIELD(PullArgs, cursor, TEXT, .max = 300),
@@ -279,6 +283,9 @@ static bool read_table(const Table *table, json_t *json, Pool *pool, GArray *row
         Row *row = json_read(table->shape, json_array_get(changed, i), JSON_LENIENT, pool, error);
         if (!row)
             return false;
+        if (!bounds_hold(table->shape, row, largest_number))
+            return error_set(error, ERROR_INPUT, "A row of %s has a number out of all range.",
+                             table->name);
         g_array_append_vals(rows, &(Pulled){table, row, row->id}, 1);
     }
     for (size_t i = 0; i < json_array_size(drops); i++) {

@@ -1,6 +1,7 @@
 #include "recovery/salvage.h"
 
 #include "auction/rows.h"
+#include "model/bounds.h"
 #include "model/json.h"
 #include "tickets/hall.h"
 #include "tickets/payment.h"
@@ -42,20 +43,6 @@ bool salvage_refuse(Txn *txn, const char *format, ...)
     return txn_refuse(txn, &disputed, "%s", why);
 }
 
-static bool is_sane(const Shape *shape, const void *row)
-{
-    for (const Field *field = shape->fields; field != shape->fields + shape->count; field++) {
-        int64_t number = field->kind == FIELD_INT ? FIELD_AT(int64_t, row, field) : 0;
-        bool is_key = g_str_equal(field->name, "code_key") || g_str_equal(field->name, "rank");
-        if (number != INT_NONE && ABS(number) > (is_key ? INT64_MAX / 2 : LARGEST_NUMBER))
-            return false;
-        for (size_t i = 0; field->shape && i < FIELD_AT(List, row, field).count; i++)
-            if (!is_sane(field->shape, FIELD_AT(List, row, field).items[i]))
-                return false;
-    }
-    return true;
-}
-
 static bool read_rows(Txn *txn, const Table *table, json_t *items, List *rows)
 {
     size_t count = json_array_size(items);
@@ -65,7 +52,7 @@ static bool read_rows(Txn *txn, const Table *table, json_t *items, List *rows)
     for (size_t i = 0; i < count; i++) {
         const Row *row =
             json_read(table->shape, json_array_get(items, i), JSON_LENIENT, txn_pool(txn), NULL);
-        if (!row || id_is_none(row->id) || !is_sane(table->shape, row))
+        if (!row || id_is_none(row->id) || !bounds_hold(table->shape, row, LARGEST_NUMBER))
             return false;
         rows->items[i] = row;
     }
