@@ -108,8 +108,12 @@ static bool balances(Txn *txn, const Order *order, List standing)
     bool is_overdrawn = by_tender[TENDER_OWED] > 0;
     for (Tender tender = TENDER_CASH; tender <= TENDER_OWED; tender++)
         is_overdrawn |= payment_is_money(tender) && by_tender[tender] < 0;
-    for (size_t i = 0; i < standing.count; i++)
-        balance -= ((const Ticket *)standing.items[i])->charge.price;
+    for (size_t i = 0; i < standing.count; i++) {
+        Money price = ((const Ticket *)standing.items[i])->charge.price;
+        if (price == INT_NONE)
+            return salvage_refuse(txn, "A ticket has no price.");
+        balance -= price;
+    }
     return (!balance && !is_overdrawn) ||
            salvage_refuse(txn, "It has been paid or refunded again since. See whether "
                                "money changed hands twice.");

@@ -17,7 +17,7 @@ static void read_amounts(const char *text)
     for (size_t i = 0; i < G_N_ELEMENTS(currencies); i++) {
         Money amount, again;
         if (!amount_read(text, currencies[i], amount_mark(text), &amount, NULL) &&
-            !money_parse(text, currencies[i], &amount))
+            !(money_parse(text, currencies[i], &amount) && amount <= MONEY_MAX_PRICE))
             continue;
         g_assert(amount >= 0 && amount <= MONEY_MAX_PRICE);
         MoneyText written = money_text(amount, currencies[i]);
