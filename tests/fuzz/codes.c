@@ -72,8 +72,8 @@ static void read_at_terminals(const char *text)
     const KioskSlip *slip = slip_check(txn, text, true, &why);
     g_assert(slip ? slip->quantity == 1 : why != NULL);
     const Order *order = code_is_whole(text) ? code_find(txn, text) : NULL;
-    if (order)
-        assert_is(order->row.id, "order");
+    /* libFuzzer sees the comparisons, and so can learn any order's true code. */
+    g_assert(!order || id_equal(code_alias(text), code_alias_of(txn, order->row.id)));
     rig_end(till->store);
     const Replica *kiosk = &stage_till(ROLE_KIOSK)->replica;
     pickup_open(replica_begin(kiosk, DB_READ), text);
