@@ -231,10 +231,10 @@ static void a_store_that_was_put_back_otherwise_is_paused_and_checked(void **sta
 static const char *bytes_of(Venue *venue, const char *store)
 {
     if (database_is_uri(store))
-        return venue_text(
-            venue, "%d",
-            (int)database_number(store, "SELECT (SELECT sum(version) FROM heads) + (SELECT "
-                                        "sum(migrations) FROM usher_schema)"));
+        return venue_text(venue, "%d",
+                          (int)database_number(store,
+                                               "SELECT (SELECT sum(version) FROM heads) + (SELECT "
+                                               "sum(migrations) FROM usher_schema)"));
     return venue_text(venue, "%s %s", digest(venue, store),
                       digest(venue, venue_text(venue, "%s-wal", store)));
 }
