@@ -176,23 +176,18 @@ static void keep_gone(Txn *txn, Time horizon, GArray *all)
     g_array_set_size(all, gone);
 }
 
-/* What others name goes last, once it is known which of those remain. False if any of it stays. */
-static bool erase(Txn *txn, const GArray *gone)
+/* What others name goes last, once it is known which of those remain. */
+static void erase(Txn *txn, const GArray *gone)
 {
-    bool erased = false, is_named = false;
+    bool erased = false;
     for (int last = 0; last < 2; last++)
         for (guint i = 0; i < gone->len; i++) {
             Ties ties = g_array_index(gone, Ties, i);
             Scan namers = {.index = head_of(ties.stay)->named_by, .key = ties.head, .limit = 1};
-            if (last != (namers.index != NULL))
-                continue;
-            if (last && txn_list(txn, namers).count)
-                is_named = true;
-            else
+            if (last == (namers.index != NULL) && !(last && txn_list(txn, namers).count))
                 erased |= txn_erase(txn, ties.stay->table, ties.id);
         }
     txn->head.generation += erased;
-    return !is_named;
 }
 
 static void prune_all(Txn *txn, Time horizon)
@@ -215,7 +210,11 @@ static bool prune_pulled(Txn *txn, Time horizon, const GArray *pulled, bool is_b
             note_ties(one->table, one->row, gone);
     }
     keep_gone(txn, horizon, gone);
-    return is_busy ? !gone->len : erase(txn, gone);
+    for (guint i = 0; i < gone->len; i++)
+        if (is_busy || head_of(g_array_index(gone, Ties, i).stay)->named_by)
+            return false;
+    erase(txn, gone);
+    return true;
 }
 
 void ageing_prune(Txn *txn, Time horizon, const GArray *pulled, bool is_busy)

@@ -114,6 +114,20 @@ static void an_old_row_that_changes_and_is_not_in_use_stays_away(void **state G_
     assert_holds(till, "0 0 0 0 0");
 }
 
+static void a_show_that_sold_nothing_takes_its_released_holds_along(void **state G_GNUC_UNUSED)
+{
+    Answer allotment;
+    const char *show = rig_show(0);
+    RigTill *till = rig_enrol(ROLE_MANAGER);
+    rig_till_with(show, "'seats':[1]", &allotment);
+    assert_accepted(
+        rig_call(&order_release, "{'order':'%s'}", rig_text(rig_hold(show, "'seats':[2]"), "id")));
+    rig.now += long_enough;
+    assert_holds(till, "1 1 0 0 0");
+    assert_accepted(rig_call(&allotment_revoke, "{'id':'%s'}", rig_text(allotment, "id")));
+    assert_holds(till, "0 0 0 0 0");
+}
+
 static void a_show_that_is_put_off_or_a_longer_setting_brings_rows_back(void **state G_GNUC_UNUSED)
 {
     Answer sale;
@@ -203,6 +217,7 @@ int main(void)
         RIG_TEST(a_finished_show_leaves_every_role_and_stays_on_the_server),
         RIG_TEST(a_late_refund_brings_its_whole_order_and_no_other),
         RIG_TEST(an_old_row_that_changes_and_is_not_in_use_stays_away),
+        RIG_TEST(a_show_that_sold_nothing_takes_its_released_holds_along),
         RIG_TEST(a_show_that_is_put_off_or_a_longer_setting_brings_rows_back),
         RIG_TEST(money_owed_stays_until_long_after_it_is_paid_out),
         RIG_TEST(an_open_shift_keeps_its_takings),
