@@ -23,7 +23,7 @@ MAKEFLAGS += -j$(JOBS) --no-builtin-rules
 
 PACKAGES_build := gcc g++ libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev libsodium-dev \
     libjansson-dev libcsv-dev libncurses-dev libcurl4-openssl-dev libevent-dev libssl-dev \
-    libpq-dev libphonenumber-dev libqrencode-dev zlib1g-dev
+    libpq-dev libphonenumber-dev libqrencode-dev zlib1g-dev libmimalloc-dev
 PACKAGES_test := libcmocka-dev tmux postgresql zbar-tools chromium chromium-driver haproxy \
     openssl curl chromium-sandbox
 PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc eslint tidy
@@ -36,6 +36,9 @@ COMMON_LIBS := glib-2.0 sqlite3 libsodium jansson libqrencode
 SERVER_LIBS := libevent libevent_openssl openssl libpq libcurl zlib
 PHONE_LIBS := -lphonenumber -lprotobuf -lstdc++
 TERMINAL_LIBS := ncursesw libcurl
+# The server's threads free what others allocated, at which glibc is slow. Sanitizers bring their own.
+MIMALLOC := -Wl,--push-state,--no-as-needed -lmimalloc -Wl,--pop-state
+ALLOCATOR = $(if $(findstring -fsanitize,$(CFLAGS)),,$(MIMALLOC))
 libs = $(SANITIZER_LIBS) $(shell pkg-config --libs $(COMMON_LIBS) $(1)) -lcsv -lm -pthread
 INCLUDES = -Isrc -I. $(patsubst -I%,-isystem %,$(filter -I%, \
     $(shell pkg-config --cflags $(COMMON_LIBS) $(SERVER_LIBS) $(TERMINAL_LIBS))))
@@ -87,7 +90,7 @@ packages:
 late-packages: packages
 	@$(if $(LATE),share/scripts/need-packages $(LATE))
 $(PROGRAMS) $(TESTS) $(BENCHES) $(ON_POSTGRES): | late-packages
-PACKAGES_sim := libcmocka-dev libjemalloc2
+PACKAGES_sim := libcmocka-dev
 PACKAGES_openapi := libcmocka-dev
 .PHONY: openapi
 PACKAGES_format := clang-format
@@ -122,7 +125,7 @@ $(LIBRARY) $(SUPPORT):
 	@mkdir -p $(@D) && rm -f $@ && $(AR) rcs $@ $^
 
 $(BUILD)/usherd: $(BUILD)/obj/src/server/main.o $(LIBRARY)
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call libs,$(SERVER_LIBS)) $(PHONE_LIBS) -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(ALLOCATOR) $(call libs,$(SERVER_LIBS)) $(PHONE_LIBS) -o $@
 
 $(BUILD)/usher: $(BUILD)/obj/src/terminal/main.o $(LIBRARY)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call libs,$(TERMINAL_LIBS)) -o $@
@@ -170,12 +173,13 @@ test-postgres: late-packages $(PROGRAMS) $(ON_POSTGRES) $(POSTGRES_TESTS)
 	    $(call longest_first,$(POSTGRES_TESTS))
 
 $(SIM): $(call objects,$(wildcard tests/sim/*.c))
+$(SIM): private LDFLAGS += $(ALLOCATOR)
 
 openapi: $(BUILD)/tests/tools/openapi
 	@$<
 
 sim: $(SIM)
-	@LD_PRELOAD=libjemalloc.so.2 $(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations % --jobs $(JOBS)) \
+	@$(SIM) $(SEED:%=--seed %) $(MUTATIONS:%=--mutations % --jobs $(JOBS)) \
 	    $(if $(RESTORES),--restores) $(if $(TRACE),--trace)
 
 $(CRASH): $(call objects,$(wildcard tests/crash/*.c))

@@ -8,6 +8,7 @@
 #include "db/sql.h"
 #include "db/sqlite_checkpoint.h"
 #include "db/sqlite_file.h"
+#include "db/sqlite_gather.h"
 #include "db/sqlite_row.h"
 
 #include <errno.h>
@@ -105,7 +106,8 @@ static bool commit(Db *db, GError **error)
 {
     Sqlite *self = (Sqlite *)db;
     checkpointer_before_commit(self->checkpointer);
-    bool done = step(self, self->commit, error);
+    bool done = sqlite_gather_commit(self->commit) == SQLITE_DONE || fail(self, error);
+    sqlite3_reset(self->commit);
     checkpointer_after_commit(self->checkpointer);
     rollback(db);
     return done;

@@ -1,5 +1,6 @@
 #include "db/sqlite_checkpoint.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 
 #include <errno.h>
@@ -12,11 +13,16 @@
  * does so however many are left. */
 enum { START_AT = 1000, LAST_FEW = 200, LONGEST_LOG = 30000 };
 
+/* A log that fills quickly has the same pages many times over, so it pays to let it grow. */
+enum { START_IN_RUSH_AT = 8000 };
+static const Time rush_time = SECONDS(1);
+
 struct Checkpointer {
     sqlite3 *writer, *own;
     int lock;
     bool has_lock; /* for the commit in progress */
     int log_pages; /* after that commit, or 0 if it wrote nothing */
+    Time short_at; /* when the log was last under START_AT, on the steady clock */
 
     /* The thread's while it is running. */
     GThread *thread;
@@ -93,7 +99,10 @@ void checkpointer_after_commit(Checkpointer *self)
         return;
     g_clear_pointer(&self->thread, g_thread_join);
     int pages = self->log_pages;
-    bool is_due = pages >= START_AT;
+    if (pages && pages < START_AT)
+        self->short_at = clock_steady();
+    bool is_due =
+        pages >= (clock_steady() - self->short_at < rush_time ? START_IN_RUSH_AT : START_AT);
     if (is_due && pages - self->copied > LAST_FEW && pages < LONGEST_LOG && open_own(self)) {
         self->running = true;
         self->thread = g_thread_new("checkpoint", run_round, self);
