@@ -268,7 +268,8 @@ CREATE TABLE orders (
 ) /* clustered */;
 CREATE INDEX orders_changes ON orders (site, version, id);
 CREATE INDEX orders_held ON orders (expires_at, id, site) WHERE state = 'held';
-CREATE INDEX orders_held_by_show ON orders (site, show, expires_at, id) WHERE state = 'held';
+-- With the show last, a commit's holds share a page. A scan passes over the site's other open holds.
+CREATE INDEX orders_held_by_show ON orders (site, expires_at, id, show) WHERE state = 'held';
 CREATE INDEX orders_sold ON orders (site, show, id) WHERE state = 'sold';
 CREATE INDEX orders_by_pass ON orders (site, pass, id) WHERE pass IS NOT NULL;
 CREATE INDEX orders_by_origin ON orders (site, origin, expires_at, id) WHERE origin IS NOT NULL;
@@ -368,9 +369,6 @@ CREATE TABLE entrants (
     number bigint NOT NULL,
     PRIMARY KEY (site, id)
 ) /* clustered */;
-
--- Guests' orders
-
 
 -- Kiosks
 
