@@ -22,6 +22,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ageing, ageing_free)
 
 Age ageing_judge(Ageing *ageing, const Table *table, const void *row);
 
+/* For a pass over every row: an old one is AGE_LATE only if it is itself in use, whatever its kin
+ * are. That spares looking for them, and each late family still has such a row. */
+Age ageing_judge_alone(Ageing *ageing, const Table *table, const void *row);
+
 /* Visits all that must arrive with a row, unless it has done so for another. The visitor may use
  * the Txn. */
 void ageing_visit_kin(Ageing *ageing, const Table *table, const void *row, RowVisitor *visit,

@@ -142,6 +142,7 @@ static void run_one(Store *store, Mutation *mutation)
     }
     Txn *txn = store_txn(store, mutation->site);
     txn_start_step(txn, mutation->actor, mutation->id, store_now(store));
+    txn->brief = mutation->brief;
     if (mutation->made_at)
         txn->made_at = MIN(mutation->made_at, txn->now);
     if (!txn->head.row.version && !site_get(txn) && !(mutation->type && mutation->type->founds)) {

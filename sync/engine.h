@@ -26,6 +26,7 @@ struct Mutation {
     Time due_at;           /* of the deadline that it records, or 0 */
     bool in_doubt;         /* its sender gave up waiting: it is cancelled unless it has run */
     bool was_accepted;     /* its sender once heard so, from a store that has been restored since */
+    bool brief;            /* see txn_is_brief() */
     const char *cursor;    /* of its sender's last pull, or NULL */
     const Mutation *after; /* is not run unless that one has a verdict that lasts */
 

@@ -49,7 +49,10 @@ static void keep_image(Txn *txn, Change change)
     txn_put(txn, &prediction_table, prediction);
 }
 
-static Verdict predict(Txn *txn, const Entry *entry, const void *args, bool keeps, Pool *pool)
+enum { FOR_ANSWER = 1, FOR_ROWS = 2 };
+
+static Verdict predict(Txn *txn, const Entry *entry, const void *args, unsigned purposes,
+                       Pool *pool)
 {
     const MutationType *type = registry_mutation(entry->name);
     Time now = txn->now;
@@ -57,13 +60,14 @@ static Verdict predict(Txn *txn, const Entry *entry, const void *args, bool keep
     maker.staff = entry->staff;
     maker.approver = entry->approver;
     txn_start_step(txn, maker, entry->row.id, entry->made_at);
+    txn->brief = !(purposes & FOR_ANSWER);
     Action action = type->action;
     action.run = type->predict ? type->predict : action.run;
     bool may_be_back = queue_was_accepted(entry) || pause_last(txn);
     Verdict verdict = may_be_back && policy_is_back(txn, type, args)
                           ? (Verdict){200, "{}"}
                           : txn_run(txn, &action, type->creates ? 201 : 200, args, pool);
-    if (!keeps)
+    if (!(purposes & FOR_ROWS))
         txn_take_back_step(txn);
     for (guint i = 0, count = txn->changes->len; i < count; i++)
         keep_image(txn, g_array_index(txn->changes, Change, i));
@@ -71,17 +75,22 @@ static Verdict predict(Txn *txn, const Entry *entry, const void *args, bool keep
     return verdict;
 }
 
-Verdict prediction_run(Txn *txn, const Entry *entry, Pool *pool)
+static Verdict run(Txn *txn, const Entry *entry, unsigned purposes, Pool *pool)
 {
     g_autoptr(GError) error = NULL;
     const void *args = json_read_text(registry_mutation(entry->name)->action.args, entry->args,
                                       JSON_CHECKED, txn_pool(txn), &error);
-    return args ? predict(txn, entry, args, true, pool) : verdict_of_error(error, pool);
+    return args ? predict(txn, entry, args, purposes, pool) : verdict_of_error(error, pool);
+}
+
+Verdict prediction_run(Txn *txn, const Entry *entry, Pool *pool)
+{
+    return run(txn, entry, FOR_ANSWER | FOR_ROWS, pool);
 }
 
 Verdict prediction_try(Txn *txn, const Entry *entry, const void *args, Pool *pool)
 {
-    return predict(txn, entry, args, false, pool);
+    return predict(txn, entry, args, FOR_ANSWER, pool);
 }
 
 /* NULL when the prediction made the row. */
@@ -105,19 +114,33 @@ bool prediction_has_personal(Txn *txn)
     return false;
 }
 
-void prediction_undo_all(Txn *txn, GArray *vanished)
+static void undo(Txn *txn, const Prediction *prediction, Pulled target, GArray *vanished)
 {
+    Row *image = read_image(txn, target.table, prediction);
+    if (image)
+        txn_overwrite(txn, target.table, image);
+    else if (target.table && txn_erase(txn, target.table, target.id))
+        g_array_append_val(vanished, target);
+}
+
+GHashTable *prediction_undo_all(Txn *txn, const GArray *pulled, GArray *vanished)
+{
+    GHashTable *left = pull_new_set(NULL);
     List predictions = txn_list(txn, (Scan){.index = &all_predictions});
+    if (!predictions.count)
+        return left;
+    g_autoptr(GHashTable) coming = pull_new_set(pulled);
     for (size_t i = 0; i < predictions.count; i++) {
         const Prediction *prediction = predictions.items[i];
-        const Table *table = registry_pulled_table(prediction->table_name);
-        Row *image = read_image(txn, table, prediction);
-        if (image)
-            txn_overwrite(txn, table, image);
-        else if (table && txn_erase(txn, table, prediction->target))
-            g_array_append_vals(vanished, &(Pulled){.table = table, .id = prediction->target}, 1);
-        txn_erase(txn, &prediction_table, prediction->row.id);
+        Pulled target = {registry_pulled_table(prediction->table_name), NULL, prediction->target};
+        Pulled *fresh = g_hash_table_lookup(coming, &target);
+        if (fresh && fresh->row)
+            g_hash_table_add(left, fresh);
+        else
+            undo(txn, prediction, target, vanished);
     }
+    txn_erase_all(txn, &prediction_table);
+    return left;
 }
 
 void prediction_redo_all(Txn *txn)
@@ -128,6 +151,6 @@ void prediction_redo_all(Txn *txn)
         const MutationType *type = registry_mutation(entry->name);
         if (type && type->offline != CLASS_ONLINE && !entry->included &&
             !sealed_is_needed(txn, type))
-            prediction_run(txn, entry, txn_pool(txn));
+            run(txn, entry, FOR_ROWS, txn_pool(txn));
     }
 }

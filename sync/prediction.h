@@ -18,8 +18,9 @@ bool prediction_touches(Txn *txn, const Table *table, Id row);
 /* Whether an image holds a PERSONAL field. */
 bool prediction_has_personal(Txn *txn);
 
-/* Puts back every image. Adds a Pulled to `vanished` for each row that had none. */
-void prediction_undo_all(Txn *txn, GArray *vanished);
+/* Puts back every image. Adds a Pulled to `vanished` for each row that had none. A row that is in
+ * the array `pulled`, which may be NULL, is left as predicted instead. Returns the set of those. */
+GHashTable *prediction_undo_all(Txn *txn, const GArray *pulled, GArray *vanished);
 
 /* Runs the queued mutations and facts that the pulled rows do not include yet. */
 void prediction_redo_all(Txn *txn);

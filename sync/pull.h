@@ -44,6 +44,11 @@ typedef struct {
     bool intact;  /* the reset only brings old rows back: the server has lost nothing */
 } PullPage;
 
+extern const Shape pull_page_shape;
+
 /* Appends the page's rows to an array of Pulled; all of it lives in the pool. Tables that this
  * program does not know are passed over. */
 const PullPage *pull_read_page(const char *body, Pool *pool, GArray *rows, GError **error);
+
+/* A set of Pulled by table and id, with the last of each in the array, if there is one. */
+GHashTable *pull_new_set(const GArray *rows);

@@ -1,8 +1,8 @@
 /* Push, at both ends: a terminal's queued mutations, oldest first, and their verdicts.
  *
  *   {"terminal": ID, "cursor": TEXT,
- *    "mutations": [{"id", "name", "made_at", "in_doubt", "was_accepted", "staff", "approver",
- *                   "args"}, ...]}
+ *    "mutations": [{"id", "name", "made_at", "in_doubt", "was_accepted", "brief", "staff",
+ *                   "approver", "args"}, ...]}
  *   {"verdicts": [{"id", "status", "body"}, ...]}
  *
  * The verdicts stop short where the store failed. */
@@ -20,6 +20,7 @@ typedef struct {
     bool was_accepted;
     Time made_at;
     Id staff, approver;
+    bool brief;
 } Pushed;
 
 typedef struct {

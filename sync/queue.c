@@ -120,6 +120,12 @@ bool queue_is_empty(Txn *txn)
     return txn_list(txn, (Scan){.index = &open_entries, .limit = 1}).count == 0;
 }
 
+bool queue_has_backlog(Txn *txn)
+{
+    return txn_list(txn, (Scan){.index = &unanswered, .limit = BATCH_MUTATIONS + 1}).count >
+           BATCH_MUTATIONS;
+}
+
 int64_t queue_first_unanswered(Txn *txn)
 {
     List first = txn_list(txn, (Scan){.index = &unanswered, .limit = 1});
@@ -154,7 +160,8 @@ List queue_next_push(Txn *txn, Id client, Pool *pool)
                          queue_was_accepted(entry),
                          entry->made_at,
                          entry->staff,
-                         entry->approver};
+                         entry->approver,
+                         .brief = !in_doubt && id_is_none(entry->sender)};
         g_ptr_array_add(batch, pool_copy(pool, &pushed, sizeof pushed));
         bytes += strlen(entry->args);
     }
@@ -176,7 +183,7 @@ bool queue_mark_included(Txn *txn, Id id)
     return txn_put(txn, &queue_table, entry);
 }
 
-void queue_mark_answered(Txn *txn, const PushVerdict *verdict)
+void queue_mark_answered(Txn *txn, const PushVerdict *verdict, Time heard_at)
 {
     Entry *entry = edit(txn, verdict->id);
     if (!entry)
@@ -186,7 +193,7 @@ void queue_mark_answered(Txn *txn, const PushVerdict *verdict)
     bool recorded = !verdict_is_accepted(given) && txn_was_recorded(given, txn_pool(txn));
     entry->status = recorded ? STATUS_RECORDED : verdict->status;
     /* By the server's clock, or a wrong one here would have it forgotten early. */
-    entry->at = replica_state(txn)->synced_at;
+    entry->at = MAX(replica_state(txn)->synced_at, heard_at);
     txn_put(txn, &queue_table, entry);
 }
 

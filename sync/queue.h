@@ -13,8 +13,7 @@ typedef struct {
     const char *name, *args;
     Time made_at; /* by the server's clock, as well as it was known */
     Time at;      /* when it was made, and then when it was answered */
-    Id sender; /* of an online mutation: the client that is waiting for it, or none once it gave up
-                */
+    Id sender;    /* the client that made it while online, until that gives up on the verdict */
     bool answered, included;
     int64_t status;
     bool personal; /* its arguments still hold a PERSONAL field */
@@ -40,6 +39,9 @@ void queue_add_early(Txn *txn, Entry draft, uint32_t place);
 List queue_open_entries(Txn *txn);
 bool queue_is_empty(Txn *txn);
 
+/* Whether more is unanswered than one push takes. */
+bool queue_has_backlog(Txn *txn);
+
 /* A check-in is nobody's work, so it does not count. */
 size_t queue_length(Txn *txn);
 
@@ -55,7 +57,9 @@ List queue_next_push(Txn *txn, Id client, Pool *pool);
 
 /* False when there is no such entry. */
 bool queue_mark_included(Txn *txn, Id id);
-void queue_mark_answered(Txn *txn, const PushVerdict *verdict);
+
+/* `heard_at` is the server's time in the last page that came, or 0. */
+void queue_mark_answered(Txn *txn, const PushVerdict *verdict, Time heard_at);
 
 /* Gives up on the online mutations that the client is waiting for. */
 void queue_give_up(Txn *txn, Id client);

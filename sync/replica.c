@@ -1,5 +1,6 @@
 #include "sync/replica.h"
 
+#include "model/json.h"
 #include "site/inbox.h"
 #include "site/site.h"
 #include "sync/ageing.h"
@@ -64,11 +65,27 @@ static void start_afresh(Txn *txn)
     txn->head.generation++;
 }
 
+static bool is_stored(Txn *txn, const Pulled *pulled)
+{
+    const Row *stored = txn_get(txn, pulled->table, pulled->id);
+    g_autoptr(Pool) pool = pool_new();
+    return stored && g_str_equal(json_text(pulled->table->shape, stored, ROLE_OWNER, pool),
+                                 json_text(pulled->table->shape, pulled->row, ROLE_OWNER, pool));
+}
+
+/* Most predictions come true, and their rows need no writing. */
+static void take_row(Txn *txn, const Pulled *pulled, GHashTable *predicted)
+{
+    if (!g_hash_table_remove(predicted, pulled) || !is_stored(txn, pulled))
+        txn_overwrite(txn, pulled->table, pulled->row);
+}
+
 static bool rebase(Txn *txn, const Staged *staged, Time horizon)
 {
     g_autoptr(GArray) vanished = g_array_new(FALSE, FALSE, sizeof(Pulled));
     bool has_strays = false;
-    prediction_undo_all(txn, vanished);
+    g_autoptr(GHashTable) predicted =
+        prediction_undo_all(txn, staged->reset ? NULL : staged->rows, vanished);
     if (staged->reset && !staged->intact)
         resend_lost_rows(txn, staged->rows, horizon);
     if (staged->reset)
@@ -78,7 +95,7 @@ static bool rebase(Txn *txn, const Staged *staged, Time horizon)
         if (pulled->row && pulled->table == &receipt_table)
             has_strays |= !queue_mark_included(txn, ((const Receipt *)pulled->row)->mutation);
         else if (pulled->row)
-            txn_overwrite(txn, pulled->table, pulled->row);
+            take_row(txn, pulled, predicted);
         else if (txn_erase(txn, pulled->table, pulled->id))
             g_array_append_vals(vanished, pulled, 1);
     }
@@ -133,7 +150,7 @@ void replica_forget(Txn *txn)
     bool predicts = prediction_has_personal(txn);
     g_autoptr(GArray) vanished = g_array_new(FALSE, FALSE, sizeof(Pulled));
     if (predicts)
-        prediction_undo_all(txn, vanished);
+        g_hash_table_unref(prediction_undo_all(txn, NULL, vanished));
     for (const Domain *const *domain = registry_domains(); *domain; domain++)
         if ((*domain)->forget)
             (*domain)->forget(txn, before);

@@ -22,17 +22,6 @@ typedef struct {
     uint32_t queued;
 } Resending;
 
-static guint hash_pulled(const void *pulled)
-{
-    return id_hash(&((const Pulled *)pulled)->id);
-}
-
-static gboolean same_pulled(const void *a, const void *b)
-{
-    const Pulled *first = a, *second = b;
-    return first->table == second->table && id_equal(first->id, second->id);
-}
-
 static bool differ(const Table *table, const void *a, const void *b)
 {
     g_autoptr(Pool) pool = pool_new();
@@ -184,10 +173,8 @@ void resend_lost_rows(Txn *txn, const GArray *fresh, Time horizon)
     LossArgs loss = {state->cursor, state->synced_at};
     if (!state->cursor || !role_in(txn->actor.role, recovery_report_loss.action.roles))
         return;
-    g_autoptr(GHashTable) rows = g_hash_table_new(hash_pulled, same_pulled);
+    g_autoptr(GHashTable) rows = pull_new_set(fresh);
     g_autoptr(GString) bundle = g_string_new(NULL);
-    for (guint i = 0; i < fresh->len; i++)
-        g_hash_table_add(rows, &g_array_index(fresh, Pulled, i));
     Resending self = {.txn = txn,
                       .fresh = rows,
                       .horizon = horizon,

@@ -41,7 +41,7 @@ static Answer enqueue(Txn *txn, Submitter submitter, const MutationType *type, c
                      .name = type->action.name,
                      .args = kept,
                      .made_at = replica_stamp(txn),
-                     .sender = awaited ? submitter.client : ID_NONE,
+                     .sender = submitter.online ? submitter.client : ID_NONE,
                      .personal = !is_sealed && shape_has_personal(type->action.args, args)});
     if (awaited)
         return (Answer){.kind = ANSWER_AWAITED, .mutation = entry->row.id};

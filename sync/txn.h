@@ -56,7 +56,7 @@ struct Txn {
     uint32_t ids_made;
     Refusal refusal; /* has a status once the step is refused */
     bool edits_kept; /* by txn_keep_edits() */
-    bool sensitive, is_echo;
+    bool sensitive, is_echo, brief;
     GArray *changes, *followers;
 };
 

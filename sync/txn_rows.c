@@ -258,7 +258,8 @@ void txn_erase_all(Txn *txn, const Table *table)
     Batch *batch = txn->batch;
     txn_flush(&txn, 1);
     g_hash_table_foreach_remove(txn->cache, is_of_table, (void *)table);
-    views_drop_all(txn->views);
+    if (table->pulled_by)
+        views_drop_all(txn->views);
     txn->written = true;
     if (!batch->error)
         batch->db->driver->clear(batch->db, txn->site, table, &batch->error);

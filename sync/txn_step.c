@@ -1,6 +1,7 @@
 /* One run of a rule: who runs it and when, its ids, and how it ends. */
 #include "sync/txn.h"
 
+#include "model/brief.h"
 #include "model/csv.h"
 #include "model/json.h"
 #include "site/site.h"
@@ -13,7 +14,7 @@ void txn_start_step(Txn *txn, Actor actor, Id mutation, Time now)
     txn->mutation = mutation;
     txn->now = txn->made_at = now;
     txn->ids_made = 0;
-    txn->edits_kept = txn->sensitive = txn->is_echo = false;
+    txn->edits_kept = txn->sensitive = txn->is_echo = txn->brief = false;
     txn->refusal = (Refusal){0};
     g_array_set_size(txn->changes, 0);
     g_array_set_size(txn->followers, 0);
@@ -188,6 +189,11 @@ void txn_mark_sensitive(Txn *txn)
 bool txn_is_sensitive(const Txn *txn)
 {
     return txn->sensitive;
+}
+
+bool txn_is_brief(const Txn *txn)
+{
+    return txn->brief;
 }
 
 void txn_then(Txn *txn, const MutationType *type, const void *args)

@@ -5,7 +5,7 @@
 #include <sodium.h>
 #include <string.h>
 
-enum { TIME_BYTES = 6 };
+enum { TIME_BYTES = 6, ID_LENGTH = 36 };
 
 static Id as_version_7(Id id)
 {
@@ -71,22 +71,41 @@ bool id_is_none(Id id)
     return id_equal(id, ID_NONE);
 }
 
+/* Where each byte's two digits stand in the text. */
+static const uint8_t places[sizeof(Id)] = {0,  2,  4,  6,  9,  11, 14, 16,
+                                           19, 21, 24, 26, 28, 30, 32, 34};
+
 IdText id_text(Id id)
 {
-    IdText out;
-    sodium_bin2hex(out.text, 9, id.bytes, 4);
-    sodium_bin2hex(out.text + 9, 5, id.bytes + 4, 2);
-    sodium_bin2hex(out.text + 14, 5, id.bytes + 6, 2);
-    sodium_bin2hex(out.text + 19, 5, id.bytes + 8, 2);
-    sodium_bin2hex(out.text + 24, 13, id.bytes + 10, 6);
-    out.text[8] = out.text[13] = out.text[18] = out.text[23] = '-';
+    static const char digits[] = "0123456789abcdef";
+    IdText out = {"00000000-0000-0000-0000-000000000000"};
+    for (size_t i = 0; i < sizeof id.bytes; i++) {
+        out.text[places[i]] = digits[id.bytes[i] >> 4];
+        out.text[places[i] + 1] = digits[id.bytes[i] & 15];
+    }
     return out;
+}
+
+/* Without a branch, which random digits would mispredict. */
+static unsigned digit_value(char digit)
+{
+    return ((unsigned)digit & 15) + ((unsigned)digit >> 6 & 1) * 9;
 }
 
 bool id_parse(const char *text, Id *id)
 {
-    return g_uuid_string_is_valid(text) &&
-           sodium_hex2bin(id->bytes, sizeof id->bytes, text, strlen(text), "-", NULL, NULL) == 0;
+    if (strnlen(text, sizeof(IdText)) != ID_LENGTH || text[8] != '-' || text[13] != '-' ||
+        text[18] != '-' || text[23] != '-')
+        return false;
+    Id read;
+    for (size_t i = 0; i < sizeof read.bytes; i++) {
+        const char *pair = text + places[i];
+        if (!g_ascii_isxdigit(pair[0]) || !g_ascii_isxdigit(pair[1]))
+            return false;
+        read.bytes[i] = (uint8_t)(digit_value(pair[0]) << 4 | digit_value(pair[1]));
+    }
+    *id = read;
+    return true;
 }
 
 guint id_hash(const void *id)

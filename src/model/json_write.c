@@ -1,32 +1,60 @@
-#include "model/json.h"
+#include "model/json_node.h"
 
 #include <string.h>
 
+/* Lengthens the text, and returns the new part. */
+static char *extend(GString *out, size_t size)
+{
+    if (out->len + size < out->allocated_len)
+        out->str[out->len += size] = 0;
+    else
+        g_string_set_size(out, out->len + size);
+    return out->str + out->len - size;
+}
+
 static int append(const char *bytes, size_t size, void *out)
 {
-    g_string_append_len(out, bytes, (gssize)size);
+    memcpy(extend(out, size), bytes, size);
     return 0;
+}
+
+/* For text that needs no escapes. */
+static void write_word(GString *out, const char *word)
+{
+    size_t size = strlen(word);
+    char *at = extend(out, size + 2);
+    at[0] = at[size + 1] = '"';
+    memcpy(at + 1, word, size);
+}
+
+static bool is_plain(const char *text)
+{
+    while ((signed char)*text >= ' ' && *text != '"' && *text != '\\')
+        text++;
+    return !*text;
 }
 
 void json_write_text(GString *out, const char *text)
 {
+    if (is_plain(text)) {
+        write_word(out, text);
+        return;
+    }
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     g_autoptr(json_t) string = json_string_nocheck(valid);
     json_dump_callback(string, append, out, JSON_ENCODE_ANY);
 }
 
-static void write_int(GString *out, int64_t number)
+/* Without printf(), which would take a tenth of a pull's time. */
+void json_write_int(GString *out, int64_t number)
 {
-    char digits[24];
-    g_string_append_len(out, digits, snprintf(digits, sizeof digits, "%" G_GINT64_FORMAT, number));
-}
-
-/* For text that we made, and that needs no escapes. */
-static void write_word(GString *out, const char *word)
-{
-    g_string_append_c(out, '"');
-    g_string_append(out, word);
-    g_string_append_c(out, '"');
+    char digits[24], *end = digits + sizeof digits, *at = end;
+    for (uint64_t left = number < 0 ? -(uint64_t)number : (uint64_t)number; left || at == end;
+         left /= 10)
+        *--at = (char)('0' + left % 10);
+    if (number < 0)
+        *--at = '-';
+    append(at, (size_t)(end - at), out);
 }
 
 static void write_name(GString *out, const char *name)
@@ -43,7 +71,7 @@ void json_write_seats(GString *out, Seats seats)
     for (size_t i = 0; i < seats.count; i++) {
         if (i)
             g_string_append_c(out, ',');
-        write_int(out, seats.at[i]);
+        json_write_int(out, seats.at[i]);
     }
     g_string_append_c(out, ']');
 }
@@ -66,7 +94,7 @@ static void write_value(GString *out, const Field *field, const void *value, Rol
 {
     switch (field->kind) {
     case FIELD_INT:
-        write_int(out, FIELD_AT(int64_t, value, field));
+        json_write_int(out, FIELD_AT(int64_t, value, field));
         break;
     case FIELD_BOOL:
         g_string_append(out, FIELD_AT(bool, value, field) ? "true" : "false");
@@ -100,7 +128,7 @@ static void write_value(GString *out, const Field *field, const void *value, Rol
     case FIELD_LIST:
         /* Where a list may not be empty, an empty one was left out. */
         if (field->min && !FIELD_AT(List, value, field).count)
-            g_string_append(out, "null");
+            append("null", 4, out);
         else
             json_write_list(out, field->shape, FIELD_AT(List, value, field), role);
         break;
@@ -117,7 +145,7 @@ static void write_fields(GString *out, const Shape *shape, const void *value, Ro
             continue;
         write_name(out, field->name);
         if (shape_is_null(field, value))
-            g_string_append(out, "null");
+            append("null", 4, out);
         else
             write_value(out, field, value, role);
     }

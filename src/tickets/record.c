@@ -1,6 +1,7 @@
 #include "tickets/record.h"
 
 #include "base/text.h"
+#include "model/brief.h"
 #include "site/inbox.h"
 #include "site/terminal.h"
 #include "tickets/admission.h"
@@ -154,6 +155,18 @@ static bool put_tickets(Txn *txn, House house, Order *order, Id sold_in, List ti
     return true;
 }
 
+/* A till has printed what it sold, and each ticket in an answer costs a signature. */
+static List worth_telling(Txn *txn, List tickets)
+{
+    if (!txn_is_brief(txn))
+        return tickets;
+    List clashing = {POOL_NEW(txn_pool(txn), const void *, tickets.count), 0};
+    for (size_t i = 0; i < tickets.count; i++)
+        if (((const Ticket *)tickets.items[i])->state == TICKET_CLASH)
+            clashing.items[clashing.count++] = tickets.items[i];
+    return clashing;
+}
+
 const Sale *record_sale(Txn *txn, const RecordArgs *args)
 {
     House house;
@@ -175,7 +188,7 @@ const Sale *record_sale(Txn *txn, const RecordArgs *args)
     order->lines = price_lines_from(txn, tickets);
     order_set_buyer(txn, order, args->buyer);
     cancel_note_sale(txn, house.show);
-    return ticket_sale(txn, txn_put(txn, &order_table, order), tickets,
+    return ticket_sale(txn, txn_put(txn, &order_table, order), worth_telling(txn, tickets),
                        payment_record_all(txn, order, args->payments));
 }
 

@@ -61,6 +61,8 @@ static void time_replay(Venue *venue, Till till, const char *what, Work *work, c
 {
     time_usher(venue, till, "enrol", till.link);
     work_offline(till, work, context);
+    /* The server has news by then, so the first pull is not empty. */
+    VENUE_EXPECT(venue, 200, .method = "PATCH", .path = "", .body = "{\"city\":\"Oulu\"}");
     double seconds = time_usher(venue, till, "sync", NULL);
     json_t *status = VENUE_USHER(venue, till, "status", "--json")->json;
     g_assert_cmpint(venue_number(status, "queued") + venue_number(status, "inbox"), ==, 0);

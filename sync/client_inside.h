@@ -1,0 +1,50 @@
+/* What the parts of a Client share: its link, its submissions and its two lanes. */
+#pragma once
+
+#include "sync/client.h"
+
+#define DISK_FULL_WORDS "This terminal's disk is full. Free some space."
+
+struct Client {
+    const Replica *replica;
+    Id id;
+    int wait_seconds;
+    Listener *listener;
+    void *context;
+
+    LinkState link;
+    Refusal trouble;
+    bool level, pushing;
+    bool doubting; /* asking after a mutation writes to the inbox, even if its receipt is here */
+    GHashTable *awaited; /* the ids of online mutations */
+    Id chore;            /* the last online one */
+    Time chores_paused_at, forgot_at;
+    List pushed; /* the last batch */
+    Pool *push_pool, *trouble_pool;
+
+    /* The pull in progress: where the replica stood when it began, and where its pages have got to.
+     */
+    Pool *pull_pool;
+    const char *base, *cursor;
+    Staged staged;
+    Time heard_at; /* by the server's clock */
+    bool paging;
+    bool put_off;   /* for a backlog, of which no push has been answered since */
+    bool overtaken; /* another process on this folder pulled meanwhile, so the pages are stale */
+};
+
+/* Ends a batch; a replica that fails takes the link down, which also gives it time. */
+bool client_settle(Client *client, DbAccess access);
+
+void client_stop_awaiting(Client *client);
+void client_forget_when_due(Client *client);
+
+/* Queues the domains' upkeep, and says whether there was any. The queue must be empty, so that the
+ * replica shows the outcome of the last round. */
+bool client_do_chores(Client *client);
+
+/* A reply that cannot be read fails, and is the caller's to act on. */
+ClientRequest client_request_push(Client *client);
+bool client_take_verdicts(Client *client, const char *body, GError **error);
+ClientRequest client_request_pull(Client *client);
+bool client_take_page(Client *client, const char *body, GError **error);

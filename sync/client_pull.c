@@ -1,0 +1,79 @@
+/* A Client's lane for pulls. */
+#include "model/json.h"
+#include "site/inbox.h"
+#include "sync/client_inside.h"
+
+ClientRequest client_request_pull(Client *client)
+{
+    /* Each pull runs the open queue again, so a backlog goes first. */
+    if (client->link == LINK_CATCHING_UP && client->pushing && !client->paging)
+        return (ClientRequest){0};
+    if (!client->paging) {
+        pool_clear(client->pull_pool);
+        g_array_set_size(client->staged.rows, 0);
+        Txn *txn = replica_begin(client->replica, DB_READ);
+        client->base = client->cursor = pool_text(client->pull_pool, replica_state(txn)->cursor);
+        client->staged.horizon = queue_first_unanswered(txn);
+        client->staged.reset = false;
+        if (!client_settle(client, DB_READ))
+            return (ClientRequest){0};
+    }
+    bool expects_news = client->link >= LINK_CATCHING_UP && !client->overtaken;
+    int wait = expects_news ? client->wait_seconds : 0;
+    return (ClientRequest){json_text(&pull_args_shape, &(PullArgs){client->cursor, wait},
+                                     ROLE_OWNER, client->pull_pool),
+                           wait};
+}
+
+/* Taking in rows would run a whole backlog again, so a probe that finds the server's history and
+ * clock in order only opens the way for pushes. Should those get nowhere, the next one counts. */
+static bool puts_off(Client *client, const PullPage *page)
+{
+    if (client->link >= LINK_CATCHING_UP || client->staged.reset || client->put_off)
+        return false;
+    Txn *txn = replica_begin(client->replica, DB_READ);
+    bool is_better = replica_state(txn)->queued_at <= page->now && queue_has_backlog(txn);
+    if (!store_end(client->replica->store, NULL) || !is_better)
+        return false;
+    client->put_off = true;
+    client->paging = false;
+    client->link = LINK_CATCHING_UP;
+    return true;
+}
+
+bool client_take_page(Client *client, const char *body, GError **error)
+{
+    guint earlier = client->staged.rows->len;
+    const PullPage *page = pull_read_page(body, client->pull_pool, client->staged.rows, error);
+    client->paging = page && page->more;
+    if (!page)
+        return false;
+    if (page->reset) {
+        g_array_remove_range(client->staged.rows, 0, earlier);
+        client->staged.intact = page->intact && (client->staged.intact || !client->staged.reset);
+    }
+    client->staged.reset |= page->reset;
+    client->staged.received_at = store_now(client->replica->store);
+    client->heard_at = page->now;
+    client->cursor = page->cursor;
+    client->level = false;
+    if (client->link == LINK_OFFLINE)
+        client->link = LINK_CONNECTING;
+    if (puts_off(client, page) || client->paging)
+        return true;
+
+    Txn *txn = replica_begin(client->replica, DB_WRITE);
+    client->overtaken = g_strcmp0(replica_state(txn)->cursor, client->base) != 0;
+    bool has_strays = !client->overtaken && replica_apply(txn, &client->staged, page);
+    /* In the same commit, since the strays are not pulled a second time. */
+    if (has_strays && !inbox_knows_copy(txn))
+        submit_mutation(txn, (Submitter){.store = client->replica->store, .is_chore = true},
+                        &inbox_report_copy, "", client->pull_pool);
+    bool drained = queue_is_empty(txn);
+    if (!client_settle(client, DB_WRITE))
+        return true;
+    client_forget_when_due(client);
+    client->link = MAX(client->link, LINK_CATCHING_UP);
+    client->level = !client->overtaken && drained && !client_do_chores(client);
+    return true;
+}

@@ -1,0 +1,23 @@
+/* Where a terminal stands in its pulls. Only the server reads one. */
+#pragma once
+
+#include "model/txn.h"
+
+/* As text: HISTORY.UPTO, and within a pass also .SINCE.TABLE.VERSION.ID; then, once anything
+ * can have left, ~HORIZON~RECOPIES; and last !SEAL, by which the server knows the first two for its
+ * own word even when its store does not. */
+typedef struct {
+    int64_t since, upto;
+    const Table *const *table; /* in the registry; NULL between passes */
+    Place after;
+    Time horizon;
+    int64_t recopies;
+} Cursor;
+
+/* False unless it is whole and from this store's history. */
+bool cursor_read(Txn *txn, const char *text, Cursor *cursor);
+const char *cursor_write(const Txn *txn, const Cursor *cursor, Pool *pool);
+
+/* False when rows that have left the terminal are wanted again. Pages that are shown together go by
+ * one horizon. */
+bool cursor_move_horizon(Txn *txn, Cursor *cursor);
