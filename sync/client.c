@@ -26,6 +26,7 @@ Client *client_new(const Replica *replica, int wait_seconds, Listener *listener,
 
 void client_free(Client *client)
 {
+    client_drop_early_rows(client);
     g_hash_table_unref(client->awaited);
     g_array_unref(client->staged.rows);
     pool_free(client->push_pool);
@@ -66,6 +67,7 @@ void client_stop_awaiting(Client *client)
 
 static void go_offline(Client *client, int64_t status, const char *cause)
 {
+    client_drop_early_rows(client);
     pool_clear(client->trouble_pool);
     client->trouble = (Refusal){.status = status, .detail = pool_text(client->trouble_pool, cause)};
     client->link = LINK_OFFLINE;

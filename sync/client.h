@@ -44,6 +44,11 @@ ClientRequest client_request(Client *client, Lane lane);
 void client_reply(Client *client, Lane lane, Verdict reply);
 void client_no_reply(Client *client, const char *cause);
 
+/* For a driver that would otherwise wait: does work that a later step would have to, if there is
+ * any. It writes a very first copy while the rest is on its way, so the replica's store stays in an
+ * open batch, and locked, until the link leaves LINK_CONNECTING or something is submitted. */
+bool client_work_ahead(Client *client);
+
 LinkState client_link(const Client *client);
 
 /* Why the link is offline; NULL when it is not. A refusal has its status, and silence has none. */

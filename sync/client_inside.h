@@ -36,6 +36,9 @@ struct Client {
 /* Ends a batch; a replica that fails takes the link down, which also gives it time. */
 bool client_settle(Client *client, DbAccess access);
 
+/* Takes back what client_work_ahead() did, so that a batch may begin. */
+void client_drop_early_rows(Client *client);
+
 void client_stop_awaiting(Client *client);
 void client_forget_when_due(Client *client);
 

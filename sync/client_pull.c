@@ -1,6 +1,7 @@
 /* A Client's lane for pulls. */
 #include "model/json.h"
 #include "site/inbox.h"
+#include "site/site.h"
 #include "sync/client_inside.h"
 
 ClientRequest client_request_pull(Client *client)
@@ -23,6 +24,36 @@ ClientRequest client_request_pull(Client *client)
     return (ClientRequest){json_text(&pull_args_shape, &(PullArgs){client->cursor, wait},
                                      ROLE_OWNER, client->pull_pool),
                            wait};
+}
+
+/* Begins the batch that takes in the pull, unless that is open already. */
+static Txn *begin_taking(Client *client)
+{
+    const Replica *replica = client->replica;
+    return client->staged.taken ? store_txn(replica->store, replica->site)
+                                : replica_begin(replica, DB_WRITE);
+}
+
+bool client_work_ahead(Client *client)
+{
+    Staged *staged = &client->staged;
+    if (client->link != LINK_CONNECTING || client->base || !client->paging || !staged->reset ||
+        staged->taken == staged->rows->len)
+        return false;
+    Txn *txn = begin_taking(client);
+    if (!staged->taken && (site_get(txn) || replica_state(txn)->cursor)) {
+        store_end(client->replica->store, NULL);
+        return false;
+    }
+    replica_take_early(txn, staged);
+    return true;
+}
+
+void client_drop_early_rows(Client *client)
+{
+    if (client->staged.taken)
+        store_end(client->replica->store, NULL);
+    client->staged.taken = 0;
 }
 
 /* Taking in rows would run a whole backlog again, so a probe that finds the server's history and
@@ -49,6 +80,7 @@ bool client_take_page(Client *client, const char *body, GError **error)
     if (!page)
         return false;
     if (page->reset) {
+        client_drop_early_rows(client);
         g_array_remove_range(client->staged.rows, 0, earlier);
         client->staged.intact = page->intact && (client->staged.intact || !client->staged.reset);
     }
@@ -62,9 +94,10 @@ bool client_take_page(Client *client, const char *body, GError **error)
     if (puts_off(client, page) || client->paging)
         return true;
 
-    Txn *txn = replica_begin(client->replica, DB_WRITE);
+    Txn *txn = begin_taking(client);
     client->overtaken = g_strcmp0(replica_state(txn)->cursor, client->base) != 0;
     bool has_strays = !client->overtaken && replica_apply(txn, &client->staged, page);
+    client->staged.taken = 0;
     /* In the same commit, since the strays are not pulled a second time. */
     if (has_strays && !inbox_knows_copy(txn))
         submit_mutation(txn, (Submitter){.store = client->replica->store, .is_chore = true},

@@ -33,8 +33,15 @@ static Verdict refuse_unsaved(const GError *error, Pool *pool)
                           "Nothing was done, because it cannot be saved: %s", error->message);
 }
 
-static Answer submit(Client *client, Submitter submitter, const MutationType *type,
-                     const void *args, Pool *pool)
+static void note_saved(Client *client, Answer answer)
+{
+    if (answer.kind == ANSWER_AWAITED)
+        g_hash_table_add(client->awaited, g_memdup2(&answer.mutation, sizeof(Id)));
+    client->level &= answer.kind == ANSWER_FINAL;
+}
+
+Answer client_submit_as(Client *client, Crew crew, const MutationType *type, const void *args,
+                        Pool *pool)
 {
     Store *store = client->replica->store;
     g_autoptr(GError) error = NULL;
@@ -47,30 +54,47 @@ static Answer submit(Client *client, Submitter submitter, const MutationType *ty
     if (client_trouble(client) && client->trouble.status == TROUBLE_DISK_FULL &&
         type->offline == CLASS_ONLINE)
         return (Answer){.kind = ANSWER_FINAL, .verdict = refuse_for_space(pool)};
-    submitter.store = store;
-    submitter.client = client->id;
-    submitter.online = client->link == LINK_ONLINE;
+    client_drop_early_rows(client);
+    Submitter submitter = {store, client->id, client->link == LINK_ONLINE, .crew = crew};
     Answer answer =
         submit_mutation(replica_begin(client->replica, DB_WRITE), submitter, type, args, pool);
     if (!(answer.kind == ANSWER_FINAL ? store_end(store, &error)
                                       : save(client, answer.mutation, &error)))
         return (Answer){.kind = ANSWER_FINAL, .verdict = refuse_unsaved(error, pool)};
-    if (answer.kind == ANSWER_AWAITED)
-        g_hash_table_add(client->awaited, g_memdup2(&answer.mutation, sizeof(Id)));
-    client->level &= answer.kind == ANSWER_FINAL;
+    note_saved(client, answer);
     return answer;
-}
-
-Answer client_submit_as(Client *client, Crew crew, const MutationType *type, const void *args,
-                        Pool *pool)
-{
-    return submit(client, (Submitter){.crew = crew}, type, args, pool);
 }
 
 Answer client_submit(Client *client, const MutationType *type, const void *args, Pool *pool)
 {
     const Actor *actor = &client->replica->actor;
     return client_submit_as(client, (Crew){actor->staff, actor->approver}, type, args, pool);
+}
+
+/* In one commit: all of them, or if any is refused none. */
+static bool queue_chores(Client *client, List chores, Pool *pool)
+{
+    Store *store = client->replica->store;
+    Submitter submitter = {store, client->id, .online = true, .is_chore = true};
+    Answer *answers = POOL_NEW(pool, Answer, chores.count);
+    Txn *txn = replica_begin(client->replica, DB_WRITE);
+    for (size_t i = 0; i < chores.count; i++) {
+        const Follower *chore = chores.items[i];
+        answers[i] = submit_mutation(txn, submitter, chore->type, chore->args, pool);
+        if (answers[i].kind == ANSWER_FINAL) {
+            store_end(store, NULL);
+            return false;
+        }
+    }
+    if (!save(client, answers[0].mutation, NULL))
+        return false;
+    for (size_t i = 0; i < chores.count; i++) {
+        note_saved(client, answers[i]);
+        client->chore = answers[i].mutation;
+        if (answers[i].kind == ANSWER_QUEUED)
+            client->chores_paused_at = store_now(store);
+    }
+    return true;
 }
 
 bool client_do_chores(Client *client)
@@ -87,16 +111,15 @@ bool client_do_chores(Client *client)
 
     client->link = LINK_ONLINE;
     bool paused = ABS(store_now(store) - client->chores_paused_at) < chore_pause, queued = false;
+    List due = {chores.items, 0};
     for (size_t i = 0; i < chores.count; i++) {
         const Follower *chore = chores.items[i];
-        if (paused && chore->type->offline == CLASS_ONLINE && chore->type != &terminal_check_in)
-            continue;
-        Answer answer =
-            submit(client, (Submitter){.is_chore = true}, chore->type, chore->args, pool);
-        client->chore = answer.mutation;
-        if (answer.kind == ANSWER_QUEUED)
-            client->chores_paused_at = store_now(store);
-        queued |= answer.kind != ANSWER_FINAL;
+        if (!paused || chore->type->offline != CLASS_ONLINE || chore->type == &terminal_check_in)
+            due.items[due.count++] = chore;
     }
+    if (due.count > 1 && queue_chores(client, due, pool))
+        return true;
+    for (size_t i = 0; i < due.count; i++)
+        queued |= queue_chores(client, (List){due.items + i, 1}, pool);
     return queued;
 }

@@ -80,17 +80,10 @@ static void take_row(Txn *txn, const Pulled *pulled, GHashTable *predicted)
         txn_overwrite(txn, pulled->table, pulled->row);
 }
 
-static bool rebase(Txn *txn, const Staged *staged, Time horizon)
+static bool take_rows(Txn *txn, const Staged *staged, GHashTable *predicted, GArray *vanished)
 {
-    g_autoptr(GArray) vanished = g_array_new(FALSE, FALSE, sizeof(Pulled));
     bool has_strays = false;
-    g_autoptr(GHashTable) predicted =
-        prediction_undo_all(txn, staged->reset ? NULL : staged->rows, vanished);
-    if (staged->reset && !staged->intact)
-        resend_lost_rows(txn, staged->rows, horizon);
-    if (staged->reset)
-        start_afresh(txn);
-    for (guint i = 0; i < staged->rows->len; i++) {
+    for (guint i = staged->taken; i < staged->rows->len; i++) {
         const Pulled *pulled = &g_array_index(staged->rows, Pulled, i);
         if (pulled->row && pulled->table == &receipt_table)
             has_strays |= !queue_mark_included(txn, ((const Receipt *)pulled->row)->mutation);
@@ -99,6 +92,34 @@ static bool rebase(Txn *txn, const Staged *staged, Time horizon)
         else if (txn_erase(txn, pulled->table, pulled->id))
             g_array_append_vals(vanished, pulled, 1);
     }
+    return has_strays;
+}
+
+/* Returns the rows that are left as predicted. */
+static GHashTable *make_way(Txn *txn, const Staged *staged, Time horizon, GArray *vanished)
+{
+    GHashTable *predicted = prediction_undo_all(txn, staged->reset ? NULL : staged->rows, vanished);
+    if (staged->taken || !staged->reset)
+        return predicted;
+    if (!staged->intact)
+        resend_lost_rows(txn, staged->rows, horizon);
+    start_afresh(txn);
+    return predicted;
+}
+
+void replica_take_early(Txn *txn, Staged *staged)
+{
+    g_autoptr(GArray) vanished = g_array_new(FALSE, FALSE, sizeof(Pulled));
+    g_autoptr(GHashTable) predicted = make_way(txn, staged, 0, vanished);
+    take_rows(txn, staged, predicted, vanished);
+    staged->taken = staged->rows->len;
+}
+
+static bool rebase(Txn *txn, const Staged *staged, Time horizon)
+{
+    g_autoptr(GArray) vanished = g_array_new(FALSE, FALSE, sizeof(Pulled));
+    g_autoptr(GHashTable) predicted = make_way(txn, staged, horizon, vanished);
+    bool has_strays = take_rows(txn, staged, predicted, vanished);
     prediction_redo_all(txn);
     for (guint i = 0; i < vanished->len; i++) {
         const Pulled *gone = &g_array_index(vanished, Pulled, i);

@@ -53,7 +53,12 @@ typedef struct {
     bool reset, intact; /* as a PullPage's */
     Time received_at;   /* of the last page, by our clock */
     int64_t horizon;    /* queue_first_unanswered() when the pull began */
+    guint taken;        /* how many rows replica_take_early() has written in the open batch */
 } Staged;
+
+/* Writes the rows of a first copy that have come so far. The replica must have had no site before
+ * the batch, which must stay open until replica_apply(). */
+void replica_take_early(Txn *txn, Staged *staged);
 
 /* Undoes predictions, takes in the rows, retires what they include and runs the rest again.
  * Returns whether the server has work in this terminal's name that it does not remember. */

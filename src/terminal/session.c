@@ -164,6 +164,8 @@ bool session_step(Session *session, int wake_fd)
         }
     if (take_replies(session))
         return true;
+    if (client_work_ahead(session->client))
+        return take_replies(session);
     struct curl_waitfd wake = {.fd = wake_fd, .events = CURL_WAIT_POLLIN};
     curl_multi_poll(session->multi, &wake, wake_fd >= 0, (int)longest_step, NULL);
     return take_replies(session);

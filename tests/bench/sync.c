@@ -9,6 +9,7 @@
 #include "tests/support/big_site.h"
 #include "tests/support/load.h"
 #include "tests/support/pty.h"
+#include "tests/support/scene.h"
 
 #include <sodium.h>
 #include <stdio.h>
@@ -184,6 +185,10 @@ static void fill(Venue *venue, BigSite size)
     txn_put(txn, &site_table, site);
     g_assert_true(store_commit(store, NULL));
     venue_start(venue);
+    /* The server first erases the buyers of old shows, as it would have done day by day. */
+    VENUE_WAIT(!scene_stored(
+        venue, venue_text(venue, "SELECT count(*) FROM erasures WHERE due_at < %" G_GINT64_FORMAT,
+                          size.now)));
 }
 
 static void copy_named(Venue *venue)
