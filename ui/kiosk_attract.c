@@ -1,9 +1,8 @@
 /* What a kiosk shows between guests: only what this site has. */
-#include "site/terminal.h"
 #include "tickets/show.h"
 #include "ui/digits.h"
 #include "ui/guard.h"
-#include "ui/kiosk_view.h"
+#include "ui/kiosk_order.h"
 #include "waitlist/kiosk_join.h"
 
 enum { KNOCKS = 5, CORNER_WIDTH = 10, WIDEST_BUTTON = 60, PRESS_KNOCK = PRESS_OWN };
@@ -17,7 +16,8 @@ typedef struct {
 
 typedef struct {
     bool (*is_offered)(App *app);
-    const char *words, *offline_words;
+    const char *words;
+    const char *(*words_now)(App *app); /* in place of those */
     void (*open)(App *app);
 } Offer;
 
@@ -31,19 +31,21 @@ static bool has_list(App *app)
     return kiosk_join_is_open(app->txn);
 }
 
+static const char *lots_words(App *app)
+{
+    return app->link == LINK_OFFLINE ? "See the lots" : "Bid in the auction";
+}
+
 static const Offer offers[] = {
-    {kiosk_has_shows, "Buy tickets", "See shows", kiosk_shows_open},
-    {has_tickets, "Collect tickets", "Collect tickets", kiosk_collect_open},
-    {has_list, "Join the waitlist", "Join the waitlist", kiosk_join_open},
-    {kiosk_has_lots, "Bid in the auction", "See the lots", kiosk_lots_open},
+    {kiosk_has_shows, NULL, kiosk_shows_words, kiosk_shows_open},
+    {has_tickets, "Collect tickets", NULL, kiosk_collect_open},
+    {has_list, "Join the waitlist", NULL, kiosk_join_open},
+    {kiosk_has_lots, NULL, lots_words, kiosk_lots_open},
 };
 
 static const char *words_of(App *app, const Offer *offer)
 {
-    if (app->link != LINK_OFFLINE)
-        return offer->words;
-    bool reserves = offer == offers && terminal_till(app->txn, txn_actor(app->txn)->id);
-    return reserves ? "Reserve tickets" : offer->offline_words;
+    return offer->words ? offer->words : offer->words_now(app);
 }
 
 static void draw(App *app, void *self G_GNUC_UNUSED, Canvas *canvas, Rect area G_GNUC_UNUSED)

@@ -28,7 +28,8 @@ static void draw_type(App *app, const Buying *self, Canvas *canvas, Rect row, si
     int y = row.y + row.height / 2, x = row.x + row.width + 1 - 2 * STEP_WIDTH - COUNT_WIDTH;
     int end =
         frame_text_right(canvas, x - 2, y, STYLE_PLAIN, price < 0 ? "" : app_money(app, price));
-    canvas_text(canvas, row.x + 1, y, end - row.x - 2, STYLE_STRONG, self->types.items[index]);
+    canvas_text(canvas, row.x + 1, y, end - row.x - 2, STYLE_STRONG,
+                kiosk_order_type(app, self, index));
     tile_draw(app, canvas, (Rect){x, row.y, STEP_WIDTH, row.height},
               self->counts[index] ? STYLE_KEY : STYLE_DIM, "-", PRESS_FEWER + (gunichar)index);
     frame_text_centre(canvas, (Rect){x + STEP_WIDTH, y, COUNT_WIDTH - 1, 1}, STYLE_ACCENT,

@@ -8,7 +8,7 @@
 #include "ui/kiosk_view.h"
 #include "ui/qr_view.h"
 
-enum { LEAST_TEXT_WIDTH = 30, TEXT_LINES = 7 };
+enum { LEAST_TEXT_WIDTH = 30, TEXT_LINES = 7, PRESS_SHOW = 's' };
 
 typedef struct {
     const char *label;
@@ -85,7 +85,12 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area G_GNUC_UNUSED)
                                 self->has_printer ? "The printer is not working. " : "", what),
                        1);
     kiosk_view_say(canvas, &room, STYLE_STRONG, self->show, 1);
-    kiosk_view_say(canvas, &room, STYLE_PLAIN, self->advice, 0);
+    kiosk_view_say(canvas, &room, STYLE_PLAIN, self->advice, 1);
+    room.width++;
+    if (self->stage != STAGE_PRINTING)
+        tile_draw(
+            app, canvas, tile_part(kiosk_view_take(&room, kiosk_view_tile_height(canvas)), 1, 3),
+            self->stage == STAGE_PRINTED ? STYLE_KEY : STYLE_BADGE_GOOD, "Show here", PRESS_SHOW);
 }
 
 static bool follow(App *app, void *state)
@@ -140,7 +145,7 @@ static void close_handing(App *app G_GNUC_UNUSED, void *state)
 
 static const Binding bindings[] = {
     {.keys = {PRESS_LEFT}, .tile = "Previous", .run = turn, .unavailable = at_first},
-    {.keys = {'s'}, .tile = "Show here", .run = turn, .unavailable = unless_printing_is_over},
+    {.keys = {PRESS_SHOW}, .run = turn, .unavailable = unless_printing_is_over},
     {.keys = {PRESS_RIGHT}, .tile = "Next ticket", .run = turn, .unavailable = at_last},
     {.keys = {PRESS_ENTER}, .tile = "Done", .run = kiosk_finish, .unavailable = until_handed_over},
     {.keys = {0}},

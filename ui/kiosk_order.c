@@ -7,11 +7,15 @@
 
 #include <stdlib.h>
 
+bool kiosk_order_is_free(const Show *show)
+{
+    return !show->price && id_is_none(show->price_list);
+}
+
 BuyWay kiosk_order_way(App *app, const Show *show)
 {
     Id own = txn_actor(app->txn)->id;
-    bool is_free = !show->price && id_is_none(show->price_list);
-    if (app_is_online(app) && (is_free || reader_of(app->txn, own)))
+    if (app_is_online(app) && (kiosk_order_is_free(show) || reader_of(app->txn, own)))
         return BUY_HOLDING;
     return terminal_till(app->txn, own) ? BUY_SLIP : BUY_NOT;
 }
@@ -109,4 +113,12 @@ const char *kiosk_order_places(App *app, const Buying *buying, Seats seats)
         return HALL_STANDING;
     return id_is_none(buying->hall) ? "General admission"
                                     : hall_seat_names(app->txn, buying->hall, seats);
+}
+
+const char *kiosk_order_type(App *app, const Buying *buying, size_t index)
+{
+    const char *type = buying->types.items[index];
+    char first[8] = "";
+    g_unichar_to_utf8(g_unichar_totitle(g_utf8_get_char(type)), first);
+    return APP_TEXT(app, "%s%s", first, *type ? g_utf8_next_char(type) : "");
 }

@@ -23,6 +23,7 @@ typedef struct {
     bool stands;
 } Buying;
 
+bool kiosk_order_is_free(const Show *show);
 BuyWay kiosk_order_way(App *app, const Show *show);
 
 /* How many places can be had in that way. */
@@ -41,6 +42,12 @@ Wish kiosk_order_wish(App *app, const Buying *buying);
 List kiosk_order_types(App *app, const Buying *buying);
 Money kiosk_order_total(App *app, const Buying *buying);
 const char *kiosk_order_places(App *app, const Buying *buying, Seats seats);
+
+/* A ticket type's name with a capital, for the turn. */
+const char *kiosk_order_type(App *app, const Buying *buying, size_t index);
+
+/* The words for the button that leads to the shows, by what a guest can do there now. */
+const char *kiosk_shows_words(App *app);
 
 void kiosk_count_open(App *app, const Show *show);
 void kiosk_seats_open(App *app, Buying *buying);

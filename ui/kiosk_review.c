@@ -16,13 +16,14 @@ typedef struct {
     bool is_paying;        /* so the hold is no longer this screen's to give up */
 } Review;
 
-static const char *types_text(App *app, const Buying *buying)
+static const char *types_text(App *app, const Canvas *canvas, const Buying *buying)
 {
     const char *text = "";
     for (size_t i = 0; i < buying->types.count; i++)
         if (buying->counts[i])
-            text = APP_TEXT(app, "%s%s%" PRId64 " %s", text, *text ? ", " : "", buying->counts[i],
-                            (const char *)buying->types.items[i]);
+            text =
+                APP_TEXT(app, "%s%s%" PRId64 " %s %s", text, *text ? ", " : "", buying->counts[i],
+                         canvas_sign(canvas, "×", "x"), kiosk_order_type(app, buying, i));
     return text;
 }
 
@@ -48,7 +49,7 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area G_GNUC_UNUSED)
     kiosk_view_take(&room, room.height / 10);
     kiosk_view_say(canvas, &room, STYLE_STRONG, show_name(app->txn, buying->show), 1);
     kiosk_view_say(canvas, &room, STYLE_PLAIN, kiosk_order_places(app, buying, seats), 0);
-    kiosk_view_say(canvas, &room, STYLE_PLAIN, types_text(app, buying), 0);
+    kiosk_view_say(canvas, &room, STYLE_PLAIN, types_text(app, canvas, buying), 0);
     if (total >= 0) {
         digits_draw(canvas, kiosk_view_take(&room, MAX(room.height / 2, DIGITS_HEIGHT + 2)),
                     STYLE_ACCENT, money_plain(total, app->site->currency).text);

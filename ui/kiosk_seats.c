@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { PAN_STEPS = 5 };
+enum { PAN_STEPS = 5, CONTROLS_HEIGHT = 3 };
 
 typedef struct {
     Buying *buying;
@@ -70,6 +70,9 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area G_GNUC_UNUSED)
     g_autofree uint8_t *paint = kiosk_order_paint(app, house);
     for (size_t i = 0; i < buying->seat_count; i++)
         paint[buying->seats[i]] = HALL_CHOSEN;
+    /* The map has a use for the empty line under the title. */
+    room.y--;
+    room.height++;
     const char *why = why_not_go_on(app, self);
     Money total = why ? -1 : kiosk_order_total(app, buying);
     kiosk_view_say(
@@ -79,9 +82,8 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area G_GNUC_UNUSED)
                        kiosk_order_places(app, buying, kiosk_order_wish(app, buying).seats),
                        total < 0 ? "" : app_money(app, total)),
         0);
-    int controls = kiosk_view_tile_height(canvas) > 3 ? 3 : 2;
     hall_view_draw(self->view, hall_plan(app->txn, buying->hall), paint, canvas,
-                   kiosk_view_take(&room, room.height - controls - 1));
+                   kiosk_view_take(&room, room.height - CONTROLS_HEIGHT - 1));
     draw_legend(app, canvas, &room, hall_view_is_overview(self->view), house.show);
     draw_controls(app, canvas, room);
 }

@@ -1,8 +1,12 @@
 /* The shows of one day. */
+#include "cards/card.h"
+#include "site/terminal.h"
 #include "tickets/show.h"
 #include "tickets/stock.h"
 #include "ui/kiosk_order.h"
 #include "ui/show_filter.h"
+
+enum { SHOWS_JUDGED = 50 };
 
 typedef struct {
     KioskList list;
@@ -106,6 +110,21 @@ static const Screen screen = {.is_bare = true, .bindings = bindings, .draw = dra
 bool kiosk_has_shows(App *app)
 {
     return shows_on_sale(app, 1).count;
+}
+
+const char *kiosk_shows_words(App *app)
+{
+    Id own = txn_actor(app->txn)->id;
+    bool is_linked = app->link != LINK_OFFLINE;
+    if (is_linked && reader_of(app->txn, own))
+        return "Buy tickets";
+    if (terminal_till(app->txn, own))
+        return "Reserve tickets";
+    List next = is_linked ? shows_on_sale(app, SHOWS_JUDGED) : (List){0};
+    for (size_t i = 0; i < next.count; i++)
+        if (kiosk_order_is_free(next.items[i]))
+            return "Get tickets";
+    return "See shows";
 }
 
 void kiosk_shows_open(App *app)

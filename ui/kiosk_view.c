@@ -29,23 +29,25 @@ void kiosk_view_say(Canvas *canvas, Rect *room, Style style, const char *text, i
     kiosk_view_take(room, lines + gap);
 }
 
-/* Each button keeps its place when others are hidden. The last is at the right edge. */
+/* Each button keeps its place when others are hidden. Enter's is at the right edge, and KIOSK_YES's
+ * alone in the middle. */
 static void draw_foot(App *app, Canvas *canvas, Rect row)
 {
     Layer top = app_top(app);
-    int count = 0, index = 0;
-    for (const Binding *binding = top.screen->bindings; binding->keys[0]; binding++)
+    int count = 0, index = 0, least = FOOT_PLACES;
+    for (const Binding *binding = top.screen->bindings; binding->keys[0]; binding++) {
         count += binding->tile != NULL;
-    int places = MAX(count, FOOT_PLACES);
+        least += binding->keys[0] == KIOSK_YES;
+    }
+    int places = MAX(count, least);
     for (const Binding *binding = top.screen->bindings; binding->keys[0]; binding++) {
         if (!binding->tile)
             continue;
-        bool is_main = binding->keys[0] == PRESS_ENTER;
-        Rect area = tile_part(row, is_main ? places - 1 : index++, places);
+        bool is_main = binding->keys[0] == PRESS_ENTER, is_yes = binding->keys[0] == KIOSK_YES;
+        Rect area = is_yes ? tile_part(row, 1, FOOT_PLACES)
+                           : tile_part(row, is_main ? places - 1 : index++, places);
         const char *why = binding->unavailable ? binding->unavailable(app, top.self) : NULL;
-        Style style = why                                        ? STYLE_DIM
-                      : is_main || binding->keys[0] == KIOSK_YES ? STYLE_BADGE_GOOD
-                                                                 : STYLE_KEY;
+        Style style = why ? STYLE_DIM : is_main || is_yes ? STYLE_BADGE_GOOD : STYLE_KEY;
         if (!why || *why)
             tile_draw(app, canvas, area, style, binding->tile, binding->keys[0]);
     }

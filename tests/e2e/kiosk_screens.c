@@ -52,6 +52,7 @@ static void go_to_seats(Window *window, const char *offer)
 {
     window_tap(window, offer, "Choose a show");
     window_tap(window, "12.00 EUR", "How many tickets?");
+    window_expect(window, "Adult");
     tap_keys(window, "+");
     window_tap(window, "Next", "Your seats");
 }
@@ -140,7 +141,8 @@ static void offline_it_collects_reserves_and_joins(void **state)
 
     fake_printer_set(printer, FAKE_NO_PAPER);
     go_to_seats(window, "Reserve tickets");
-    window_tap(window, "Next", "Total 24.00 EUR");
+    window_tap(window, "Next", "2 × Adult");
+    window_expect(window, "Total 24.00 EUR");
     window_tap(window, "Reserve", "The printer is not working");
     window_tap(window, "Show here", "Pay 24.00 EUR at Till 2");
     window_tap(window, "Done", "See the lots");
