@@ -66,11 +66,17 @@ sqlite3 *sqlite_file_open(const char *path, int flags, GError **error)
 {
     /* Counting memory takes a lock that all threads share. Only the first call has an effect. */
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        error_set(error, ERROR_INPUT, "%s is a folder; name a file in it", path);
+        return NULL;
+    }
     if (!sqlite_file_is_not_newer(path, error))
         return NULL;
     g_autoptr(sqlite3) handle = NULL;
     if (sqlite3_open_v2(path, &handle, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
-        error_set(error, ERROR_STORE, "%s: %s", path, sqlite3_errmsg(handle));
+        int cause = sqlite3_system_errno(handle);
+        error_set(error, ERROR_STORE, "cannot open %s: %s", path,
+                  cause ? g_strerror(cause) : sqlite3_errmsg(handle));
         return NULL;
     }
     sqlite3_busy_timeout(handle, BUSY_MILLISECONDS);

@@ -115,15 +115,20 @@ int command_main(const char *program, const Command *const *commands, char **arg
     bool wants_help = is_help(argv[1]);
     const Command *command = wants_help ? NULL : command_find(commands, argv[at] ? argv[at] : "");
     if (command && command->verbs) {
-        g_autofree char *name = g_strjoin(" ", argv[at], argv[name_place(argv, at + 1)], NULL);
+        const char *noun = argv[at];
         wants_help = is_help(argv[at + 1]);
+        at = name_place(argv, at + 1);
+        g_autofree char *name = g_strjoin(" ", noun, argv[at], NULL);
         commands = command->verbs;
         command = command_find(commands, name);
     }
+    g_autoptr(GError) error = NULL;
     if (!command) {
         list_commands(wants_help ? stdout : stderr, commands);
-        return wants_help ? 0 : 2;
+        if (wants_help || !argv[at])
+            return wants_help ? 0 : 2;
+        error_set(&error, ERROR_USAGE, "\"%s\" is none of these commands", argv[at]);
+        return report(error);
     }
-    g_autoptr(GError) error = NULL;
     return run(command, argv, &error) ? 0 : report(error);
 }

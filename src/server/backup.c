@@ -133,10 +133,10 @@ static bool write_file(Making *self, const char *partial, const char *path, GErr
 static bool label(Making *self, GError **error)
 {
     self->label.taken_at = clock_now();
-    if (!gather_items(self, error))
+    if (!shelf_need_store(self->config, error) || !gather_items(self, error))
         return false;
     self->label.state = backup_file_state(self->store, &self->label, self->pool, error);
-    return self->label.state;
+    return self->label.state || shelf_advise(self->config, error);
 }
 
 static bool is_unchanged(const Making *self)

@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -96,4 +97,28 @@ bool shelf_has_room(const Config *config, const char *folder, int64_t size, GErr
                      "%s has %" G_GINT64_FORMAT " MB free, and a backup needs %" G_GINT64_FORMAT
                      " MB besides the %" G_GINT64_FORMAT " MB of \"spare_megabytes\"",
                      folder, room / MEGABYTE, (size + MEGABYTE - 1) / MEGABYTE, spare / MEGABYTE);
+}
+
+bool shelf_advise(const Config *config, GError **error)
+{
+    if (!error || !g_error_matches(*error, USHER_ERROR, ERROR_DAMAGED) || !config->backup.folder)
+        return false;
+    g_autoptr(Pool) pool = pool_new();
+    g_autoptr(GError) damage = g_steal_pointer(error);
+    const char *newest = shelf_newest(config, clock_now(), pool);
+    return error_set(error, ERROR_DAMAGED,
+                     "%s; put a backup in its place with \"usherd restore FILE\". %s %s",
+                     damage->message, newest ? "The newest here is" : "There is none in",
+                     newest ? newest : config->backup.folder);
+}
+
+/* SQLite would take a file that has lost all its bytes for a new store. */
+bool shelf_need_store(const Config *config, GError **error)
+{
+    g_autofree char *path = g_build_filename(config->folder, CONFIG_STORE, NULL);
+    struct stat status;
+    if (stat(path, &status) == 0 && status.st_size)
+        return true;
+    error_set(error, ERROR_DAMAGED, "%s is missing or empty", path);
+    return shelf_advise(config, error);
 }

@@ -19,3 +19,9 @@ void shelf_thin(const Config *config, Time now, int64_t next_size);
 
 /* Whether so many bytes can go in a folder, and leave the spare room of the settings. */
 bool shelf_has_room(const Config *config, const char *folder, int64_t size, GError **error);
+
+/* Fails, and names the backup to restore, when the SQLite store's file is missing or empty. */
+bool shelf_need_store(const Config *config, GError **error);
+
+/* Names that backup in an error that says that the store is damaged. Returns false. */
+bool shelf_advise(const Config *config, GError **error);

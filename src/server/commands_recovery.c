@@ -21,10 +21,9 @@ static Store *open_store(const char *folder, Pool *pool, GError **error)
 
 static bool reopen(const char *folder, char **operands G_GNUC_UNUSED, GError **error)
 {
-    if (lot_minutes < 0 || lot_minutes > 30 * 24 * 60 || (lot_minutes > 0) == close_lots)
-        return error_set(error, ERROR_INPUT,
-                         "Say what becomes of lots that have run out: give either --lot-minutes, "
-                         "from 1 to 43200, or --close-lots.");
+    if (lot_minutes < 0 || lot_minutes > 30 * 24 * 60 || (lot_minutes && close_lots))
+        return error_set(error, ERROR_USAGE,
+                         "give either --lot-minutes, from 1 to 43200, or --close-lots");
     g_autoptr(Pool) pool = pool_new();
     g_autoptr(Store) store = open_store(folder, pool, error);
     size_t count;
@@ -32,7 +31,14 @@ static bool reopen(const char *folder, char **operands G_GNUC_UNUSED, GError **e
         !sites_run(store, &recovery_reopen, &(ReopenArgs){lot_minutes, close_lots}, &count, error))
         return false;
     printf("Sites reopened: %zu.\n", count);
-    return true;
+    fflush(stdout);
+    store_begin(store, DB_READ);
+    size_t left = pause_count(store_txn(store, ""));
+    return store_end(store, error) &&
+           (!left || error_set(error, ERROR_INPUT,
+                               "sites that stay paused, since lots have run out there: %zu; give "
+                               "--lot-minutes or --close-lots",
+                               left));
 }
 
 const Command reopen_command = {

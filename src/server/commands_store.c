@@ -3,6 +3,7 @@
 #include "base/folder.h"
 #include "base/text.h"
 #include "server/backup.h"
+#include "server/backup_shelf.h"
 #include "server/custody.h"
 #include "server/restore.h"
 #include "server/settings.h"
@@ -38,9 +39,11 @@ static const char *sqlite_path(const Config *config, Pool *pool)
 
 static bool check_server(Check *check, const Config *config, Pool *pool, GError **error)
 {
-    return config->store
-               ? check_store(check, config_open_store(config, DB_OPEN_READER, error), error)
-               : backup_check_file(check, sqlite_path(config, pool), error);
+    if (config->store)
+        return check_store(check, config_open_store(config, DB_OPEN_READER, error), error);
+    return shelf_need_store(config, error) &&
+           (backup_check_file(check, sqlite_path(config, pool), error) ||
+            shelf_advise(config, error));
 }
 
 static bool run_check(const char *folder, char **operands, GError **error)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/folder.h"
+#include "server/backup_shelf.h"
 #include "server/settings.h"
 #include "server/tls.h"
 #include "sync/link.h"
@@ -49,7 +50,12 @@ Db *config_open_store(const Config *config, DbOpening opening, GError **error)
     if (config->store)
         return db_open_postgres(config->store, opening, error);
     g_autofree char *path = g_build_filename(config->folder, store_file, NULL);
-    return db_open_sqlite(path, opening, error);
+    if (opening != DB_OPEN_CREATE && !shelf_need_store(config, error))
+        return NULL;
+    Db *db = db_open_sqlite(path, opening, error);
+    if (!db)
+        shelf_advise(config, error);
+    return db;
 }
 
 Store *config_new_store(const Config *config, DbOpening opening, GError **error)

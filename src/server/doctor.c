@@ -75,7 +75,9 @@ static void check_store(Doctor *doctor)
                    "It has jumped, so deadlines are paused. Set it right, or if it is right run "
                    "\"usherd confirm-clock\".");
     doctor->topic = "store";
-    if (error)
+    if (!store && g_error_matches(error, USHER_ERROR, ERROR_DAMAGED))
+        doctor_say(doctor, GRADE_FAILURE, "It cannot be read: %s", error->message);
+    else if (error)
         doctor_say(doctor, GRADE_FAILURE, "It cannot be read: %s. %s", error->message,
                    doctor->config->store ? "Check the database and the setting \"store\"."
                                          : "Run \"usherd check\".");

@@ -1,12 +1,11 @@
 #include "server/serving.h"
 
-#include "base/error.h"
+#include "server/backup_shelf.h"
 #include "server/backup_timer.h"
 #include "server/custody.h"
 #include "server/loop.h"
 
 #include <signal.h>
-#include <sys/stat.h>
 
 static const struct timespec retry_pause = {.tv_nsec = 500000000};
 
@@ -28,22 +27,10 @@ static bool await_postgres(const char *uri)
     return !is_stopped;
 }
 
-/* SQLite would take a file that has lost all its bytes for a new store. */
-static bool has_file(const Config *config, GError **error)
-{
-    g_autofree char *path = g_build_filename(config->folder, CONFIG_STORE, NULL);
-    struct stat status;
-    return (stat(path, &status) == 0 && status.st_size) ||
-           error_set(
-               error, ERROR_STORE,
-               "%s is missing or empty; put a backup in its place with \"usherd restore FILE\"",
-               path);
-}
-
 bool serving_run(Config *config, GError **error)
 {
     g_auto(Custody) custody = custody_take(config->folder, config->store, error);
-    if (custody < 0 || (!config->store && !has_file(config, error)))
+    if (custody < 0 || (!config->store && !shelf_need_store(config, error)))
         return false;
     if (config->store && !await_postgres(config->store)) {
         g_message("stopped");

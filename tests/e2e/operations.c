@@ -115,12 +115,16 @@ static void a_restored_site_shows_as_paused_until_it_is_reopened(void **state)
 {
     Venue *venue = *state;
     assert_true(metric(venue, "paused_sites") == 0);
+    Till manager = venue_enrol(venue, "Office", "manager", 0);
+    assert_contains(VENUE_USHER(venue, manager, "recovery", "show")->out, "never been restored");
     venue_stop(venue, SIGTERM);
     assert_exit(USHERD(venue, "restore"), 0, "");
     venue_start(venue);
     assert_true(metric(venue, "paused_sites") == 1);
     assert_contains(USHERD(venue, "doctor")->out, "paused after a restore: 1");
-    assert_exit(USHERD(venue, "reopen", "--close-lots"), 0, "");
+    assert_null(strstr(VENUE_USHER(venue, manager, "recovery", "show")->out, "Stripe"));
+    assert_exit(USHERD(venue, "reopen", "--close-lots", "--lot-minutes", "5"), 2, "either");
+    assert_exit(USHERD(venue, "reopen"), 0, "");
     assert_true(metric(venue, "paused_sites") == 0);
 }
 
