@@ -5,6 +5,7 @@
 #include "site/inbox.h"
 #include "site/terminal.h"
 #include "sync/registry.h"
+#include "tickets/record.h"
 
 /* How long no chore asks the server for anything, after it refused one or one gave something back:
  * whoever wanted that needs time to take it. */
@@ -310,10 +311,23 @@ static bool take_verdicts(Client *client, const char *body, GError **error)
     return true;
 }
 
+static bool are_priced(const GArray *rows, guint from, Role role, GError **error)
+{
+    for (guint i = from; role != ROLE_DOOR && i < rows->len; i++) {
+        const Pulled *pulled = &g_array_index(rows, Pulled, i);
+        if (pulled->table == &ticket_table && pulled->row &&
+            !record_is_priced((const Ticket *)pulled->row))
+            return error_set(error, ERROR_INPUT, "A ticket has no price.");
+    }
+    return true;
+}
+
 static bool take_page(Client *client, const char *body, GError **error)
 {
     guint earlier = client->staged.rows->len;
     const PullPage *page = pull_read_page(body, client->pull_pool, client->staged.rows, error);
+    if (page && !are_priced(client->staged.rows, earlier, client->replica->actor.role, error))
+        page = NULL;
     client->paging = page && page->more;
     if (!page)
         return false;

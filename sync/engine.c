@@ -6,6 +6,7 @@
 #include "site/pause.h"
 #include "site/site.h"
 #include "site/staff.h"
+#include "site/terminal.h"
 #include "sync/prefetch.h"
 #include "sync/receipt.h"
 #include "sync/registry.h"
@@ -71,6 +72,18 @@ static void keep_receipt(Txn *txn, const Mutation *mutation)
     txn_put(txn, &receipt_table, receipt);
 }
 
+static const char *words_for(Txn *txn, const Mutation *mutation)
+{
+    const MutationType *type = mutation->type;
+    /* The words name rows, which a terminal of another role may not read. */
+    if (!type || !mutation->args || !role_in(mutation->actor.role, type->action.roles))
+        return mutation->name;
+    if (type->describe)
+        return type->describe(txn, mutation->args);
+    const char *args = json_text(type->action.args, mutation->args, ROLE_ARCHIVE, txn_pool(txn));
+    return pool_printf(txn_pool(txn), "\"%s\"", audit_words(txn, mutation->name, args));
+}
+
 /* Whoever made a pushed mutation is not waiting for this verdict, so it goes to their inbox. */
 static void report(Txn *txn, const Mutation *mutation)
 {
@@ -80,10 +93,7 @@ static void report(Txn *txn, const Mutation *mutation)
     if ((!mutation->in_doubt && !overruled) || (accepted && mutation->was_accepted) ||
         (type && type->unreported))
         return;
-    /* The words name rows, which a terminal of another role may not read. */
-    bool has_words = type && mutation->args && type->describe &&
-                     role_in(mutation->actor.role, type->action.roles);
-    const char *what = has_words ? type->describe(txn, mutation->args) : mutation->name;
+    const char *what = words_for(txn, mutation);
     if (accepted) {
         const ById *made =
             json_read_text(&shape_by_id, mutation->verdict.body, JSON_LENIENT, txn_pool(txn), NULL);
@@ -100,7 +110,9 @@ static void report(Txn *txn, const Mutation *mutation)
             "%s was confirmed, but the server was then restored to an earlier state and has lost "
             "it. %s%s",
             what, why,
-            type && type->offline == CLASS_ONLINE
+            type == &terminal_create
+                ? " If that terminal was used, it may have unsent work: readmit it under Terminals."
+            : type && type->offline == CLASS_ONLINE
                 ? " Unless another terminal brings it back, it must be done again."
                 : "");
     else if (mutation->in_doubt)

@@ -1,4 +1,5 @@
 /* The row cache of a Txn. */
+#include "model/removal.h"
 #include "sync/prefetch.h"
 
 static gboolean same_row(const void *a, const void *b)
@@ -213,6 +214,17 @@ const void *txn_put(Txn *txn, const Table *table, void *row)
     g_array_append_val(txn->changes, change);
     set_row(txn, cached, stamp(txn, row));
     return row;
+}
+
+void txn_remove(Txn *txn, const Table *table, Id id)
+{
+    g_assert(!table->pulled_by);
+    if (!txn_get(txn, table, id))
+        return;
+    Cached *cached = find(txn, table, id);
+    Change change = {cached, cached->row};
+    g_array_append_val(txn->changes, change);
+    set_row(txn, cached, NULL);
 }
 
 void txn_take_back_step(Txn *txn)

@@ -3,6 +3,7 @@
 #include "model/json.h"
 #include "tickets/buyer.h"
 #include "tickets/handover.h"
+#include "tickets/order_link.h"
 #include "ui/asking.h"
 #include "ui/order_view.h"
 #include "ui/screen_exchange.h"
@@ -89,6 +90,8 @@ static void hear(App *app, void *state, unsigned request, Answer answer)
         return;
     if (self->step == &order_reprint)
         order_view_hand_over(app, &done->sale, self->marked, "Reprinted");
+    else if (self->step == &order_relink)
+        order_view_hand_over(app, &done->sale, NULL, "Reprinted");
     else if (self->step == &order_collect)
         order_view_hand_over(app, &done->sale, NULL, "Collected");
     else if (!order_view_tell_returned(app, done->returned))
@@ -148,6 +151,13 @@ static void reprint(App *app, void *self, Press press G_GNUC_UNUSED)
             APP_TEXT(app,
                      "%zu ticket%s will be printed anew, and the old code%s will stop working.",
                      count, text_plural((gint64)count), text_plural((gint64)count)));
+}
+
+static void relink(App *app, void *self, Press press G_GNUC_UNUSED)
+{
+    propose(app, self, &order_relink, "Replace the link?",
+            "The order's link, its collection code and all its tickets will stop working. New "
+            "tickets are printed, and an online buyer gets a new link at the order's contact.");
 }
 
 static void exchange(App *app, void *state, Press press G_GNUC_UNUSED)
@@ -278,6 +288,7 @@ static const Binding bindings[] = {
     STEP("o", "Contact", "Change the phone number or address", edit, when_busy),
     STEP("v", "Void", "Undo a sale from this till's own stock", take_back, unless_voidable),
     STEP("x", "Release", "Give up a reservation", take_back, unless_held),
+    STEP("k", "New link", "End a link or a collection code that has leaked", relink, unless_server),
     {.keys = {' ', PRESS_TICKET},
      .label = "Space",
      .name = "Mark a ticket",

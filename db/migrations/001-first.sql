@@ -365,12 +365,18 @@ CREATE INDEX lines_changes ON lines (site, version, id);
 
 CREATE TABLE entrants (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
-    number bigint NOT NULL,
+    number bigint NOT NULL, forget_at bigint NOT NULL,
     PRIMARY KEY (site, id)
 ) /* clustered */;
+CREATE INDEX entrants_due ON entrants (forget_at, id, site);
 
 -- Guests' orders
 
+CREATE TABLE order_links (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    order_id uuid NOT NULL, replaced_by uuid,
+    PRIMARY KEY (site, id)
+) /* clustered */;
 
 -- Kiosks
 

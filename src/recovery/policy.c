@@ -42,7 +42,7 @@ bool policy_repeats(const MutationType *type)
                           " show.change show.reschedule show.cancel hall.change reader.set"
                           " kiosk.till table.change table.remove waitlist.set bidder.change"
                           " bidder.retire bidder.token room.set room.pause room.resume room.close"
-                          " shift.force ");
+                          " shift.force order.relink ");
 }
 
 static bool has(Txn *txn, const Table *table, Id brought)

@@ -54,8 +54,10 @@ static bool take_tickets(Txn *txn, const Order *order, List tickets, const Show 
     for (size_t i = 0; i < tickets.count; i++) {
         Ticket *lost = (Ticket *)tickets.items[i];
         const Ticket *old = txn_get(txn, &ticket_table, lost->row.id);
-        if (!id_equal((old ? old : lost)->order_id, order->row.id) || lost->charge.price < 0)
+        if (!id_equal((old ? old : lost)->order_id, order->row.id))
             return salvage_refuse(txn, "A ticket is not the order's.");
+        if (!record_is_priced(lost))
+            return salvage_refuse(txn, "A ticket has no price.");
         if (old) {
             advance_ticket(txn, old, lost);
             continue;
@@ -108,12 +110,8 @@ static bool balances(Txn *txn, const Order *order, List standing)
     bool is_overdrawn = by_tender[TENDER_OWED] > 0;
     for (Tender tender = TENDER_CASH; tender <= TENDER_OWED; tender++)
         is_overdrawn |= payment_is_money(tender) && by_tender[tender] < 0;
-    for (size_t i = 0; i < standing.count; i++) {
-        Money price = ((const Ticket *)standing.items[i])->charge.price;
-        if (price == INT_NONE)
-            return salvage_refuse(txn, "A ticket has no price.");
-        balance -= price;
-    }
+    for (size_t i = 0; i < standing.count; i++)
+        balance -= ((const Ticket *)standing.items[i])->charge.price;
     return (!balance && !is_overdrawn) ||
            salvage_refuse(txn, "It has been paid or refunded again since. See whether "
                                "money changed hands twice.");

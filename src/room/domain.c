@@ -6,5 +6,5 @@ const Domain room_domain = {
     .mutations =
         (const MutationType *const[]){&room_set, &room_pause, &room_resume, &room_close, NULL},
     .queries = (const Action *const[]){&onsale_query, &onsales_query, NULL},
-    .deadlines = (const Deadline *const[]){NULL},
+    .deadlines = (const Deadline *const[]){&entrant_deadline, NULL},
 };

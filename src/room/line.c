@@ -1,11 +1,14 @@
 #include "room/line.h"
 
+#include "model/removal.h"
 #include "room/shuffle.h"
 #include "site/pause.h"
 #include "tickets/seatmap.h"
 
 /* A pass may outlast the room's setting by this part of it, which keeps the waves as few. */
 enum { WAVES_IN_A_LIFE = 16 };
+
+enum { FORGOTTEN_AT_ONCE = 1000 };
 
 static const Field draw_fields[] = {FIELD(Draw, from, INT), FIELD(Draw, until, INT),
                                     FIELD(Draw, seed, ID)};
@@ -23,7 +26,8 @@ static const Field line_fields[] = {ROW_ID,
                                     FIELD(Line, waves, LIST, .shape = &wave_shape)};
 static const Shape line_shape = SHAPE(Line, line_fields);
 
-static const Field entrant_fields[] = {ROW_ID, FIELD(Entrant, number, INT)};
+static const Field entrant_fields[] = {ROW_ID, FIELD(Entrant, number, INT),
+                                       FIELD(Entrant, forget_at, TIME)};
 static const Shape entrant_shape = SHAPE(Entrant, entrant_fields);
 const Table entrant_table = {.name = "entrants", .noun = "entrant", .shape = &entrant_shape};
 
@@ -131,7 +135,7 @@ static int64_t recalled_seats(const SeatMap *map)
     return count;
 }
 
-static List enter_draw(Txn *txn, Line *line, List passes)
+static List enter_draw(Txn *txn, Line *line, List passes, Time forget_at)
 {
     List entrants = {POOL_NEW(txn_pool(txn), const void *, passes.count), passes.count};
     for (size_t i = 0; i < passes.count; i++) {
@@ -140,7 +144,7 @@ static List enter_draw(Txn *txn, Line *line, List passes)
         if (entrants.items[i])
             continue;
         Entrant *entrant = TXN_NEW(txn, Entrant);
-        *entrant = (Entrant){.row.id = pass, .number = line->joined++};
+        *entrant = (Entrant){.row.id = pass, .number = line->joined++, .forget_at = forget_at};
         entrants.items[i] = txn_put(txn, &entrant_table, entrant);
     }
     return entrants;
@@ -170,7 +174,7 @@ static const void *advance(Txn *txn, const void *args)
     if (is_open && line->early)
         draw_lots(txn, line);
     if (!is_open && wanted->passes.count)
-        outlook->entrants = enter_draw(txn, line, wanted->passes);
+        outlook->entrants = enter_draw(txn, line, wanted->passes, show->starts_at);
     else
         line->joined += wanted->joins;
     line->early += is_open ? 0 : line->joined - old->joined;
@@ -197,3 +201,26 @@ const MutationType line_advance = {
                .result = &outlook_shape,
                .run = advance},
 };
+
+#define ENTRANTS_DUE .table = &entrant_table, .name = "entrants_due", .order = "forget_at"
+static const Index entrants_due = {ENTRANTS_DUE, .all_sites = true};
+static const Index entrants_of_site = {ENTRANTS_DUE};
+
+static const void *forget_entrants(Txn *txn, const void *args)
+{
+    List due = txn_list(
+        txn, (Scan){.index = &entrants_of_site, .until = txn_now(txn), .limit = FORGOTTEN_AT_ONCE});
+    for (size_t i = 0; i < due.count; i++)
+        txn_remove(txn, &entrant_table, ((const Row *)due.items[i])->id);
+    return args;
+}
+
+static const MutationType entrant_sweep = {
+    .action = {.name = "entrant.sweep",
+               .args = &shape_by_id,
+               .result = &shape_empty,
+               .run = forget_entrants},
+    .is_heavy = true,
+};
+
+const Deadline entrant_deadline = {&entrants_due, &entrant_sweep};

@@ -41,9 +41,11 @@ const Line *line_of(Txn *txn, Id show);
 typedef struct {
     Row row;
     int64_t number;
+    Time forget_at; /* the show's start, when the draw is over and the server has time */
 } Entrant;
 
 extern const Table entrant_table;
+extern const Deadline entrant_deadline;
 
 typedef struct {
     Id show;

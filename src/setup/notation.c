@@ -136,6 +136,8 @@ const Notation notation_money = {"AMOUNT", read_money, write_money, .is_number =
 const Notation notation_time = {"TIME", read_time, write_time, .is_number = false};
 const Notation notation_percent = {"PERCENT", read_percent, write_percent, .is_number = true};
 
+const Notation notation_id = {"ID", read_text, NULL, .is_number = false};
+
 const Notation *notation_for(const Term *term)
 {
     static const Notation by_kind[FIELD_LIST + 1] = {

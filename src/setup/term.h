@@ -46,7 +46,7 @@ struct Term {
 extern const Term glossary[]; /* ends in a zeroed one */
 
 extern const Notation notation_money, notation_time, notation_percent, notation_prices,
-    notation_file, notation_block;
+    notation_file, notation_block, notation_id;
 
 /* As amount_read(), but it refuses a 12.500 that may be a slip for 12.50. */
 bool notation_read_amount(Txn *txn, const char *text, Money *amount, GError **error);
@@ -80,3 +80,5 @@ const char *column_seen(Txn *txn, const void *row);    /* of a terminal */
 const char *column_holder(Txn *txn, const void *row);  /* of an allotment */
 const char *column_heard(Txn *txn, const void *row);   /* of a Recovery */
 const char *column_unheard(Txn *txn, const void *row); /* of a Recovery */
+const char *column_paused(Txn *txn, const void *row);  /* of a Recovery */
+const char *column_strays(Txn *txn, const void *row);  /* of a Recovery */

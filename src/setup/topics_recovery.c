@@ -26,6 +26,22 @@ const char *column_unheard(Txn *txn, const void *row)
     return names_of(txn, ((const Recovery *)row)->unheard);
 }
 
+const char *column_paused(Txn *txn G_GNUC_UNUSED, const void *row)
+{
+    const Recovery *recovery = row;
+    return recovery->paused            ? "yes"
+           : recovery->pause.paused_at ? "no, it has been reopened"
+                                       : "no, it has never been restored";
+}
+
+const char *column_strays(Txn *txn, const void *row)
+{
+    const Recovery *recovery = row;
+    bool is_reading = recovery->pause.paused_at && !recovery->pause.cards_listed_at;
+    return pool_printf(txn_pool(txn), "%d%s", (int)recovery->strays,
+                       is_reading ? " so far; Stripe is still being read" : "");
+}
+
 static const Task recovery_tasks[] = {
     {"reopen", "Reopened", 'r', &recovery_reopen, "Start sales, deadlines and messages again",
      "lot_minutes close_lots",
@@ -43,7 +59,7 @@ const Topic recovery_topic = {
     .table = &pause_table,
     .query = &recovery_query,
     .is_single = true,
-    .columns = "paused backup_at paused_at heard unheard inbox strays cards_listed_at overdue_lots",
+    .columns = "paused backup_at paused_at heard unheard inbox strays overdue_lots",
     .tasks = recovery_tasks,
     .name = name_site,
 };

@@ -107,6 +107,8 @@ static const Task terminal_tasks[] = {
     {"revoke", "Revoked", 'x', &terminal_revoke, "Shut a terminal out", .subject = "id",
      "It is shut out for good, with any sales that it has not sent. Its seats stay stranded until "
      "they are seized."},
+    {"readmit", "Invited again:", 'm', &terminal_create,
+     "Make a link for a terminal that a restore has lost", .terms = "name role id"},
     {0},
 };
 

@@ -3,6 +3,7 @@
 #include "shop/shop.h"
 #include "site/mail_address.h"
 #include "site/outbox.h"
+#include "tickets/order_link.h"
 #include "tickets/words.h"
 
 static const Reason too_many_tries = {409, "too_many_tries", "The payment was begun too often"};
@@ -13,7 +14,7 @@ typedef struct {
 
 const Order *shop_own_order(Txn *txn)
 {
-    return txn_need(txn, &order_table, txn_actor(txn)->id);
+    return order_link_follow(txn, txn_actor(txn)->id);
 }
 
 bool shop_check_buyer(Txn *txn, Buyer buyer)

@@ -43,8 +43,7 @@ typedef struct {
 static const Field named_fields[] = {FIELD(Named, name, TEXT), FIELD(Named, title, TEXT)};
 static const Shape named_shape = SHAPE(Named, named_fields);
 
-/* For a mutation with no words of its own: "show.create" gives "Create show: Hamlet". */
-static const char *words_from_name(Txn *txn, const char *name, Verdict verdict)
+const char *audit_words(Txn *txn, const char *name, const char *json)
 {
     Pool *pool = txn_pool(txn);
     const char *dot = strchr(name, '.');
@@ -52,9 +51,7 @@ static const char *words_from_name(Txn *txn, const char *name, Verdict verdict)
                       : pool_text(pool, name);
     g_strdelimit(words, "-_", ' ');
     words[0] = g_ascii_toupper(words[0]);
-    const Named *named = verdict_is_accepted(verdict)
-                             ? json_read_text(&named_shape, verdict.body, JSON_LENIENT, pool, NULL)
-                             : NULL;
+    const Named *named = json ? json_read_text(&named_shape, json, JSON_LENIENT, pool, NULL) : NULL;
     const char *subject = !named ? NULL : named->title ? named->title : named->name;
     return subject ? pool_printf(pool, "%s: %s", words, subject) : words;
 }
@@ -96,7 +93,8 @@ void audit_step(Txn *txn, Id id, const MutationType *type, const void *args, Ver
         .recency = end_of_time - txn_made_at(txn),
         .action = type->action.name,
         .what = type->describe ? type->describe(txn, args)
-                               : words_from_name(txn, type->action.name, verdict),
+                               : audit_words(txn, type->action.name,
+                                             verdict_is_accepted(verdict) ? verdict.body : NULL),
     };
     name_actor(txn, entry);
     if (type == &sign_in_record) {

@@ -29,5 +29,9 @@ extern const Action audit_query, audit_csv_query;
  * the work of someone signed in that is not `unreported`. */
 void audit_step(Txn *txn, Id id, const MutationType *type, const void *args, Verdict verdict);
 
+/* For a mutation with no words of its own: "show.create" gives "Create show: Hamlet". The name is
+ * taken from `json`, its arguments or its answer, which may be NULL. */
+const char *audit_words(Txn *txn, const char *name, const char *json);
+
 /* The search may be NULL. */
 bool audit_matches(const AuditEntry *entry, const char *search);

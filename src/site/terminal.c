@@ -5,6 +5,7 @@
 #include "site/token.h"
 
 static const Reason link_used = {409, "link_used", "The enrolment link has been used"};
+static const Reason wrong_link = {409, "wrong_link", "The link is for another terminal"};
 
 static const char *const state_names[] = {"invited", "enrolled", "revoked", NULL};
 
@@ -64,12 +65,20 @@ static const Field create_fields[] = {
 };
 static const Shape create_shape = SHAPE(CreateArgs, create_fields);
 
+/* A restore has lost its enrolment, and its first link may have expired since. */
+static bool is_invited_again(Txn *txn, const CreateArgs *args)
+{
+    const Terminal *old = id_is_none(args->id) ? NULL : txn_get(txn, &terminal_table, args->id);
+    return old && old->state == TERMINAL_INVITED && old->role == args->role && pause_last(txn);
+}
+
 static const void *create(Txn *txn, const void *given)
 {
     const CreateArgs *args = given;
     Terminal *terminal = TXN_NEW(txn, Terminal);
-    *terminal = (Terminal){.name = args->name, .role = args->role};
-    if (!txn_claim_id(txn, &terminal_table, args->id, &terminal->row.id))
+    *terminal = (Terminal){.row.id = args->id, .name = args->name, .role = args->role};
+    if (!is_invited_again(txn, args) &&
+        !txn_claim_id(txn, &terminal_table, args->id, &terminal->row.id))
         return NULL;
     token_issue(txn, (Token){.name = args->name,
                              .role = args->role,
@@ -95,6 +104,8 @@ static const Field enrol_fields[] = {
     FIELD(EnrolArgs, token_hash, ID, .required = true),
     FIELD(EnrolArgs, public_key, BYTES, .required = true, .min = SECRET_PUBLIC_KEY_SIZE,
           .max = SECRET_PUBLIC_KEY_SIZE),
+    FIELD(EnrolArgs, id, ID),
+    FIELD(EnrolArgs, role, ENUM, .names = role_names),
 };
 static const Shape enrol_shape = SHAPE(EnrolArgs, enrol_fields);
 
@@ -104,6 +115,12 @@ static const void *enrol(Txn *txn, const void *given)
     const Terminal *old = txn_need(txn, &terminal_table, txn_actor(txn)->id);
     if (!old)
         return NULL;
+    if (!id_is_none(args->id) && (!id_equal(args->id, old->row.id) || args->role != old->role))
+        return txn_refuse(
+            txn, &wrong_link,
+            "This folder has another terminal already; nothing was changed. If a restore has lost "
+            "that terminal, get its link with \"usher terminal readmit NAME --role %s --id %s\".",
+            role_name(args->role), id_text(args->id).text);
     const Token *known = txn_get(txn, &token_table, args->token_hash);
     if (known && known->kind == TOKEN_TERMINAL && id_equal(known->terminal, old->row.id))
         return old; /* the first answer was lost */

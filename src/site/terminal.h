@@ -22,6 +22,10 @@ typedef struct {
 typedef struct {
     Id token_hash;
     Bytes public_key;
+
+    /* What it is already, when it enrols again after a restore has lost it; else `id` is none. */
+    Id id;
+    Role role;
 } EnrolArgs;
 
 extern const Shape terminal_shape;

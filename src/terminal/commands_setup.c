@@ -211,7 +211,7 @@ static Verb *list_verb(const Topic *topic, Pool *pool)
     Verb verb = {.command = {.name = pool_printf(pool, "%s %s", topic->noun,
                                                  topic->is_single ? "show" : "list"),
                              .operands = "",
-                             .summary = topic->is_single ? "Print its settings" : "List them",
+                             .summary = topic->is_single ? "Print its details" : "List them",
                              .options = options,
                              .run_as = list},
                  .job.topic = topic};

@@ -9,6 +9,7 @@
 #include "terminal/replica_db.h"
 
 #include <sodium.h>
+#include <string.h>
 #include <unistd.h>
 
 static const char settings_file[] = "usher.conf", key_file[] = "terminal.key",
@@ -116,29 +117,18 @@ static bool finish_enrolment(const char *folder, const Key *key, const char *set
            (unlink(seed) == 0 || error_set_errno(error, "cannot remove %s", seed));
 }
 
-bool identity_enrol(const char *folder, const char *text, GError **error)
+/* `own` is the terminal that has this key already, or is zeroed. */
+static const Terminal *ask_to_enrol(const char *folder, const Link *link, const Key *key, Actor own,
+                                    Pool *pool, GError **error)
 {
-    g_autoptr(Pool) pool = pool_new();
-    Link link;
-    Key key;
-    if (folder_has(folder, settings_file) ||
-        (folder_has(folder, key_file) && !folder_has(folder, seed_file)))
-        return error_set(error, ERROR_INPUT, "%s has a terminal already; nothing was changed",
-                         folder);
-    if (!link_parse(text, pool, &link, error) || !key_for_link(folder, &link, &key, error))
-        return false;
-    Db *db =
-        db_open_sqlite(pool_printf(pool, "%s/" REBUILD_REPLICA, folder), DB_OPEN_CREATE, error);
-    if (!db)
-        return false;
-    db->driver->close(db);
-
-    const char *site = link_token_site(link.token, pool);
+    const char *site = link_token_site(link->token, pool);
     const Action *enrol = &terminal_enrol.action;
-    Signer signer = secret_signer(&key);
-    EnrolArgs args = {secret_token_hash(pool_adopt(pool, secret_token(&key, site, ID_NONE))),
-                      {signer.public_key, sizeof signer.public_key}};
-    g_autoptr(Https) https = https_new(&link);
+    Signer signer = secret_signer(key);
+    EnrolArgs args = {secret_token_hash(pool_adopt(pool, secret_token(key, site, ID_NONE))),
+                      {signer.public_key, sizeof signer.public_key},
+                      own.id,
+                      own.role};
+    g_autoptr(Https) https = https_new(link);
     const char *reply =
         https_post(https,
                    (HttpsPost){.path = pool_printf(pool, "/v1/sites/%s%s", site, enrol->route),
@@ -146,12 +136,56 @@ bool identity_enrol(const char *folder, const char *text, GError **error)
                    error);
     const Terminal *terminal =
         reply ? json_read_text(enrol->result, reply, JSON_LENIENT, pool, error) : NULL;
+    if (terminal)
+        identity_keep_address(folder, https_address(https));
+    return terminal;
+}
+
+static bool refuse_folder(const char *folder, GError **error)
+{
+    return error_set(error, ERROR_INPUT, "%s has a terminal already; nothing was changed", folder);
+}
+
+/* It keeps its id, its key and its replica, so its queue and its tickets stay its own. */
+static bool enrol_again(const char *folder, const Link *link, Pool *pool, GError **error)
+{
+    g_autoptr(Identity) identity = identity_load(folder, error);
+    if (!identity)
+        return false;
+    Bytes trusted = identity->link.key_hash;
+    if (!g_str_equal(link_token_site(link->token, pool), identity->site) ||
+        link->key_hash.size != trusted.size ||
+        memcmp(link->key_hash.at, trusted.at, trusted.size) != 0)
+        return refuse_folder(folder, error);
+    return ask_to_enrol(folder, link, &identity->key, identity->actor, pool, error);
+}
+
+bool identity_enrol(const char *folder, const char *text, GError **error)
+{
+    g_autoptr(Pool) pool = pool_new();
+    Link link;
+    Key key;
+    if (!link_parse(text, pool, &link, error))
+        return false;
+    if (identity_exists(folder))
+        return enrol_again(folder, &link, pool, error);
+    if (folder_has(folder, key_file) && !folder_has(folder, seed_file))
+        return refuse_folder(folder, error);
+    if (!key_for_link(folder, &link, &key, error))
+        return false;
+    Db *db =
+        db_open_sqlite(pool_printf(pool, "%s/" REBUILD_REPLICA, folder), DB_OPEN_CREATE, error);
+    if (!db)
+        return false;
+    db->driver->close(db);
+
+    const Terminal *terminal = ask_to_enrol(folder, &link, &key, (Actor){0}, pool, error);
     if (!terminal)
         return false;
-    identity_keep_address(folder, https_address(https));
     g_autofree char *server_key = secret_encode(link.key_hash);
     return finish_enrolment(folder, &key,
-                            pool_printf(pool, settings_template, link.address, server_key, site,
+                            pool_printf(pool, settings_template, link.address, server_key,
+                                        link_token_site(link.token, pool),
                                         id_text(terminal->row.id).text, role_name(terminal->role)),
                             error);
 }

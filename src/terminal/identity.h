@@ -17,7 +17,8 @@ Identity *identity_load(const char *folder, GError **error);
 void identity_free(Identity *identity);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Identity, identity_free)
 
-/* Joins a site. If it is cut short, the same link in the same folder finishes the job. */
+/* Joins a site. If it is cut short, the same link in the same folder finishes the job. A folder
+ * that has a terminal takes only a link for that very terminal. */
 bool identity_enrol(const char *folder, const char *link_text, GError **error);
 
 /* The address that answered last, or "", for the caller to free. It is kept in the folder so that

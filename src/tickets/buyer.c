@@ -70,10 +70,15 @@ void order_set_buyer(Txn *txn, Order *order, Buyer buyer)
 
 void buyer_send_link(Txn *txn, const Order *sold)
 {
+    buyer_send_link_by(txn, sold, sold->row.id);
+}
+
+void buyer_send_link_by(Txn *txn, const Order *sold, Id link_id)
+{
     if (id_is_none(sold->pass) || !sold->contact)
         return;
     const Site *site = site_get(txn);
-    const char *link = guest_link(txn, ROLE_BUYER, sold->row.id);
+    const char *link = guest_link(txn, ROLE_BUYER, link_id);
     if (!site || !link)
         return;
     const char *title = pool_printf(txn_pool(txn), "Your ticket%s for %s",

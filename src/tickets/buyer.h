@@ -14,6 +14,9 @@ extern const MutationType order_edit;
 /* Sends the link to the tickets of an order that began online and is now sold. */
 void buyer_send_link(Txn *txn, const Order *sold);
 
+/* The same for a link that replaces it; see order_link.h. */
+void buyer_send_link_by(Txn *txn, const Order *sold, Id link_id);
+
 extern const Table erasure_table;
 extern const Deadline erasure_deadline;
 

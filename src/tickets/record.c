@@ -29,6 +29,11 @@ static const Field record_fields[] = {
 };
 const Shape record_shape = SHAPE(RecordArgs, record_fields);
 
+bool record_is_priced(const Ticket *ticket)
+{
+    return ticket->charge.price >= 0 && ticket->charge.tax >= 0 && ticket->charge.fee >= 0;
+}
+
 /* A paid ticket outranks a hold. False when there is none to end. */
 static bool end_hold(Txn *txn, const Claim *hold)
 {

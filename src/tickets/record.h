@@ -21,3 +21,6 @@ const Sale *record_sale(Txn *txn, const RecordArgs *args);
 
 /* Stores tickets that are being edited, each as valid or as a clash, and reports the clashes. */
 void record_place(Txn *txn, House house, const Order *order, List tickets);
+
+/* Of a ticket that came as a row. Only a door's are stored without these amounts. */
+bool record_is_priced(const Ticket *ticket);

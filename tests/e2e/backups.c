@@ -6,6 +6,7 @@
 #include "tests/support/rig_db.h"
 #include "tests/support/scene.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <sys/stat.h>
@@ -328,6 +329,61 @@ static void after_a_move_terminals_go_on_and_repeats_find_their_receipts(void **
     assert_int_equal(scene_status(venue, till, "inbox"), 0);
 }
 
+static void a_till_that_the_backup_lacks_is_readmitted_with_its_unsent_sales(void **state)
+{
+    Venue *venue = *state;
+    const char *show = show_with_a_sale(venue);
+    Till manager = venue_enrol(venue, "Office", "manager", 0);
+    Till invited = venue_invite(venue, "Till 1", "box-office", 0);
+    const char *file = back_up(venue, "copy.db");
+    assert_exit(VENUE_USHER(venue, invited, "enrol", invited.link), 0, "");
+    const Till tills[] = {invited, venue_enrol(venue, "Till 2", "box-office", 0)};
+    venue_stop(venue, SIGKILL);
+    for (size_t i = 0; i < G_N_ELEMENTS(tills); i++)
+        assert_contains(scene_sell(venue, tills[i], show, "'quantity':2")->out, "queued");
+    assert_exit(USHERD(venue, "restore", file), 0, "");
+    venue_start(venue);
+
+    Till other = venue_invite(venue, "Till 3", "box-office", 0);
+    for (size_t i = 0; i < G_N_ELEMENTS(tills); i++) {
+        assert_exit(VENUE_USHER(venue, tills[i], "sync"), 1, "not known");
+        assert_exit(VENUE_USHER(venue, tills[i], "enrol", other.link), 1,
+                    venue_text(venue, "readmit NAME --role box-office --id %s", tills[i].id));
+        const Run *link = VENUE_USHER(venue, manager, "terminal", "readmit", "Till", "--role",
+                                      "box-office", "--id", tills[i].id);
+        assert_exit(link, 0, "");
+        assert_exit(VENUE_USHER(venue, tills[i], "enrol",
+                                venue_keep(venue, g_strchomp(g_strdup(link->out)))),
+                    0, "");
+        assert_int_equal(scene_count(venue, show, "sold"), 3 + 2 * i);
+    }
+    assert_exit(VENUE_USHER(venue, manager, "terminal", "readmit", "Till", "--role", "box-office",
+                            "--id", invited.id),
+                1, "");
+    assert_exit(VENUE_USHER(venue, other, "enrol", other.link), 0, "");
+    assert_exit(USHERD(venue, "check"), 0, "");
+}
+
+static void every_command_names_the_backup_for_a_store_that_is_lost(void **state)
+{
+    Venue *venue = *state;
+    assert_exit(USHERD(venue, "backup"), 0, "");
+    const char *newest = find(venue, "backups/usherd-*.db");
+    venue_stop(venue, SIGTERM);
+    static const char *const commands[] = {"check", "backup", "restore", "reopen", "serve"};
+    static const char *const contents[] = {"", "What is left of it is no database any more."};
+    for (size_t c = 0; c < G_N_ELEMENTS(contents); c++) {
+        const char *before = digest(venue, venue_write(venue, "server/usherd.db", contents[c]));
+        for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+            assert_exit(USHERD(venue, commands[i]), 1, newest);
+        assert_string_equal(digest(venue, store_of(venue)), before);
+    }
+    assert_exit(USHERD(venue, "restore", inside(venue, "backups")), 1, "is a folder");
+    assert_exit(USHERD(venue, "restore", inside(venue, "typo.db")), 1, g_strerror(ENOENT));
+    assert_exit(USHERD(venue, "restor", newest), 2, "\"restor\" is none of these commands");
+    assert_exit(USHERD(venue, "restore", newest), 0, "");
+}
+
 int main(void)
 {
     const struct CMUnitTest on_sqlite[] = {
@@ -338,6 +394,8 @@ int main(void)
         SCENE(the_server_backs_up_by_itself_when_something_has_changed),
         SCENE(a_store_that_was_put_back_otherwise_is_paused_and_checked),
         SCENE(every_command_leaves_a_newer_store_or_replica_untouched),
+        ON_SQLITE(a_till_that_the_backup_lacks_is_readmitted_with_its_unsent_sales),
+        ON_SQLITE(every_command_names_the_backup_for_a_store_that_is_lost),
     };
     const struct CMUnitTest on_postgres[] = {
         SCENE(a_store_that_was_put_back_otherwise_is_paused_and_checked),

@@ -35,7 +35,7 @@ static void check_terms(const Topic *topic, const Shape *shape, const char *name
                             canvas_text_width(term->hint) > 76
                       : !term->column && (!term->field || !term->notation->write))
             fail_msg("%s's \"%s\" does not fit a form or a list", topic->noun, term->name);
-        assert_true(!is_reference || term->refers_to);
+        assert_true(!is_reference || term->refers_to || term->notation == &notation_id);
     }
 }
 

@@ -121,6 +121,28 @@ a_page_overtaken_by_another_process_on_the_folder_is_thrown_away(void **state G_
     assert_sound(rig_check_replica(till));
 }
 
+static void a_ticket_without_its_amounts_is_not_stored(void **state G_GNUC_UNUSED)
+{
+    static const char *const amounts[] = {"price", "tax", "fee"};
+    const char *show = rig_show(0);
+    for (int i = 0; i < (int)G_N_ELEMENTS(amounts); i++) {
+        RigTill *till = rig_enrol(ROLE_BOX_OFFICE);
+        assert_accepted(rig_sell(show, "'quantity':1"));
+        assert_true(rig_send(till, LANE_PULL));
+        rig_serve(till, LANE_PULL);
+        Verdict *reply = &till->lanes[LANE_PULL].reply;
+        g_autoptr(GRegex) amount = g_regex_new(
+            pool_printf(rig.pool, "(\"tickets\".*?\"%s\":)[0-9]+", amounts[i]), 0, 0, NULL);
+        reply->body =
+            pool_adopt(rig.pool, g_regex_replace(amount, reply->body, -1, 0, "\\1null", 0, NULL));
+        rig_receive(till, LANE_PULL);
+        assert_non_null(client_trouble(till->client));
+        assert_non_null(strstr(client_trouble(till->client)->detail, "no price"));
+        rig_sync(till);
+        assert_sound(rig_check_replica(till));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -130,6 +152,7 @@ int main(void)
         RIG_TEST(a_replica_frees_a_hold_at_its_expiry_without_a_pull),
         RIG_TEST(an_unreadable_page_takes_the_link_down_and_changes_nothing),
         RIG_TEST(a_page_overtaken_by_another_process_on_the_folder_is_thrown_away),
+        RIG_TEST(a_ticket_without_its_amounts_is_not_stored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,6 +14,7 @@
 #include "tests/support/rig_waitlist.h"
 #include "tickets/cancel.h"
 #include "tickets/exchange.h"
+#include "tickets/order_link.h"
 
 #define RECOVERY rig_query(&recovery_query, "{}")
 
@@ -470,6 +471,37 @@ static void a_weekend_switched_off_is_no_jump(void **state G_GNUC_UNUSED)
 
 #define AUCTION_TEST(test) cmocka_unit_test_setup_teardown(test, rig_setup_sale, rig_teardown)
 
+static void lost_set_up_is_in_the_inbox_by_its_name(void **state G_GNUC_UNUSED)
+{
+    RigTill *manager = rig_enrol(ROLE_MANAGER);
+    const char *backup = rig_backup(rig.path);
+    rig_do(manager, &terminal_create, "{'name':'Foyer','role':'box-office'}");
+    rig_sync(manager);
+    restore(backup);
+    rig_sync(manager);
+    assert_says(rig_inbox(), "items.0.message", "\"Create terminal: Foyer\" was confirmed");
+    assert_says(rig_inbox(), "items.0.message", "readmit");
+}
+
+static void a_replaced_link_stays_dead_and_its_new_tickets_stay_good(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(0);
+    RigTill *till = rig_enrol(ROLE_BOX_OFFICE);
+    Answer sale = rig_sell(show, "'seats':[50]");
+    Actor buyer = {.role = ROLE_BUYER};
+    assert_true(id_parse(rig_text(sale, "id"), &buyer.id));
+    rig_sync(till);
+    const char *backup = rig_backup(rig.path);
+    rig_do(till, &order_relink, "{'order':'%s'}", rig_text(sale, "id"));
+    rig_sync(till);
+    const char *qr = rig_text(rig_order(sale), "tickets.0.qr");
+    restore(backup);
+    rig_sync(till);
+    assert_refused(rig_query_as(buyer, &shop_order_query, "{}"), "link_replaced");
+    assert_field(rig_order(sale), "tickets.0.issue", "2");
+    assert_field(rig_order(sale), "tickets.0.qr", qr);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -496,6 +528,8 @@ int main(void)
         AUCTION_TEST(a_jump_closes_no_lot_and_ends_when_the_clock_is_back),
         AUCTION_TEST(a_jump_across_a_restart_waits_to_be_confirmed),
         AUCTION_TEST(a_weekend_switched_off_is_no_jump),
+        RIG_TEST(lost_set_up_is_in_the_inbox_by_its_name),
+        RIG_TEST(a_replaced_link_stays_dead_and_its_new_tickets_stay_good),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -340,6 +340,23 @@ static void a_node_remembers_its_latest_joiners_and_forgets_the_oldest(void **st
     joiners_free(joiners);
 }
 
+static void entrants_are_forgotten_when_their_show_starts(void **state G_GNUC_UNUSED)
+{
+    const char *show = show_with_room(0, rig.now + HOURS(1), 10);
+    Id passes[] = {store_new_id(rig.server), store_new_id(rig.server)};
+    assert_accepted(rig_call(&line_advance,
+                             "{'show':'%s','joins':2,'passes':[{'id':'%s'},{'id':'%s'}]}", show,
+                             id_text(passes[0]).text, id_text(passes[1]).text));
+    for (int is_over = 0; is_over <= 1; is_over++) {
+        rig.now += is_over ? DAYS(1) : HOURS(2);
+        rig_fire_deadlines(100);
+        Txn *txn = rig_begin(ACTOR_OWNER);
+        for (size_t i = 0; i < G_N_ELEMENTS(passes); i++)
+            assert_int_equal(!txn_get(txn, &entrant_table, passes[i]), is_over);
+        rig_end(rig.server);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -356,6 +373,7 @@ int main(void)
         RIG_TEST(an_advance_that_moves_nothing_writes_nothing),
         RIG_TEST(no_change_moves_a_rank_renews_a_pass_or_beats_the_rate),
         RIG_TEST(a_node_remembers_its_latest_joiners_and_forgets_the_oldest),
+        RIG_TEST(entrants_are_forgotten_when_their_show_starts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

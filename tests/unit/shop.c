@@ -8,6 +8,7 @@
 #include "tests/support/rig_prices.h"
 #include "tests/support/rig_test.h"
 #include "tickets/exchange.h"
+#include "tickets/order_link.h"
 
 #define SHOP_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, rig_teardown)
 #define URL "https://tickets.example.org"
@@ -284,6 +285,30 @@ static void the_catalogue_tells_what_can_be_bought(void **state G_GNUC_UNUSED)
     assert_field(rig_query(&catalogue_shows_query, asked), "items.0.on_sale", "false");
 }
 
+static void
+a_replaced_link_ends_with_its_codes_and_the_buyer_gets_the_next(void **state G_GNUC_UNUSED)
+{
+    Answer order = hold(visitor(), "'quantity':1,'contact':'+358401234567'");
+    const char *id = rig_text(order, "id");
+    assert_refused(rig_call(&order_relink, "{'order':'%s'}", id), "wrong_state");
+    const char *code = rig_text(rig_pay(order), "tickets.0.code");
+    Actor old = buyer(order);
+    for (int round = 0; round < 2; round++) {
+        rig_outbox_mark_queued(OUTCOME_SENT);
+        Answer sale = rig_call(&order_relink, "{'order':'%s'}", id);
+        assert_string_not_equal(rig_text(sale, "tickets.0.code"), code);
+        assert_string_not_equal(rig_text(sale, "collected_at"), "null");
+        code = rig_text(sale, "tickets.0.code");
+        assert_refused(rig_query_as(old, &shop_order_query, "{}"), "link_replaced");
+        assert_refused(mine(order), "link_replaced");
+        const Message *text = rig_outbox_queued().items[0];
+        Guest guest;
+        assert_true(guest_read(&rig.key, RIG_SITE, strchr(text->body, '#') + 1, &guest));
+        old.id = guest.id;
+        assert_field(rig_query_as(old, &shop_order_query, "{}"), "tickets.0.code", code);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -300,6 +325,7 @@ int main(void)
         SHOP_TEST(without_an_account_the_offer_says_so),
         SHOP_TEST(the_offer_has_the_prices_that_a_hold_charges),
         SHOP_TEST(the_catalogue_tells_what_can_be_bought),
+        SHOP_TEST(a_replaced_link_ends_with_its_codes_and_the_buyer_gets_the_next),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
