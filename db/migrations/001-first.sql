@@ -449,7 +449,6 @@ CREATE TABLE waitlists (
     text_paged text, text_paged_again text, text_withdrawn text, sweep_at bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
-CREATE INDEX waitlists_changes ON waitlists (site, version, id);
 CREATE INDEX waitlists_due ON waitlists (sweep_at, id, site) WHERE sweep_at IS NOT NULL;
 
 CREATE TABLE dining_tables (

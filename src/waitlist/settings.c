@@ -39,7 +39,7 @@ const Table settings_table = {
     .shape = &row_shape,
     .only_id = row_id,
     .pulled_by = ROLES_HOSTS | ROLE_SET(ROLE_KIOSK),
-    .changes = TABLE_CHANGES(settings_table, "waitlists"),
+    .changes = {.table = &settings_table, .order = "version"},
 };
 
 const Index settings_due = {.table = &settings_table,
