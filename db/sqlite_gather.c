@@ -80,7 +80,9 @@ int sqlite_gather_commit(sqlite3_stmt *commit)
     self->offset = self->size = 0;
     log->pMethods = &self->methods;
     int result = sqlite3_step(commit);
+    /* The rest of a failed commit is dropped, since the log is no longer this connection's. */
+    if (result == SQLITE_DONE && send_on(log) != SQLITE_OK)
+        result = SQLITE_IOERR;
     log->pMethods = self->own;
-    g_assert(result != SQLITE_DONE || !self->size);
     return result;
 }
