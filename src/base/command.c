@@ -125,7 +125,8 @@ int command_main(const char *program, const Command *const *commands, char **arg
     g_autoptr(GError) error = NULL;
     if (!command) {
         list_commands(wants_help ? stdout : stderr, commands);
-        if (wants_help || !argv[at])
+        /* What is no plain word may be a link or a token, which must not be echoed. */
+        if (wants_help || !argv[at] || argv[at][strspn(argv[at], G_CSET_a_2_z "-")])
             return wants_help ? 0 : 2;
         error_set(&error, ERROR_USAGE, "\"%s\" is none of these commands", argv[at]);
         return report(error);
