@@ -23,7 +23,7 @@ MAKEFLAGS += -j$(JOBS) --no-builtin-rules
 
 PACKAGES_build := gcc g++ libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev libsodium-dev \
     libjansson-dev libcsv-dev libncurses-dev libcurl4-openssl-dev libevent-dev libssl-dev \
-    libpq-dev libphonenumber-dev libqrencode-dev zlib1g-dev libmimalloc-dev libsimdjson-dev
+    libpq-dev libphonenumber-dev libqrencode-dev zlib1g-dev libmimalloc-dev
 PACKAGES_test := libcmocka-dev tmux postgresql zbar-tools chromium chromium-driver haproxy \
     openssl curl chromium-sandbox
 PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc eslint tidy
@@ -32,14 +32,14 @@ PACKAGES_deb := dpkg-dev
 PACKAGES_test-install := dpkg-dev debootstrap git iproute2
 
 # Expanded only inside recipes, after the packages are there.
-COMMON_LIBS := glib-2.0 sqlite3 libsodium jansson simdjson libqrencode
+COMMON_LIBS := glib-2.0 sqlite3 libsodium jansson libqrencode
 SERVER_LIBS := libevent libevent_openssl openssl libpq libcurl zlib
-PHONE_LIBS := -lphonenumber -lprotobuf
+PHONE_LIBS := -lphonenumber -lprotobuf -lstdc++
 TERMINAL_LIBS := ncursesw libcurl
 # The server's threads free what others allocated, at which glibc is slow. Sanitizers bring their own.
 MIMALLOC := -Wl,--push-state,--no-as-needed -lmimalloc -Wl,--pop-state
 ALLOCATOR = $(if $(findstring -fsanitize,$(CFLAGS)),,$(MIMALLOC))
-libs = $(SANITIZER_LIBS) $(shell pkg-config --libs $(COMMON_LIBS) $(1)) -lcsv -lstdc++ -lm -pthread
+libs = $(SANITIZER_LIBS) $(shell pkg-config --libs $(COMMON_LIBS) $(1)) -lcsv -lm -pthread
 INCLUDES = -Isrc -I. $(patsubst -I%,-isystem %,$(filter -I%, \
     $(shell pkg-config --cflags $(COMMON_LIBS) $(SERVER_LIBS) $(TERMINAL_LIBS))))
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -pthread $(INCLUDES)
@@ -52,7 +52,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 PRODUCT := src/base src/model db src/site src/tickets src/catalogue src/cards src/door \
     src/takings src/room src/shop src/kiosk src/waitlist src/auction src/recovery src/files src/setup src/print src/providers sync src/check ui src/server src/terminal
 C_FILES := $(wildcard $(addsuffix /*.[ch],$(PRODUCT) tests/*))
-CXX_FILES := $(wildcard src/*/*.cc)
+CXX_FILES := $(wildcard src/providers/*.cc)
 SCRIPTS := .ci/run share/certbot-hook $(wildcard share/scripts/* tests/run tests/sanitize/run tests/baseline/run tests/bench/run)
 SCRIPTS += $(wildcard tests/install/* share/debian/p* share/completion/*.bash)
 LIBRARY := $(BUILD)/libusher.a

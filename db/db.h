@@ -37,6 +37,10 @@ typedef struct {
     /* For replicas: deletes all of a site's rows from a table. */
     bool (*clear)(Db *db, const char *site, const Table *table, GError **error);
 
+    /* For replicas: as DB_REPLACE of each in turn. */
+    bool (*replace_many)(Db *db, const Table *table, const Row *const *rows, size_t count,
+                         GError **error);
+
     /* Outside a transaction: reads the whole of a table, and appends each DbShare. */
     bool (*survey)(Db *db, const char *table, GArray *shares, Pool *pool, GError **error);
     void (*close)(Db *db);

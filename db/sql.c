@@ -64,6 +64,20 @@ char *sql_change(const Table *table, DbChange change)
     return g_string_free(g_string_append_c(sql, ')'), FALSE);
 }
 
+char *sql_insert_many(const Table *table, size_t count)
+{
+    GString *sql = g_string_new(NULL);
+    g_autofree char *columns = sql_columns(table);
+    g_string_printf(sql, "INSERT OR FAIL INTO %s (%s) VALUES ", table->name, columns);
+    for (size_t row = 0; row < count; row++) {
+        g_string_append(sql, row ? ", (?, ?" : "(?, ?");
+        for (size_t i = 0; i < table->shape->count; i++)
+            g_string_append(sql, ", ?");
+        g_string_append_c(sql, ')');
+    }
+    return g_string_free(sql, FALSE);
+}
+
 char *sql_clear(const Table *table)
 {
     return g_strdup_printf("DELETE FROM %s WHERE site = $1", table->name);

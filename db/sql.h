@@ -19,6 +19,9 @@ char *sql_scan(const Index *index, const char *hint);
 /* The parameters are the row's columns. */
 char *sql_change(const Table *table, DbChange change);
 
+/* For SQLite, with the columns of each row in turn. It stops at one that is in another's way. */
+char *sql_insert_many(const Table *table, size_t count);
+
 /* $1 site. */
 char *sql_clear(const Table *table);
 

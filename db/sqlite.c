@@ -18,7 +18,9 @@
 #include <unistd.h>
 
 /* The statements of a table, after one for each DbChange. An index has only the first. */
-enum { SLOT_GET = DB_REPLACE + 1, SLOT_CLEAR, SLOTS };
+enum { SLOT_GET = DB_REPLACE + 1, SLOT_CLEAR, SLOT_MANY, SLOTS };
+
+enum { ROWS_A_STATEMENT = 32 };
 
 typedef struct {
     Db db;
@@ -158,8 +160,36 @@ static bool change(Db *db, DbChange kind, const Table *table, const Row *row, GE
     if (!*statement && !prepare(self, statement, sql_change(table, kind), error))
         return false;
     pool_clear(self->scratch);
-    sqlite_row_bind(*statement, table, row, self->scratch);
+    sqlite_row_bind(*statement, 0, table, row, self->scratch);
     return step(self, *statement, error);
+}
+
+/* One statement keeps its place in each index from row to row. A REPLACE of many would need a
+ * journal, so they are inserted, and from the first that meet others they go singly. */
+static bool replace_many(Db *db, const Table *table, const Row *const *rows, size_t count,
+                         GError **error)
+{
+    Sqlite *self = (Sqlite *)db;
+    sqlite3_stmt **statement = slot(self, table, SLOT_MANY);
+    size_t done = 0;
+    for (; count - done >= ROWS_A_STATEMENT; done += ROWS_A_STATEMENT) {
+        if (!*statement &&
+            !prepare(self, statement, sql_insert_many(table, ROWS_A_STATEMENT), error))
+            return false;
+        pool_clear(self->scratch);
+        for (size_t i = 0; i < ROWS_A_STATEMENT; i++)
+            sqlite_row_bind(*statement, i, table, rows[done + i], self->scratch);
+        g_autoptr(GError) failure = NULL;
+        if (step(self, *statement, &failure))
+            continue;
+        if (sqlite3_errcode(self->handle) == SQLITE_CONSTRAINT)
+            break;
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return false;
+    }
+    while (done < count && change(db, DB_REPLACE, table, rows[done], error))
+        done++;
+    return done == count;
 }
 
 static bool clear(Db *db, const char *site, const Table *table, GError **error)
@@ -213,6 +243,7 @@ static const DbDriver driver = {
     .scan = scan,
     .change = change,
     .clear = clear,
+    .replace_many = replace_many,
     .survey = survey,
     .close = close_store,
 };

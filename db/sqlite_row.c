@@ -17,13 +17,15 @@ static void bind_column(sqlite3_stmt *statement, int at, ColumnType type, Column
         sqlite3_bind_blob64(statement, at, column.bytes.at, column.bytes.size, SQLITE_STATIC);
 }
 
-void sqlite_row_bind(sqlite3_stmt *statement, const Table *table, const Row *row, Pool *pool)
+void sqlite_row_bind(sqlite3_stmt *statement, size_t number, const Table *table, const Row *row,
+                     Pool *pool)
 {
-    sqlite3_bind_text(statement, 1, row->site, -1, SQLITE_STATIC);
-    sqlite3_bind_int64(statement, 2, row->version);
+    int width = SQL_LEADING_COLUMNS + (int)table->shape->count, before = (int)number * width;
+    int last = MIN(before + width, sqlite3_bind_parameter_count(statement));
+    sqlite3_bind_text(statement, before + 1, row->site, -1, SQLITE_STATIC);
+    sqlite3_bind_int64(statement, before + 2, row->version);
     const Field *field = table->shape->fields;
-    for (int at = SQL_LEADING_COLUMNS + 1; at <= sqlite3_bind_parameter_count(statement);
-         at++, field++)
+    for (int at = before + SQL_LEADING_COLUMNS + 1; at <= last; at++, field++)
         bind_column(statement, at, column_type(field), column_of(field, row, pool));
 }
 

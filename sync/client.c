@@ -17,6 +17,7 @@ Client *client_new(const Replica *replica, int wait_seconds, Listener *listener,
         .context = context,
         .awaited = g_hash_table_new_full(id_hash, id_equal_at, g_free, NULL),
         .push_pool = pool_new(),
+        .verdict_pool = pool_new(),
         .trouble_pool = pool_new(),
         .pull_pool = pool_new(),
         .staged.rows = g_array_new(FALSE, FALSE, sizeof(Pulled)),
@@ -27,9 +28,11 @@ Client *client_new(const Replica *replica, int wait_seconds, Listener *listener,
 void client_free(Client *client)
 {
     client_drop_early_rows(client);
+    client_save_verdicts(client);
     g_hash_table_unref(client->awaited);
     g_array_unref(client->staged.rows);
     pool_free(client->push_pool);
+    pool_free(client->verdict_pool);
     pool_free(client->trouble_pool);
     pool_free(client->pull_pool);
     g_free(client);
@@ -88,6 +91,7 @@ void client_forget_when_due(Client *client)
 
 void client_no_reply(Client *client, const char *cause)
 {
+    client_save_verdicts(client);
     go_offline(client, 0, cause);
     client_forget_when_due(client);
 }
@@ -110,6 +114,13 @@ ClientRequest client_request(Client *client, Lane lane)
     return lane == LANE_PUSH ? client_request_push(client) : client_request_pull(client);
 }
 
+bool client_work_ahead(Client *client)
+{
+    bool had_verdicts = client->unsaved.count;
+    client_save_verdicts(client);
+    return had_verdicts || client_take_early_rows(client);
+}
+
 /* Only the server's own refusal can shut a terminal out; a proxy's page is an outage. */
 static void take_refusal(Client *client, Verdict reply, Pool *pool)
 {
@@ -126,6 +137,8 @@ void client_reply(Client *client, Lane lane, Verdict reply)
 {
     g_autoptr(Pool) pool = pool_new();
     g_autoptr(GError) error = NULL;
+    if (!client_save_verdicts(client))
+        return;
     if (reply.status != 200)
         take_refusal(client, reply, pool);
     else if (!(lane == LANE_PUSH ? client_take_verdicts : client_take_page)(client, reply.body,

@@ -44,9 +44,11 @@ ClientRequest client_request(Client *client, Lane lane);
 void client_reply(Client *client, Lane lane, Verdict reply);
 void client_no_reply(Client *client, const char *cause);
 
-/* For a driver that would otherwise wait: does work that a later step would have to, if there is
- * any. It writes a very first copy while the rest is on its way, so the replica's store stays in an
- * open batch, and locked, until the link leaves LINK_CONNECTING or something is submitted. */
+/* For a driver that would otherwise wait: does work that a later step would have to, and says
+ * whether there was any. This too can leave the link offline.
+ *
+ * It writes a very first copy while the rest is on its way. The replica's store is then in an open
+ * batch, and locked, until the link leaves LINK_CONNECTING or something is submitted. */
 bool client_work_ahead(Client *client);
 
 LinkState client_link(const Client *client);

@@ -19,8 +19,10 @@ struct Client {
     GHashTable *awaited; /* the ids of online mutations */
     Id chore;            /* the last online one */
     Time chores_paused_at, forgot_at;
-    List pushed; /* the last batch */
-    Pool *push_pool, *trouble_pool;
+    List pushed;  /* the last batch */
+    List unsaved; /* the verdicts on it, or on the one before */
+    int64_t unsaved_upto;
+    Pool *push_pool, *verdict_pool, *trouble_pool;
 
     /* The pull in progress: where the replica stood when it began, and where its pages have got to.
      */
@@ -36,7 +38,11 @@ struct Client {
 /* Ends a batch; a replica that fails takes the link down, which also gives it time. */
 bool client_settle(Client *client, DbAccess access);
 
-/* Takes back what client_work_ahead() did, so that a batch may begin. */
+/* False when the replica fails. */
+bool client_save_verdicts(Client *client);
+
+/* The first leaves a batch open, if it finds any rows; the second ends that without a trace. */
+bool client_take_early_rows(Client *client);
 void client_drop_early_rows(Client *client);
 
 void client_stop_awaiting(Client *client);

@@ -1,8 +1,10 @@
 /* A Client's lane for pulls. */
+#include "base/error.h"
 #include "model/json.h"
 #include "site/inbox.h"
 #include "site/site.h"
 #include "sync/client_inside.h"
+#include "tickets/record.h"
 
 ClientRequest client_request_pull(Client *client)
 {
@@ -11,7 +13,8 @@ ClientRequest client_request_pull(Client *client)
         return (ClientRequest){0};
     if (!client->paging) {
         pool_clear(client->pull_pool);
-        g_array_set_size(client->staged.rows, 0);
+        g_array_unref(client->staged.rows);
+        client->staged.rows = g_array_new(FALSE, FALSE, sizeof(Pulled));
         Txn *txn = replica_begin(client->replica, DB_READ);
         client->base = client->cursor = pool_text(client->pull_pool, replica_state(txn)->cursor);
         client->staged.horizon = queue_first_unanswered(txn);
@@ -34,7 +37,7 @@ static Txn *begin_taking(Client *client)
                                 : replica_begin(replica, DB_WRITE);
 }
 
-bool client_work_ahead(Client *client)
+bool client_take_early_rows(Client *client)
 {
     Staged *staged = &client->staged;
     if (client->link != LINK_CONNECTING || client->base || !client->paging || !staged->reset ||
@@ -72,10 +75,23 @@ static bool puts_off(Client *client, const PullPage *page)
     return true;
 }
 
+static bool are_priced(const GArray *rows, guint from, Role role, GError **error)
+{
+    for (guint i = from; role != ROLE_DOOR && i < rows->len; i++) {
+        const Pulled *pulled = &g_array_index(rows, Pulled, i);
+        if (pulled->table == &ticket_table && pulled->row &&
+            !record_is_priced((const Ticket *)pulled->row))
+            return error_set(error, ERROR_INPUT, "A ticket has no price.");
+    }
+    return true;
+}
+
 bool client_take_page(Client *client, const char *body, GError **error)
 {
     guint earlier = client->staged.rows->len;
     const PullPage *page = pull_read_page(body, client->pull_pool, client->staged.rows, error);
+    if (page && !are_priced(client->staged.rows, earlier, client->replica->actor.role, error))
+        page = NULL;
     client->paging = page && page->more;
     if (!page)
         return false;

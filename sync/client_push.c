@@ -1,6 +1,27 @@
 /* A Client's lane for pushes. */
 #include "sync/client_inside.h"
 
+/* From this many in a backlog, verdicts are saved while the server works on the next push. */
+enum { LONG_PUSH = 100 };
+
+static Txn *mark_unsaved(Client *client)
+{
+    Txn *txn = replica_begin(client->replica, DB_WRITE);
+    for (size_t i = 0; i < client->unsaved.count; i++)
+        queue_mark_answered(txn, client->unsaved.items[i], client->heard_at);
+    client->unsaved = (List){0};
+    client->unsaved_upto = 0;
+    return txn;
+}
+
+bool client_save_verdicts(Client *client)
+{
+    if (!client->unsaved.count)
+        return true;
+    mark_unsaved(client);
+    return client_settle(client, DB_WRITE);
+}
+
 ClientRequest client_request_push(Client *client)
 {
     if (client->link < LINK_CATCHING_UP)
@@ -9,8 +30,8 @@ ClientRequest client_request_push(Client *client)
     pool_clear(client->push_pool);
     Txn *txn = replica_begin(client->replica, DB_READ);
     const char *cursor = pool_text(client->push_pool, replica_state(txn)->cursor);
-    List batch = queue_next_push(txn, client->id, client->push_pool);
-    if (!client_settle(client, DB_READ))
+    List batch = queue_next_push(txn, client->id, client->unsaved_upto, client->push_pool);
+    if (!client_settle(client, DB_READ) || (!batch.count && !client_save_verdicts(client)))
         return (ClientRequest){0};
     client->pushed = batch;
     client->pushing = batch.count > 0;
@@ -29,7 +50,8 @@ ClientRequest client_request_push(Client *client)
 bool client_take_verdicts(Client *client, const char *body, GError **error)
 {
     List verdicts;
-    if (!push_read_reply(body, client->push_pool, &verdicts, error) ||
+    pool_clear(client->verdict_pool);
+    if (!push_read_reply(body, client->verdict_pool, &verdicts, error) ||
         !push_answers(client->pushed, verdicts, error))
         return false;
     client->put_off = false;
@@ -42,10 +64,11 @@ bool client_take_verdicts(Client *client, const char *body, GError **error)
         g_hash_table_remove(client->awaited, &pushed->id);
         client->listener(client->context, (Answer){ANSWER_FINAL, pushed->id, verdict});
     }
-    Txn *txn = replica_begin(client->replica, DB_WRITE);
-    for (size_t i = 0; i < verdicts.count; i++)
-        queue_mark_answered(txn, verdicts.items[i], client->heard_at);
-    bool drained = queue_is_empty(txn);
+    client->unsaved = verdicts;
+    client->unsaved_upto = ((const Pushed *)client->pushed.items[verdicts.count - 1])->position;
+    if (client->link == LINK_CATCHING_UP && verdicts.count >= LONG_PUSH)
+        return true;
+    bool drained = queue_is_empty(mark_unsaved(client));
     if (!client_settle(client, DB_WRITE))
         return true;
     client->level = drained && !client->paging && !client->doubting && !client_do_chores(client);

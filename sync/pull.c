@@ -1,7 +1,7 @@
 #include "sync/pull.h"
 
 #include "kiosk/sight.h"
-#include "model/json.h"
+#include "model/json_series.h"
 #include "sync/ageing.h"
 #include "sync/cursor.h"
 #include "sync/registry.h"
@@ -33,7 +33,8 @@ typedef struct {
     Cursor cursor;
     size_t room; /* in rows; 0 once the page is full */
     GString *out, *drops;
-    GString *kin; /* more items for "tables", each after a comma */
+    const Row *before; /* the last in the list that `out` ends with */
+    GString *kin;      /* more items for "tables", each after a comma */
 } Writing;
 
 static void separate(GString *list)
@@ -52,7 +53,8 @@ static void write_or_drop(Writing *writing, const Table *table, const Row *row)
 {
     if (!table->visible || table->visible(row, writing->actor)) {
         separate(writing->out);
-        json_write(writing->out, table->shape, row, writing->actor->role);
+        json_write_next(writing->out, table->shape, row, writing->before, writing->actor->role);
+        writing->before = shape_copy(table->shape, row, txn_pool(writing->txn));
     } else {
         separate(writing->drops);
         json_write_text(writing->drops, id_text(row->id).text);
@@ -116,6 +118,7 @@ static void write_table(Txn *txn, Writing *writing, const Table *table)
     separate(writing->out);
     g_string_append_printf(writing->out, "{\"name\":\"%s\",\"rows\":[", table->name);
     g_string_truncate(writing->drops, 0);
+    writing->before = NULL;
     write_rows(txn, writing, table);
     if (writing->room == room)
         g_string_truncate(writing->out, start);

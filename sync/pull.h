@@ -1,7 +1,9 @@
 /* Pull, at both ends: the rows that changed after a cursor, a page at a time.
  *
  *   {"tables": [{"name", "rows": [...], "drops": [ID, ...]}, ...], "cursor", "more", "reset",
- * "intact", "horizon", "now"}
+ *    "intact", "horizon", "now"}
+ *
+ * Each list of rows is a series, as in json_series.h.
  *
  * A pass goes through the tables for one range of versions. A row that changes meanwhile leaves the
  * range and comes in the next pass. "more" is false only when a pass ends at the site's present

@@ -1,7 +1,7 @@
 /* A terminal's reading of a page. */
 #include "base/error.h"
 #include "model/bounds.h"
-#include "model/json_node.h"
+#include "model/json_series.h"
 #include "sync/pull.h"
 #include "sync/registry.h"
 
@@ -10,11 +10,11 @@
 /* Above the dearest order that the rules allow. */
 static const int64_t largest_number = (int64_t)1 << 56;
 
-static bool read_rows(const Table *table, const JsonNode *list, Pool *pool, GArray *rows,
-                      GError **error)
+static bool read_rows(const Table *table, json_t *list, Pool *pool, GArray *rows, GError **error)
 {
-    JSON_EACH(item, list) {
-        Row *row = json_read_node(table->shape, item, JSON_LENIENT, pool, error);
+    Row *row = NULL;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        row = json_read_next(table->shape, json_array_get(list, i), row, pool, error);
         if (!row)
             return false;
         if (!bounds_hold(table->shape, row, largest_number))
@@ -25,42 +25,36 @@ static bool read_rows(const Table *table, const JsonNode *list, Pool *pool, GArr
     return true;
 }
 
-static bool read_drops(const Table *table, const JsonNode *list, GArray *rows, GError **error)
+static bool read_drops(const Table *table, json_t *list, GArray *rows, GError **error)
 {
-    JSON_EACH(item, list) {
+    for (size_t i = 0; i < json_array_size(list); i++) {
         Pulled drop = {.table = table};
-        if (item->type != JSON_STRING || !id_parse(item->text, &drop.id))
+        const char *id = json_string_value(json_array_get(list, i));
+        if (!id || !id_parse(id, &drop.id))
             return error_set(error, ERROR_INPUT, "A drop must be a UUID.");
         g_array_append_val(rows, drop);
     }
     return true;
 }
 
-static bool read_table(const JsonNode *item, Pool *pool, GArray *rows, GError **error)
-{
-    const char *name = json_tape_text(json_tape_member(item, "name", JSON_STRING));
-    const Table *table = name ? registry_pulled_table(name) : NULL;
-    const JsonNode *changed = json_tape_member(item, "rows", JSON_ARRAY);
-    const JsonNode *drops = json_tape_member(item, "drops", JSON_ARRAY);
-    return !table || ((!changed || read_rows(table, changed, pool, rows, error)) &&
-                      (!drops || read_drops(table, drops, rows, error)));
-}
-
 const PullPage *pull_read_page(const char *body, Pool *pool, GArray *rows, GError **error)
 {
-    g_autoptr(JsonTape) tape = json_tape_parse(body, strlen(body), error);
+    g_autoptr(json_t) json = json_parse(body, strlen(body), error);
     const PullPage *page =
-        tape ? json_read_node(&pull_page_shape, tape->nodes, JSON_LENIENT, pool, error) : NULL;
-    if (!page)
-        return NULL;
-    const JsonNode *tables = json_tape_member(tape->nodes, "tables", JSON_ARRAY);
-    if (!tables) {
+        json ? json_read(&pull_page_shape, json, JSON_LENIENT, pool, error) : NULL;
+    json_t *tables = json_object_get(json, "tables");
+    if (page && !json_is_array(tables)) {
         error_set(error, ERROR_INPUT, "\"tables\" must be a list.");
         return NULL;
     }
-    JSON_EACH(item, tables)
-        if (!read_table(item, pool, rows, error))
+    for (size_t i = 0; page && i < json_array_size(tables); i++) {
+        json_t *item = json_array_get(tables, i);
+        const char *name = json_string_value(json_object_get(item, "name"));
+        const Table *table = name ? registry_pulled_table(name) : NULL;
+        if (table && !(read_rows(table, json_object_get(item, "rows"), pool, rows, error) &&
+                       read_drops(table, json_object_get(item, "drops"), rows, error)))
             return NULL;
+    }
     return page;
 }
 

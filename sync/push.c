@@ -1,7 +1,7 @@
 #include "sync/push.h"
 
 #include "base/error.h"
-#include "model/json_node.h"
+#include "model/json.h"
 #include "sync/registry.h"
 
 typedef struct {
@@ -49,23 +49,22 @@ const char *push_write_request(Id terminal, const char *cursor, List pushed, Poo
     return json_text(&request_shape, &(Request){terminal, cursor, pushed}, ROLE_OWNER, pool);
 }
 
-static void read_args(Mutation *mutation, const JsonNode *args)
+static void read_args(Mutation *mutation, json_t *args)
 {
-    const char *sealed =
-        args ? json_tape_text(json_tape_member(args, "sealed", JSON_STRING)) : NULL;
     g_autoptr(GError) error = NULL;
     mutation->type = registry_mutation(mutation->name);
     if (!mutation->type || mutation->type->founds) {
         mutation->type = NULL;
         mutation->name = "A mutation";
         mutation->unreadable = "The server does not know it; it may need an upgrade.";
-    } else if (!args) {
+    } else if (!json_is_object(args)) {
         mutation->unreadable = "\"args\" must be an object.";
-    } else if (sealed) {
-        mutation->sealed = pool_text(mutation->pool, sealed);
+    } else if (json_is_string(json_object_get(args, "sealed"))) {
+        mutation->sealed =
+            pool_text(mutation->pool, json_string_value(json_object_get(args, "sealed")));
     } else {
         mutation->args =
-            json_read_node(mutation->type->action.args, args, JSON_CHECKED, mutation->pool, &error);
+            json_read(mutation->type->action.args, args, JSON_CHECKED, mutation->pool, &error);
         mutation->unreadable = error ? pool_text(mutation->pool, error->message) : NULL;
     }
     engine_digest(mutation);
@@ -74,23 +73,24 @@ static void read_args(Mutation *mutation, const JsonNode *args)
 bool push_read_request(const char *body, size_t size, const char *site, Actor actor, Pool *pool,
                        GPtrArray *mutations, GError **error)
 {
-    g_autoptr(JsonTape) tape = json_tape_parse(body, size, error);
+    g_autoptr(json_t) json = json_parse(body, size, error);
     const Request *request =
-        tape ? json_read_node(&sender_shape, tape->nodes, JSON_LENIENT, pool, error) : NULL;
+        json ? json_read(&sender_shape, json, JSON_LENIENT, pool, error) : NULL;
     if (!request)
         return false;
-    const JsonNode *items = json_tape_member(tape->nodes, "mutations", JSON_ARRAY);
+    json_t *items = json_object_get(json, "mutations");
     if (!id_equal(request->terminal, actor.id))
         return error_set(error, ERROR_INPUT, "\"terminal\" is not the token's terminal.");
-    if (!items)
+    if (!json_is_array(items))
         return error_set(error, ERROR_INPUT, "\"mutations\" must be a list.");
-    if (items->count > PUSH_MAX_MUTATIONS)
+    if (json_array_size(items) > PUSH_MAX_MUTATIONS)
         return error_set(error, ERROR_TOO_LARGE, "A push may have up to %d mutations.",
                          PUSH_MAX_MUTATIONS);
 
     const Mutation *before = NULL;
-    JSON_EACH(item, items) {
-        const Pushed *label = json_read_node(&label_shape, item, JSON_LENIENT, pool, error);
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        json_t *item = json_array_get(items, i);
+        const Pushed *label = json_read(&label_shape, item, JSON_LENIENT, pool, error);
         if (!label)
             return false;
         Mutation *mutation = POOL_NEW(pool, Mutation, 1);
@@ -111,7 +111,7 @@ bool push_read_request(const char *body, size_t size, const char *site, Actor ac
         };
         mutation->actor.staff = label->staff;
         mutation->actor.approver = label->approver;
-        read_args(mutation, json_tape_member(item, "args", JSON_OBJECT));
+        read_args(mutation, json_object_get(item, "args"));
         g_ptr_array_add(mutations, mutation);
         before = mutation;
     }
@@ -128,6 +128,8 @@ Verdict push_write_reply(const GPtrArray *mutations, Pool *pool)
         if (mutation->verdict.status == reason_unavailable.status)
             break;
         PushVerdict verdict = {mutation->id, mutation->verdict.status, mutation->verdict.body};
+        if (mutation->brief && verdict_is_accepted(mutation->verdict))
+            verdict.body = "{}";
         verdicts.items[verdicts.count++] = pool_copy(pool, &verdict, sizeof verdict);
     }
     return (Verdict){200, json_text(&reply_shape, &(Reply){verdicts}, ROLE_OWNER, pool)};

@@ -20,7 +20,8 @@ typedef struct {
     bool was_accepted;
     Time made_at;
     Id staff, approver;
-    bool brief;
+    bool brief;       /* nobody waits for its verdict, which if it is a yes has an empty body */
+    int64_t position; /* in the terminal's queue; not sent */
 } Pushed;
 
 typedef struct {

@@ -143,9 +143,11 @@ static bool took_effect(const Entry *entry)
     return queue_was_accepted(entry) || entry->status == STATUS_RECORDED;
 }
 
-List queue_next_push(Txn *txn, Id client, Pool *pool)
+List queue_next_push(Txn *txn, Id client, int64_t after, Pool *pool)
 {
-    List entries = txn_list(txn, (Scan){.index = &unanswered, .limit = BATCH_MUTATIONS});
+    List entries = txn_list(
+        txn,
+        (Scan){.index = &unanswered, .after = table_place_after(after), .limit = BATCH_MUTATIONS});
     GPtrArray *batch = g_ptr_array_new();
     for (size_t i = 0, bytes = 0; i < entries.count && bytes < BATCH_BYTES; i++) {
         const Entry *entry = entries.items[i];
@@ -161,7 +163,8 @@ List queue_next_push(Txn *txn, Id client, Pool *pool)
                          entry->made_at,
                          entry->staff,
                          entry->approver,
-                         .brief = !in_doubt && id_is_none(entry->sender)};
+                         .brief = !in_doubt && id_is_none(entry->sender),
+                         .position = entry->position};
         g_ptr_array_add(batch, pool_copy(pool, &pushed, sizeof pushed));
         bytes += strlen(entry->args);
     }

@@ -51,9 +51,9 @@ bool queue_was_accepted(const Entry *entry);
 /* Entries before this position have all been answered. */
 int64_t queue_first_unanswered(Txn *txn);
 
-/* The next push, as a list of Pushed in `pool`. An online mutation that another client on the same
- * folder is still waiting for is left to it. */
-List queue_next_push(Txn *txn, Id client, Pool *pool);
+/* The next push from after a position, as a list of Pushed in `pool`. An online mutation that
+ * another client on the same folder is still waiting for is left to it. */
+List queue_next_push(Txn *txn, Id client, int64_t after, Pool *pool);
 
 /* False when there is no such entry. */
 bool queue_mark_included(Txn *txn, Id id);

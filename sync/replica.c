@@ -1,6 +1,6 @@
 #include "sync/replica.h"
 
-#include "model/json.h"
+#include "model/likeness.h"
 #include "site/inbox.h"
 #include "site/site.h"
 #include "sync/ageing.h"
@@ -68,9 +68,7 @@ static void start_afresh(Txn *txn)
 static bool is_stored(Txn *txn, const Pulled *pulled)
 {
     const Row *stored = txn_get(txn, pulled->table, pulled->id);
-    g_autoptr(Pool) pool = pool_new();
-    return stored && g_str_equal(json_text(pulled->table->shape, stored, ROLE_OWNER, pool),
-                                 json_text(pulled->table->shape, pulled->row, ROLE_OWNER, pool));
+    return stored && likeness_of_all(pulled->table->shape, stored, pulled->row, ROLE_OWNER);
 }
 
 /* Most predictions come true, and their rows need no writing. */
@@ -98,8 +96,10 @@ static bool take_rows(Txn *txn, const Staged *staged, GHashTable *predicted, GAr
 /* Returns the rows that are left as predicted. */
 static GHashTable *make_way(Txn *txn, const Staged *staged, Time horizon, GArray *vanished)
 {
+    if (staged->taken)
+        return pull_new_set(NULL);
     GHashTable *predicted = prediction_undo_all(txn, staged->reset ? NULL : staged->rows, vanished);
-    if (staged->taken || !staged->reset)
+    if (!staged->reset)
         return predicted;
     if (!staged->intact)
         resend_lost_rows(txn, staged->rows, horizon);

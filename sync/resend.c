@@ -2,6 +2,7 @@
 
 #include "auction/rows.h"
 #include "model/json.h"
+#include "model/likeness.h"
 #include "recovery/order_bundles.h"
 #include "recovery/recovery.h"
 #include "recovery/salvage.h"
@@ -24,9 +25,7 @@ typedef struct {
 
 static bool differ(const Table *table, const void *a, const void *b)
 {
-    g_autoptr(Pool) pool = pool_new();
-    return !g_str_equal(json_text(table->shape, a, ROLE_ARCHIVE, pool),
-                        json_text(table->shape, b, ROLE_ARCHIVE, pool));
+    return !likeness_of_all(table->shape, a, b, ROLE_ARCHIVE);
 }
 
 static void keep_if_absent(const Table *table, const void *row, void *context)

@@ -92,7 +92,8 @@ bool txn_has_changes(const Txn *txn);
  * updates, then inserts. */
 void txn_flush(Txn *const *txns, size_t count);
 
-/* For replicas. These write at once and cannot be taken back. */
+/* For replicas. These are not held until a flush, and cannot be taken back. The row must stay as it
+ * is for the batch. */
 void txn_overwrite(Txn *txn, const Table *table, Row *row);
 bool txn_erase(Txn *txn, const Table *table, Id id); /* false when there was no such row */
 void txn_erase_all(Txn *txn, const Table *table);

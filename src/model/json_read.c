@@ -1,7 +1,8 @@
 #include "base/error.h"
 #include "base/text.h"
-#include "model/json_node.h"
 #include "model/json_scan.h"
+#include "model/json_series.h"
+#include "model/likeness.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -9,7 +10,7 @@
 /* One member on its way from JSON into a struct. */
 typedef struct {
     const Field *field;
-    const JsonNode *json;
+    json_t *json;
     void *value;
     JsonReading reading;
     Pool *pool;
@@ -83,14 +84,16 @@ static bool read_enum(const Member *member, const char *name)
 static bool read_seats(const Member *member)
 {
     static const char what[] = "a list of seats, each a whole number from 0";
-    if (member->json->type != JSON_ARRAY)
+    size_t count = json_array_size(member->json);
+    if (!json_is_array(member->json))
         return must_be(member, what);
-    int32_t *seats = POOL_NEW(member->pool, int32_t, member->json->count);
-    size_t count = 0;
-    JSON_EACH(seat, member->json) {
-        if (seat->type != JSON_INTEGER || seat->number < 0 || seat->number > INT32_MAX)
+    int32_t *seats = POOL_NEW(member->pool, int32_t, count);
+    for (size_t i = 0; i < count; i++) {
+        json_t *seat = json_array_get(member->json, i);
+        json_int_t number = json_integer_value(seat);
+        if (!json_is_integer(seat) || number < 0 || number > INT32_MAX)
             return must_be(member, what);
-        seats[count++] = (int32_t)seat->number;
+        seats[i] = (int32_t)number;
     }
     FIELD_AT(Seats, member->value, member->field) = (Seats){seats, count};
     return within_bounds(member, (int64_t)count, " seats");
@@ -99,51 +102,41 @@ static bool read_seats(const Member *member)
 static bool read_list(const Member *member)
 {
     const Shape *shape = member->field->shape;
-    if (member->json->type != JSON_ARRAY)
+    size_t count = json_array_size(member->json);
+    if (!json_is_array(member->json))
         return must_be(member, "a list");
-    if (!within_bounds(member, (int64_t)member->json->count, " items"))
+    if (!within_bounds(member, (int64_t)count, " items"))
         return false;
-    List list = {POOL_NEW(member->pool, const void *, member->json->count), 0};
-    JSON_EACH(item, member->json) {
-        if (item->type != (shape ? JSON_OBJECT : JSON_STRING))
+    const void **items = POOL_NEW(member->pool, const void *, count);
+    for (size_t i = 0; i < count; i++) {
+        json_t *item = json_array_get(member->json, i);
+        if (shape ? !json_is_object(item) : !json_is_string(item))
             return must_be(member, shape ? "a list of objects" : "a list of texts");
-        if (!shape && member->reading == JSON_CHECKED && !is_one_line(item->text))
+        if (!shape && member->reading == JSON_CHECKED && !is_one_line(json_string_value(item)))
             return must_be(member, "a list of texts without control characters");
-        list.items[list.count] =
-            shape ? json_read_node(shape, item, member->reading, member->pool, member->error)
-                  : pool_text(member->pool, item->text);
-        if (!list.items[list.count++])
+        items[i] = shape ? json_read(shape, item, member->reading, member->pool, member->error)
+                         : pool_text(member->pool, json_string_value(item));
+        if (!items[i])
             return false;
     }
-    FIELD_AT(List, member->value, member->field) = list;
+    FIELD_AT(List, member->value, member->field) = (List){items, count};
     return true;
-}
-
-static bool read_json(const Member *member)
-{
-    g_autoptr(GString) text = g_string_sized_new(1000);
-    json_tape_write(text, member->json);
-    FIELD_AT(char *, member->value, member->field) = pool_text(member->pool, text->str);
-    if (member->reading == JSON_LENIENT)
-        return true;
-    g_autoptr(json_t) tree = json_loads(text->str, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, NULL);
-    return tree || must_be(member, "JSON without duplicate names");
 }
 
 static bool read_member(const Member *member)
 {
     const Field *field = member->field;
     void *value = member->value;
-    const char *text = json_tape_text(member->json);
-    json_type type = member->json->type;
+    const char *text = json_string_value(member->json);
     switch (field->kind) {
     case FIELD_INT:
-        FIELD_AT(int64_t, value, field) = member->json->number;
-        return type == JSON_INTEGER ? within_bounds(member, member->json->number, "")
-                                    : must_be(member, "a whole number");
+        FIELD_AT(int64_t, value, field) = json_integer_value(member->json);
+        return json_is_integer(member->json)
+                   ? within_bounds(member, json_integer_value(member->json), "")
+                   : must_be(member, "a whole number");
     case FIELD_BOOL:
-        FIELD_AT(bool, value, field) = type == JSON_TRUE;
-        return type == JSON_TRUE || type == JSON_FALSE || must_be(member, "true or false");
+        FIELD_AT(bool, value, field) = json_is_true(member->json);
+        return json_is_boolean(member->json) || must_be(member, "true or false");
     case FIELD_TIME:
         return (text && clock_parse(text, &FIELD_AT(Time, value, field))) ||
                must_be(member, "a time with its offset, such as 2027-03-01T19:30:00+02:00");
@@ -160,35 +153,22 @@ static bool read_member(const Member *member)
                    ? within_bounds(member, (int64_t)FIELD_AT(Bytes, value, field).size, " bytes")
                    : must_be(member, "base64url");
     case FIELD_JSON:
-        return read_json(member);
+        FIELD_AT(char *, value, field) =
+            pool_adopt(member->pool, json_dumps(member->json, JSON_COMPACT | JSON_ENCODE_ANY));
+        return true;
     case FIELD_LIST:
         return read_list(member);
     }
     g_assert_not_reached();
 }
 
-/* Starts at *next and goes round, since members mostly come in the order of the fields. */
-static const JsonNode *find_member(const JsonNode *object, const char *name, const JsonNode **next)
-{
-    const JsonNode *at = *next;
-    for (size_t left = object->type == JSON_OBJECT ? object->count : 0; left; left--) {
-        at = at == object + object->span ? object + 1 : at;
-        if (at->name[0] == name[0] && strcmp(at->name, name) == 0) {
-            *next = at + at->span;
-            return at;
-        }
-        at += at->span;
-    }
-    return NULL;
-}
-
 static bool read_field(const Member *member)
 {
     const Field *field = member->field;
-    const JsonNode *json = member->json;
     /* json_write() gives an empty list for seats that were left out. */
-    if (json && json->type != JSON_NULL &&
-        !(field->kind == FIELD_SEATS && json->type == JSON_ARRAY && !json->count))
+    bool no_seats =
+        field->kind == FIELD_SEATS && json_is_array(member->json) && !json_array_size(member->json);
+    if (member->json && !json_is_null(member->json) && !no_seats)
         return read_member(member);
     if (field->kind == FIELD_INT)
         FIELD_AT(int64_t, member->value, field) = field->fallback ? field->fallback : INT_NONE;
@@ -196,55 +176,61 @@ static bool read_field(const Member *member)
            error_set(member->error, ERROR_INPUT, "\"%s\" is missing.", field->name);
 }
 
-static bool check_names(const Shape *shape, const JsonNode *object, GError **error)
+void *json_read(const Shape *shape, json_t *object, JsonReading reading, Pool *pool, GError **error)
 {
-    JSON_EACH(member, object) {
-        if (!shape_field(shape, member->name))
-            return error_set(error, ERROR_INPUT, "There is no field \"%.60s\" here.", member->name);
-        if (find_member(object, member->name, &(const JsonNode *){object + 1}) != member)
-            return error_set(error, ERROR_INPUT, "\"%s\" has a duplicate.", member->name);
-    }
-    return true;
-}
-
-void *json_read_node(const Shape *shape, const JsonNode *object, JsonReading reading, Pool *pool,
-                     GError **error)
-{
-    if (reading == JSON_CHECKED && object->type == JSON_OBJECT &&
-        !check_names(shape, object, error))
-        return NULL;
+    for (void *at = json_object_iter(object); at && reading == JSON_CHECKED;
+         at = json_object_iter_next(object, at))
+        if (!shape_field(shape, json_object_iter_key(at))) {
+            error_set(error, ERROR_INPUT, "There is no field \"%.60s\" here.",
+                      json_object_iter_key(at));
+            return NULL;
+        }
     Member member = {.value = pool_alloc(pool, 1, shape->size),
                      .reading = reading,
                      .pool = pool,
                      .error = error};
-    for (const JsonNode *next = object + 1; shape; shape = shape->base)
+    for (; shape; shape = shape->base)
         for (size_t i = 0; i < shape->count; i++) {
             member.field = &shape->fields[i];
-            member.json = find_member(object, member.field->name, &next);
+            member.json = json_object_get(object, member.field->name);
             if (!read_field(&member))
                 return NULL;
         }
     return member.value;
 }
 
-void *json_read(const Shape *shape, json_t *object, JsonReading reading, Pool *pool, GError **error)
+void *json_read_next(const Shape *shape, json_t *object, const void *before, Pool *pool,
+                     GError **error)
 {
-    g_autoptr(JsonTape) tape = json_tape_of(object);
-    return json_read_node(shape, tape->nodes, reading, pool, error);
+    if (!before)
+        return json_read(shape, object, JSON_LENIENT, pool, error);
+    Member member = {.value = pool_copy(pool, before, shape->size),
+                     .reading = JSON_LENIENT,
+                     .pool = pool,
+                     .error = error};
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        member.field = shape_field(shape, json_object_iter_key(at));
+        member.json = json_object_iter_value(at);
+        if (!member.field)
+            continue;
+        memset(&FIELD_AT(char, member.value, member.field), 0, likeness_field_size(member.field));
+        if (!read_field(&member))
+            return NULL;
+    }
+    return member.value;
 }
 
 void *json_read_text(const Shape *shape, const char *text, JsonReading reading, Pool *pool,
                      GError **error)
 {
-    g_autoptr(JsonTape) tape = json_tape_parse(text, strlen(text), error);
-    return tape ? json_read_node(shape, tape->nodes, reading, pool, error) : NULL;
+    g_autoptr(json_t) object = json_parse(text, strlen(text), error);
+    return object ? json_read(shape, object, reading, pool, error) : NULL;
 }
 
 bool json_read_list(const Field *field, const char *text, void *value, Pool *pool)
 {
     if (g_str_equal(text, "[]"))
         return true;
-    g_autoptr(JsonTape) tape = g_new0(JsonTape, 1);
-    return json_quick_parse(tape, text, strlen(text)) &&
-           read_list(&(Member){field, tape->nodes, value, JSON_LENIENT, pool, NULL});
+    g_autoptr(json_t) json = json_loads(text, 0, NULL);
+    return read_list(&(Member){field, json, value, JSON_LENIENT, pool, NULL});
 }

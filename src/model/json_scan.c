@@ -7,9 +7,27 @@
 
 enum { ESCAPE_DIGITS = 4 };
 
-bool json_scan_size(const char *text, size_t size, GError **error)
+/* Counting those in strings too, which is many times quicker. */
+static size_t count_all(const char *text, size_t size, char mark)
+{
+    size_t count = 0;
+    for (const char *at = text; (at = memchr(at, mark, size - (size_t)(at - text))); at++)
+        count++;
+    return count;
+}
+
+static bool is_surely_small(const char *text, size_t size)
 {
     if (size <= JSON_MAX_GROUPS)
+        return true;
+    /* A value follows each comma, so at most every other byte of sound JSON is one. */
+    size_t groups = count_all(text, size, '{') + count_all(text, size, '[');
+    return groups <= JSON_MAX_GROUPS && groups + size / 2 <= JSON_MAX_VALUES;
+}
+
+bool json_scan_size(const char *text, size_t size, GError **error)
+{
+    if (is_surely_small(text, size))
         return true;
     size_t groups = 0, commas = 0;
     bool is_quoted = false;

@@ -1,4 +1,5 @@
-#include "model/json_node.h"
+#include "model/json_series.h"
+#include "model/likeness.h"
 
 #include <string.h>
 
@@ -46,7 +47,7 @@ void json_write_text(GString *out, const char *text)
 }
 
 /* Without printf(), which would take a tenth of a pull's time. */
-void json_write_int(GString *out, int64_t number)
+static void write_int(GString *out, int64_t number)
 {
     char digits[24], *end = digits + sizeof digits, *at = end;
     for (uint64_t left = number < 0 ? -(uint64_t)number : (uint64_t)number; left || at == end;
@@ -71,7 +72,7 @@ void json_write_seats(GString *out, Seats seats)
     for (size_t i = 0; i < seats.count; i++) {
         if (i)
             g_string_append_c(out, ',');
-        json_write_int(out, seats.at[i]);
+        write_int(out, seats.at[i]);
     }
     g_string_append_c(out, ']');
 }
@@ -94,7 +95,7 @@ static void write_value(GString *out, const Field *field, const void *value, Rol
 {
     switch (field->kind) {
     case FIELD_INT:
-        json_write_int(out, FIELD_AT(int64_t, value, field));
+        write_int(out, FIELD_AT(int64_t, value, field));
         break;
     case FIELD_BOOL:
         g_string_append(out, FIELD_AT(bool, value, field) ? "true" : "false");
@@ -135,13 +136,15 @@ static void write_value(GString *out, const Field *field, const void *value, Rol
     }
 }
 
-static void write_fields(GString *out, const Shape *shape, const void *value, Role role)
+static void write_fields(GString *out, const Shape *shape, const void *value, const void *before,
+                         Role role)
 {
     if (shape->base)
-        write_fields(out, shape->base, value, role);
+        write_fields(out, shape->base, value, before, role);
     for (const Field *field = shape->fields; field && field != shape->fields + shape->count;
          field++) {
-        if (role_in(role, field->hidden_from))
+        if (role_in(role, field->hidden_from) ||
+            (before && likeness_of_field(field, value, before, role)))
             continue;
         write_name(out, field->name);
         if (shape_is_null(field, value))
@@ -151,11 +154,17 @@ static void write_fields(GString *out, const Shape *shape, const void *value, Ro
     }
 }
 
-void json_write(GString *out, const Shape *shape, const void *value, Role role)
+void json_write_next(GString *out, const Shape *shape, const void *value, const void *before,
+                     Role role)
 {
     g_string_append_c(out, '{');
-    write_fields(out, shape, value, role);
+    write_fields(out, shape, value, before, role);
     g_string_append_c(out, '}');
+}
+
+void json_write(GString *out, const Shape *shape, const void *value, Role role)
+{
+    json_write_next(out, shape, value, NULL, role);
 }
 
 const char *json_text(const Shape *shape, const void *value, Role role, Pool *pool)

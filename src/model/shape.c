@@ -12,7 +12,7 @@ const Field *shape_field(const Shape *shape, const char *name)
 {
     for (; shape; shape = shape->base)
         for (size_t i = 0; i < shape->count; i++)
-            if (strcmp(shape->fields[i].name, name) == 0)
+            if (shape->fields[i].name[0] == name[0] && strcmp(shape->fields[i].name, name) == 0)
                 return &shape->fields[i];
     return NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "terminal/rebuild.h"
+#include "terminal/scribe.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,6 +15,7 @@ typedef struct {
     DbOpening opening;
     char *path;
     Db *file; /* NULL while it cannot be opened */
+    Scribe *scribe;
     ino_t inode;
     int witness;
     int64_t queued; /* the version of this batch, if it has changed the queue */
@@ -80,6 +82,7 @@ static void rollback(Db *db)
 {
     ReplicaDb *self = (ReplicaDb *)db;
     bool rebuilt;
+    scribe_finish(self->scribe, NULL);
     if (self->file)
         self->file->driver->rollback(self->file);
     if (self->is_damaged)
@@ -117,7 +120,7 @@ static bool commit(Db *db, GError **error)
 {
     ReplicaDb *self = (ReplicaDb *)db;
     GError *failure = NULL;
-    if (self->file->driver->commit(self->file, &failure))
+    if (scribe_finish(self->scribe, &failure) && self->file->driver->commit(self->file, &failure))
         bear_witness(self);
     if (note(self, failure, error))
         return true;
@@ -130,7 +133,8 @@ static bool get(Db *db, const char *site, const Table *table, Id id, RowVisitor 
 {
     ReplicaDb *self = (ReplicaDb *)db;
     GError *failure = NULL;
-    self->file->driver->get(self->file, site, table, id, visit, context, &failure);
+    if (scribe_finish(self->scribe, &failure))
+        self->file->driver->get(self->file, site, table, id, visit, context, &failure);
     return note(self, failure, error);
 }
 
@@ -139,7 +143,8 @@ static bool scan(Db *db, const char *site, const Scan *range, RowVisitor *visit,
 {
     ReplicaDb *self = (ReplicaDb *)db;
     GError *failure = NULL;
-    self->file->driver->scan(self->file, site, range, visit, context, &failure);
+    if (scribe_finish(self->scribe, &failure))
+        self->file->driver->scan(self->file, site, range, visit, context, &failure);
     return note(self, failure, error);
 }
 
@@ -149,7 +154,10 @@ static bool change(Db *db, DbChange kind, const Table *table, const Row *row, GE
     GError *failure = NULL;
     if (table == &queue_table && kind != DB_DELETE)
         self->queued = row->version;
-    self->file->driver->change(self->file, kind, table, row, &failure);
+    if (kind == DB_REPLACE)
+        scribe_replace(self->scribe, self->file, table, row);
+    else if (scribe_finish(self->scribe, &failure))
+        self->file->driver->change(self->file, kind, table, row, &failure);
     return note(self, failure, error);
 }
 
@@ -157,7 +165,8 @@ static bool clear(Db *db, const char *site, const Table *table, GError **error)
 {
     ReplicaDb *self = (ReplicaDb *)db;
     GError *failure = NULL;
-    self->file->driver->clear(self->file, site, table, &failure);
+    if (scribe_finish(self->scribe, &failure))
+        self->file->driver->clear(self->file, site, table, &failure);
     return note(self, failure, error);
 }
 
@@ -165,6 +174,7 @@ static void close_db(Db *db)
 {
     ReplicaDb *self = (ReplicaDb *)db;
     close_file(self);
+    scribe_free(self->scribe);
     g_free(self->path);
     g_free(self);
 }
@@ -187,6 +197,7 @@ Db *replica_db_open(const Identity *identity, DbOpening opening, GError **error)
                         .identity = identity,
                         .opening = opening,
                         .path = g_build_filename(identity->folder, REBUILD_REPLICA, NULL),
+                        .scribe = scribe_new(),
                         .witness = -1};
     bool rebuilt = false;
     if (!open_file(self, &rebuilt, error)) {

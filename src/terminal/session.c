@@ -164,10 +164,16 @@ bool session_step(Session *session, int wake_fd)
         }
     if (take_replies(session))
         return true;
-    if (client_work_ahead(session->client))
-        return take_replies(session);
+    /* Not before all that can be has been sent. */
     struct curl_waitfd wake = {.fd = wake_fd, .events = CURL_WAIT_POLLIN};
-    curl_multi_poll(session->multi, &wake, wake_fd >= 0, (int)longest_step, NULL);
+    int ready = 0;
+    curl_multi_poll(session->multi, &wake, wake_fd >= 0, 0, &ready);
+    if (!ready && !client_work_ahead(session->client)) {
+        curl_multi_poll(session->multi, &wake, wake_fd >= 0, (int)longest_step, NULL);
+    } else if (!ready && client_link(session->client) == LINK_OFFLINE) {
+        hang_up(session);
+        return true;
+    }
     return take_replies(session);
 }
 

@@ -1,6 +1,7 @@
 /* The server's replies, a line each, as a terminal takes them in and then uses its replica:
  *
  *   ROLE pull|push STATUS BODY */
+#include "model/json.h"
 #include "sync/registry.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/stage.h"
@@ -67,8 +68,9 @@ static void sow_rows(GPtrArray *seeds, Role role)
                         "%s pull 200 {\"cursor\":\"1\",\"more\":false,\"reset\":false,"
                         "\"now\":\"2027-03-01T12:00:00Z\",\"tables\":[{\"name\":\"%s\"",
                         role_name(role), name);
+        g_autoptr(json_t) json = json_object();
         for (size_t row = 0; row < MIN(json_array_size(rows), 3); row++) {
-            const json_t *json = json_array_get(rows, row);
+            json_object_update(json, json_array_get(rows, row));
             g_autofree char *text = json_dumps(json, JSON_COMPACT);
             fuzz_sow(seeds, "%s,\"rows\":[%s]}]}", start, text);
             fuzz_sow(seeds, "%s,\"drops\":[\"%s\"]}]}", start,

@@ -133,7 +133,9 @@ static const Check checks[] = {
     {.claim = "every answer is the verdict on record",
      .sql = "SELECT work, told.body, decided.body FROM told LEFT JOIN decided USING (work)"
             " WHERE kind = 'final' AND (told.status IS NOT decided.status"
-            "     OR told.body IS NOT decided.body AND json(told.body) IS NOT json(decided.body))"},
+            "     OR told.body IS NOT decided.body AND json(told.body) IS NOT json(decided.body)"
+            "     AND NOT (accepted AND told.body = '{}'"
+            "         AND work NOT IN (SELECT work FROM asked WHERE online)))"},
     {.claim = "all work reaches the server",
      .sql = "SELECT work, name, args FROM asked"
             " WHERE NOT forfeit AND work NOT IN (SELECT work FROM decided)"},

@@ -250,6 +250,9 @@ static json_t *pulled_table(Writer *writer, const Table *table)
         for (size_t i = 0; i < shape->count; i++)
             if (!(table->pulled_by & ~ROLES_OWNER & ~shape->fields[i].hidden_from))
                 schema_remove(row, shape->fields[i].name);
+    json_array_clear(json_object_get(row, "required"));
+    json_object_set_new(row, "description",
+                        json_string("What it leaves out is as in the row before."));
     json_object_set_new(writer->schemas.named, name, row);
     json_t *object = schema_object(&writer->schemas, &shape_empty, false, name);
     schema_add(object, "name", json_pack("{s:[s]}", "enum", table->name), true);
