@@ -128,7 +128,7 @@ static void sow(GPtrArray *seeds)
 
     /* What a till really pushes. */
     List queue = queue_next_push(replica_begin(&stage_till(ROLE_BOX_OFFICE)->replica, DB_READ),
-                                 ID_NONE, rig.pool);
+                                 ID_NONE, 0, rig.pool);
     rig_end(stage_till(ROLE_BOX_OFFICE)->replica.store);
     fuzz_sow(seeds, "box-office POST /push %s",
              push_write_request(stage_actor(ROLE_BOX_OFFICE).id, NULL, queue, rig.pool));
