@@ -20,6 +20,7 @@
 #include "tickets/admission.h"
 #include "tickets/buyer.h"
 #include "tickets/hall.h"
+#include "tickets/old_code.h"
 #include "tickets/payback.h"
 #include "tickets/price.h"
 #include "tickets/production.h"
@@ -81,6 +82,11 @@ static Time admission_use(Txn *txn G_GNUC_UNUSED, const void *row)
     return ((const Admission *)row)->at;
 }
 
+static Time old_code_use(Txn *txn G_GNUC_UNUSED, const void *row)
+{
+    return ((const OldCode *)row)->ended_at;
+}
+
 static Time party_use(Txn *txn G_GNUC_UNUSED, const void *row)
 {
     const Party *party = row;
@@ -121,6 +127,7 @@ const Stay stays[] = {
     {&room_table, .with = {&show_table}},
     {&line_table, .with = {&show_table}},
     {&admission_table, .last_use = admission_use, UNDER_SHOW(Admission)},
+    {&old_code_table, .last_use = old_code_use, UNDER_SHOW(OldCode)},
 
     {&order_table, .last_use = order_use, .used_by = ROLES_SELLERS, UNDER_SHOW(Order)},
     {&ticket_table, .last_use = ticket_use, WITH_ORDER(Ticket), .index = &tickets_of_order,

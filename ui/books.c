@@ -45,14 +45,6 @@ const char *books_refusal(Txn *txn)
     return detail;
 }
 
-const char *books_variance(Txn *txn, Money variance)
-{
-    return variance ? pool_printf(txn_pool(txn), "%s %s",
-                                  money_plain(ABS(variance), site_currency(txn)).text,
-                                  variance < 0 ? "short" : "over")
-                    : "exact";
-}
-
 static const char *number(const Maker *maker, int64_t count)
 {
     return count == INT_NONE ? "" : TEXT(maker, "%" PRId64, count);
@@ -144,25 +136,38 @@ static const char *shift_detail(const Maker *maker, const CashUp *up)
 static const char *make_shifts(const Maker *maker, const CashUps *all)
 {
     static const char *const uncounted[] = {"open", "not counted", "not counted", "no shift"};
-    maker->book->heading =
-        (BookLine){.cells = {"Till", "Clerk", "Opened", "Expected", "Counted", "Variance"}};
+    maker->book->heading = (BookLine){
+        .cells = {"Till", "Clerk", "Opened", "Expected", "Counted", "Variance", "Cards"}};
     maker->book->text_columns = 3;
+    Money expected = 0, cash = 0, variance = 0, cards = 0;
+    bool are_counted = true;
     for (size_t i = 0; i < all->shifts.count; i++) {
         const CashUp *up = all->shifts.items[i];
         bool counted = up->variance != INT_NONE;
+        expected = money_add(expected, up->expected);
+        cash = money_add(cash, counted ? up->shift.counted : 0);
+        variance = money_add(variance, counted ? up->variance : 0);
+        cards = money_add(cards, money_add(up->card, up->stripe));
+        are_counted &= counted || (up->state == CASHUP_NO_SHIFT && !up->expected);
         add(maker,
-            (BookLine){
-                .row.id = up->shift.row.id,
-                .cells = {pool_text(maker->pool, up->till),
-                          pool_text(maker->pool, up->clerk ? up->clerk : ""),
-                          when(maker, up->shift.opened_at), amount(maker, up->expected),
-                          amount(maker, up->shift.counted),
-                          counted ? pool_text(maker->pool, books_variance(maker->txn, up->variance))
-                                  : uncounted[up->state]},
-                .detail = shift_detail(maker, up),
-                .is_amiss = counted && up->variance,
-                .is_open_shift = up->state == CASHUP_OPEN});
+            (BookLine){.row.id = up->shift.row.id,
+                       .cells = {pool_text(maker->pool, up->till),
+                                 pool_text(maker->pool, up->clerk ? up->clerk : ""),
+                                 when(maker, up->shift.opened_at), amount(maker, up->expected),
+                                 amount(maker, up->shift.counted),
+                                 counted ? pool_text(maker->pool,
+                                                     cashup_variance(maker->txn, up->variance))
+                                         : uncounted[up->state],
+                                 amount(maker, up->card + up->stripe)},
+                       .detail = shift_detail(maker, up),
+                       .is_amiss = counted && up->variance,
+                       .is_open_shift = up->state == CASHUP_OPEN});
     }
+    /* A sum of some counts would look like a shortfall. */
+    maker->book->total = (BookLine){
+        .cells = {"Total", "", "", amount(maker, expected), are_counted ? amount(maker, cash) : "",
+                  are_counted ? pool_text(maker->pool, cashup_variance(maker->txn, variance)) : "",
+                  amount(maker, cards)}};
     return TEXT(maker, "Shifts in %s", site_currency(maker->txn));
 }
 

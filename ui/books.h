@@ -25,9 +25,9 @@ typedef struct {
 
 typedef struct {
     const char *title;
-    BookLine heading, total; /* the total may have no cells */
-    List lines;              /* of BookLine */
-    List warnings;           /* texts: why the figures may not be whole */
+    BookLine heading, total;
+    List lines;    /* of BookLine */
+    List warnings; /* texts: why the figures may not be whole */
     int widths[BOOK_COLUMNS];
     int text_columns; /* those after them are figures */
     bool has_bars;
@@ -53,6 +53,3 @@ void books_draw_line(const Book *book, const BookLine *line, Canvas *canvas, Rec
 
 /* The lines in sight, the total and the warnings. A tap on a line presses PRESS_OWN. */
 void books_draw(App *app, const Book *book, Selection *selection, Canvas *canvas, Rect area);
-
-/* "2.00 short", "0.50 over" or "exact". */
-const char *books_variance(Txn *txn, Money variance);

@@ -79,8 +79,11 @@ static void draw_head(App *app, const OrderDetail *detail, Canvas *canvas, Rect 
         end = frame_text_right(canvas, right, area.y + 1, STYLE_PLAIN,
                                APP_TEXT(app, "Kiosk code %s", code)) -
               2;
-    canvas_text(canvas, area.x, area.y + 1, end - area.x, STYLE_ACCENT,
-                show_name(app->txn, order->show));
+    x = area.x + canvas_text(canvas, area.x, area.y + 1, end - area.x, STYLE_ACCENT,
+                             show_name(app->txn, order->show));
+    const Hall *hall = show ? txn_get(app->txn, &hall_table, show->hall) : NULL;
+    if (hall && x + 2 + canvas_text_width(hall->name) <= end)
+        canvas_text(canvas, x + 2, area.y + 1, end - x - 2, STYLE_PLAIN, hall->name);
     end = frame_text_right(canvas, right, area.y + 2, STYLE_DIM, id_text(order->row.id).text) - 2;
     canvas_text(canvas, area.x, area.y + 2, end - area.x, STYLE_DIM, history(app, order));
 }

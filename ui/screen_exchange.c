@@ -1,50 +1,15 @@
-#include "ui/screen_exchange.h"
-
+/* The show that an exchange goes to, its price, and the request. */
 #include "base/text.h"
 #include "model/json.h"
-#include "tickets/exchange.h"
 #include "tickets/hall.h"
 #include "tickets/show.h"
-#include "ui/asking.h"
+#include "ui/exchange.h"
 #include "ui/frame.h"
-#include "ui/line.h"
 #include "ui/order_view.h"
 #include "ui/screens.h"
 #include "ui/tile.h"
 
-#include <inttypes.h>
-
-enum { PRESS_SHOW = PRESS_OWN, DUE_WIDTH = 54 };
-
-static const Time listed_after_start = HOURS(3);
-
-typedef struct {
-    Pool *pool;
-    ExchangeArgs args;
-    Id *shown;
-    Selection selection;
-    Line search;
-    Asking asking;
-    Money due;
-} Exchange;
-
-static List listed(App *app, const Exchange *self)
-{
-    List shows = show_list(app->txn, txn_now(app->txn) - listed_after_start, 0);
-    size_t kept = 0;
-    for (size_t i = 0; i < shows.count; i++) {
-        const Show *show = shows.items[i];
-        if (!show->cancelled_at &&
-            (!self->search.text[0] || text_matches(show->title, self->search.text)))
-            shows.items[kept++] = show;
-    }
-    return (List){shows.items, kept};
-}
-
-static const Show *chosen(App *app, Exchange *self)
-{
-    return selection_aim(&self->selection, listed(app, self), app->tapped);
-}
+enum { DUE_WIDTH = 54 };
 
 static void send_unpaid(App *app, void *state)
 {
@@ -81,6 +46,12 @@ static void draw_due(App *app, void *state, Canvas *canvas, Rect area)
 
 static const Screen due_dialog = {.is_dialog = true, .bindings = due_bindings, .draw = draw_due};
 
+static void ask_for_due(App *app, Exchange *self, Money due)
+{
+    self->due = due;
+    app_open(app, &due_dialog, g_memdup2((void *)&self, sizeof(void *)));
+}
+
 static void hear(App *app, void *state, unsigned request, Answer answer)
 {
     Exchange *self = state;
@@ -99,112 +70,109 @@ static void hear(App *app, void *state, unsigned request, Answer answer)
     } else if (is_ours && !g_strcmp0(verdict_refusal(answer.verdict, pool)->code,
                                      reason_difference_due.code)) {
         const Difference *more = json_read_text(&difference_shape, body, JSON_LENIENT, pool, NULL);
-        self->due = more ? more->due : 0;
         g_clear_pointer(&app->notice, g_free);
-        app_open(app, &due_dialog, g_memdup2((void *)&self, sizeof(void *)));
+        ask_for_due(app, self, more ? more->due : 0);
     }
 }
 
-static void ask_best(App *app, void *state, Press press)
+List exchange_tickets(App *app, const Exchange *self)
 {
-    Exchange *self = state;
-    bool chooses = press.key == PRESS_SHOW && !id_equal(app->tapped, self->selection.id);
-    const Show *show = chosen(app, self);
-    if (!show || chooses)
+    GPtrArray *tickets = g_ptr_array_new();
+    List ids = self->args.picked.tickets;
+    for (size_t i = 0; i < ids.count; i++) {
+        Id id;
+        const Ticket *ticket =
+            id_parse(ids.items[i], &id) ? txn_get(app->txn, &ticket_table, id) : NULL;
+        if (ticket)
+            g_ptr_array_add(tickets, (void *)ticket);
+    }
+    return shape_list(tickets, txn_pool(app->txn));
+}
+
+const char *exchange_difference(App *app, const Exchange *self, const Show *show, Seats places)
+{
+    Money due;
+    if (!exchange_quote(app->txn, show, exchange_tickets(app, self), places, &due))
+        return "no price for these";
+    return due ? APP_TEXT(app, "%s %s", app_money(app, ABS(due)), due > 0 ? "to pay" : "goes back")
+               : "nothing to pay";
+}
+
+/* Standing places are all alike, so the server picks them. */
+static Wish wish_for(App *app, Exchange *self, const Show *show, Seats places)
+{
+    const Hall *hall = txn_get(app->txn, &hall_table, show->hall);
+    Wish wish = {.show = show->row.id, .quantity = INT_NONE, .hall = show->hall};
+    int32_t *seats = POOL_NEW(self->pool, int32_t, places.count);
+    size_t count = 0;
+    for (size_t i = 0; hall && i < places.count; i++)
+        if (places.at[i] < hall->seat_count)
+            seats[count++] = places.at[i];
+    wish.seats = (Seats){seats, count};
+    wish.standing = (int64_t)(places.count - count);
+    return wish;
+}
+
+void exchange_propose(App *app, Exchange *self, const Show *show, Seats places)
+{
+    self->args.wish = wish_for(app, self, show, places);
+    Money due;
+    if (exchange_quote(app->txn, show, exchange_tickets(app, self), places, &due) && due > 0) {
+        ask_for_due(app, self, due);
         return;
-    self->args.wish = (Wish){.show = show->row.id, .quantity = INT_NONE};
-    size_t count = self->args.picked.tickets.count;
-    confirm_open(app, "Exchange?",
-                 APP_TEXT(app, "%zu ticket%s will move to the best places at %s.", count,
-                          text_plural((gint64)count), show_name(app->txn, show->row.id)),
-                 send_unpaid, self);
-}
-
-static const char *take_seats(App *app, void *state, const char *text)
-{
-    Exchange *self = state;
-    const Show *show = txn_get(app->txn, &show_table, self->args.wish.show);
-    const Plan *plan = show ? hall_plan(app->txn, show->hall) : NULL;
-    g_auto(GStrv) labels = g_strsplit(text, ",", -1);
-    size_t count = self->args.picked.tickets.count;
-    if (!plan || g_strv_length(labels) != count)
-        return APP_TEXT(app, "Name %zu seat%s, with commas between.", count,
-                        text_plural((gint64)count));
-    int32_t *seats = POOL_NEW(self->pool, int32_t, count);
-    for (size_t i = 0; i < count; i++) {
-        seats[i] = plan_find(plan, g_strstrip(labels[i]), -1);
-        if (seats[i] < 0)
-            return APP_TEXT(app, "There is no seat \"%s\".", labels[i]);
-        if (plan_find(plan, labels[i], seats[i]) != seats[i])
-            return APP_TEXT(app, "\"%s\" fits several seats; add the section.", labels[i]);
     }
-    self->args.wish.seats = (Seats){seats, count};
-    self->args.wish.hall = show->hall;
-    send_unpaid(app, self);
-    return NULL;
+    size_t count = self->args.picked.tickets.count;
+    confirm_open(
+        app, "Exchange?",
+        APP_TEXT(app, "%zu ticket%s will move to %s at %s: %s.", count, text_plural((gint64)count),
+                 places.count ? hall_seat_names(app->txn, show->hall, places) : "general admission",
+                 show_name(app->txn, show->row.id), exchange_difference(app, self, show, places)),
+        send_unpaid, self);
 }
 
-static void ask_seats(App *app, void *state, Press press G_GNUC_UNUSED)
+static void choose(App *app, void *state, Press press)
 {
     Exchange *self = state;
-    self->args.wish = (Wish){.show = chosen(app, self)->row.id, .quantity = INT_NONE};
-    prompt_open(app, (Prompt){.title = "Exchange",
-                              .question = "The new seats, such as F7, F8:",
-                              .take = take_seats,
-                              .owner = self});
+    const Show *show = show_list_take(app, &self->shows, press);
+    if (show && show->cancelled_at)
+        app_notice(app, STYLE_WARNING, "That show is cancelled.");
+    else if (show && id_is_none(show->hall))
+        exchange_propose(app, self, show, (Seats){0});
+    else if (show)
+        exchange_seats_open(app, self, show);
 }
 
-static const char *when_unable(App *app, void *state)
+static const char *when_unable(App *app, void *self)
 {
-    Exchange *self = state;
-    return id_is_none(self->selection.id) ? "Choose a show first."
-                                          : asking_why_not(app, &self->asking);
+    return asking_why_not(app, &((Exchange *)self)->asking);
 }
 
-static const char *when_unseated(App *app, void *self)
+static const char *when_awaiting(App *app, void *self)
 {
-    const Show *show = chosen(app, self);
-    return !show || id_is_none(show->hall) ? "Choose a show with numbered seats."
-                                           : when_unable(app, self);
+    return ((Exchange *)self)->asking.awaited ? when_unable(app, self) : NULL;
 }
 
-static const char *when_awaiting(App *app, void *state)
+static void back(App *app, void *state, Press press)
 {
-    Exchange *self = state;
-    return self->asking.awaited ? asking_why_not(app, &self->asking) : NULL;
-}
-
-static void move(App *app, void *state, Press press)
-{
-    Exchange *self = state;
-    selection_move(&self->selection, listed(app, self), press);
-}
-
-static bool type(App *app G_GNUC_UNUSED, void *self, Press press)
-{
-    return !press.y && line_type(&((Exchange *)self)->search, press, NULL);
+    const ShowList *shows = state;
+    bool is_narrowed =
+        shows->searching || shows->filter.day || !id_is_none(shows->filter.production);
+    (is_narrowed ? show_list_press : app_close)(app, state, press);
 }
 
 static const Binding bindings[] = {
-    {.keys = {PRESS_ENTER, PRESS_SHOW},
+    {.keys = {PRESS_ENTER, PRESS_CLICK},
      .label = "Enter",
-     .tile = "Best seats",
-     .help = "Move the tickets to the show's best seats",
-     .run = ask_best,
+     .name = "Choose",
+     .help = "Go on with this show; a click does too",
+     .run = choose,
      .unavailable = when_unable},
-    {.keys = {PRESS_TAB},
-     .label = "Tab",
-     .tile = "Name the seats",
-     .help = "Type the seats to move them to",
-     .run = ask_seats,
-     .unavailable = when_unseated},
-    SELECTION_BINDINGS(move, "a show"),
+    SHOW_LIST_BINDINGS,
     {.keys = {PRESS_ESCAPE},
      .label = "Esc",
      .name = "Back",
-     .tile = "Back",
-     .help = "Go back",
-     .run = app_close,
+     .help = "List all shows again, or go back",
+     .run = back,
      .unavailable = when_awaiting},
     {.keys = {0}},
 };
@@ -212,46 +180,31 @@ static const Binding bindings[] = {
 static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
     Exchange *self = state;
-    List shows = listed(app, self);
-    selection_reveal(&self->selection, shows, (size_t)(area.height - tile_height(area) - 3));
-    tile_bar(app, canvas, area, bindings, self);
     size_t count = self->args.picked.tickets.count;
-    int x = 2 + canvas_printf(canvas, 2, area.y, area.width, STYLE_ACCENT,
-                              "Move %zu ticket%s to the show: ", count, text_plural((gint64)count));
-    line_draw(&self->search, canvas, x, area.y, area.width - x - 2);
-    Rect row = {0, area.y + 2, area.width, 1};
-    for (size_t i = self->selection.top;
-         i < MIN(shows.count, self->selection.top + self->selection.shown); i++, row.y++) {
-        const Show *show = shows.items[i];
-        int end =
-            frame_text_right(canvas, area.width - 2, row.y, STYLE_DIM,
-                             APP_TEXT(app, "%" PRId64 " unsold", show->capacity - show->sold));
-        canvas_text(canvas, 2, row.y, end - 4, STYLE_PLAIN, show_name(app->txn, show->row.id));
-        frame_row(canvas, row, i == self->selection.index);
-        app_button_for(app, row, PRESS_SHOW, show->row.id);
-    }
-    if (!shows.count)
-        canvas_text(canvas, 2, row.y, area.width, STYLE_PLAIN, "No coming show has that title.");
+    canvas_printf(canvas, 2, area.y, area.width - 2, STYLE_ACCENT,
+                  "Move %zu ticket%s to which show?", count, text_plural((gint64)count));
+    show_list_draw(app, &self->shows, canvas,
+                   (Rect){area.x, area.y + 1, area.width, area.height - 1});
 }
 
-static void close_exchange(App *app G_GNUC_UNUSED, void *self)
+static void close_exchange(App *app, void *self)
 {
+    show_list_close(app, self);
     pool_free(((Exchange *)self)->pool);
 }
 
 static const Screen screen = {.title = "Exchange",
                               .bindings = bindings,
-                              .advice = "Typing narrows the list by title. Only the difference in "
-                                        "price is paid or handed back.",
+                              .advice = "Only the difference in price is paid or handed back.",
                               .draw = draw,
-                              .type = type,
+                              .type = show_list_type,
                               .hear = hear,
                               .close = close_exchange};
 
 void exchange_screen_open(App *app, Picked picked, Id show, Id *shown)
 {
     Exchange *self = g_new(Exchange, 1);
-    *self = (Exchange){.pool = pool_new(), .shown = shown, .selection.id = show};
+    *self = (Exchange){.pool = pool_new(), .shown = shown, .shows.selection.id = show};
     self->args = *(ExchangeArgs *)shape_copy(order_exchange.action.args,
                                              &(ExchangeArgs){.picked = picked}, self->pool);
     app_open(app, &screen, self);

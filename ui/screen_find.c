@@ -130,6 +130,15 @@ static const Binding bindings[] = {
     {.keys = {0}},
 };
 
+/* An order without a name is told from the others by when it was sold. */
+static const char *nameless(App *app, const Order *order)
+{
+    if (!order->sold_at)
+        return "No name";
+    bool is_today = order->sold_at >= site_day_start(app->site, txn_now(app->txn), 0);
+    return app_time(app, order->sold_at, is_today ? "No name, sold %H:%M" : "No name, sold %-d %b");
+}
+
 static void draw_row(App *app, const Found *found, Canvas *canvas, int y)
 {
     const Order *order = &found->order;
@@ -144,7 +153,7 @@ static void draw_row(App *app, const Found *found, Canvas *canvas, int y)
     bool has_contact = canvas->width >= CONTACT_FROM;
     int width = (end - x) / (2 + has_contact);
     canvas_text(canvas, x, y, width - 1, order->name ? STYLE_STRONG : STYLE_DIM,
-                order->name ? order->name : "No name");
+                order->name ? order->name : nameless(app, order));
     if (has_contact)
         canvas_text(canvas, x += width, y, width - 1, STYLE_DIM,
                     order->contact ? order->contact : "");

@@ -1,17 +1,10 @@
 /* Selling one show: the seat map, or the counter of a general-admission show, with the basket. */
 #include "ui/screens.h"
-#include "ui/seats_view.h"
-
-enum { PAGE_STEPS = 10, WHEEL_STEPS = 3 };
+#include "ui/seats_keys.h"
 
 static const char *while_paying(App *app, void *self G_GNUC_UNUSED)
 {
     return app->basket->pay_asked ? "The last sale is not answered yet." : NULL;
-}
-
-static const char *without_seats(App *app, void *self)
-{
-    return seats_view_plan(app, self) ? NULL : "This show has no numbered seats.";
 }
 
 static void ask_best(App *app, Selling *self, int64_t count)
@@ -41,83 +34,15 @@ static void pick(App *app, void *state, Press press)
 {
     Selling *self = state;
     House house;
-    int32_t seat = !self->view                ? -1
-                   : press.key == PRESS_CLICK ? hall_view_seat_at(self->view, press.x, press.y)
-                                              : hall_view_cursor(self->view);
+    int32_t seat = seats_keys_aim(self, press);
     if (seat < 0 || !seatmap_open(app->txn, self->show, &house))
         return;
-    hall_view_go_to(self->view, seat);
-    self->follows_basket = false;
-    if (hall_view_is_overview(self->view)) {
-        hall_view_zoom(self->view, +1);
-        return;
-    }
     g_autofree uint8_t *paint = seats_view_paint(app, house);
     if (!basket_has(app->basket, seat) && (paint[seat] == SEAT_SOLD || paint[seat] == SEAT_HELD))
         app_notice(app, STYLE_WARNING, "%s is %s.", seats_view_label(app, self),
                    seats_view_state(app, paint[seat]));
     else
         basket_toggle(app, self->show, seat);
-}
-
-static void move(App *app, void *state, Press press)
-{
-    static const struct {
-        gunichar key;
-        int dx, dy;
-    } steps[] = {
-        {PRESS_LEFT, -1, 0},
-        {PRESS_RIGHT, 1, 0},
-        {PRESS_UP, 0, -1},
-        {PRESS_DOWN, 0, 1},
-        {PRESS_HOME, -PAGE_STEPS, 0},
-        {PRESS_END, PAGE_STEPS, 0},
-        {PRESS_PAGE_UP, 0, -PAGE_STEPS},
-        {PRESS_PAGE_DOWN, 0, PAGE_STEPS},
-        {PRESS_WHEEL_UP, 0, -WHEEL_STEPS},
-        {PRESS_WHEEL_DOWN, 0, WHEEL_STEPS},
-    };
-    Selling *self = state;
-    self->follows_basket = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
-        if (steps[i].key == press.key)
-            hall_view_move(self->view, seats_view_plan(app, self), steps[i].dx, steps[i].dy);
-}
-
-static void next_section(App *app, void *state, Press press)
-{
-    Selling *self = state;
-    hall_view_next_section(self->view, seats_view_plan(app, self),
-                           press.key == PRESS_TAB ? +1 : -1);
-}
-
-static void zoom(App *app, void *state, Press press)
-{
-    bool out = press.key == '-';
-    if (!hall_view_zoom(((Selling *)state)->view, out ? -1 : +1))
-        app_notice(app, STYLE_DIM, out ? "This is the widest view." : "This is the closest view.");
-}
-
-static const char *take_label(App *app, void *state, const char *text)
-{
-    Selling *self = state;
-    const Plan *plan = seats_view_plan(app, self);
-    int32_t seat = plan ? plan_find(plan, text, hall_view_cursor(self->view)) : -1;
-    if (seat < 0)
-        return "No seat has that label.";
-    hall_view_go_to(self->view, seat);
-    while (hall_view_is_overview(self->view) && hall_view_zoom(self->view, +1))
-        continue;
-    if (plan_find(plan, text, seat) != seat)
-        app_notice(app, STYLE_DIM,
-                   "Other seats match too: add the section, or search again for the next.");
-    return NULL;
-}
-
-static void find(App *app, void *self, Press press G_GNUC_UNUSED)
-{
-    prompt_open(app, (Prompt){"Go to a seat", "Row and seat, such as F7 or balcony 2 14:", false,
-                              take_label, self, NULL});
 }
 
 static const char *why_not_pay(App *app, void *self)
@@ -181,12 +106,6 @@ static void back(App *app, void *self, Press press)
     app_notice(app, STYLE_DIM, "The basket is emptied. Esc again goes back to the shows.");
 }
 
-/* A press that was aimed at the old plan does nothing. */
-static bool is_outdated(App *app, void *self, Press press G_GNUC_UNUSED)
-{
-    return seats_view_follow_plan(app, self);
-}
-
 static void close_selling(App *app, void *state)
 {
     Selling *self = state;
@@ -199,12 +118,13 @@ static void close_selling(App *app, void *state)
     {.keys = {'c', PRESS_ENTER},                                                                   \
      .label = "c",                                                                                 \
      .name = "Cash",                                                                               \
-     .help = "Take cash or a split; Enter does too, and m a card",                                 \
+     .help = "Take cash or a split; Enter does too",                                               \
      .run = pay,                                                                                   \
      .unavailable = why_not_pay},                                                                  \
         {.keys = {'m'},                                                                            \
          .label = "m",                                                                             \
-                                                                                                   \
+         .name = "Card",                                                                           \
+         .help = "Record a payment on the card machine",                                           \
          .run = pay,                                                                               \
          .unavailable = why_not_pay},                                                              \
         {.keys = {'t'},                                                                            \
@@ -235,19 +155,6 @@ static const Binding seated_bindings[] = {
      .unavailable = while_paying},
     BASKET_BINDINGS,
     BACK_BINDING,
-    {.keys = {'+', '='},
-     .label = "+",
-     .name = "In",
-     .help = "Zoom in; - zooms out",
-     .run = zoom,
-     .unavailable = without_seats},
-    {.keys = {'-'}, .label = "-", .name = "Out", .run = zoom, .unavailable = without_seats},
-    {.keys = {'/', 'g'},
-     .label = "/",
-     .name = "Find",
-     .help = "Go to a seat by its label",
-     .run = find,
-     .unavailable = without_seats},
     {.keys = {' ', PRESS_CLICK},
      .label = "Space",
      .name = "Pick",
@@ -259,19 +166,7 @@ static const Binding seated_bindings[] = {
      .help = "Add standing places",
      .run = ask_standing,
      .unavailable = without_standing},
-    {.keys = {PRESS_TAB, PRESS_BACK_TAB},
-     .label = "Tab",
-     .name = "Section",
-     .help = "Go to the next section; Shift-Tab goes back",
-     .run = next_section,
-     .unavailable = without_seats},
-    {.keys = {PRESS_UP},
-     .through = PRESS_END,
-     .label = "Arrows",
-     .help = "Move; PgUp, PgDn, Home and End go ten steps",
-     .run = move,
-     .unavailable = without_seats},
-    {.keys = {PRESS_WHEEL_UP, PRESS_WHEEL_DOWN}, .run = move, .unavailable = without_seats},
+    SEATS_BINDINGS,
     {.keys = {0}},
 };
 
@@ -289,7 +184,7 @@ static const Binding counter_bindings[] = {
 };
 
 #define SELLING_SCREEN                                                                             \
-    .title = "Sell", .needs_map = true, .draw = seats_view_draw, .type = is_outdated,              \
+    .title = "Sell", .needs_map = true, .draw = seats_view_draw, .type = seats_keys_are_outdated,  \
     .close = close_selling,                                                                        \
     .advice = "Offline, only what is marked as this till's can be sold. Such a sale is final, "    \
               "and reaches the server when the link is back."

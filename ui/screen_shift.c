@@ -1,9 +1,9 @@
 /* This till's shift, from the float to the cash-up. The count is blind: what the drawer should hold
  * shows only after it. */
 #include "base/text.h"
+#include "print/printout.h"
 #include "site/staff.h"
 #include "takings/cashup.h"
-#include "ui/books.h"
 #include "ui/frame.h"
 #include "ui/line.h"
 #include "ui/screens.h"
@@ -118,6 +118,21 @@ static void hear(App *app G_GNUC_UNUSED, void *state, unsigned request, Answer a
         self->purpose = FOR_NOTHING;
 }
 
+static const char *why_not_print(App *app, void *self)
+{
+    if (!latest(app) || when_open(app, self))
+        return "There is no cash-up to print yet.";
+    return spooler_state(app->setup.spooler, txn_pool(app->txn)).has_printer
+               ? NULL
+               : "No printer is set. F4 on the list of shows sets one.";
+}
+
+static void print(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
+{
+    spooler_add(app->setup.spooler, printout_cash_up(app->txn, cashup_of(app->txn, latest(app))));
+    app_notice(app, STYLE_GOOD, "The cash-up is being printed.");
+}
+
 static void back(App *app, void *state, Press press)
 {
     Till *self = state;
@@ -152,6 +167,12 @@ static const Binding bindings[] = {
      .help = "Count the drawer and close the shift",
      .run = start,
      .unavailable = unless_open},
+    {.keys = {'p'},
+     .label = "p",
+     .name = "Print",
+     .help = "Print the last cash-up, to go with the cash",
+     .run = print,
+     .unavailable = why_not_print},
     {.keys = {PRESS_ENTER},
      .label = "Enter",
      .name = "OK",
@@ -191,20 +212,15 @@ static void draw_open(App *app, const Shift *shift, Canvas *canvas, Rect room)
 static void draw_cash_up(App *app, const Shift *shift, Canvas *canvas, Rect room)
 {
     const CashUp *up = cashup_of(app->txn, shift);
-    bool counted = shift->counted != INT_NONE;
-    draw_figure(canvas, &room, STYLE_PLAIN, "Float", app_money(app, shift->opening_float));
-    draw_figure(canvas, &room, STYLE_PLAIN, "Cash sales", app_money(app, up->cash_sales));
-    draw_figure(canvas, &room, STYLE_PLAIN, "Cash refunds", app_money(app, -up->cash_refunds));
-    draw_figure(canvas, &room, STYLE_PLAIN, "Paid in", app_money(app, up->paid_in));
-    draw_figure(canvas, &room, STYLE_PLAIN, "Paid out", app_money(app, -up->paid_out));
-    draw_figure(canvas, &room, STYLE_STRONG, "Expected", app_money(app, up->expected));
-    draw_figure(canvas, &room, STYLE_STRONG, "Counted",
-                counted ? app_money(app, shift->counted) : "no");
-    draw_figure(canvas, &room, up->variance ? STYLE_WARNING : STYLE_GOOD, "Variance",
-                counted ? books_variance(app->txn, up->variance) : "unknown");
-    draw_figure(canvas, &room, STYLE_DIM, "Card machine", app_money(app, up->card));
-    if (up->stripe)
-        draw_figure(canvas, &room, STYLE_DIM, "Card reader", app_money(app, up->stripe));
+    const Style styles[] = {[FIGURE_PART] = STYLE_PLAIN,
+                            [FIGURE_SUM] = STYLE_STRONG,
+                            [FIGURE_VARIANCE] = up->variance ? STYLE_WARNING : STYLE_GOOD,
+                            [FIGURE_ASIDE] = STYLE_DIM};
+    List figures = cashup_figures(app->txn, up);
+    for (size_t i = 0; i < figures.count; i++) {
+        const CashFigure *figure = figures.items[i];
+        draw_figure(canvas, &room, styles[figure->kind], figure->label, figure->text);
+    }
     if (app->status.queued && !app_is_online(app))
         canvas_paragraph(canvas, (Rect){room.x, room.y + 1, room.width, room.height - 1},
                          STYLE_WARNING,

@@ -84,17 +84,21 @@ static bool draw_extras(App *app, House house, const uint8_t *paint, Canvas *can
     return true;
 }
 
-static void draw_hall(App *app, Selling *self, House house, Canvas *canvas, Rect area)
+/* A reservation goes by its name. */
+static const char *state_at(App *app, House house, const uint8_t *paint, int32_t seat)
+{
+    const Claim *hold = paint[seat] == SEAT_HELD ? house.map->seats[seat].hold : NULL;
+    const Order *order = hold ? txn_get(app->txn, &order_table, hold->id) : NULL;
+    return order && order->name ? APP_TEXT(app, "held for %s", order->name)
+                                : seats_view_state(app, paint[seat]);
+}
+
+void seats_view_draw_hall(App *app, Selling *self, House house, const uint8_t *paint,
+                          Canvas *canvas, Rect area)
 {
     const Plan *plan = seats_view_plan(app, self);
     if (!plan)
         return;
-    Seats chosen = basket_seats(app->basket);
-    if (self->follows_basket && chosen.count) {
-        hall_view_go_to(self->view, chosen.at[chosen.count - 1]);
-        self->follows_basket = false;
-    }
-    g_autofree uint8_t *paint = seats_view_paint(app, house);
     int y = area.y + area.height - 2;
     int legend_y = y - draw_extras(app, house, paint, canvas, (Rect){1, y, area.width - 2, 1});
     hall_view_draw(self->view, plan, paint, canvas,
@@ -112,15 +116,28 @@ static void draw_hall(App *app, Selling *self, House house, Canvas *canvas, Rect
     int end = frame_text_right(canvas, area.width - 1, y + 1, STYLE_STRONG,
                                app_money(app, basket_quote_seat(app, house.show, cursor)));
     canvas_printf(canvas, x, y + 1, end - x - 1, STYLE_PLAIN, ": %s%s%s",
-                  seats_view_state(app, paint[cursor]), category[0] ? ", " : "", category);
+                  state_at(app, house, paint, cursor), category[0] ? ", " : "", category);
 }
 
-static void draw_heading(App *app, House house, Canvas *canvas, Rect area)
+static void draw_hall(App *app, Selling *self, House house, Canvas *canvas, Rect area)
+{
+    Seats chosen = basket_seats(app->basket);
+    if (self->follows_basket && chosen.count) {
+        hall_view_go_to(self->view, chosen.at[chosen.count - 1]);
+        self->follows_basket = false;
+    }
+    g_autofree uint8_t *paint = seats_view_paint(app, house);
+    seats_view_draw_hall(app, self, house, paint, canvas, area);
+}
+
+void seats_view_draw_heading(App *app, House house, Canvas *canvas, Rect area)
 {
     const char *counts = show_counts_text(app->txn, house);
     bool has_one_price = !house.map->seat_count || id_is_none(house.show->price_list);
+    bool has_halls = house.hall && txn_list(app->txn, (Scan){.index = &halls_current}).count > 1;
     const char *when = pool_printf(
-        txn_pool(app->txn), "  %s  %s", app_time(app, house.show->starts_at, "%a %-d %b %H:%M"),
+        txn_pool(app->txn), "  %s%s%s%s%s", app_time(app, house.show->starts_at, "%a %-d %b %H:%M"),
+        has_halls ? "  " : "", has_halls ? house.hall->name : "", has_one_price ? "  " : "",
         has_one_price ? app_money(app, basket_quote_seat(app, house.show, -1)) : "");
     int wanted = canvas_text_width(house.show->title) + canvas_text_width(when) +
                  canvas_text_width(counts) + 4;
@@ -147,7 +164,7 @@ void seats_view_draw(App *app, void *state, Canvas *canvas, Rect area)
                                  : "The server no longer has this show. Esc goes back.");
         return;
     }
-    draw_heading(app, house, canvas, area);
+    seats_view_draw_heading(app, house, canvas, area);
     Rect body = {area.x, area.y + 1, area.width, area.height - 1};
     if (area.width >= PANEL_FROM_WIDTH) {
         body.width -= BASKET_PANEL_WIDTH + 1;

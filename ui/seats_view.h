@@ -22,4 +22,11 @@ uint8_t *seats_view_paint(App *app, House house);
 const char *seats_view_label(App *app, const Selling *self);
 const char *seats_view_state(const App *app, uint8_t paint);
 
+/* The first line of the area: the show, and its counts. */
+void seats_view_draw_heading(App *app, House house, Canvas *canvas, Rect area);
+
+/* The map, its legend, and a line on the seat under the cursor. */
+void seats_view_draw_hall(App *app, Selling *self, House house, const uint8_t *paint,
+                          Canvas *canvas, Rect area);
+
 void seats_view_draw(App *app, void *state, Canvas *canvas, Rect area);

@@ -407,6 +407,13 @@ CREATE INDEX readers_changes ON readers (site, version, id);
 
 -- The door
 
+CREATE TABLE old_codes (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    ticket uuid NOT NULL, show uuid NOT NULL, issue bigint NOT NULL, ended_at bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX old_codes_changes ON old_codes (site, version, id);
+
 CREATE TABLE admissions (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     show uuid NOT NULL, issue bigint NOT NULL, signer uuid, at bigint NOT NULL, door uuid,

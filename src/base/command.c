@@ -47,7 +47,8 @@ static int name_place(char **argv, int at)
     return at;
 }
 
-static bool run(const Command *command, char **argv, GError **error)
+/* `named` is how many of the words name the command. */
+static bool run(const Command *command, int named, char **argv, GError **error)
 {
     g_autofree char *data = NULL;
     const GOptionEntry common[] = {COMMAND_DATA_OPTION(&data), {0}};
@@ -62,12 +63,15 @@ static bool run(const Command *command, char **argv, GError **error)
 
     g_auto(GStrv) words = g_strdupv(argv);
     g_autoptr(GError) wrong = NULL;
+    g_autofree char *help = g_strdup_printf("see \"%s%s%s --help\"", g_get_prgname(),
+                                            command->name[0] ? " " : "", command->name);
     if (!g_option_context_parse_strv(context, &words, &wrong))
-        return error_set(error, ERROR_USAGE, "%s", wrong->message);
-    char **operands = words + 1 + (command->name[0] != '\0') + (strchr(command->name, ' ') != NULL);
+        return error_set(error, ERROR_USAGE, "%s; %s", wrong->message, help);
+    char **operands = words + 1 + named;
     int count = (int)g_strv_length(operands);
     if (count < command->min_operands || count > command->max_operands)
-        return error_set(error, ERROR_USAGE, "usage: %s %s", g_get_prgname(), usage);
+        return error_set(error, ERROR_USAGE, "usage: %s %s; %s", g_get_prgname(), g_strstrip(usage),
+                         help);
     g_autofree char *folder = folder_choose(data, g_get_prgname());
     bool was_root = geteuid() == 0;
     if (!folder_become_owner(folder, error))
@@ -94,6 +98,45 @@ static bool is_help(const char *word)
     return g_strcmp0(word, "--help") == 0 || g_strcmp0(word, "-h") == 0;
 }
 
+/* A likely slip gets one line. Otherwise the reason comes last, where it stays in sight. */
+static int refuse(const Command *const *commands, const char *noun, const char *word)
+{
+    const Command *near = word ? command_near(commands, word) : NULL;
+    if (!near)
+        list_commands(stderr, commands);
+    if (!word)
+        return 2;
+    g_autofree char *typed = noun ? g_strjoin(" ", noun, word, NULL) : g_strdup(word);
+    g_autofree char *hint = near ? g_strdup_printf("; did you mean \"%s\"?", near->name) : NULL;
+    g_autoptr(GError) error = NULL;
+    error_set(&error, ERROR_USAGE, "there is no command \"%s\"%s", typed, near ? hint : "");
+    return report(error);
+}
+
+static int dispatch(const Command *const *commands, char **argv)
+{
+    int at = name_place(argv, 1), named = argv[at] != NULL;
+    const char *word = argv[at], *noun = NULL;
+    bool wants_help = is_help(argv[1]);
+    const Command *command = wants_help ? NULL : command_meant(commands, word ? word : "");
+    if (command && command->verbs) {
+        noun = command->name;
+        word = argv[name_place(argv, at + 1)];
+        named += word != NULL;
+        wants_help = is_help(argv[at + 1]);
+        commands = command->verbs;
+        command = word ? command_meant(commands, word) : command->usual;
+    }
+    if (wants_help) {
+        list_commands(stdout, commands);
+        return 0;
+    }
+    if (!command)
+        return refuse(commands, noun, word);
+    g_autoptr(GError) error = NULL;
+    return run(command, named, argv, &error) ? 0 : report(error);
+}
+
 int command_main(const char *program, const Command *const *commands, char **argv)
 {
     setlocale(LC_CTYPE, "");
@@ -111,19 +154,13 @@ int command_main(const char *program, const Command *const *commands, char **arg
         completion_print(commands, argv + 2);
         return 0;
     }
-    int at = name_place(argv, 1);
-    bool wants_help = is_help(argv[1]);
-    const Command *command = wants_help ? NULL : command_find(commands, argv[at] ? argv[at] : "");
-    if (command && command->verbs) {
-        g_autofree char *name = g_strjoin(" ", argv[at], argv[name_place(argv, at + 1)], NULL);
-        wants_help = is_help(argv[at + 1]);
-        commands = command->verbs;
-        command = command_find(commands, name);
+    g_auto(GStrv) words = g_strdupv(argv);
+    if (g_strcmp0(argv[1], "help") == 0) {
+        guint last = g_strv_length(words) - 1;
+        g_free(words[1]);
+        for (guint i = 1; i < last; i++)
+            words[i] = words[i + 1];
+        words[last] = g_strdup("--help");
     }
-    if (!command) {
-        list_commands(wants_help ? stdout : stderr, commands);
-        return wants_help ? 0 : 2;
-    }
-    g_autoptr(GError) error = NULL;
-    return run(command, argv, &error) ? 0 : report(error);
+    return dispatch(commands, words);
 }

@@ -121,6 +121,16 @@ static const Field replan_fields[] = {
     FIELD(HallArgs, id, ID, .required = true, .names_row_of = &hall_table), HALL_PLAN_FIELDS};
 static const Shape replan_shape = SHAPE(HallArgs, replan_fields);
 
+/* A new plan that does not say what the seats face keeps the old one's word. */
+static const char *kept_front(Txn *txn, const Hall *old, const char *packed)
+{
+    const Plan *former = hall_plan(txn, old->row.id);
+    g_autoptr(Plan) plan = former ? plan_unpack(packed, NULL) : NULL;
+    return plan && g_str_equal(plan->stage_label, PLAN_STAGE)
+               ? pool_text(txn_pool(txn), former->stage_label)
+               : NULL;
+}
+
 static const void *replan(Txn *txn, const void *given)
 {
     HallArgs args = *(const HallArgs *)given;
@@ -130,6 +140,7 @@ static const void *replan(Txn *txn, const void *given)
     args.id = ID_NONE;
     args.name = old->name;
     args.standing = args.standing == INT_NONE ? old->standing : args.standing;
+    args.front = args.front ? args.front : kept_front(txn, old, args.plan);
     HallMade *made = hall_add(txn, &args);
     const int32_t *match = made ? hall_match_seats(txn, old->row.id, made->hall.row.id) : NULL;
     if (!match)

@@ -192,7 +192,14 @@ static const Show *read_show(const Reading *reading, const Cells *cells)
                          reading->args.decimal_mark) &&
         (!cells->price_list || add_named(&row, "price_list", cells->price_list, "price_list",
                                          &price_list_table, reading->price_lists));
-    return is_read ? import_draft(&row, &show_create) : NULL;
+    const Show *read = is_read ? import_draft(&row, &show_create) : NULL;
+    Show *draft = read ? txn_edit(row.txn, &show_table, read) : NULL;
+    if (draft && !show_settle_price(row.txn, draft))
+        return txn_refuse(row.txn, &reason_invalid,
+                          "line %" PRId64 ": the show has no price; fill in a column \"price\", or "
+                          "make a default price list with an adult price",
+                          row.line);
+    return draft;
 }
 
 static void learn_spelling(Args *args)

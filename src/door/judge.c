@@ -4,6 +4,7 @@
 #include "site/staff.h"
 #include "site/terminal.h"
 #include "tickets/admission.h"
+#include "tickets/old_code.h"
 #include "tickets/show.h"
 #include "tickets/ticket.h"
 
@@ -104,10 +105,14 @@ static Judgement read_code(Txn *txn, const char *code)
                            "It has no signature that is known here. It may be forged, misread or "
                            "from elsewhere: try the printed code.");
     const Ticket *ticket = ticket_find(txn, text);
+    const OldCode *old = ticket ? NULL : old_code_find(txn, text);
+    if (old && txn_get(txn, &ticket_table, old->ticket))
+        return judge_ticket(txn,
+                            (Stub){.ticket = old->ticket, .show = old->show, .issue = old->issue});
     if (!ticket)
         return FOUND(FINDING_UNKNOWN_CODE,
-                     "No ticket here has that code. It may be mistyped, replaced by a reprint or "
-                     "too new: try the QR code.");
+                     "No ticket here has that code. It may be mistyped, or too new to have "
+                     "arrived: try the QR code.");
     return judge_ticket(
         txn, (Stub){.ticket = ticket->row.id, .show = ticket->show, .issue = ticket->issue});
 }

@@ -199,7 +199,7 @@ int32_t plan_layout_stage(Plan *plan, int32_t width)
 {
     int32_t inset = width / 4;
     plan->stage = (PlanBox){PLAN_MARGIN + inset, 0, width - 2 * inset, STAGE_LINES};
-    plan->stage_label = "STAGE";
+    plan->stage_label = PLAN_STAGE;
     return STAGE_LINES;
 }
 

@@ -6,6 +6,7 @@
 #include "site/terminal.h"
 #include "tickets/hall.h"
 #include "tickets/payment.h"
+#include "tickets/production.h"
 #include "tickets/qr.h"
 
 #include <sodium.h>
@@ -60,6 +61,9 @@ static void add_ticket(Txn *txn, GPtrArray *slips, const Show *show, const Label
         begin(txn, slips, id_derive(ticket->show, ticket->row.id, (uint32_t)ticket->issue),
               pool_printf(txn_pool(txn), "the ticket %s (%s)", ticket->code, labelled->label));
     add(slip, PRINTOUT_HEADING, show->title);
+    const Production *production = txn_get(txn, &production_table, show->production);
+    if (production && text_or_null(production->rating))
+        add(slip, PRINTOUT_CENTRE, pool_printf(txn_pool(txn), "Rated %s", production->rating));
     add(slip, PRINTOUT_CENTRE, when(txn, show->starts_at));
     add(slip, PRINTOUT_CENTRE, hall ? hall->name : NULL);
     add(slip, PRINTOUT_HEADING, labelled->label);
@@ -194,12 +198,41 @@ GPtrArray *printout_slip(Txn *txn, const KioskSlip *reserved)
     return slips;
 }
 
-GPtrArray *printout_link(Txn *txn, const LinkCard *card)
+/* For a slip that prints as often as it is asked for. */
+static Id any_id(void)
 {
     Id id;
     randombytes_buf(&id, sizeof id);
+    return id;
+}
+
+GPtrArray *printout_cash_up(Txn *txn, const CashUp *up)
+{
     GPtrArray *slips = g_ptr_array_new_with_free_func(free_slip);
-    Printout *slip = begin(txn, slips, id, "a guest's link");
+    Printout *slip = begin(txn, slips, any_id(), "a cash-up");
+    add(slip, PRINTOUT_HEADING, "Cash-up");
+    add(slip, PRINTOUT_CENTRE, up->till);
+    add(slip, PRINTOUT_CENTRE, up->clerk);
+    add_pair(slip, PRINTOUT_PAIR, "Opened", when(txn, up->shift.opened_at));
+    add_pair(slip, PRINTOUT_PAIR, "Closed", when(txn, up->shift.closed_at));
+    add(slip, PRINTOUT_RULE, "");
+    List figures = cashup_figures(txn, up);
+    for (size_t i = 0; i < figures.count; i++) {
+        const CashFigure *figure = figures.items[i];
+        add_pair(slip, PRINTOUT_PAIR, figure->label, figure->text);
+    }
+    add(slip, PRINTOUT_RULE, "");
+    for (size_t i = 0; i < up->shift.moves.count; i++) {
+        const CashMove *move = up->shift.moves.items[i];
+        add_money(txn, slip, move->reason, move->amount);
+    }
+    return slips;
+}
+
+GPtrArray *printout_link(Txn *txn, const LinkCard *card)
+{
+    GPtrArray *slips = g_ptr_array_new_with_free_func(free_slip);
+    Printout *slip = begin(txn, slips, any_id(), "a guest's link");
     add(slip, PRINTOUT_HEADING, card->title);
     add(slip, PRINTOUT_QR, card->link);
     add(slip, PRINTOUT_CENTRE, card->words);

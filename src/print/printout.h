@@ -3,6 +3,7 @@
 
 #include "kiosk/slip.h"
 #include "site/guest.h"
+#include "takings/cashup.h"
 #include "tickets/ticket.h"
 
 typedef enum {
@@ -26,4 +27,5 @@ typedef struct {
 GPtrArray *printout_sale(Txn *txn, const Sale *sale, bool took_cash);
 GPtrArray *printout_slip(Txn *txn, const KioskSlip *reserved);
 GPtrArray *printout_link(Txn *txn, const LinkCard *card);
+GPtrArray *printout_cash_up(Txn *txn, const CashUp *up);
 GPtrArray *printout_test(Txn *txn, Id id);

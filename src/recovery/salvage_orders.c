@@ -5,6 +5,7 @@
 #include "tickets/admission.h"
 #include "tickets/allotment.h"
 #include "tickets/cancel.h"
+#include "tickets/old_code.h"
 #include "tickets/record.h"
 #include "tickets/refund.h"
 
@@ -31,6 +32,7 @@ static void advance_ticket(Txn *txn, const Ticket *old, const Ticket *lost)
 {
     Ticket *ticket = txn_edit(txn, &ticket_table, old);
     if (lost->issue > old->issue) {
+        old_code_keep(txn, old);
         ticket->issue = lost->issue;
         ticket_set_code(txn, ticket, lost->code);
     }

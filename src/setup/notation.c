@@ -29,6 +29,8 @@ static const char *write_text(Txn *txn G_GNUC_UNUSED, const Term *term, const vo
 static bool read_word(const Typing *typing, const char *text, GError **error)
 {
     g_autofree char *word = g_ascii_strdown(text, -1);
+    if (g_str_equal(typing->term->name, "role") && g_str_equal(word, "till"))
+        return read_text(typing, role_name(ROLE_BOX_OFFICE), error);
     return read_text(typing, g_strdelimit(word, " ", '-'), error);
 }
 

@@ -33,6 +33,8 @@ List topic_rows(Txn *txn, const Topic *topic, bool with_past)
             break;
         *args = (PageArgs){page->next, PAGE_MAX_LIMIT};
     }
+    if (topic->compare)
+        g_ptr_array_sort_with_data(rows, topic->compare, txn);
     return shape_list(rows, txn_pool(txn));
 }
 

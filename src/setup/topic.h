@@ -35,6 +35,9 @@ typedef struct {
      * Either may be NULL. */
     bool (*is_past)(Txn *txn, const void *row);
     List (*present)(Txn *txn);
+
+    /* Puts the query's rows in order. It gets pointers to two of them, and the Txn. May be NULL. */
+    GCompareDataFunc compare;
 } Topic;
 
 extern const Topic *const topics[]; /* ends in NULL */

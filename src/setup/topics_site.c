@@ -10,6 +10,7 @@
 #include "tickets/stranded.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #define SITE_TERMS                                                                                 \
     "name city timezone day_ends_hour phone_days allotment_seats allotment_shows "                 \
@@ -132,6 +133,17 @@ static const char *name_allotment(Txn *txn, const void *row)
                        show ? topic_name(txn, &show_topic, show) : "a show");
 }
 
+static int by_show_and_till(const void *a, const void *b, void *txn)
+{
+    const Allotment *first = *(const Allotment *const *)a, *second = *(const Allotment *const *)b;
+    if (id_equal(first->show, second->show))
+        return g_strcmp0(terminal_name(txn, first->terminal), terminal_name(txn, second->terminal));
+    const Show *one = txn_get(txn, &show_table, first->show);
+    const Show *other = txn_get(txn, &show_table, second->show);
+    Time gap = (one ? one->starts_at : 0) - (other ? other->starts_at : 0);
+    return gap ? (gap > 0) - (gap < 0) : memcmp(&first->show, &second->show, sizeof(Id));
+}
+
 static const Task allotment_tasks[] = {
     {"add", "Set aside", 'a', &allotment_create, "Give a till seats to sell offline",
      .terms = "show terminal quantity"},
@@ -152,6 +164,7 @@ const Topic allotment_topic = {
     .columns = "terminal seen show left recalled",
     .tasks = allotment_tasks,
     .name = name_allotment,
+    .compare = by_show_and_till,
 };
 
 static bool staff_is_past(Txn *txn G_GNUC_UNUSED, const void *row)

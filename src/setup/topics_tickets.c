@@ -132,10 +132,10 @@ const char *column_house(Txn *txn, const void *hall)
 #define MARKED_SEATS "wheelchair_seats companion_seats house_seats"
 
 static const Task hall_tasks[] = {
-    {"add", "Added", 'a', &hall_create, "Add a hall", .terms = "name seats standing file"},
+    {"add", "Added", 'a', &hall_create, "Add a hall", .terms = "name seats standing file front"},
     {"change", "Changed", 'c', &hall_change, "Change a hall, or mark its seats",
      "name standing " MARKED_SEATS, .subject = "id"},
-    {"plan", "Replanned", 'n', &hall_replan, "Give a hall a new plan", "file seats standing",
+    {"plan", "Replanned", 'n', &hall_replan, "Give a hall a new plan", "file seats standing front",
      .subject = "id"},
     {0},
 };

@@ -30,3 +30,15 @@ extern const Shape cashup_shape;
 extern const Action cashups_query;
 
 const CashUp *cashup_of(Txn *txn, const Shift *shift);
+
+/* A line of a cash-up, as the screen, the paper and the command line all give it. */
+typedef struct {
+    const char *label, *text;
+    enum { FIGURE_PART, FIGURE_SUM, FIGURE_VARIANCE, FIGURE_ASIDE } kind;
+} CashFigure;
+
+/* Of CashFigure, in the Txn's pool. */
+List cashup_figures(Txn *txn, const CashUp *up);
+
+/* "2.00 short", "0.50 over" or "exact". */
+const char *cashup_variance(Txn *txn, Money variance);

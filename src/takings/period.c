@@ -26,17 +26,19 @@ bool period_may_see(Txn *txn, const char *what)
                               : !!txn_refuse(txn, &reason_forbidden, "%s needs a manager.", what);
 }
 
-static bool read_day(Txn *txn, const char *text, GDate *day)
+static bool read_day(Txn *txn, const Site *site, const char *text, GDate *day)
 {
+    static const char *const near[] = {"yesterday", "today", "tomorrow"};
+    for (int i = 0; i < (int)G_N_ELEMENTS(near); i++) {
+        if (g_ascii_strcasecmp(text, near[i]) != 0)
+            continue;
+        g_autoptr(GDateTime) start =
+            clock_in_zone(site_day_start(site, txn_now(txn), i - 1), site->timezone);
+        text = pool_adopt(txn_pool(txn), g_date_time_format(start, "%F"));
+    }
     return site_parse_day(text, day) ||
-           txn_refuse(txn, &reason_invalid, "\"%s\" is not a day such as 2027-03-05.", text);
-}
-
-static const char *today(Txn *txn, const Site *site)
-{
-    g_autoptr(GDateTime) start =
-        clock_in_zone(site_day_start(site, txn_now(txn), 0), site->timezone);
-    return pool_adopt(txn_pool(txn), g_date_time_format(start, "%F"));
+           txn_refuse(txn, &reason_invalid, "\"%s\" is not a day such as 2027-03-05 or yesterday.",
+                      text);
 }
 
 static GDate day_of(const Period *period, int day)
@@ -64,11 +66,11 @@ bool period_read(Txn *txn, const PeriodArgs *args, Period *period)
     const Site *site = site_get(txn);
     if (!site)
         return txn_refuse(txn, &reason_not_found, "There is no site \"%s\".", txn_site(txn));
-    const char *from = args->from ? args->from : args->to ? args->to : today(txn, site);
+    const char *from = args->from ? args->from : args->to ? args->to : "today";
     GDate last = {0};
     *period = (Period){0};
-    if (!period_may_see(txn, "A report") || !read_day(txn, from, &period->first) ||
-        !read_day(txn, args->to ? args->to : from, &last))
+    if (!period_may_see(txn, "A report") || !read_day(txn, site, from, &period->first) ||
+        !read_day(txn, site, args->to ? args->to : from, &last))
         return false;
     period->days = g_date_days_between(&period->first, &last) + 1;
     if (period->days < 1)

@@ -1,5 +1,7 @@
 /* The subcommands that only read the replica. None uses the network. */
+#include "base/text.h"
 #include "model/json.h"
+#include "setup/topic.h"
 #include "site/horizon.h"
 #include "site/terminal.h"
 #include "sync/registry.h"
@@ -150,16 +152,20 @@ const Command query_command = {
 
 static const char *report_map(Txn *txn, char **operands, GError **error)
 {
-    Id show;
-    const Show *found = id_parse(operands[0], &show) ? txn_get(txn, &show_table, show) : NULL;
-    if (found && !horizon_covers(txn, found->starts_at, show_seats_query.route)) {
+    Id id;
+    const Show *show = id_parse(operands[0], &id) ? txn_get(txn, &show_table, id) : NULL;
+    if (!show)
+        show = topic_find(txn, &show_topic, pool_adopt(txn_pool(txn), text_printable(operands[0])),
+                          error);
+    if (!show)
+        return NULL;
+    if (!horizon_covers(txn, show->starts_at, show_seats_query.route)) {
         error_set(error, ERROR_INPUT, "%s", txn->refusal.detail);
         return NULL;
     }
-    const char *text = found ? show_text(txn, show, CLAMP(map_width, 40, 1000), in_ascii) : NULL;
+    const char *text = show_text(txn, show->row.id, CLAMP(map_width, 40, 1000), in_ascii);
     if (!text)
-        error_set(error, ERROR_INPUT,
-                  "there is no show \"%s\"; \"usher query shows\" lists their ids", operands[0]);
+        error_set(error, ERROR_INPUT, "there is no show \"%s\"", operands[0]);
     return text;
 }
 

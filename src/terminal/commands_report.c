@@ -15,7 +15,7 @@ static bool read_kind(const char *name, int *kind, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
     for (*kind = 0; *kind < BOOK_KINDS; ++*kind) {
-        if (!name || g_str_equal(name, books_name(*kind)))
+        if (!name || command_means(name, books_name(*kind)))
             return !by_show_date || *kind < GROUPINGS ||
                    error_set(error, ERROR_USAGE, "only sales can go by --show-date");
         g_string_append_printf(names, " %s", books_name(*kind));
@@ -102,14 +102,15 @@ const Command report_command = {
     .operands = "[KIND]",
     .summary = "Print sales by film, show, day, type, tender or clerk; occupancy; or shifts",
     .max_operands = 1,
-    .options = (const GOptionEntry[]){{"from", 0, 0, G_OPTION_ARG_STRING, &from,
-                                       "The first business day (today)", "YYYY-MM-DD"},
-                                      {"to", 0, 0, G_OPTION_ARG_STRING, &to,
-                                       "The last one (the same)", "YYYY-MM-DD"},
-                                      {"show-date", 0, 0, G_OPTION_ARG_NONE, &by_show_date,
-                                       "Go by the date of the show, not of the sale", NULL},
-                                      {"csv", 0, 0, G_OPTION_ARG_NONE, &as_csv, "Print CSV", NULL},
-                                      {0}},
+    .options =
+        (const GOptionEntry[]){
+            {"from", 0, 0, G_OPTION_ARG_STRING, &from,
+             "The first business day, such as 2027-03-05 or yesterday (today)", "DAY"},
+            {"to", 0, 0, G_OPTION_ARG_STRING, &to, "The last one (the same)", "DAY"},
+            {"show-date", 0, 0, G_OPTION_ARG_NONE, &by_show_date,
+             "Go by the date of the show, not of the sale", NULL},
+            {"csv", 0, 0, G_OPTION_ARG_NONE, &as_csv, "Print CSV", NULL},
+            {0}},
     .more_options = pins_options,
     .run = report,
 };

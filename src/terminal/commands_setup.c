@@ -231,13 +231,15 @@ static Command *topic_command(const Topic *topic, Pool *pool)
     GPtrArray *verbs = g_ptr_array_new();
     for (size_t i = 0; topic == &site_topic && i < G_N_ELEMENTS(of_owner); i++)
         g_ptr_array_add(verbs, (void *)of_owner[i]);
-    g_ptr_array_add(verbs, list_verb(topic, pool));
+    Verb *listing = list_verb(topic, pool);
+    g_ptr_array_add(verbs, listing);
     for (const Task *task = topic->tasks; task->verb; task++)
         g_ptr_array_add(verbs, task_verb((Job){topic, task, NULL}, pool));
     Command command = {.name = topic->noun,
                        .operands = "VERB",
                        .summary = topic->summary,
-                       .verbs = ended(verbs, pool)};
+                       .verbs = ended(verbs, pool),
+                       .usual = &listing->command};
     return pool_copy(pool, &command, sizeof command);
 }
 

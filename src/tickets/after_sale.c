@@ -6,10 +6,12 @@
 #include "tickets/exchange.h"
 #include "tickets/find.h"
 #include "tickets/handover.h"
+#include "tickets/old_code.h"
 #include "tickets/words.h"
 
 const Domain after_sale_domain = {
-    .tables = (const Table *const[]){&word_table, &erasure_table, &cancellation_table, NULL},
+    .tables = (const Table *const[]){&word_table, &erasure_table, &cancellation_table,
+                                     &old_code_table, NULL},
     .mutations = (const MutationType *const[]){&order_edit, &order_reprint, &order_collect,
                                                &order_exchange, &order_void, &order_pay_out,
                                                &show_cancel, &damage_report, NULL},

@@ -22,6 +22,17 @@ static List same_types(Txn *txn, const Show *show, List tickets)
     return types;
 }
 
+bool exchange_quote(Txn *txn, const Show *show, List tickets, Seats places, Money *due)
+{
+    *due = price_try(txn, show, (Terms){.types = same_types(txn, show, tickets)},
+                     (Order){.quantity = (int64_t)tickets.count, .seats = places});
+    if (*due < 0)
+        return false;
+    for (size_t i = 0; i < tickets.count; i++)
+        *due -= ((const Ticket *)tickets.items[i])->charge.price;
+    return true;
+}
+
 static const Order *take_new(Txn *txn, const ExchangeArgs *args, const Order *old, List tickets)
 {
     const Show *show = txn_need(txn, &show_table, args->wish.show);

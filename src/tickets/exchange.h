@@ -13,6 +13,10 @@ typedef struct {
 /* Answers with the new order's Settlement. */
 extern const MutationType order_exchange;
 
+/* What the guest would pay for moving these Tickets to these places, or below 0 get back. The
+ * places are empty for general admission. False when they have no price. */
+bool exchange_quote(Txn *txn, const Show *show, List tickets, Seats places, Money *due);
+
 /* The refusal of a dearer exchange that brings no payment has the members of a Difference. */
 typedef struct {
     Money due;

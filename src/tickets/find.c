@@ -1,4 +1,5 @@
 #include "tickets/find.h"
+#include "tickets/old_code.h"
 
 #include "base/text.h"
 #include "tickets/hall.h"
@@ -190,7 +191,9 @@ static void by_text(Search *search, const char *text)
         add_owner(search, txn_get(search->txn, &ticket_table, id));
         return;
     }
-    add_owner(search, ticket_find(search->txn, text));
+    const OldCode *old = old_code_find(search->txn, text);
+    add_owner(search, old ? txn_get(search->txn, &ticket_table, old->ticket)
+                          : ticket_find(search->txn, text));
     by_seat(search);
     if (words_is_phone(text)) {
         g_autofree char *end = words_phone_end(text);

@@ -124,6 +124,22 @@ static Seats seats_of_kind(Txn *txn, const Plan *plan, const SeatKind *kinds, Se
     return (Seats){seats, count};
 }
 
+static bool is_cinema(const char *name)
+{
+    g_autofree char *folded = text_fold(name);
+    return g_regex_match_simple("\\b(screen|cine|imax|bio\\b)|kino", folded, 0, 0);
+}
+
+/* The plan as it is stored, with the right word on its stage. */
+static const char *with_front(Txn *txn, Plan *plan, const HallArgs *args)
+{
+    bool is_screen = g_str_equal(plan->stage_label, PLAN_STAGE) && is_cinema(args->name);
+    if (!args->front && !is_screen)
+        return args->plan;
+    plan->stage_label = args->front ? args->front : "SCREEN";
+    return pool_adopt(txn_pool(txn), plan_pack(plan));
+}
+
 static const Field made_fields[] = {FIELD(HallMade, warnings, LIST)};
 const Shape hall_made_shape = SHAPE(HallMade, made_fields, .base = &hall_shape);
 
@@ -149,7 +165,7 @@ HallMade *hall_add(Txn *txn, const HallArgs *args)
     if (!txn_claim_id(txn, &hall_table, args->id, &made->hall.row.id))
         return NULL;
     StoredPlan *row = TXN_NEW(txn, StoredPlan);
-    *row = (StoredPlan){.row.id = made->hall.row.id, .packed = args->plan};
+    *row = (StoredPlan){.row.id = made->hall.row.id, .packed = with_front(txn, plan, args)};
     txn_put(txn, &hall_plan_table, row);
     txn_put(txn, &hall_table, txn_edit(txn, &hall_table, &made->hall));
 

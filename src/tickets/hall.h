@@ -31,12 +31,14 @@ typedef struct {
     int64_t standing;
     List warnings;
     bool dry_run;
+    const char *front; /* the word on the stage, in place of the plan's; may be NULL */
 } HallArgs;
 
 #define HALL_PLAN_FIELDS                                                                           \
     FIELD(HallArgs, plan, TEXT, .required = true, .max = INT32_MAX),                               \
         FIELD(HallArgs, standing, INT, .max = PLAN_MAX_SEATS),                                     \
-        FIELD(HallArgs, warnings, LIST, .max = 1000), FIELD(HallArgs, dry_run, BOOL)
+        FIELD(HallArgs, warnings, LIST, .max = 1000), FIELD(HallArgs, dry_run, BOOL),              \
+        FIELD(HallArgs, front, TEXT, .min = 1, .max = 20)
 
 typedef struct {
     Hall hall;

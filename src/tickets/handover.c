@@ -1,6 +1,7 @@
 #include "tickets/handover.h"
 
 #include "site/site.h"
+#include "tickets/old_code.h"
 
 const Reason reason_already_collected = {409, "already_collected", "The order was handed over"};
 static const Reason ticket_clashes = {409, "ticket_clashes", "The ticket has no place"};
@@ -16,6 +17,7 @@ static const void *reprint(Txn *txn, const void *given)
             return txn_refuse(txn, &ticket_clashes,
                               "Someone else has the place of ticket %s. Exchange or refund it.",
                               ticket->code);
+        old_code_keep(txn, ticket);
         ticket->issue++;
         ticket_set_code(txn, ticket, NULL);
         txn_put(txn, &ticket_table, ticket);

@@ -1,13 +1,10 @@
 #include "tickets/order.h"
 
 #include "base/text.h"
-#include "tickets/buyer.h"
-#include "tickets/payback.h"
 #include "tickets/show.h"
 #include "tickets/stock.h"
 #include "tickets/till.h"
 
-const Reason reason_hold_expired = {409, "hold_expired", "The hold has run out"};
 static const Reason wrong_state = {409, "wrong_state", "The order is not in a state for this"};
 
 const void *order_refuse_state(Txn *txn, const Order *order)
@@ -155,105 +152,6 @@ bool order_is_live(Txn *txn, const Order *order)
     return txn_now(txn) < order->expires_at && (order->seats.count || has_room(house, order));
 }
 
-const Sale *order_complete(Txn *txn, const Order *held, List shares)
-{
-    if (held->state != ORDER_HELD && held->state != ORDER_EXPIRED)
-        return order_refuse_state(txn, held);
-    if (!order_is_live(txn, held)) {
-        txn_then(txn, &order_expire, &(ById){held->row.id});
-        return txn_refuse(txn, &reason_hold_expired,
-                          "The hold ran out before payment; choose the seats again.");
-    }
-    if (!payment_check(txn, shares, held->total))
-        return NULL;
-
-    Order *order = txn_edit(txn, &order_table, held);
-    order->state = ORDER_SOLD;
-    order->tender = payment_tender_name(shares);
-    order->seller = txn_actor(txn)->id;
-    order->sold_at = txn_now(txn);
-    order->expires_at = 0;
-    order->origin = ID_NONE;
-    txn_put(txn, &order_table, order);
-    List tickets = ticket_make_all(txn, order);
-    for (size_t i = 0; i < tickets.count; i++)
-        txn_put(txn, &ticket_table, (void *)tickets.items[i]);
-    ticket_count_sold(txn, order->show, order->quantity);
-    buyer_send_link(txn, order);
-    return ticket_sale(txn, order, tickets, payment_record_all(txn, order, shares));
-}
-
-static const void *pay_with(Txn *txn, const Order *order, Paying paying)
-{
-    List shares;
-    return order && payment_shares(txn, paying, order->total, &shares)
-               ? order_complete(txn, order, shares)
-               : NULL;
-}
-
-static const void *pay(Txn *txn, const void *given)
-{
-    const PayArgs *args = given;
-    const Order *held = txn_need(txn, &order_table, args->order);
-    Order *order = held ? txn_edit(txn, &order_table, held) : NULL;
-    if (order)
-        order_set_buyer(txn, order, args->buyer);
-    return pay_with(txn, order, args->paying);
-}
-
-static const char *describe_pay(Txn *txn, const void *args)
-{
-    const Order *order = txn_get(txn, &order_table, ((const PayArgs *)args)->order);
-    return order ? ticket_describe_sale(txn, order->show, order->quantity) : "A payment";
-}
-
-static const Field pay_fields[] = {
-    FIELD(PayArgs, order, ID, .required = true, .names_row_of = &order_table),
-    PAYING_FIELDS(PayArgs),
-    BUYER_FIELDS(PayArgs),
-};
-static const Shape pay_shape = SHAPE(PayArgs, pay_fields);
-
-const MutationType order_pay = {
-    .action = {.name = "order.pay",
-               .method = "POST",
-               .route = "/orders/{order}/pay",
-               .roles = ROLES_SELLERS,
-               .args = &pay_shape,
-               .result = &sale_shape,
-               .run = pay},
-    .describe = describe_pay,
-};
-
-static const void *sell(Txn *txn, const void *given)
-{
-    const SellArgs *args = given;
-    return pay_with(txn, order_take(txn, &args->wish, args->terms, args->buyer), args->paying);
-}
-
-static const char *describe_sell(Txn *txn, const void *args)
-{
-    const Wish *wish = args;
-    return ticket_describe_sale(txn, wish->show, wish_count(wish));
-}
-
-static const Field sell_fields[] = {PAYING_FIELDS(SellArgs), TERMS_FIELDS(SellArgs),
-                                    BUYER_FIELDS(SellArgs)};
-static const Shape sell_shape = SHAPE(SellArgs, sell_fields, .base = &wish_shape);
-
-const MutationType order_sell = {
-    .action = {.name = "order.sell",
-               .method = "POST",
-               .route = "/shows/{show}/sales",
-               .roles = ROLES_SELLERS,
-               .args = &sell_shape,
-               .result = &sale_shape,
-               .run = sell},
-    .creates = true,
-    .prepare = till_prepare_sale,
-    .describe = describe_sell,
-};
-
 static const Field by_order_fields[] = {{.name = "order",
                                          .kind = FIELD_ID,
                                          .offset = offsetof(ById, id),
@@ -296,40 +194,3 @@ static const void *expire(Txn *txn, const void *args)
 const MutationType order_expire = {
     .action = {
         .name = "order.expire", .args = &order_id_shape, .result = &shape_empty, .run = expire}};
-
-Order order_as_now(const Txn *txn, const Order *stored)
-{
-    Order order = *stored;
-    if (order.state == ORDER_HELD && order.expires_at <= txn_now(txn))
-        order.state = ORDER_EXPIRED;
-    return order;
-}
-
-static const Field detail_fields[] = {
-    {.name = "contact", .kind = FIELD_TEXT, .offset = offsetof(Order, contact)},
-    FIELD(OrderDetail, owed, INT),
-};
-static const Shape detail_shape = SHAPE(OrderDetail, detail_fields, .base = &sale_shape);
-
-const OrderDetail *order_detail(Txn *txn, const Order *stored)
-{
-    Order order = order_as_now(txn, stored);
-    OrderDetail *detail = TXN_NEW(txn, OrderDetail);
-    detail->sale = *ticket_stored_sale(txn, &order);
-    detail->owed = payback_owed(txn, &order);
-    return detail;
-}
-
-static const void *get(Txn *txn, const void *args)
-{
-    const Order *stored = named_order(txn, args);
-    return stored ? order_detail(txn, stored) : NULL;
-}
-
-const Action order_query = {.name = "order",
-                            .method = "GET",
-                            .route = "/orders/{order}",
-                            .roles = ROLES_SELLERS,
-                            .args = &order_id_shape,
-                            .result = &detail_shape,
-                            .run = get};

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define PLAN_STAGE "STAGE" /* what the seats face, where a file does not say */
+
 enum {
     PLAN_MAX_SEATS = 100000,
     PLAN_MAX_SECTIONS = 5000,

@@ -27,6 +27,10 @@ extern const Shape scheduled_shape;
 
 const Scheduled *show_scheduled(Txn *txn, const Show *show);
 
+/* Gives a draft the default price list if it names none, and that list's adult price if it has no
+ * price. False if it then still has none; this refuses nothing. */
+bool show_settle_price(Txn *txn, Show *draft);
+
 /* Stores a new show from the arguments of show.create, or returns NULL after refusing. */
 const Show *show_add(Txn *txn, const Show *draft);
 

@@ -1,4 +1,5 @@
 /* Making a show, and telling whether it overlaps another. */
+#include "site/site.h"
 #include "tickets/hall.h"
 #include "tickets/price.h"
 #include "tickets/production.h"
@@ -74,6 +75,12 @@ const Scheduled *show_scheduled(Txn *txn, const Show *show)
 {
     GPtrArray *warnings = g_ptr_array_new();
     show_warn_of_overlaps(txn, (List){(const void *[]){show}, 1}, warnings);
+    Money adult = price_adult(txn, show);
+    if (adult != show->price)
+        g_ptr_array_add(warnings,
+                        pool_printf(txn_pool(txn),
+                                    "Its price list's adult price of %s applies, and not %s.",
+                                    site_money(txn, adult), site_money(txn, show->price)));
     Scheduled *scheduled = TXN_NEW(txn, Scheduled);
     *scheduled = (Scheduled){*show, shape_list(warnings, txn_pool(txn))};
     return scheduled;
@@ -108,16 +115,26 @@ static bool set_production(Txn *txn, Show *show)
     return production;
 }
 
+bool show_settle_price(Txn *txn, Show *draft)
+{
+    if (id_is_none(draft->price_list))
+        draft->price_list = price_default_list(txn);
+    if (draft->price == INT_NONE)
+        draft->price = price_adult(txn, draft);
+    return draft->price != INT_NONE;
+}
+
 const Show *show_add(Txn *txn, const Show *draft)
 {
     Show *show = txn_edit(txn, &show_table, draft);
     if (!txn_claim_id(txn, &show_table, show->row.id, &show->row.id) ||
         !set_production(txn, show) || !set_room(txn, show))
         return NULL;
-    if (id_is_none(show->price_list))
-        show->price_list = price_default_list(txn);
-    else if (!txn_need(txn, &price_list_table, show->price_list))
+    if (!id_is_none(show->price_list) && !txn_need(txn, &price_list_table, show->price_list))
         return NULL;
+    if (!show_settle_price(txn, show))
+        return txn_refuse(txn, &reason_invalid,
+                          "\"price\" is missing; give it, or a price list with an adult price.");
     production_note_show(txn, show);
     return txn_put(txn, &show_table, show);
 }
@@ -127,7 +144,7 @@ static const Field create_fields[] = {
     FIELD(Show, title, TEXT, .min = 1, .max = 300),
     FIELD(Show, production, ID, .names_row_of = &production_table),
     FIELD(Show, starts_at, TIME, .required = true),
-    FIELD(Show, price, INT, .required = true, .max = MONEY_MAX_PRICE),
+    FIELD(Show, price, INT, .max = MONEY_MAX_PRICE),
     FIELD(Show, hall, ID, .names_row_of = &hall_table),
     FIELD(Show, price_list, ID, .names_row_of = &price_list_table),
     FIELD(Show, capacity, INT, .min = 1, .max = SHOW_MAX_CAPACITY),

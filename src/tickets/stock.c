@@ -13,6 +13,7 @@
 enum {
     BLOCK_SEATS = 6,
     STOCK_SHARE = 4, /* all tills together keep at most a quarter of what is unsold */
+    LEAST_PART = 4,  /* of that, for one till: fewer would not serve a family */
 };
 
 static const Reason nothing_to_allot = {409, "nothing_to_allot", "The till needs no more stock"};
@@ -52,14 +53,15 @@ void stock_recall_if_low(Txn *txn, House house)
         stock_recall_all(txn, house);
 }
 
-/* How many more the actor should get. It waits until half is gone, so that blocks stay whole. */
-static int64_t shortfall(const Site *site, Supply supply)
+/* How many more the actor should get. It waits until half is gone, so that blocks stay whole. In a
+ * small hall it leaves the other tills their part. */
+static int64_t shortfall(const Site *site, Supply supply, int64_t tills)
 {
-    int64_t spare = MIN((supply.available + supply.allotted) / STOCK_SHARE - supply.allotted,
-                        supply.available - 2 * low_mark(supply.capacity));
-    int64_t more = MIN(site->allotment_seats - supply.own, spare);
-    return supply.own * 2 > site->allotment_seats || more < MIN(2, site->allotment_seats) ? 0
-                                                                                          : more;
+    int64_t share = (supply.available + supply.allotted) / STOCK_SHARE;
+    int64_t spare = MIN(share - supply.allotted, supply.available - 2 * low_mark(supply.capacity));
+    int64_t part = tills > 1 ? MAX(share / tills, LEAST_PART) : INT64_MAX;
+    int64_t full = MIN(site->allotment_seats, part), more = MIN(full - supply.own, spare);
+    return supply.own * 2 > full || more < MIN(2, full) ? 0 : more;
 }
 
 static void rule_out_recalled(const Table *table G_GNUC_UNUSED, const void *row, void *free_at)
@@ -118,6 +120,18 @@ static bool keeps_stock(Txn *txn)
                                      : actor->role == ROLE_BOX_OFFICE;
 }
 
+static int64_t count_tills(Txn *txn)
+{
+    static const Index all_terminals = {.table = &terminal_table};
+    List terminals = txn_list(txn, (Scan){.index = &all_terminals});
+    int64_t tills = 0;
+    for (size_t i = 0; i < terminals.count; i++) {
+        const Terminal *terminal = terminals.items[i];
+        tills += terminal->role == ROLE_BOX_OFFICE && terminal->state == TERMINAL_ENROLLED;
+    }
+    return tills;
+}
+
 static List due_blocks(Txn *txn)
 {
     GPtrArray *blocks = g_ptr_array_new();
@@ -128,6 +142,7 @@ static List due_blocks(Txn *txn)
     List shows = stocked ? show_list(txn, txn_now(txn) - STOCK_SOLD_AFTER_START,
                                      (size_t)site->allotment_shows)
                          : (List){0};
+    int64_t tills = shows.count ? count_tills(txn) : 0;
     for (size_t i = 0; i < shows.count; i++) {
         House house;
         if (!seatmap_open(txn, ((const Row *)shows.items[i])->id, &house) ||
@@ -136,10 +151,10 @@ static List due_blocks(Txn *txn)
         /* Any more would be asked back by the next hold. */
         if (seatmap_counts(house, txn_now(txn)).available <= 2 * low_mark(house.show->capacity))
             continue;
-        int64_t wanted = shortfall(site, supply_ordinary(txn, house));
+        int64_t wanted = shortfall(site, supply_ordinary(txn, house), tills);
         if (wanted)
             choose_blocks(txn, house, wanted, blocks);
-        choose_standing(txn, house, shortfall(site, supply_standing(txn, house)), blocks);
+        choose_standing(txn, house, shortfall(site, supply_standing(txn, house), tills), blocks);
     }
     return shape_list(blocks, txn_pool(txn));
 }

@@ -36,7 +36,8 @@ static void a_clerk_collects_reprints_refunds_and_exchanges(void **state)
     window_press(window, "c", "Collected 3 tickets");
     window_press(window, "Enter c", "Already collected");
     window_press(window, "Escape", "[ ]");
-    window_press(window, "Space t", "1 ticket will be printed anew");
+    window_press(window, "r", "That is");
+    window_press(window, "n Space t", "1 ticket will be printed anew");
     window_press(window, "y", "Reprinted 1 ticket");
     window_press(window, "Enter", "reprinted");
 
@@ -45,12 +46,15 @@ static void a_clerk_collects_reprints_refunds_and_exchanges(void **state)
     window_tap(window, "Yes", "Hand back 12.00 EUR in cash");
     window_tap(window, "Understood", "refunded");
 
-    window_press(window, "e Tab", "The new seats");
-    window_type(window, "2 1, 2 2");
-    window_press(window, "Enter", "Done");
+    window_press(window, "e Enter", "nothing to pay");
+    window_press(window, "/ 2 Space 1 Enter Space Right Space", "Move to Block 1 row 2 seats 1-2");
+    window_press(window, "Space Enter", "Pick 1 more");
+    window_press(window, "Up Space", "row 1 seat 2");
+    window_press(window, "Space Down Space Enter", "2 tickets will move to");
+    window_press(window, "y", "Done");
     window_press(window, "Enter", "Exchanged");
     window_expect(window, "row 2 seat 2");
-    window_press(window, "e g a l a Enter y", "16.00 EUR more");
+    window_press(window, "e / g a l a Enter", "16.00 EUR more");
     window_press(window, "c", "Exchanged for 2 tickets");
     window_press(window, "Enter", "Paid: cash 16.00, exchange 24.00.");
     assert_int_equal(scene_count(venue, show, "sold"), 0);
@@ -95,6 +99,8 @@ static void a_reservation_is_paid_and_refunded_when_its_show_is_cancelled(void *
         venue, 201,
         scene_hold(venue, show, "'seats':[0,1],'name':'Ada Lee','until':'2099-01-01T00:00:00Z'"));
     g_autoptr(Window) window = open_till(venue, "manager", 0);
+    window_press(window, "Enter / 1 Space 1 Enter", "held for Ada Lee");
+    window_press(window, "Escape", "Unsold");
     window_press(window, "f", "reserved");
     window_tap(window, "Ada Lee", "Held until");
     window_press(window, "p", "Cash");

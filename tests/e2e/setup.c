@@ -129,6 +129,39 @@ static void a_change_keeps_what_it_does_not_name(void **state)
                     "child 8.50, senior citizen 9.00; standing: adult 6.00");
 }
 
+static void commands_are_found_by_the_words_that_people_guess(void **state)
+{
+    Venue *venue = with_boss(state);
+    DONE("screen", "new", "Main", "--seats", "2x3");
+    assert_contains(DONE("halls"), "Main");
+    assert_contains(DONE("hall", "ls", "--json"), "\"items\"");
+    assert_contains(done(VENUE_RUN(venue, "usher", "help", "hall", "add")), "--seats");
+    assert_string_equal(venue_string(MADE("till", "add", "One", "--role", "till"), "role"),
+                        "box-office");
+    assert_exit(BOSS("hlal", "list"), 2, "did you mean \"hall\"?");
+    assert_exit(BOSS("show", "cancle", "x"), 2, "did you mean \"show cancel\"?");
+    assert_exit(BOSS("terminal", "remove", "One"), 2, "there is no command \"terminal remove\"");
+    assert_exit(BOSS("hall", "add", "Side", "2x3"), 2, "see \"usher hall add --help\"");
+}
+
+static void a_cinemas_show_has_a_screen_and_its_lists_price(void **state)
+{
+    Venue *venue = with_boss(state);
+    DONE("hall", "add", "Screen 1", "--seats", "2x12");
+    DONE("hall", "add", "Ring", "--seats", "2x12", "--front", "PODIUM");
+    assert_exit(BOSS("show", "add", "Ran", "--at", "fri 19:30", "--hall", "1"), 1, "price");
+    DONE("prices", "add", "Usual", "--set", "adult 11", "--default", "yes");
+    assert_int_equal(
+        venue_number(MADE("show", "add", "Ran", "--at", "fri 19:30", "--hall", "1"), "price"),
+        1100);
+    assert_contains(
+        DONE("show", "add", "Talk", "--at", "fri 19:30", "--hall", "ring", "--price", "15"),
+        "11.00 EUR applies, and not 15.00");
+    DONE("hall", "plan", "ring", "--seats", "3x12");
+    assert_contains(DONE("map", "ran"), " SCREEN ");
+    assert_contains(DONE("map", "talk"), " PODIUM ");
+}
+
 static void bad_input_names_its_option(void **state)
 {
     Venue *venue = with_boss(state);
@@ -208,6 +241,8 @@ int main(void)
         SCENE(a_name_means_one_row_or_is_refused),
         SCENE(a_day_is_not_taken_from_a_shows_time_or_hall),
         SCENE(a_change_keeps_what_it_does_not_name),
+        SCENE(commands_are_found_by_the_words_that_people_guess),
+        SCENE(a_cinemas_show_has_a_screen_and_its_lists_price),
         SCENE(bad_input_names_its_option),
         SCENE(a_lost_tills_seats_are_stranded_until_they_are_seized),
         SCENE(a_token_works_until_it_is_revoked_by_name),

@@ -15,7 +15,11 @@ static void a_shift_goes_from_float_to_variance_by_taps(void **state)
     Venue *venue = *state;
     const char *show = venue_show(venue, "\"capacity\":100");
     Till till = venue_enrol(venue, "Till", "box-office", 0);
+    const char *paper = venue_text(venue, "%s/paper", venue->folder);
+    assert_true(g_file_set_contents(paper, "", 0, NULL));
+    assert_exit(VENUE_USHER(venue, till, "printer", "set", paper, "format=text"), 0, "");
     g_autoptr(Window) window = open_till(venue, till);
+    window_expect(window, "No shift: s opens one");
     window_tap(window, "Shift", "No shift is open");
     window_tap(window, "Open shift", "Cash in the drawer now");
     window_tap(window, " 5 ", "EUR 5");
@@ -30,6 +34,16 @@ static void a_shift_goes_from_float_to_variance_by_taps(void **state)
     window_tap(window, "Yes", "0.50 short");
     window_expect(window, "67.00 EUR");
     VENUE_WAIT(scene_count(venue, show, "allotted") == 0);
+    window_keys(window, "p");
+    VENUE_WAIT(strstr(venue_read(venue, paper), "Milk"));
+    assert_contains(venue_read(venue, paper), "0.50 short");
+    window_press(window, "Escape", "Cashed up");
+    assert_contains(VENUE_USHER(venue, till, "shift", "open", "10")->out, "10.00 EUR");
+    assert_contains(VENUE_USHER(venue, till, "shift", "close", "12")->out, "2.00 over");
+    assert_true(g_regex_match_simple(
+        "Total +77.00 +78.50 +1.50 over +0.00",
+        VENUE_USHER(venue, till, "report", "shift", "--from", "yesterday", "--to", "today")->out, 0,
+        0));
 }
 
 static void reports_are_shown_exported_and_printed(void **state)

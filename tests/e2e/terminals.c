@@ -372,7 +372,7 @@ static void wrong_usage_exits_with_2_and_bad_input_with_1(void **state)
 
     assert_exit(VENUE_USHER(venue, at->till, "do", "order.sell", "{\"show\":"), 1, "Malformed");
     assert_exit(VENUE_USHER(venue, at->till, "do", "order.sell", "{\"\xff\":1}"), 1, "Malformed");
-    assert_exit(VENUE_USHER(venue, at->till, "map", "hamlet"), 1, "no show");
+    assert_exit(VENUE_USHER(venue, at->till, "map", "nonesuch"), 1, "nonesuch");
     assert_exit(sell(at, "'seats':[1,1]"), 1, "twice");
     assert_exit(sell(at, "'seats':[100]"), 1, "no seat 100");
     assert_exit(scene_sell(venue, at->till, SCENE_NO_SUCH_ID, "'quantity':1"), 1, "no show");

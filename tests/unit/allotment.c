@@ -50,6 +50,17 @@ static void tills_together_keep_at_most_a_quarter(void **state G_GNUC_UNUSED)
     assert_in_range(rig_number(rig_query(&show_query, "{'id':'%s'}", show), "allotted"), 24, 25);
 }
 
+static void in_a_small_hall_each_till_can_sell_offline(void **state G_GNUC_UNUSED)
+{
+    RigTill *tills[] = {rig_enrol(ROLE_BOX_OFFICE), rig_enrol(ROLE_BOX_OFFICE)};
+    const char *show = rig_show(40);
+    for (size_t i = 0; i < G_N_ELEMENTS(tills); i++) {
+        rig_sync(tills[i]);
+        rig_cut(tills[i]);
+        assert_accepted(rig_till_sell(tills[i], show, "'quantity':5"));
+    }
+}
+
 static void stock_that_was_sold_is_made_up(void **state G_GNUC_UNUSED)
 {
     const char *show = rig_show(0);
@@ -225,6 +236,7 @@ int main(void)
         RIG_TEST(the_settings_size_the_stock_and_pick_the_next_shows),
         RIG_TEST(a_stock_of_0_turns_it_off_and_brings_it_back),
         RIG_TEST(tills_together_keep_at_most_a_quarter),
+        RIG_TEST(in_a_small_hall_each_till_can_sell_offline),
         RIG_TEST(stock_that_was_sold_is_made_up),
         RIG_TEST(stock_is_recalled_when_the_show_runs_low),
         RIG_TEST(a_seat_that_someone_wants_is_recalled_and_not_allotted_again),

@@ -245,13 +245,25 @@ static void a_reprint_kills_the_old_codes_even_if_a_door_hears_late(void **state
     for (size_t i = 0; i < G_N_ELEMENTS(old); i++)
         fresh[i] = rig_call(&order_reprint, "{'order':'%s'}", rig_text(old[i], "id"));
     assert_refused(scan(NULL, qr_of(old[0])), "replaced");
-    assert_refused(scan(NULL, rig_text(old[0], "tickets.0.code")), "unknown_code");
+    assert_refused(scan(NULL, rig_text(old[0], "tickets.0.code")), "replaced");
     assert_field(scan(door, qr_of(fresh[0])), "verdict", "valid");
     assert_refused(scan(door, qr_of(old[0])), "already_in");
     assert_field(scan(door, rig_text(old[1], "tickets.0.code")), "verdict", "valid");
     rig_sync(door);
     assert_inbox(1);
     assert_says(rig_inbox(), "items.0.message", "reprinted");
+}
+
+static void every_code_that_a_ticket_has_had_reads_as_replaced(void **state G_GNUC_UNUSED)
+{
+    Answer first = rig_sell(tonight(), "'quantity':1");
+    Answer second = rig_call(&order_reprint, "{'order':'%s'}", rig_text(first, "id"));
+    Answer third = rig_call(&order_reprint, "{'order':'%s'}", rig_text(first, "id"));
+    RigTill *door = offline_door();
+    g_autofree char *typed = g_ascii_strdown(rig_text(first, "tickets.0.code"), -1);
+    assert_refused(scan(door, typed), "replaced");
+    assert_refused(scan(door, rig_text(second, "tickets.0.code")), "replaced");
+    assert_field(scan(door, rig_text(third, "tickets.0.code")), "verdict", "valid");
 }
 
 static void a_cancelled_show_admits_nobody(void **state G_GNUC_UNUSED)
@@ -289,6 +301,7 @@ int main(void)
         RIG_TEST(an_override_admits_without_troubling_the_inbox),
         RIG_TEST(an_override_needs_a_supervisor_and_is_audited),
         RIG_TEST(a_reprint_kills_the_old_codes_even_if_a_door_hears_late),
+        RIG_TEST(every_code_that_a_ticket_has_had_reads_as_replaced),
         RIG_TEST(a_cancelled_show_admits_nobody),
         RIG_TEST(a_door_holds_no_orders_and_no_prices),
     };

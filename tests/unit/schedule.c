@@ -60,7 +60,7 @@ static void a_dry_run_or_a_bad_row_leaves_nothing(void **state G_GNUC_UNUSED)
          "line 3, column \"starts_at\": \"2001-03-05 19:00\" has passed"},
         {"Up,2040-03-05,,10,,", "has no time of day"},
         {"Up,3/5/2040,19:00,10,,", "day or the month first"},
-        {"Up,2040-03-05,19:00,,,", "line 3: \"price\" is missing"},
+        {"Up,2040-03-05,19:00,,,", "line 3: the show has no price"},
         {"Up,2040-03-05,19:00,10,,long", "is not a running time"},
         {",2040-03-05,19:00,10,,", "line 3: \"title\" is missing"},
     };
