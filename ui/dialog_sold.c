@@ -117,9 +117,9 @@ static const Screen hand_over_dialog = {.is_dialog = true,
                                         .type = type,
                                         .close = close_sold};
 
-static void print_and_open(App *app, const Screen *dialog, Sold sold)
+static void print_and_open(App *app, const Screen *dialog, Sold sold, bool took_cash)
 {
-    spooler_add(app->setup.spooler, printout_sale(app->txn, sold.sale, sold.given != INT_NONE));
+    spooler_add(app->setup.spooler, printout_sale(app->txn, sold.sale, took_cash));
     sold.pool = pool_new();
     sold.sale = shape_copy(&sale_shape, sold.sale, sold.pool);
     app_open(app, dialog, g_memdup2(&sold, sizeof sold));
@@ -127,10 +127,12 @@ static void print_and_open(App *app, const Screen *dialog, Sold sold)
 
 void sold_open(App *app, const Sale *sale, bool is_queued, Money given)
 {
-    print_and_open(app, &sale_dialog, (Sold){.sale = sale, .is_queued = is_queued, .given = given});
+    print_and_open(app, &sale_dialog, (Sold){.sale = sale, .is_queued = is_queued, .given = given},
+                   given != INT_NONE);
 }
 
-void sold_hand_over(App *app, const Sale *sale, const char *deed)
+void sold_hand_over(App *app, const Sale *sale, const char *deed, bool is_new)
 {
-    print_and_open(app, &hand_over_dialog, (Sold){.sale = sale, .deed = deed, .given = INT_NONE});
+    print_and_open(app, &hand_over_dialog, (Sold){.sale = sale, .deed = deed, .given = INT_NONE},
+                   is_new);
 }

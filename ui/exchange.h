@@ -9,6 +9,7 @@ typedef struct {
     ShowList shows;
     Pool *pool;
     ExchangeArgs args;
+    List tickets; /* of Ticket: those that move */
     Id *shown;
     Asking asking;
     Money due;
@@ -19,9 +20,6 @@ void exchange_screen_open(App *app, Picked picked, Id show, Id *shown);
 
 /* The map of a show that has one, with the best seats chosen. */
 void exchange_seats_open(App *app, Exchange *exchange, const Show *show);
-
-/* Those that move, of Ticket. They last for the turn. */
-List exchange_tickets(App *app, const Exchange *self);
 
 /* Such as "4.00 EUR to pay". The places are empty for general admission. */
 const char *exchange_difference(App *app, const Exchange *self, const Show *show, Seats places);

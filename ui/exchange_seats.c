@@ -71,7 +71,7 @@ static bool open_house(App *app, Moving *self, House *house)
 static uint8_t *paint_of(App *app, const Moving *self, House house)
 {
     uint8_t *paint = show_paint(app->txn, house.map);
-    List tickets = exchange_tickets(app, self->exchange);
+    List tickets = self->exchange->tickets;
     for (size_t i = 0; i < tickets.count; i++) {
         const Ticket *ticket = tickets.items[i];
         if ((size_t)ticket->seat < house.map->seat_count &&

@@ -72,10 +72,10 @@ void order_steps_hear(App *app, void *state, unsigned request, Answer answer)
     if (!done)
         return;
     if (self->step == &order_reprint)
-        order_view_hand_over(app, &done->sale, self->marked, "Reprinted");
+        order_view_hand_over(app, &done->sale, self->marked, "Reprinted", false);
     else if (self->step == &order_collect)
-        order_view_hand_over(app, &done->sale, NULL, "Collected");
-    else if (!order_view_tell_returned(app, done->returned))
+        order_view_hand_over(app, &done->sale, NULL, "Collected", false);
+    else if (!order_view_tell_returned(app, done))
         app_notice(app, STYLE_GOOD,
                    self->step == &order_edit ? "Saved." : "Done; no money is due.");
     g_hash_table_remove_all(self->marked);

@@ -1,6 +1,7 @@
 #include "ui/order_view.h"
 
 #include "kiosk/code.h"
+#include "print/printout.h"
 #include "tickets/hall.h"
 #include "tickets/show.h"
 #include "ui/frame.h"
@@ -170,8 +171,11 @@ void order_view_draw(App *app, const OrderDetail *detail, Selection *selection, 
                      detail->owed ? STYLE_WARNING : STYLE_PLAIN, money_line(app, detail));
 }
 
-bool order_view_tell_returned(App *app, List returned)
+bool order_view_tell_returned(App *app, const Settlement *done)
 {
+    List returned = done->returned;
+    if (returned.count)
+        spooler_add(app->setup.spooler, printout_returned(app->txn, &done->sale.order, returned));
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0; i < returned.count; i++) {
         const Share *share = returned.items[i];
@@ -188,7 +192,8 @@ bool order_view_tell_returned(App *app, List returned)
     return text->len;
 }
 
-void order_view_hand_over(App *app, const Sale *sale, GHashTable *only, const char *deed)
+void order_view_hand_over(App *app, const Sale *sale, GHashTable *only, const char *deed,
+                          bool is_new)
 {
     Sale shown = *sale;
     shown.tickets = (List){POOL_NEW(txn_pool(app->txn), const void *, sale->tickets.count), 0};
@@ -199,5 +204,5 @@ void order_view_hand_over(App *app, const Sale *sale, GHashTable *only, const ch
             shown.tickets.items[shown.tickets.count++] = ticket;
     }
     if (shown.tickets.count)
-        sold_hand_over(app, &shown, deed);
+        sold_hand_over(app, &shown, deed, is_new);
 }

@@ -14,8 +14,11 @@ const char *order_view_state(const Order *order, Money owed, Style *style);
 void order_view_draw(App *app, const OrderDetail *detail, Selection *selection, GHashTable *marked,
                      Canvas *canvas, Rect area);
 
-/* Tells the clerk what to hand back, if anything, and says whether there was. */
-bool order_view_tell_returned(App *app, List returned);
+/* Tells the clerk what to hand back, if anything, prints its receipt, and says whether there was.
+ */
+bool order_view_tell_returned(App *app, const Settlement *done);
 
-/* Shows and prints the valid tickets: those in the set of ids, or all if it is NULL or empty. */
-void order_view_hand_over(App *app, const Sale *sale, GHashTable *only, const char *deed);
+/* Shows and prints the valid tickets: those in the set of ids, or all if it is NULL or empty. The
+ * rest is as for sold_hand_over(). */
+void order_view_hand_over(App *app, const Sale *sale, GHashTable *only, const char *deed,
+                          bool is_new);

@@ -65,8 +65,8 @@ static void hear(App *app, void *state, unsigned request, Answer answer)
         *self->shown = done->sale.order.row.id;
         for (bool is_closed = false; !is_closed; app_close(app, NULL, (Press){0}))
             is_closed = app_top(app).self == self;
-        order_view_hand_over(app, &done->sale, NULL, "Exchanged for");
-        order_view_tell_returned(app, done->returned);
+        order_view_hand_over(app, &done->sale, NULL, "Exchanged for", true);
+        order_view_tell_returned(app, done);
     } else if (is_ours && !g_strcmp0(verdict_refusal(answer.verdict, pool)->code,
                                      reason_difference_due.code)) {
         const Difference *more = json_read_text(&difference_shape, body, JSON_LENIENT, pool, NULL);
@@ -75,24 +75,10 @@ static void hear(App *app, void *state, unsigned request, Answer answer)
     }
 }
 
-List exchange_tickets(App *app, const Exchange *self)
-{
-    GPtrArray *tickets = g_ptr_array_new();
-    List ids = self->args.picked.tickets;
-    for (size_t i = 0; i < ids.count; i++) {
-        Id id;
-        const Ticket *ticket =
-            id_parse(ids.items[i], &id) ? txn_get(app->txn, &ticket_table, id) : NULL;
-        if (ticket)
-            g_ptr_array_add(tickets, (void *)ticket);
-    }
-    return shape_list(tickets, txn_pool(app->txn));
-}
-
 const char *exchange_difference(App *app, const Exchange *self, const Show *show, Seats places)
 {
     Money due;
-    if (!exchange_quote(app->txn, show, exchange_tickets(app, self), places, &due))
+    if (!exchange_quote(app->txn, show, self->tickets, places, &due))
         return "no price for these";
     return due ? APP_TEXT(app, "%s %s", app_money(app, ABS(due)), due > 0 ? "to pay" : "goes back")
                : "nothing to pay";
@@ -117,16 +103,17 @@ void exchange_propose(App *app, Exchange *self, const Show *show, Seats places)
 {
     self->args.wish = wish_for(app, self, show, places);
     Money due;
-    if (exchange_quote(app->txn, show, exchange_tickets(app, self), places, &due) && due > 0) {
+    if (exchange_quote(app->txn, show, self->tickets, places, &due) && due > 0) {
         ask_for_due(app, self, due);
         return;
     }
     size_t count = self->args.picked.tickets.count;
     confirm_open(
         app, "Exchange?",
-        APP_TEXT(app, "%zu ticket%s will move to %s at %s: %s.", count, text_plural((gint64)count),
+        APP_TEXT(app, "%zu ticket%s will move to %s, %s: %s.", count, text_plural((gint64)count),
+                 show_name(app->txn, show->row.id),
                  places.count ? hall_seat_names(app->txn, show->hall, places) : "general admission",
-                 show_name(app->txn, show->row.id), exchange_difference(app, self, show, places)),
+                 exchange_difference(app, self, show, places)),
         send_unpaid, self);
 }
 
@@ -201,11 +188,25 @@ static const Screen screen = {.title = "Exchange",
                               .hear = hear,
                               .close = close_exchange};
 
+static List copy_tickets(App *app, List ids, Pool *pool)
+{
+    GPtrArray *tickets = g_ptr_array_new();
+    for (size_t i = 0; i < ids.count; i++) {
+        Id id;
+        const Ticket *ticket =
+            id_parse(ids.items[i], &id) ? txn_get(app->txn, &ticket_table, id) : NULL;
+        if (ticket)
+            g_ptr_array_add(tickets, shape_copy(&ticket_shape, ticket, pool));
+    }
+    return shape_list(tickets, pool);
+}
+
 void exchange_screen_open(App *app, Picked picked, Id show, Id *shown)
 {
     Exchange *self = g_new(Exchange, 1);
     *self = (Exchange){.pool = pool_new(), .shown = shown, .shows.selection.id = show};
     self->args = *(ExchangeArgs *)shape_copy(order_exchange.action.args,
                                              &(ExchangeArgs){.picked = picked}, self->pool);
+    self->tickets = copy_tickets(app, picked.tickets, self->pool);
     app_open(app, &screen, self);
 }

@@ -52,8 +52,9 @@ void reserve_open(App *app);
 /* Shows a sale that is final. `given` is the cash that was handed over. */
 void sold_open(App *app, const Sale *sale, bool is_queued, Money given);
 
-/* The same for tickets that were paid for before. `deed` is a constant, such as "Reprinted". */
-void sold_hand_over(App *app, const Sale *sale, const char *deed);
+/* The same for tickets that were paid for before. `deed` is a constant, such as "Reprinted". If the
+ * order `is_new`, any cash for it has just been taken. */
+void sold_hand_over(App *app, const Sale *sale, const char *deed, bool is_new);
 
 /* Asks for a line of text or a number, with on-screen keys. `take` returns what is wrong with
  * it, or NULL to close the dialog. The texts must outlive it. */

@@ -101,10 +101,12 @@ static bool is_help(const char *word)
 /* A likely slip gets one line. Otherwise the reason comes last, where it stays in sight. */
 static int refuse(const Command *const *commands, const char *noun, const char *word)
 {
-    const Command *near = word ? command_near(commands, word) : NULL;
+    /* What is not a plain word may be a link or a PIN, and is not repeated. */
+    bool is_plain = word && g_regex_match_simple("^[A-Za-z-]{1,20}$", word, 0, 0);
+    const Command *near = is_plain ? command_near(commands, word) : NULL;
     if (!near)
         list_commands(stderr, commands);
-    if (!word)
+    if (!is_plain)
         return 2;
     g_autofree char *typed = noun ? g_strjoin(" ", noun, word, NULL) : g_strdup(word);
     g_autofree char *hint = near ? g_strdup_printf("; did you mean \"%s\"?", near->name) : NULL;

@@ -8,6 +8,7 @@
 #include "tickets/payment.h"
 #include "tickets/production.h"
 #include "tickets/qr.h"
+#include "tickets/show.h"
 
 #include <sodium.h>
 #include <string.h>
@@ -123,6 +124,13 @@ static Money cash_in(const Sale *sale)
     return cash;
 }
 
+static void add_share(Txn *txn, Printout *slip, const char *deed, const Share *share)
+{
+    Tender tender = share->tender == TENDER_STRIPE ? TENDER_CARD : share->tender;
+    add_money(txn, slip, pool_printf(txn_pool(txn), "%s by %s", deed, tender_names[tender]),
+              ABS(share->amount));
+}
+
 static void add_receipt(Txn *txn, GPtrArray *slips, const Show *show, const Sale *sale)
 {
     const Order *order = &sale->order;
@@ -137,11 +145,7 @@ static void add_receipt(Txn *txn, GPtrArray *slips, const Show *show, const Sale
     add_charges(txn, slip, sale->tickets);
     for (size_t i = 0; i < sale->payments.count; i++) {
         const Share *share = &((const Payment *)sale->payments.items[i])->share;
-        add_money(
-            txn, slip,
-            pool_printf(txn_pool(txn), "%s by %s", share->amount < 0 ? "Returned" : "Paid",
-                        tender_names[share->tender == TENDER_STRIPE ? TENDER_CARD : share->tender]),
-            ABS(share->amount));
+        add_share(txn, slip, share->amount < 0 ? "Returned" : "Paid", share);
     }
     add(slip, PRINTOUT_RULE, "");
     add_pair(slip, PRINTOUT_PAIR, "Sold", when(txn, order->sold_at));
@@ -206,13 +210,35 @@ static Id any_id(void)
     return id;
 }
 
+/* One for cash prints even without receipts, since it accounts for what left the drawer. */
+GPtrArray *printout_returned(Txn *txn, const Order *order, List shares)
+{
+    GPtrArray *slips = g_ptr_array_new_with_free_func(free_slip);
+    Printout *slip = begin(txn, slips, any_id(), "a refund's receipt");
+    slip->is_receipt = true;
+    add(slip, PRINTOUT_HEADING, "Refund");
+    add(slip, PRINTOUT_CENTRE, show_name(txn, order->show));
+    add(slip, PRINTOUT_CENTRE, order->name);
+    add(slip, PRINTOUT_RULE, "");
+    for (size_t i = 0; i < shares.count; i++) {
+        const Share *share = shares.items[i];
+        add_share(txn, slip, "Returned", share);
+        slip->is_receipt &= share->tender != TENDER_CASH;
+    }
+    add(slip, PRINTOUT_RULE, "");
+    add_pair(slip, PRINTOUT_PAIR, "Refunded", when(txn, txn_now(txn)));
+    add(slip, PRINTOUT_CENTRE, id_text(order->row.id).text);
+    add(slip, PRINTOUT_DRAWER, slip->is_receipt ? NULL : "");
+    return slips;
+}
+
 GPtrArray *printout_cash_up(Txn *txn, const CashUp *up)
 {
     GPtrArray *slips = g_ptr_array_new_with_free_func(free_slip);
     Printout *slip = begin(txn, slips, any_id(), "a cash-up");
     add(slip, PRINTOUT_HEADING, "Cash-up");
     add(slip, PRINTOUT_CENTRE, up->till);
-    add(slip, PRINTOUT_CENTRE, up->clerk);
+    add(slip, PRINTOUT_CENTRE, g_strcmp0(up->clerk, up->till) ? up->clerk : NULL);
     add_pair(slip, PRINTOUT_PAIR, "Opened", when(txn, up->shift.opened_at));
     add_pair(slip, PRINTOUT_PAIR, "Closed", when(txn, up->shift.closed_at));
     add(slip, PRINTOUT_RULE, "");

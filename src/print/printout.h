@@ -27,5 +27,6 @@ typedef struct {
 GPtrArray *printout_sale(Txn *txn, const Sale *sale, bool took_cash);
 GPtrArray *printout_slip(Txn *txn, const KioskSlip *reserved);
 GPtrArray *printout_link(Txn *txn, const LinkCard *card);
+GPtrArray *printout_returned(Txn *txn, const Order *order, List shares); /* opens it for cash */
 GPtrArray *printout_cash_up(Txn *txn, const CashUp *up);
 GPtrArray *printout_test(Txn *txn, Id id);

@@ -3,6 +3,13 @@
 
 #include "base/command.h"
 #include "base/pool.h"
+#include "model/txn.h"
+
+/* Gives the text to print, in the Txn's pool. */
+typedef const char *Report(Txn *txn, char **operands, GError **error);
+
+/* Prints what it makes of the folder's replica, without the network. */
+bool commands_report(const char *folder, Report *report, char **operands, GError **error);
 
 /* These and then a command for each topic of the set-up, in the pool. */
 const Command *const *commands_with_setup(const Command *const *others, Pool *pool);
@@ -12,5 +19,5 @@ extern const Command screens_command, enrol_command, do_command, sync_command;
 extern const Command status_command, queue_command, query_command, map_command;
 extern const Command import_command;
 extern const Command print_command, printer_command, qr_command;
-extern const Command report_command, shift_command;
+extern const Command report_command, shift_command, order_command, inbox_command;
 extern const Command demo_command;

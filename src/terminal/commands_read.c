@@ -16,10 +16,7 @@
 static gboolean as_json, in_ascii;
 static int map_width = 100;
 
-/* Gives the text to print, in the Txn's pool. */
-typedef const char *Report(Txn *txn, char **operands, GError **error);
-
-static bool print_report(const char *folder, Report *report, char **operands, GError **error)
+bool commands_report(const char *folder, Report *report, char **operands, GError **error)
 {
     g_autoptr(Identity) identity = identity_load(folder, error);
     Replica replica;
@@ -70,7 +67,7 @@ static const char *report_status(Txn *txn, char **operands G_GNUC_UNUSED,
 
 static bool status(const char *folder, char **operands, GError **error)
 {
-    return print_report(folder, report_status, operands, error);
+    return commands_report(folder, report_status, operands, error);
 }
 
 const Command status_command = {
@@ -92,7 +89,7 @@ static const char *report_queue(Txn *txn, char **operands G_GNUC_UNUSED,
 
 static bool queue(const char *folder, char **operands, GError **error)
 {
-    return print_report(folder, report_queue, operands, error);
+    return commands_report(folder, report_queue, operands, error);
 }
 
 const Command queue_command = {
@@ -138,7 +135,7 @@ static const char *report_query(Txn *txn, char **operands, GError **error)
 
 static bool query(const char *folder, char **operands, GError **error)
 {
-    return print_report(folder, report_query, operands, error);
+    return commands_report(folder, report_query, operands, error);
 }
 
 const Command query_command = {
@@ -171,7 +168,7 @@ static const char *report_map(Txn *txn, char **operands, GError **error)
 
 static bool map(const char *folder, char **operands, GError **error)
 {
-    return print_report(folder, report_map, operands, error);
+    return commands_report(folder, report_map, operands, error);
 }
 
 const Command map_command = {

@@ -36,7 +36,7 @@ static void a_clerk_collects_reprints_refunds_and_exchanges(void **state)
     window_press(window, "c", "Collected 3 tickets");
     window_press(window, "Enter c", "Already collected");
     window_press(window, "Escape", "[ ]");
-    window_press(window, "r", "That is");
+    window_press(window, "r", "all of them");
     window_press(window, "n Space t", "1 ticket will be printed anew");
     window_press(window, "y", "Reprinted 1 ticket");
     window_press(window, "Enter", "reprinted");
@@ -78,6 +78,9 @@ static void an_offline_till_finds_names_and_voids_its_sale(void **state)
     scene_sync(venue, till);
     relay_set(relay, RELAY_REFUSE);
     json_t *sale = assert_exit(scene_sell(venue, till, show, "'quantity':2"), 0, "");
+    const char *paper = venue_text(venue, "%s/paper", venue->folder);
+    assert_true(g_file_set_contents(paper, "", 0, NULL));
+    assert_exit(VENUE_USHER(venue, till, "printer", "set", paper, "format=text"), 0, "");
     g_autoptr(Window) window =
         window_open(venue, 80, 24, "", venue_text(venue, "--data %s", till.folder));
     window_expect(window, "OFFLINE");
@@ -85,6 +88,7 @@ static void an_offline_till_finds_names_and_voids_its_sale(void **state)
     window_press(window, "n A d a Enter", "Saved.");
     window_press(window, "r", "needs the server");
     window_press(window, "v y", "Hand back 24.00 EUR in cash");
+    VENUE_WAIT(g_regex_match_simple("Returned by cash +24.00", venue_read(venue, paper), 0, 0));
     window_press(window, "Escape", "voided");
     window_press(window, "Escape", "taken back");
     window_expect(window, "Ada");

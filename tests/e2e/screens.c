@@ -239,7 +239,7 @@ static void search_ignores_case_and_accents_and_wide_titles_line_up(void **state
                                         "\"price\":5,\"capacity\":9}",
                                         titles[i]));
     Window *window = open_window(foyer, "");
-    window_expect(window, "東京物語              Standing");
+    window_expect(window, "東京物語               Standing");
     window_expect(window, "100% %s%n             Standing");
     window_type(window, "/BOHEME");
     window_expect(window, "1 of 1");

@@ -162,6 +162,20 @@ static void a_cinemas_show_has_a_screen_and_its_lists_price(void **state)
     assert_contains(DONE("map", "talk"), " PODIUM ");
 }
 
+static void orders_are_listed_and_found_by_words(void **state)
+{
+    Venue *venue = with_boss(state);
+    const char *show = venue_seated_show(venue, 1, 2, 4);
+    venue_expect(venue, 201, scene_sale(venue, show, "'quantity':2,'name':'Zoë Müller'"));
+    scene_sync(venue, boss);
+    assert_contains(DONE("orders", "list", "hamlet"), "24.00 EUR  paid");
+    assert_contains(DONE("order", "find", "mull"), "Zoë Müller");
+    assert_contains(DONE("order", "find", "nobody"), "No order matches.");
+    assert_contains(DONE("inbox"), "Nothing to settle.");
+    assert_exit(VENUE_USHER(venue, venue_enrol(venue, "Door", "door", 0), "order", "find", "mull"),
+                1, "needs a till");
+}
+
 static void bad_input_names_its_option(void **state)
 {
     Venue *venue = with_boss(state);
@@ -243,6 +257,7 @@ int main(void)
         SCENE(a_change_keeps_what_it_does_not_name),
         SCENE(commands_are_found_by_the_words_that_people_guess),
         SCENE(a_cinemas_show_has_a_screen_and_its_lists_price),
+        SCENE(orders_are_listed_and_found_by_words),
         SCENE(bad_input_names_its_option),
         SCENE(a_lost_tills_seats_are_stranded_until_they_are_seized),
         SCENE(a_token_works_until_it_is_revoked_by_name),
