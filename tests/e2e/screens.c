@@ -240,7 +240,7 @@ static void search_ignores_case_and_accents_and_wide_titles_line_up(void **state
                                         titles[i]));
     Window *window = open_window(foyer, "");
     window_expect(window, "東京物語               Standing");
-    window_expect(window, "100% %s%n             Standing");
+    window_expect(window, "100% %s%n              Standing");
     window_type(window, "/BOHEME");
     window_expect(window, "1 of 1");
     window_keys(window, "Enter");
