@@ -33,13 +33,23 @@ static void copy_queue(Board *board, Txn *txn)
     List standings = standing_of_queue(txn);
     BoardParty *parties = POOL_NEW(board->pool, BoardParty, standings.count);
     board->queue = (List){POOL_NEW(board->pool, const void *, standings.count), standings.count};
-    Time overdue = 0;
     for (size_t i = 0; i < standings.count; i++) {
         parties[i].standing =
             *(Standing *)shape_copy(&standing_shape, standings.items[i], board->pool);
         board->queue.items[i] = &parties[i];
-        const Party *party = &parties[i].standing.party;
-        board->guests += party->size;
+        board->guests += parties[i].standing.party.size;
+    }
+}
+
+/* The timer of a waiting party whose table has gone runs out with no effect. */
+static void note_timers(Board *board, Txn *txn)
+{
+    Time overdue = 0;
+    for (size_t i = 0; i < board->queue.count; i++) {
+        BoardParty *queued = (BoardParty *)board->queue.items[i];
+        Party *party = &queued->standing.party;
+        if (party->state == PARTY_WAITING && !queued->offer)
+            party->due_at = 0;
         if (party->due_at <= txn_now(txn))
             overdue = MAX(overdue, party->due_at);
     }
@@ -88,23 +98,37 @@ static void note_offers(Board *board, Txn *txn)
     }
 }
 
-/* Says whether it is a new one. */
-static bool add_wish(GPtrArray *wishes, const char *wish, Pool *pool)
+static void add_wish(GPtrArray *wishes, const char *wish, Pool *pool)
 {
     for (guint i = 0; i < wishes->len; i++)
         if (g_ascii_strcasecmp(wishes->pdata[i], wish) == 0)
-            return false;
+            return;
     g_ptr_array_add(wishes, pool_text(pool, wish));
-    return true;
+}
+
+/* A section is named where it first shows, and again where a row returns to it. */
+static void mark_sections(Board *board)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    const DiningTable *above = NULL; /* the first of the last row */
+    for (size_t i = 0; i < board->tables.count; i++) {
+        BoardTable *spot = (BoardTable *)board->tables.items[i];
+        const DiningTable *table = &spot->table;
+        bool starts_row = !above || above->y != table->y;
+        spot->opens_section = table->section && g_hash_table_add(seen, (void *)table->section);
+        spot->opens_section |=
+            starts_row && above && g_strcmp0(above->section, table->section) != 0;
+        above = starts_row ? table : above;
+    }
 }
 
 static void gather_wishes(Board *board)
 {
     GPtrArray *wishes = g_ptr_array_new();
     for (size_t i = 0; i < board->tables.count; i++) {
-        BoardTable *table = (BoardTable *)board->tables.items[i];
-        table->opens_section =
-            table->table.section && add_wish(wishes, table->table.section, board->pool);
+        const DiningTable *table = board->tables.items[i];
+        if (table->section)
+            add_wish(wishes, table->section, board->pool);
     }
     for (size_t i = 0; i < board->tables.count; i++) {
         const DiningTable *table = board->tables.items[i];
@@ -133,6 +157,8 @@ void board_update(Board *board, Txn *txn)
     copy_queue(board, txn);
     copy_tables(board, txn);
     note_offers(board, txn);
+    note_timers(board, txn);
+    mark_sections(board);
     gather_wishes(board);
 }
 

@@ -8,7 +8,8 @@ enum { MOST_KEPT = 50 };
 typedef struct {
     Pool *pool;
     unsigned request;
-    bool answers_standing, is_spent;
+    const Shape *result; /* NULL once the answer is that of the way back */
+    bool is_spent;
     Move back;
     const char *done;
 } Record;
@@ -27,7 +28,7 @@ unsigned deeds_do(App *app, Deeds *deeds, Deed deed)
     Pool *pool = pool_new();
     Record record = {pool,
                      app_request(app, deed.forward.type, deed.forward.args),
-                     deed.forward.type->action.result == &standing_outline_shape,
+                     deed.forward.type->action.result,
                      false,
                      deed.back,
                      pool_text(pool, deed.done)};
@@ -37,13 +38,27 @@ unsigned deeds_do(App *app, Deeds *deeds, Deed deed)
     return record.request;
 }
 
+/* Freeing a table pages a party, which may be far down the list. */
+static const char *table_outcome(App *app, const DiningTable *table)
+{
+    const Party *party =
+        table->state == DINING_FREE ? txn_get(app->txn, &party_table, table->party) : NULL;
+    if (!party)
+        return "";
+    bool is_told = (party->phone || party->pager) && app_is_online(app);
+    return APP_TEXT(app, is_told ? ", and kept for %s" : ": call %s", party->name);
+}
+
 static void tell(App *app, const Record *record, Verdict verdict)
 {
-    const Standing *standing = record->answers_standing
-                                   ? json_read_text(&standing_outline_shape, verdict.body,
-                                                    JSON_LENIENT, txn_pool(app->txn), NULL)
-                                   : NULL;
-    const char *outcome = standing ? party_text_outcome(app, standing) : "";
+    const void *result = record->result ? json_read_text(record->result, verdict.body, JSON_LENIENT,
+                                                         txn_pool(app->txn), NULL)
+                                        : NULL;
+    const Standing *standing = record->result == &standing_outline_shape ? result : NULL;
+    const DiningTable *table = record->result == &dining_shape ? result : NULL;
+    const char *outcome = standing ? party_text_outcome(app, standing)
+                          : table  ? table_outcome(app, table)
+                                   : "";
     app_notice(app,
                !app_is_online(app) || (standing && standing->problem) ? STYLE_WARNING : STYLE_GOOD,
                "%s%s.%s", record->done, outcome,
@@ -90,7 +105,7 @@ void deeds_undo(App *app, Deeds *deeds)
     }
     record->request = app_request(app, record->back.type, record->back.args);
     record->done = pool_printf(record->pool, "Undone: \"%s\"", record->done);
-    record->answers_standing = false;
+    record->result = NULL;
 }
 
 void deeds_clear(Deeds *deeds)

@@ -28,7 +28,21 @@ void desk_card_draw(App *app, const Lot *lot, Canvas *canvas, Rect area, const c
 void desk_lot_open(App *app, Desk *desk, const Lot *lot);
 void desk_bidders_open(App *app, Desk *desk);
 void desk_code_open(App *app, Desk *desk, const Bidder *bidder);
-void desk_statement_open(App *app, const Bidder *bidder);
+void desk_winners_open(App *app);
+
+/* `today_only` leaves out lots that closed on earlier business days. */
+void desk_statement_open(App *app, const Bidder *bidder, bool today_only);
+void desk_print_statements(App *app, List bidders, bool today_only);
+
+/* For a binding that prints. */
+const char *desk_without_printer(App *app, void *self);
+
+/* Asks for a paddle or a name. A digit that opens it is the start of the paddle. */
+void desk_ask_for_bidder(App *app, Press press,
+                         const char *(*take)(App *app, void *owner, const char *text), void *owner);
+
+/* Whether a search names the bidder: by paddle, or by words of the name. */
+bool desk_bidder_matches(const Bidder *bidder, const char *search);
 
 /* Follows the lot, or with none whichever ends soonest. */
 void desk_display_open(App *app, Id lot);

@@ -82,7 +82,7 @@ static void act(App *app, void *state, Press press)
                               bidder->name, bidder->paddle),
                      retire, self);
     else
-        desk_statement_open(app, bidder);
+        desk_statement_open(app, bidder, false);
 }
 
 static void add(App *app, void *self, Press press G_GNUC_UNUSED)
@@ -90,18 +90,39 @@ static void add(App *app, void *self, Press press G_GNUC_UNUSED)
     desk_bidder_form_open(app, ((Bidders *)self)->desk, NULL);
 }
 
-static const char *go_to_paddle(App *app, void *self, const char *text)
+/* The next that matches, after the chosen one and then from the top. */
+static const Bidder *next_match(App *app, Bidders *self, const char *search)
 {
-    const Bidder *bidder = numbers_find_bidder(app->txn, desk_text_read_number(text));
+    enum { SLICE = 200 };
+    const Bidder *chosen = selection_find(&self->pages.selection, pages_rows(app, &self->pages));
+    Scan scan = {.index = &bidders_by_paddle, .limit = SLICE};
+    scan.after = chosen ? table_place(scan.index, chosen) : (Place){0};
+    for (int ends = 0; ends < 2;) {
+        List slice = txn_list(app->txn, scan);
+        for (size_t i = 0; i < slice.count; i++)
+            if (desk_bidder_matches(slice.items[i], search))
+                return slice.items[i];
+        ends += slice.count < SLICE;
+        scan.after =
+            slice.count < SLICE ? (Place){0} : table_place(scan.index, slice.items[SLICE - 1]);
+    }
+    return NULL;
+}
+
+static const char *go_to_bidder(App *app, void *state, const char *text)
+{
+    Bidders *self = state;
+    int64_t paddle = desk_text_read_number(text);
+    const Bidder *bidder =
+        paddle ? numbers_find_bidder(app->txn, paddle) : next_match(app, self, text);
     if (bidder)
-        pages_turn_to(&((Bidders *)self)->pages, bidder);
-    return bidder ? NULL : "Nobody has that paddle.";
+        pages_turn_to(&self->pages, bidder);
+    return bidder ? NULL : paddle ? "Nobody has that paddle." : "Nobody has that name.";
 }
 
 static void find(App *app, void *self, Press press)
 {
-    prompt_open(app, (Prompt){"Find a bidder", "Their paddle:", true, go_to_paddle, self, NULL});
-    app_press(app, press);
+    desk_ask_for_bidder(app, press, go_to_bidder, self);
 }
 
 static void move(App *app, void *self, Press press)
@@ -136,12 +157,17 @@ static const Binding bindings[] = {
      .help = "Show, print or renew the code that they type at a kiosk",
      .run = act,
      .unavailable = when_empty},
-    CHANGES("t", "Token", "Issue a new token in place of the old"),
+    {.keys = {'t'},
+     .label = "t",
+     .name = "Token",
+     .help = "Issue a new token in place of the old",
+     .run = act,
+     .unavailable = when_unchangeable},
     CHANGES("r", "Retire", "End their bidding, and free the paddle"),
     {.keys = {'/'},
      .label = "/",
      .name = "Find",
-     .help = "Go to a paddle; typing its number does too",
+     .help = "Go to a name or a paddle; typing a number does too",
      .run = find},
     {.keys = {'1'}, .through = '9', .run = find},
     PAGES_BINDINGS(move, "a bidder"),

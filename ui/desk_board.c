@@ -97,6 +97,8 @@ static void open_other(App *app, void *self, Press press)
         desk_display_open(app, ID_NONE);
     else if (press.key == 'b')
         desk_bidders_open(app, self);
+    else if (press.key == 'w')
+        desk_winners_open(app);
     else if (press.key == 'n')
         desk_lot_form_open(app, self, NULL);
     else if (press.key == 'p')
@@ -142,6 +144,7 @@ static const Binding bindings[] = {
     OPENS("b", "Bidders", "Register bidders, and see their statements", app_until_copied),
     OPENS("n", "New lot", "List a lot", unless_server),
     OPENS("p", "Postpone", "Move the ends of many lots together", unless_server),
+    OPENS("w", "Winners", "See who has to pay what, and print statements", app_until_copied),
     OPENS("e", "Export", "Save the results as CSV, in the working folder", app_until_copied),
     {.keys = {PRESS_TAB},
      .label = "Tab",

@@ -27,9 +27,7 @@ static const char *why_not_renew(App *app, void *self)
 
 static const char *why_not_print(App *app, void *self)
 {
-    if (!spooler_state(app->setup.spooler, txn_pool(app->txn)).has_printer)
-        return "No printer is set; \"usher printer set\" sets one.";
-    return bidder_of(app, self) ? NULL : "This bidder is retired.";
+    return bidder_of(app, self) ? desk_without_printer(app, self) : "This bidder is retired.";
 }
 
 static void print(App *app, void *self, Press press G_GNUC_UNUSED)

@@ -2,6 +2,7 @@
 
 #include "auction/numbers.h"
 #include "auction/price.h"
+#include "base/amount.h"
 #include "ui/desk_text.h"
 
 #include <string.h>
@@ -30,12 +31,14 @@ void desk_entry_start(App *app, BidEntry *entry, const Lot *lot)
         line_set(&entry->lines[ENTRY_LOT], desk_text_number(app, lot->number));
 }
 
-/* 0 when the field holds none. */
+/* 0 when the field holds none. It may be 1,000 as on a bid sheet, since a slip for 1.00 is doubted.
+ */
 static Money amount_of(App *app, const BidEntry *entry)
 {
     const char *typed = entry->lines[ENTRY_AMOUNT].text;
     Money amount = entry->offered_amount;
-    bool is_read = !typed[0] || money_parse(typed, app->site->currency, &amount);
+    bool is_read = !typed[0] || money_parse(typed, app->site->currency, &amount) ||
+                   amount_read(typed, app->site->currency, MARK_UNKNOWN, &amount, NULL);
     return is_read && amount <= MONEY_MAX_PRICE ? amount : 0;
 }
 
@@ -83,6 +86,8 @@ static void nudge(App *app, BidEntry *entry, bool up)
         return;
     Money step = price_step(INCREMENTS_STANDARD, up ? amount : amount - 1);
     Money next = up ? (amount / step + 1) * step : (amount - 1) / step * step;
+    if (lot->step > 0)
+        next = amount + (up ? lot->step : -lot->step);
     line_set(&entry->lines[ENTRY_AMOUNT], desk_text_amount(app, MAX(next, lot->minimum)));
 }
 

@@ -10,7 +10,7 @@
 enum { NAME, CONTACT, PADDLE, COUNT };
 
 static const SlipBlank blanks[COUNT] = {
-    {"Name", "The desk sees it; the room sees only the paddle.", .is_wide = true},
+    {"Name", "The desk sees it; the room sees only the paddle.", .is_wide = true, .is_name = true},
     {"Contact", "A phone number or an address for notices; may be empty.", .is_wide = true},
     {"Paddle", "Empty takes the next.", .is_wide = false},
 };
@@ -54,7 +54,7 @@ static void send_bidder(App *app, Slip *form)
                     is_new ? desk_show_token : tell_changed);
 }
 
-static const SlipType form_type = {blanks, COUNT, send_bidder};
+static const SlipType form_type = {blanks, COUNT, .send = send_bidder};
 
 void desk_bidder_form_open(App *app, Desk *desk, const Bidder *given)
 {

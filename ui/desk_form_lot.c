@@ -8,7 +8,21 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { TITLE, DESCRIPTION, START, END, NUMBER, RESERVE, BIDDING, STEPS, SOFT, CAP, SELLER, COUNT };
+enum {
+    TITLE,
+    DESCRIPTION,
+    START,
+    END,
+    NUMBER,
+    RESERVE,
+    BIDDING,
+    STEPS,
+    SOFT,
+    CAP,
+    SELLER,
+    STEP,
+    COUNT
+};
 
 static const SlipBlank blanks[COUNT] = {
     {"Title", "What the board and the room's display call it.", .is_wide = true},
@@ -25,6 +39,7 @@ static const SlipBlank blanks[COUNT] = {
      .is_wide = false},
     {"Its cap", "Seconds by which late bids can move the end in all.", .is_wide = false},
     {"Seller", "The seller's paddle; empty for the house.", .is_wide = false},
+    {"Fixed step", "The least raise, such as 10, in place of the steps above.", .is_wide = false},
 };
 
 /* 0 when the text is no time. */
@@ -86,12 +101,13 @@ static void send_lot(App *app, Slip *form)
     lot.soft_close_seconds = slip_number(form, SOFT, 0);
     lot.soft_close_cap_seconds = slip_number(form, CAP, INT_NONE);
     lot.seller = read_seller(app, form);
+    lot.step = slip_amount(app, form, STEP, 0);
     if (!form->wrong)
         asking_send(app, form->asking, id_is_none(form->subject) ? &lot_create : &lot_change, &lot,
                     tell);
 }
 
-static const SlipType form_type = {blanks, COUNT, send_lot};
+static const SlipType form_type = {blanks, COUNT, .send = send_lot};
 
 void desk_lot_form_open(App *app, Desk *desk, const Lot *given)
 {
@@ -109,6 +125,7 @@ void desk_lot_form_open(App *app, Desk *desk, const Lot *given)
         [SOFT] = lot.soft_close_seconds ? desk_text_number(app, lot.soft_close_seconds) : NULL,
         [CAP] = desk_text_number(app, lot.soft_close_cap_seconds),
         [SELLER] = seller ? desk_text_number(app, seller->paddle) : NULL,
+        [STEP] = desk_text_amount(app, lot.step),
     };
     slip_open(app, slip_new(&form_type, given ? "Edit the lot" : "List a lot", &desk->asking,
                             lot.row.id, texts));

@@ -33,7 +33,7 @@ static void send_postponement(App *app, Slip *form)
         asking_send(app, form->asking, &lot_postpone, &args, tell);
 }
 
-static const SlipType form_type = {blanks, COUNT, send_postponement};
+static const SlipType form_type = {blanks, COUNT, .send = send_postponement};
 
 void desk_postpone_form_open(App *app, Desk *desk, const Lot *lot)
 {

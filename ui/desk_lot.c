@@ -174,7 +174,10 @@ static void draw_facts(App *app, const LotScreen *self, Canvas *canvas, Rect are
     const Bidder *seller = txn_get(app->txn, &bidder_table, lot->seller);
     const char *facts[FACT_LINES][2] = {
         {"Start", APP_TEXT(app, "%s%s", desk_text_amount(app, lot->starting_price),
-                           lot->increments == INCREMENTS_STANDARD ? ", by the ladder" : "")},
+                           lot->step > 0
+                               ? APP_TEXT(app, ", in steps of %s", desk_text_amount(app, lot->step))
+                           : lot->increments == INCREMENTS_STANDARD ? ", by the ladder"
+                                                                    : "")},
         {"End", app_time(app, lot->ends_at, "%a %-d %b %T")},
         {"Close", lot->soft_close_seconds
                       ? APP_TEXT(app, "soft, %" PRId64 " s, until %s", lot->soft_close_seconds,

@@ -16,6 +16,7 @@ enum { WIDEST = 100, TITLE_COLUMN = 22, PRICE_WIDTH = 14, END_WIDTH = 11, FOOT_L
 
 typedef struct {
     Id bidder;
+    bool today_only;
     Pool *pool;
     const Statement *statement; /* or NULL */
     List lots;                  /* the won, the led, then the sold */
@@ -28,7 +29,8 @@ static void work_out(App *app, Account *self)
 {
     pool_clear(self->pool);
     const Statement *made = statement_query.run(
-        app->txn, &(StatementArgs){.id = self->bidder, .since = horizon_at(app->txn)});
+        app->txn,
+        &(StatementArgs){.id = self->bidder, .since = statement_since(app->txn, self->today_only)});
     self->statement = made = made ? shape_copy(statement_query.result, made, self->pool) : NULL;
     self->version = replica_version(app->txn);
     self->made_at = txn_now(app->txn);
@@ -46,8 +48,16 @@ static void export(App *app, void *state, Press press G_GNUC_UNUSED)
     const Account *self = state;
     if (self->statement)
         export_csv(app, &statement_csv_query,
-                   &(StatementArgs){.id = self->bidder, .since = horizon_at(app->txn)},
+                   &(StatementArgs){.id = self->bidder,
+                                    .since = statement_since(app->txn, self->today_only)},
                    APP_TEXT(app, "paddle-%" PRId64, self->statement->bidder.paddle));
+}
+
+static void print(App *app, void *state, Press press G_GNUC_UNUSED)
+{
+    const Account *self = state;
+    const void *bidder = &(Row){.id = self->bidder};
+    desk_print_statements(app, (List){&bidder, 1}, self->today_only);
 }
 
 static void move(App *app G_GNUC_UNUSED, void *state, Press press)
@@ -57,6 +67,12 @@ static void move(App *app G_GNUC_UNUSED, void *state, Press press)
 }
 
 static const Binding bindings[] = {
+    {.keys = {'p'},
+     .label = "p",
+     .tile = "Print",
+     .help = "Print it; \"usher statement --text\" needs no printer",
+     .run = print,
+     .unavailable = desk_without_printer},
     {.keys = {'e'},
      .label = "e",
      .tile = "Export CSV",
@@ -72,6 +88,8 @@ static void draw_lot(App *app, const Account *self, Canvas *canvas, Rect row, si
     const Lot *lot = self->lots.items[index];
     size_t won = self->statement->won.count, led = won + self->statement->leading.count;
     Phrase end = desk_text_end(app, lot);
+    if (index < won)
+        end = (Phrase){app_time(app, lot->closed_at, "%-d %b"), STYLE_DIM};
     int right = row.width - 2;
     canvas_text(canvas, 2, row.y, TITLE_COLUMN, index < won ? STYLE_GOOD : STYLE_DIM,
                 index < won   ? "won"
@@ -139,8 +157,10 @@ static const Screen screen = {.title = "Statement",
                               .draw = draw,
                               .close = close_statement};
 
-void desk_statement_open(App *app, const Bidder *bidder)
+void desk_statement_open(App *app, const Bidder *bidder, bool today_only)
 {
     app_open(app, &screen,
-             g_memdup2(&(Account){.bidder = bidder->row.id, .pool = pool_new()}, sizeof(Account)));
+             g_memdup2(
+                 &(Account){.bidder = bidder->row.id, .today_only = today_only, .pool = pool_new()},
+                 sizeof(Account)));
 }

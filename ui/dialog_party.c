@@ -108,6 +108,23 @@ static void page_again(App *app, void *state, Press press)
             "Paged again:", (Move){&party_page_again, &(PartyArgs){self->party}});
 }
 
+/* One that was given up on has turned up, or another stand took it off while it was being seated.
+ */
+static void seat_after_all(App *app, void *state, Press press G_GNUC_UNUSED)
+{
+    const Card *self = state;
+    act(app, state, (Press){.key = 'u'});
+    if (party_of(app, self))
+        pick_screen_open(app, self->host, party_of(app, self), (TableUse){"Seat", host_seat});
+}
+
+static const char *unless_given_up(App *app G_GNUC_UNUSED, void *self)
+{
+    Step step = ((Card *)self)->step;
+    return step == STEP_LEAVE || step == STEP_NO_SHOW ? NULL
+                                                      : "That is for one who left or did not show.";
+}
+
 static const char *unless_no_show(App *app, void *self)
 {
     const Party *party = party_of(app, self);
@@ -158,6 +175,11 @@ static const Binding seated_bindings[] = {
     {.keys = {0}},
 };
 static const Binding ended_bindings[] = {
+    {.keys = {'s'},
+     .label = "s",
+     .tile = "Seat anyway",
+     .run = seat_after_all,
+     .unavailable = unless_given_up},
     ACT("y", "Came late", .unavailable = unless_no_show),
     ACT("u", "Undo that"),
     TILE_BACK,

@@ -175,7 +175,7 @@ void floor_view_draw(App *app, FloorView *view, const Board *board, Canvas *canv
             bool is_cursor = has_focus && i == view->cursor.index;
             if (spot->opens_section)
                 canvas_printf(canvas, box.x, box.y - 1, right - box.x, STYLE_ACCENT, " %s ",
-                              spot->table.section);
+                              spot->table.section ? spot->table.section : "Other tables");
             draw_table(app, canvas, box, spot,
                        floor_view_find_pick(picked, spot->table.row.id) >= 0 ? STYLE_BADGE_GOOD
                        : is_cursor                                           ? STYLE_SELECTED

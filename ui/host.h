@@ -1,6 +1,7 @@
 /* What the host stand's screens and dialogs share, and how to open each. */
 #pragma once
 
+#include "ui/asking.h"
 #include "ui/deeds.h"
 #include "ui/floor_view.h"
 #include "waitlist/party.h"
@@ -14,10 +15,11 @@ typedef struct {
     Id arriving;   /* a new party, to be chosen when it shows */
     Id overruled;  /* the newest inbox item that has been seen */
     bool has_swept;
+    Asking asking; /* for the form that was sent last */
 
-    /* The form that was sent last, which opens again if it is refused. */
-    void *draft;
-    unsigned draft_request;
+    /* For the party in the form, and when the board was made that it goes with; 0 for no quote. */
+    Estimate quote;
+    Time quoted_board;
 } Host;
 
 /* Valid for the turn. */
@@ -54,7 +56,6 @@ void table_dialog_ask_to_take(App *app, const BoardTable *table,
 
 /* Edits a party, or with NULL adds one. */
 void party_form_open(App *app, Host *host, const Party *party);
-void party_form_reopen(App *app, Host *host);
 
 /* Has the host choose tables for a party, and then hands them to `use`. */
 typedef struct {

@@ -130,7 +130,7 @@ static void add_type(App *app, void *state, Press press G_GNUC_UNUSED)
     static const SlipBlank blanks[] = {
         {"Type", "Such as child, student or senior.", .is_wide = false},
         {"Price", "For all seats. A category can then have its own.", .is_wide = false}};
-    static const SlipType form = {blanks, G_N_ELEMENTS(blanks), send_type};
+    static const SlipType form = {blanks, G_N_ELEMENTS(blanks), .send = send_type};
     slip_open(app, slip_new(&form, "Add a ticket type", &((Grid *)state)->asking, ID_NONE,
                             (const char *const[]){NULL, NULL}));
 }

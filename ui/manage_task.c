@@ -92,7 +92,7 @@ static void open_form(App *app, void *state)
             blanks[count++] =
                 (SlipBlank){"PIN again", "A slip would lock them out.", .is_secret = true};
     }
-    self->form = (SlipType){blanks, count, send_form};
+    self->form = (SlipType){blanks, count, .send = send_form};
     Id subject = self->job.chosen ? ((const Row *)self->job.chosen)->id : ID_NONE;
     slip_open(app, slip_new(&self->form, title_of(app, self), &self->asking, subject, texts));
 }

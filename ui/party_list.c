@@ -34,7 +34,6 @@ static void draw_remarks(App *app, Canvas *canvas, Rect line, const Party *party
     if (party->state == PARTY_PAGED) {
         Remark page = party_text_page(app, (const Standing *)party);
         add_remark(canvas, &line, page.style, page.text);
-
     } else if (!party_is_queued(party)) {
         add_remark(canvas, &line, party->state == PARTY_SEATED ? STYLE_DIM : STYLE_WARNING,
                    party_text_fate(app, party));
@@ -45,13 +44,15 @@ static void draw_remarks(App *app, Canvas *canvas, Rect line, const Party *party
     add_remark(canvas, &line, STYLE_WARNING, party_text_is_pending(app, party) ? "pending" : NULL);
     add_remark(canvas, &line, STYLE_WARNING,
                party->said ? APP_TEXT(app, "\"%s\"", party->said) : NULL);
+    add_remark(canvas, &line, STYLE_ACCENT,
+               party->pager && party_is_queued(party) ? APP_TEXT(app, "#%s", party->pager) : NULL);
     add_remark(canvas, &line, STYLE_EDGE_CYAN, party->wish);
     add_remark(canvas, &line, STYLE_DIM, party->notes);
 }
 
 static Time promised(const Party *party)
 {
-    return MINUTES(MAX(party->quote_high, PARTY_TEXT_LEAST_QUOTE));
+    return MINUTES(MAX(party->quote_high, ESTIMATE_LEAST_QUOTE));
 }
 
 static Style wait_style(const Party *party, Time waited)
@@ -133,11 +134,19 @@ static void draw_row(App *app, PartyList list, Canvas *canvas, Rect row, size_t 
                   list.parties.items[index]);
 }
 
-static void draw_more(App *app, Canvas *canvas, Rect area, const char *arrow, size_t count,
+/* A party that has been paged must not be missed for being out of sight. */
+static void draw_more(App *app, Canvas *canvas, Rect area, const char *arrow, List hidden,
                       gunichar key)
 {
-    tile_draw(app, canvas, area, count ? STYLE_KEY : STYLE_DIM,
-              count ? APP_TEXT(app, "%s %zu more", arrow, count) : arrow, key);
+    size_t paged = 0;
+    for (size_t i = 0; i < hidden.count; i++)
+        paged += ((const Party *)hidden.items[i])->state == PARTY_PAGED;
+    const char *text = hidden.count ? APP_TEXT(app, "%s %zu more", arrow, hidden.count) : arrow;
+    tile_draw(app, canvas, area,
+              paged          ? STYLE_BADGE_WARNING
+              : hidden.count ? STYLE_KEY
+                             : STYLE_DIM,
+              paged ? APP_TEXT(app, "%s, %zu paged", text, paged) : text, key);
 }
 
 void party_list_draw(App *app, PartyList list, Canvas *canvas, Rect area)
@@ -156,10 +165,10 @@ void party_list_draw(App *app, PartyList list, Canvas *canvas, Rect area)
         return;
     Rect foot = {area.x + 1, area.y + area.height - list.row_height, area.width - 1,
                  list.row_height};
-    draw_more(app, canvas, tile_part(foot, 0, 2), canvas_sign(canvas, "▲", "^"), top,
-              PRESS_LIST_UP);
-    draw_more(app, canvas, tile_part(foot, 1, 2), canvas_sign(canvas, "▼", "v"), count - end,
-              PRESS_LIST_DOWN);
+    draw_more(app, canvas, tile_part(foot, 0, 2), canvas_sign(canvas, "▲", "^"),
+              (List){list.parties.items, top}, PRESS_LIST_UP);
+    draw_more(app, canvas, tile_part(foot, 1, 2), canvas_sign(canvas, "▼", "v"),
+              (List){list.parties.items + end, count - end}, PRESS_LIST_DOWN);
 }
 
 void party_list_scroll(Selection *selection, List parties, Press press)

@@ -23,8 +23,8 @@ const char *party_text_quote(App *app, const Party *party)
 {
     if (party->walk_in || party->quote_low == INT_NONE || party->quote_high == INT_NONE)
         return NULL;
-    if (party->quote_high <= PARTY_TEXT_LEAST_QUOTE)
-        return "0-" G_STRINGIFY(PARTY_TEXT_LEAST_QUOTE);
+    if (party->quote_high <= ESTIMATE_LEAST_QUOTE)
+        return "0-" G_STRINGIFY(ESTIMATE_LEAST_QUOTE);
     if (party->quote_low == party->quote_high)
         return APP_TEXT(app, "%" PRId64, party->quote_high);
     return APP_TEXT(app, "%" PRId64 "-%" PRId64, party->quote_low, party->quote_high);

@@ -15,9 +15,6 @@ const char *party_text_span(App *app, Time span);
 /* Until now, or until it sat down or went. */
 Time party_text_waited(App *app, const Party *party);
 
-/* In minutes: estimate_text() promises no less. */
-#define PARTY_TEXT_LEAST_QUOTE 5
-
 /* The range that it was quoted, such as "15-25"; NULL for none. */
 const char *party_text_quote(App *app, const Party *party);
 

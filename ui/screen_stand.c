@@ -36,6 +36,21 @@ static const BoardParty *aimed_party(App *app, Host *self)
     return party;
 }
 
+/* A dialog that has no use for the key closes again, or the next keys would act on it unseen. */
+static void pass_on(App *app, const Host *self, Press press)
+{
+    const void *dialog = app_top(app).self;
+    if (dialog == self)
+        return;
+    app_press(app, press);
+    if (app_top(app).self != dialog)
+        return;
+    app_close(app, NULL, press);
+    if (!app->notice)
+        app_notice(app, STYLE_WARNING, "That key does nothing for this %s. Tab goes to the %s.",
+                   self->on_floor ? "table" : "party", self->on_floor ? "list" : "floor");
+}
+
 /* A key that means something to the party or the table goes on to its dialog. */
 static void open_chosen(App *app, void *state, Press press)
 {
@@ -52,17 +67,26 @@ static void open_chosen(App *app, void *state, Press press)
             return;
         party_dialog_open(app, self, &party->standing.party);
     }
-    if (press.key < PRESS_UP)
-        app_press(app, press);
+    if (press.key < PRESS_UP && press.key != ' ')
+        pass_on(app, self, press);
+}
+
+/* The party that the chosen table is kept for or would seat now, or NULL. */
+static const BoardParty *awaited_party(App *app, Host *self)
+{
+    const Board *board = host_board(app, self);
+    const BoardTable *table = selection_find(&self->floor.cursor, board->tables);
+    if (table && table->suggested)
+        return table->suggested->offer ? table->suggested : NULL;
+    return table ? board_party(board, table->table.party) : NULL;
 }
 
 static void take_next_step(App *app, void *self, Press press)
 {
-    if (((Host *)self)->on_floor && press.key != PRESS_NEXT_STEP) {
+    bool at_table = ((Host *)self)->on_floor && press.key != PRESS_NEXT_STEP;
+    const BoardParty *chosen = at_table ? awaited_party(app, self) : aimed_party(app, self);
+    if (!chosen && at_table)
         open_chosen(app, self, press);
-        return;
-    }
-    const BoardParty *chosen = aimed_party(app, self);
     if (!chosen)
         return;
     const Party *party = &chosen->standing.party;
@@ -77,22 +101,35 @@ static void take_next_step(App *app, void *self, Press press)
         pick_screen_open(app, self, party, (TableUse){"Seat", host_seat});
 }
 
+static bool matches(App *app, const Party *party, const char *text)
+{
+    return party &&
+           text_matches(APP_TEXT(app, "%s %s %s", party->name, party->phone ? party->phone : "",
+                                 party->pager ? party->pager : ""),
+                        text);
+}
+
+/* Goes round the list and then the floor, from what is chosen. */
 static const char *find_next(App *app, void *state, const char *text)
 {
     Host *self = state;
-    List queue = host_board(app, self)->queue;
-    for (size_t step = 1; step <= queue.count; step++) {
-        size_t index = (self->selection.index + step) % queue.count;
-        const Party *party = queue.items[index];
-        if (text_matches(APP_TEXT(app, "%s %s %s", party->name, party->phone ? party->phone : "",
-                                  party->pager ? party->pager : ""),
-                         text)) {
+    List queue = host_board(app, self)->queue, tables = self->board.tables;
+    size_t count = queue.count + tables.count;
+    size_t from = self->on_floor ? queue.count + self->floor.cursor.index : self->selection.index;
+    for (size_t step = 1; step <= count; step++) {
+        size_t index = (from + step) % count;
+        const BoardTable *table = index < queue.count ? NULL : tables.items[index - queue.count];
+        if (table ? table->table.state != DINING_OCCUPIED || !matches(app, table->party, text)
+                  : !matches(app, queue.items[index], text))
+            continue;
+        if (table)
+            selection_choose(&self->floor.cursor, tables, index - queue.count);
+        else
             selection_choose(&self->selection, queue, index);
-            self->on_floor = false;
-            return NULL;
-        }
+        self->floor.follows_cursor = self->on_floor = table;
+        return NULL;
     }
-    return "Nobody on the list matches.";
+    return "Nobody who is waiting or seated matches.";
 }
 
 static void open_other(App *app, void *self, Press press)
@@ -150,15 +187,13 @@ static const Binding bindings[] = {
     {.keys = {' ', PRESS_NEXT_STEP},
      .label = "Space",
      .name = "Page/seat",
-     .help = "Do what the button beside the party says",
+     .help = "Do what the party's button says; also from its table",
      .run = take_next_step},
     {.keys = {'p', 's', 'e', '+'},
      .label = "p s e l n",
      .help = "Page, seat, edit, has left, no-show; + moves the party up",
      .run = open_chosen},
-    {.keys = {'l', 'n'},
-
-     .run = open_chosen},
+    {.keys = {'l', 'n'}, .run = open_chosen},
     {.keys = {'f', 'c', 'b', 'm'},
      .label = "f c b m",
      .help = "On the floor: free, clean, block, move the party",
@@ -208,11 +243,9 @@ static void hear(App *app, void *state, unsigned request, Answer answer)
 {
     Host *self = state;
     deeds_hear(app, &self->deeds, request, answer);
-    if (request != self->draft_request)
+    if (request != self->asking.awaited)
         return;
-    if (!verdict_is_accepted(answer.verdict)) {
-        party_form_reopen(app, self);
-    } else if (!id_is_none(self->arriving)) {
+    if (asking_hear(app, &self->asking, request, answer) && !id_is_none(self->arriving)) {
         self->selection.id = self->arriving;
         self->on_floor = false;
     }
@@ -224,7 +257,7 @@ static void close_stand(App *app G_GNUC_UNUSED, void *state)
     Host *self = state;
     board_clear(&self->board);
     deeds_clear(&self->deeds);
-    g_free(self->draft);
+    asking_end(&self->asking);
 }
 
 static const Screen screen = {

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LABEL_WIDTH = 12, PRESS_FIELD = PRESS_OWN, CLEAR_LINE = 'U' & 0x1f };
+enum { LABEL_WIDTH = 12, CLEAR_LINE = 'U' & 0x1f };
 
 void slip_object(Slip *form, int blank, const char *wrong)
 {
@@ -69,23 +69,47 @@ static void turn_choice(Slip *self, bool backward)
              choices[(backward ? MAX(now, 0) + count - 1 : now + 1) % count]);
 }
 
-static bool take_key(App *app G_GNUC_UNUSED, void *state, Press press)
+static bool type_into_blank(Slip *self, Press press)
 {
-    Slip *self = state;
-    if (keyboard_type(&self->keyboard, press))
-        return true;
-    bool is_tap = press.key >= PRESS_FIELD;
-    self->focus = is_tap ? (int)(press.key - PRESS_FIELD) : self->focus;
+    bool is_tap = press.key >= SLIP_PRESS_BLANK;
+    self->focus = is_tap ? (int)(press.key - SLIP_PRESS_BLANK) : self->focus;
     const SlipBlank *blank = &self->type->blanks[self->focus];
-    bool is_typed = !blank->choices || blank->is_open;
-    if (blank->choices && (is_tap || press.key == PRESS_LEFT || press.key == PRESS_RIGHT ||
-                           (press.key == ' ' && !is_typed))) {
-        turn_choice(self, press.key == PRESS_LEFT);
+    bool is_typed = !blank->draw && (!blank->choices || blank->is_open);
+    if (blank->choices && (is_tap || (press.key == ' ' && !is_typed))) {
+        turn_choice(self, false);
         return true;
     }
     if (is_typed && press.key == CLEAR_LINE)
         line_set(&self->lines[self->focus], NULL);
     return is_tap || (is_typed && line_type(&self->lines[self->focus], press, NULL));
+}
+
+static bool take_key(App *app, void *state, Press press)
+{
+    Slip *self = state;
+    if (keyboard_type(&self->keyboard, press))
+        return true;
+    if (self->type->take && self->type->take(app, self, press))
+        return true;
+    self->is_touched = false;
+    return type_into_blank(self, press);
+}
+
+static void turn(App *app, void *state, Press press)
+{
+    Slip *self = state;
+    if (self->type->turn)
+        self->type->turn(app, self, press.key == PRESS_LEFT);
+    else
+        turn_choice(self, press.key == PRESS_LEFT);
+}
+
+static const char *without_choices(App *app G_GNUC_UNUSED, void *state)
+{
+    const Slip *self = state;
+    return self->type->turn || self->type->blanks[self->focus].choices
+               ? NULL
+               : "This field has no choices.";
 }
 
 static void go_on(App *app G_GNUC_UNUSED, void *state, Press press)
@@ -105,13 +129,15 @@ static void save(App *app, void *state, Press press)
         app_notice(app, STYLE_WARNING, "%s", self->wrong);
         return;
     }
+    asking_end(self->asking);
     self->asking->draft = g_memdup2(self, sizeof *self);
     app_close(app, self, press);
 }
 
-static const char *unless_server(App *app, void *self)
+static const char *unless_server(App *app, void *state)
 {
-    return asking_why_not(app, ((Slip *)self)->asking);
+    const Slip *self = state;
+    return self->type->works_offline ? NULL : asking_why_not(app, self->asking);
 }
 
 static const Binding bindings[] = {
@@ -125,19 +151,29 @@ static const Binding bindings[] = {
      .label = "Tab",
      .name = "Next field",
      .run = go_on},
+    {.keys = {PRESS_RIGHT, PRESS_LEFT},
+     .label = "Right Left",
+     .name = "Choose",
+     .run = turn,
+     .unavailable = without_choices},
     {.keys = {PRESS_ESCAPE}, .label = "Esc", .name = "Cancel", .tile = "Cancel", .run = app_close},
     {.keys = {0}},
 };
 
-static void draw_blank(App *app, const Slip *self, Canvas *canvas, Rect row, int index)
+static void draw_blank(App *app, Slip *self, Canvas *canvas, Rect row, int index)
 {
     const SlipBlank *blank = &self->type->blanks[index];
     const Line *line = &self->lines[index];
     bool focused = index == self->focus;
     int x = row.x + LABEL_WIDTH, width = row.width - LABEL_WIDTH - 2;
+    app_button(app, row, SLIP_PRESS_BLANK + (gunichar)index);
+    if (blank->draw)
+        blank->draw(app, self, canvas, (Rect){x, row.y, row.width - LABEL_WIDTH, row.height});
+    row.y += row.height > 2;
     canvas_text(canvas, row.x, row.y, LABEL_WIDTH, focused ? STYLE_SELECTED : STYLE_DIM,
                 blank->label);
-    app_button(app, row, PRESS_FIELD + (gunichar)index);
+    if (blank->draw)
+        return;
     if (blank->choices && !blank->is_open) {
         canvas_printf(canvas, x, row.y, width, STYLE_STRONG, focused ? "< %s >" : "%s", line->text);
         return;
@@ -163,10 +199,13 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     Slip *self = state;
     const SlipType *form = self->type;
     int unit = tile_height(area), halves = 0;
-    for (int i = 0; i < form->count; i++)
+    bool has_tiles = false, has_hints = form->blanks[0].hint;
+    for (int i = 0; i < form->count; i++) {
         halves += form->blanks[i].is_wide ? 2 + halves % 2 : 1;
-    int lines = (halves + 1) / 2, rest = 1 + (KEYBOARD_ROWS + 1) * unit;
-    int pitch = 2 * lines + rest + 2 <= area.height ? 2 : 1;
+        has_tiles |= form->blanks[i].draw != NULL;
+    }
+    int lines = (halves + 1) / 2, rest = has_hints + (KEYBOARD_ROWS + 1) * unit;
+    int pitch = has_tiles ? unit : 2 * lines + rest + 2 <= area.height ? 2 : 1;
     Rect inside =
         frame_dialog(canvas, area, KEYBOARD_WIDTH(unit), lines * pitch + rest, self->title);
     Rect row = {inside.x - 1, inside.y, inside.width + 3, pitch};
@@ -177,13 +216,18 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
                    i);
     }
     row.y += pitch;
-    canvas_text(canvas, row.x, row.y++, row.width - 1, STYLE_ACCENT,
-                form->blanks[self->focus].hint);
+    if (has_hints)
+        canvas_text(canvas, row.x, row.y++, row.width - 1, STYLE_ACCENT,
+                    form->blanks[self->focus].hint);
+    const char *first = self->lines[0].text;
     keyboard_draw(app, &self->keyboard, canvas,
                   (Rect){row.x, row.y, row.width - 1, KEYBOARD_ROWS * unit},
-                  self->focus == 0 && !self->lines[0].text[0]);
-    tile_grid(app, canvas, (Rect){row.x, row.y + KEYBOARD_ROWS * unit, row.width, unit}, 0,
-              bindings, self);
+                  self->focus == 0 &&
+                      (!first[0] || (form->blanks[0].is_name && g_str_has_suffix(first, " "))));
+    Rect foot = {row.x, row.y + KEYBOARD_ROWS * unit, row.width, unit};
+    if (form->draw_foot)
+        form->draw_foot(app, self, canvas, tile_part(foot, 0, 2));
+    tile_grid(app, canvas, form->draw_foot ? tile_part(foot, 1, 2) : foot, 0, bindings, self);
 }
 
 static const Screen dialog = {

@@ -1,4 +1,4 @@
-/* A dialog of blanks, one line each, that ends in a request to the server. */
+/* A dialog of blanks, one line each, that ends in a request. */
 #pragma once
 
 #include "ui/asking.h"
@@ -7,15 +7,23 @@
 
 enum { SLIP_MOST_BLANKS = 14 };
 
+/* What taps press: the first of a range for the blanks, and the first that a type may use. */
+enum { SLIP_PRESS_BLANK = PRESS_OWN, SLIP_PRESS_OWN = SLIP_PRESS_BLANK + SLIP_MOST_BLANKS };
+
+typedef struct Slip Slip;
+
+/* Draws in a row that is as high as a tile. */
+typedef void SlipPart(App *app, Slip *form, Canvas *canvas, Rect row);
+
 typedef struct {
-    const char *label, *hint;
+    const char *label, *hint;   /* all of a form's blanks have a hint, or none has */
     const char *const *choices; /* that the arrows and taps go through, ending in NULL; or NULL */
     bool is_wide;               /* has its line to itself */
     bool is_open;               /* takes typing beside its choices */
     bool is_secret;
+    bool is_name;   /* as the first blank, has the on-screen keys start each word with a capital */
+    SlipPart *draw; /* for one that is a row of tiles, which takes no typing; or NULL */
 } SlipBlank;
-
-typedef struct Slip Slip;
 
 typedef struct {
     const SlipBlank *blanks;
@@ -23,6 +31,13 @@ typedef struct {
 
     /* Calls asking_send(), unless `wrong` has been set by then. */
     void (*send)(App *app, Slip *form);
+
+    bool works_offline; /* its `send` sets what `asking` awaits by itself */
+
+    /* These may be NULL. The first gets each press before the form, and says whether it took it. */
+    bool (*take)(App *app, Slip *form, Press press);
+    void (*turn)(App *app, Slip *form, bool backward); /* for Left and Right, in every blank */
+    SlipPart *draw_foot;                               /* beside the buttons */
 } SlipType;
 
 struct Slip {
@@ -32,6 +47,8 @@ struct Slip {
     Id subject; /* what it edits, or none */
     Line lines[SLIP_MOST_BLANKS], before[SLIP_MOST_BLANKS];
     int focus;
+    bool is_touched; /* for `take` to set; any press that it leaves to the form clears it */
+    void *owner;
     Keyboard keyboard;
     const char *wrong; /* for the turn */
 };

@@ -520,7 +520,7 @@ CREATE TABLE lots (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     number bigint NOT NULL, title text NOT NULL, description text,
     starting_price bigint NOT NULL, ends_at bigint NOT NULL, bidding text NOT NULL,
-    increments text NOT NULL, soft_close_seconds bigint NOT NULL,
+    increments text NOT NULL, step bigint, soft_close_seconds bigint NOT NULL,
     soft_close_cap_seconds bigint NOT NULL, latest_end bigint NOT NULL, seller uuid,
     state text NOT NULL, outcome text, closed_at bigint, price bigint NOT NULL,
     minimum bigint NOT NULL, bid_count bigint NOT NULL, last_bid_at bigint, leader uuid,

@@ -33,13 +33,14 @@ const Bidder *bidder_acting(Txn *txn, Id id)
     return bidder;
 }
 
-const Bidder *bidder_register(Txn *txn, const Bidder *given)
+const Bidder *bidder_register(Txn *txn, const Bidder *given, Id id)
 {
     Bidder *bidder = TXN_NEW(txn, Bidder);
-    *bidder = (Bidder){
-        .paddle = given->paddle, .name = given->name, .contact = text_or_null(given->contact)};
-    if (!txn_claim_id(txn, &bidder_table, given->row.id, &bidder->row.id) ||
-        !numbers_claim_paddle(txn, &bidder->paddle))
+    *bidder = (Bidder){.row.id = id,
+                       .paddle = given->paddle,
+                       .name = given->name,
+                       .contact = text_or_null(given->contact)};
+    if (!numbers_claim_paddle(txn, &bidder->paddle))
         return NULL;
     bid_code_give(txn, bidder);
     return txn_put(txn, &bidder_table, bidder);
@@ -72,7 +73,10 @@ static const Shape create_shape = SHAPE(Bidder, create_fields);
 
 static const void *create(Txn *txn, const void *args)
 {
-    return give_token(txn, bidder_register(txn, args));
+    Id id;
+    if (!txn_claim_id(txn, &bidder_table, ((const Row *)args)->id, &id))
+        return NULL;
+    return give_token(txn, bidder_register(txn, args, id));
 }
 
 static const char *describe_create(Txn *txn, const void *args)

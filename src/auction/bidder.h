@@ -14,8 +14,8 @@ extern const MutationType bidder_issue_token, bidder_retire, bidder_subscribe;
 extern const Action bidder_query, bidders_query;
 extern const Reason reason_retired;
 
-/* Stores a new bidder with no token, or returns NULL after refusing. */
-const Bidder *bidder_register(Txn *txn, const Bidder *given);
+/* Stores a new bidder with no token, under an id that none has, or returns NULL after refusing. */
+const Bidder *bidder_register(Txn *txn, const Bidder *given, Id id);
 
 /* The bidder whom the actor means by an id, which a bidder may leave out and which must be their
  * own. NULL after refusing. */

@@ -7,7 +7,7 @@
 #include "auction/live.h"
 #include "auction/lot.h"
 #include "auction/numbers.h"
-#include "auction/statement.h"
+#include "auction/winners.h"
 
 static const Deadline lot_ends = {&lots_due, &lot_close};
 
@@ -18,9 +18,10 @@ const Domain auction_domain = {
             &lot_bid, &bid_void, &bid_by_code, &bid_code_renew, &lot_create, &lot_change,
             &lot_withdraw, &lot_postpone, &bidder_create, &bidder_change, &bidder_issue_token,
             &bidder_retire, &lot_import, &bidder_import, &bidder_subscribe, &bidder_link, NULL},
-    .queries = (const Action *const[]){&lot_query, &lots_query, &bids_query, &bidder_query,
-                                       &bidders_query, &statement_query, &statement_csv_query,
-                                       &results_csv_query, &bidder_page_query, NULL},
+    .queries =
+        (const Action *const[]){&lot_query, &lots_query, &bids_query, &bidder_query, &bidders_query,
+                                &statement_query, &statement_csv_query, &results_csv_query,
+                                &winners_query, &bidder_page_query, NULL},
     .deadlines = (const Deadline *const[]){&lot_ends, NULL},
     .streams = (const Stream *const[]){&lot_stream, NULL},
 };

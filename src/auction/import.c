@@ -18,6 +18,7 @@ typedef struct {
     GHashTable *by_number, *by_name; /* the second has only those without a number */
     const Item *clashing;            /* the first that is there already */
     ImportLabel clash;
+    size_t compared;
 } Import;
 
 bool import_read_number(const ImportRow *row, const char *column, const char *cell, int64_t *number)
@@ -78,6 +79,7 @@ static void compare_present(const Table *table G_GNUC_UNUSED, const void *stored
 {
     Import *import = context;
     ImportLabel label = import->kind->label(stored);
+    import->compared++;
     if (label.is_past)
         return;
     g_autofree char *name = g_utf8_casefold(label.name, -1);
@@ -85,7 +87,21 @@ static void compare_present(const Table *table G_GNUC_UNUSED, const void *stored
     note_clash(import, g_hash_table_lookup(import->by_name, name), label);
 }
 
-/* No index has the names, since every bid would have to keep it up. */
+/* No index has the names, since every bid would have to keep it up. So at a site with more rows
+ * than a file can have, it looks where the last file's went. Says whether it compared all. */
+static bool compare_names(Import *import)
+{
+    const ImportKind *kind = import->kind;
+    txn_scan(import->txn, (Scan){.index = kind->present, .limit = IMPORT_MAX_ROWS}, compare_present,
+             import);
+    if (import->compared < IMPORT_MAX_ROWS)
+        return true;
+    Place newest = table_place_after(MAX(kind->highest(import->txn) - IMPORT_MAX_ROWS, 0));
+    txn_scan(import->txn, (Scan){.index = kind->by_number, .after = newest}, compare_present,
+             import);
+    return false;
+}
+
 static void compare_all(Import *import)
 {
     int64_t first = INT64_MAX, last = 0;
@@ -96,9 +112,8 @@ static void compare_all(Import *import)
     }
     Scan numbered = {
         .index = import->kind->by_number, .after = table_place_after(first - 1), .until = last};
-    if (g_hash_table_size(import->by_name))
-        txn_scan(import->txn, (Scan){.index = import->kind->present}, compare_present, import);
-    else if (last)
+    bool is_whole = g_hash_table_size(import->by_name) && compare_names(import);
+    if (last && !is_whole)
         txn_scan(import->txn, numbered, compare_present, import);
 }
 
@@ -142,6 +157,21 @@ static const char *ranges(Txn *txn, Item *const *sorted, size_t count)
     return pool_adopt(txn_pool(txn), g_string_free(out, FALSE));
 }
 
+static int compare_ids(const void *a, const void *b)
+{
+    return table_compare((Place){.id = *(const Id *)a}, (Place){.id = *(const Id *)b});
+}
+
+/* Lots that end together are listed by id, so ids must rise with the numbers. */
+static const Id *rising_ids(Txn *txn, size_t count)
+{
+    Id *ids = POOL_NEW(txn_pool(txn), Id, count);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = txn_new_id(txn);
+    qsort(ids, count, sizeof(Id), compare_ids);
+    return ids;
+}
+
 static const Imported *store_all(const Import *import)
 {
     Txn *txn = import->txn;
@@ -150,8 +180,9 @@ static const Imported *store_all(const Import *import)
     for (size_t i = 0; i < count; i++)
         sorted[i] = &import->items[i];
     qsort(sorted, count, sizeof(Item *), compare_items);
+    const Id *ids = rising_ids(txn, count);
     for (size_t i = 0; i < count; i++) {
-        sorted[i]->stored = import->kind->store(txn, sorted[i]->draft);
+        sorted[i]->stored = import->kind->store(txn, sorted[i]->draft, ids[i]);
         if (!sorted[i]->stored)
             return NULL;
         sorted[i]->label = import->kind->label(sorted[i]->stored);

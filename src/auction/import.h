@@ -25,11 +25,12 @@ typedef struct {
     const char *number_noun;
     const Index *present; /* has at least the rows that are not past */
     const Index *by_number;
+    int64_t (*highest)(Txn *txn); /* of the numbers so far */
     ImportLabel (*label)(const void *stored);
 
     /* Fills in the members from an item of `rows`, or returns false after refusing. */
     bool (*read)(ImportRow *row, const void *cells, void *context);
-    const void *(*store)(Txn *txn, const void *draft);
+    const void *(*store)(Txn *txn, const void *draft, Id id);
     const char *(*describe)(Txn *txn, const void *stored);
 } ImportKind;
 

@@ -1,5 +1,6 @@
 #include "auction/bidder.h"
 #include "auction/import.h"
+#include "auction/numbers.h"
 
 #include <inttypes.h>
 
@@ -32,9 +33,9 @@ static ImportLabel label(const void *stored)
     return (ImportLabel){bidder->paddle, bidder->name, bidder->retired};
 }
 
-static const void *store(Txn *txn, const void *draft)
+static const void *store(Txn *txn, const void *draft, Id id)
 {
-    return bidder_register(txn, draft);
+    return bidder_register(txn, draft, id);
 }
 
 static const char *describe_bidder(Txn *txn, const void *stored)
@@ -50,6 +51,7 @@ static const void *run(Txn *txn, const void *args)
                                     .number_noun = "paddle",
                                     .present = &bidders_by_paddle,
                                     .by_number = &bidders_by_paddle,
+                                    .highest = numbers_highest_paddle,
                                     .label = label,
                                     .read = read_row,
                                     .store = store,

@@ -1,5 +1,6 @@
 #include "auction/import.h"
 #include "auction/lot.h"
+#include "auction/numbers.h"
 #include "base/amount.h"
 #include "base/calendar.h"
 #include "base/error.h"
@@ -8,6 +9,7 @@
 #include "site/site.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 typedef struct {
     int64_t line;
@@ -39,6 +41,7 @@ typedef struct {
     const char *ends_at; /* this and the rest stand in for an empty cell */
     Bidding bidding;
     Increments increments;
+    Money step;
     int64_t soft_close_seconds, soft_close_cap_seconds;
 } Args;
 
@@ -50,6 +53,7 @@ static const Field args_fields[] = {
     IMPORT_CELL(Args, ends_at),
     FIELD(Args, bidding, ENUM, .names = bidding_names),
     FIELD(Args, increments, ENUM, .names = increments_names),
+    FIELD(Args, step, INT, .max = MONEY_MAX_PRICE),
     FIELD(Args, soft_close_seconds, INT, .max = INT32_MAX),
     FIELD(Args, soft_close_cap_seconds, INT, .max = INT32_MAX),
 };
@@ -94,8 +98,8 @@ static bool add_end(const ImportRow *row, const char *cell, const Reading *readi
         return import_refuse_cell(row, "ends_at", cell, error->message);
     if (!end)
         return txn_refuse(row->txn, &reason_invalid,
-                          "line %" PRId64 ": the lot has no end; fill in a column \"ends_at\", or "
-                          "give a default for it",
+                          "line %" PRId64 ": the lot has no end; add a column \"Ends\", or "
+                          "give the import one end for all its lots",
                           row->line);
     char text[TIME_TEXT_SIZE];
     clock_format(end, text);
@@ -108,6 +112,16 @@ static void add_choice(const ImportRow *row, const char *column, const char *cel
 {
     g_autofree char *lower = g_ascii_strdown(cell ? cell : fallback, -1);
     import_add_text(row, column, text_or_null(lower));
+}
+
+/* The cell names a ladder, or has the amount of a fixed step. */
+static bool add_steps(const ImportRow *row, const char *cell, const Args *args)
+{
+    if (cell && strpbrk(cell, G_CSET_DIGITS))
+        return import_add_money(row, "step", cell, args->decimal_mark);
+    add_choice(row, "increments", cell, increments_names[args->increments]);
+    return cell || args->step == INT_NONE ||
+           json_object_set_new(row->members, "step", json_integer(args->step)) == 0;
 }
 
 static bool add_seconds(const ImportRow *row, const char *column, const char *cell, int64_t seconds)
@@ -153,9 +167,9 @@ static bool read_row(ImportRow *row, const void *given, void *context)
     import_add_text(row, "title", cells->title);
     import_add_text(row, "description", cells->description);
     add_choice(row, "bidding", cells->bidding, bidding_names[args->bidding]);
-    add_choice(row, "increments", cells->increments, increments_names[args->increments]);
     return import_add_number(row, "number", cells->number) &&
-           add_prices(row, cells, args->decimal_mark) && add_end(row, cells->ends_at, reading) &&
+           add_prices(row, cells, args->decimal_mark) && add_steps(row, cells->increments, args) &&
+           add_end(row, cells->ends_at, reading) &&
            add_seconds(row, "soft_close", cells->soft_close, args->soft_close_seconds) &&
            add_seconds(row, "soft_close_cap", cells->soft_close_cap,
                        args->soft_close_cap_seconds) &&
@@ -168,9 +182,9 @@ static ImportLabel label(const void *stored)
     return (ImportLabel){lot->number, lot->title, lot->state != LOT_OPEN};
 }
 
-static const void *store(Txn *txn, const void *draft)
+static const void *store(Txn *txn, const void *draft, Id id)
 {
-    return lot_list(txn, draft);
+    return lot_list(txn, draft, id);
 }
 
 static const char *describe_lot(Txn *txn, const void *stored)
@@ -180,7 +194,8 @@ static const char *describe_lot(Txn *txn, const void *stored)
     GString *out = g_string_new(NULL);
     g_string_printf(out, "Lot %" PRId64 ": %s; from %s; ends %s; %s; increments %s", lot->number,
                     lot->title, site_money(txn, lot->starting_price), end,
-                    bidding_names[lot->bidding], increments_names[lot->increments]);
+                    bidding_names[lot->bidding],
+                    lot->step > 0 ? site_money(txn, lot->step) : increments_names[lot->increments]);
     if (lot->reserve != INT_NONE)
         g_string_append_printf(out, "; reserve %s", site_money(txn, lot->reserve));
     if (lot->soft_close_seconds)
@@ -215,6 +230,7 @@ static const void *run(Txn *txn, const void *given)
                                     .number_noun = "lot",
                                     .present = &lots_open,
                                     .by_number = &lots_by_number,
+                                    .highest = numbers_highest_lot,
                                     .label = label,
                                     .read = read_row,
                                     .store = store,

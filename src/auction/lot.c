@@ -38,6 +38,7 @@ Lot lot_blank(void)
 {
     return (Lot){.number = INT_NONE,
                  .starting_price = INT_NONE,
+                 .step = INT_NONE,
                  .soft_close_seconds = INT_NONE,
                  .soft_close_cap_seconds = INT_NONE,
                  .reserve = INT_NONE};
@@ -91,6 +92,8 @@ static const Lot *check_and_put(Txn *txn, Lot *lot, const Lot *given)
         return txn_refuse(txn, &reason_invalid, "\"ends_at\" must be in the future.");
     if (lot->reserve == 0)
         lot->reserve = INT_NONE;
+    if (lot->step == 0)
+        lot->step = INT_NONE;
     if (given->ends_at || given->soft_close_seconds != INT_NONE ||
         given->soft_close_cap_seconds != INT_NONE)
         lot->latest_end =
@@ -99,25 +102,26 @@ static const Lot *check_and_put(Txn *txn, Lot *lot, const Lot *given)
     return txn_put(txn, &lot_table, lot);
 }
 
-const Lot *lot_list(Txn *txn, const Lot *terms)
+const Lot *lot_list(Txn *txn, const Lot *terms, Id id)
 {
     Lot *lot = TXN_NEW(txn, Lot);
     *lot = (Lot){.number = INT_NONE,
                  .bidding = BIDDING_STRAIGHT,
                  .increments = INCREMENTS_NONE,
+                 .step = INT_NONE,
                  .soft_close_cap_seconds = DEFAULT_CAP_SECONDS,
                  .reserve = INT_NONE,
                  .winner_paddle = INT_NONE};
     shape_patch(&create_shape, lot, terms);
-    if (!txn_claim_id(txn, &lot_table, terms->row.id, &lot->row.id) ||
-        !claim_number(txn, &lot->number))
-        return NULL;
-    return check_and_put(txn, lot, terms);
+    lot->row.id = id;
+    return claim_number(txn, &lot->number) ? check_and_put(txn, lot, terms) : NULL;
 }
 
 static const void *create(Txn *txn, const void *args)
 {
-    return lot_list(txn, args);
+    Id id;
+    return txn_claim_id(txn, &lot_table, ((const Row *)args)->id, &id) ? lot_list(txn, args, id)
+                                                                       : NULL;
 }
 
 static const char *describe_create(Txn *txn, const void *args)

@@ -29,8 +29,8 @@ extern const Reason reason_lot_closed;
 /* With no terms given. */
 Lot lot_blank(void);
 
-/* Stores a new lot, or returns NULL after refusing. */
-const Lot *lot_list(Txn *txn, const Lot *terms);
+/* Stores a new lot under an id that none has, or returns NULL after refusing. */
+const Lot *lot_list(Txn *txn, const Lot *terms, Id id);
 
 /* Refuses a lot that is closed or whose end has come, whether or not its close is recorded. */
 const Lot *lot_need_running(Txn *txn, Id id);

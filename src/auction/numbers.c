@@ -48,10 +48,26 @@ const Bidder *numbers_find_bidder(Txn *txn, int64_t paddle)
     return NULL;
 }
 
+static const Counters *get_counters(Txn *txn)
+{
+    static const Counters none;
+    const Counters *counters = txn_get(txn, &counter_table, ID_NONE);
+    return counters ? counters : &none;
+}
+
+int64_t numbers_highest_lot(Txn *txn)
+{
+    return get_counters(txn)->last_lot;
+}
+
+int64_t numbers_highest_paddle(Txn *txn)
+{
+    return get_counters(txn)->last_paddle;
+}
+
 static Counters *edit_counters(Txn *txn)
 {
-    const Counters *old = txn_get(txn, &counter_table, ID_NONE);
-    return txn_edit(txn, &counter_table, old ? old : &(Counters){0});
+    return txn_edit(txn, &counter_table, get_counters(txn));
 }
 
 /* False when the number is not above all so far, and so must be looked up. */

@@ -12,6 +12,10 @@ const Lot *numbers_find_lot(Txn *txn, int64_t number);
 /* The bidder who has this paddle now, or NULL. */
 const Bidder *numbers_find_bidder(Txn *txn, int64_t paddle);
 
+/* Of all that the site has given; 0 before the first. */
+int64_t numbers_highest_lot(Txn *txn);
+int64_t numbers_highest_paddle(Txn *txn);
+
 /* Refuse a number that is in use. For INT_NONE they give one above all so far. */
 bool numbers_claim_lot(Txn *txn, int64_t *number);
 bool numbers_claim_paddle(Txn *txn, int64_t *paddle);

@@ -14,10 +14,15 @@ Money price_step(Increments increments, Money amount)
     return increments == INCREMENTS_STANDARD ? ladder[rung].step : 1;
 }
 
+static Money step_of(const Lot *lot, Money amount)
+{
+    return lot->step > 0 ? lot->step : price_step(lot->increments, amount);
+}
+
 static void set_price(Lot *lot, Money price)
 {
     lot->price = price;
-    lot->minimum = lot->bid_count ? price + price_step(lot->increments, price) : MAX(price, 1);
+    lot->minimum = lot->bid_count ? price + step_of(lot, price) : MAX(price, 1);
     lot->below_reserve = lot->reserve != INT_NONE && (!lot->bid_count || price < lot->reserve);
 }
 
@@ -39,7 +44,7 @@ static Money proxy_price(const Lot *lot)
 {
     Money runner_up = lot->runner_up_maximum, price = lot->starting_price;
     if (runner_up != INT_NONE)
-        price = MIN(lot->leader_maximum, runner_up + price_step(lot->increments, runner_up));
+        price = MIN(lot->leader_maximum, runner_up + step_of(lot, runner_up));
     bool meets_reserve = lot->reserve != INT_NONE && lot->leader_maximum >= lot->reserve;
     return meets_reserve ? MAX(price, lot->reserve) : price;
 }

@@ -34,6 +34,7 @@ typedef struct {
     Time ends_at;
     Bidding bidding;
     Increments increments;
+    Money step;                 /* a fixed one, in place of the increments */
     int64_t soft_close_seconds; /* a bid leaves at least this long; 0 for a hard close */
     int64_t soft_close_cap_seconds;
     Time latest_end; /* past which no bid moves the end */
@@ -92,6 +93,7 @@ extern const char *const bidding_names[], *const increments_names[], *const lot_
         FIELD(Lot, ends_at, TIME, .required = NEW),                                                \
         FIELD(Lot, bidding, ENUM, .names = bidding_names),                                         \
         FIELD(Lot, increments, ENUM, .names = increments_names),                                   \
+        FIELD(Lot, step, INT, .max = MONEY_MAX_PRICE),                                             \
         FIELD(Lot, soft_close_seconds, INT, .max = 3600),                                          \
         FIELD(Lot, soft_close_cap_seconds, INT, .max = 7L * 24 * 3600)
 

@@ -7,12 +7,18 @@
 enum { MAX_RESULTS = 200000 };
 
 static const Field since_fields[] = {FIELD(StatementArgs, since, TIME)};
-static const Shape since_shape = SHAPE(StatementArgs, since_fields);
+const Shape statement_since_shape = SHAPE(StatementArgs, since_fields);
 static const Field args_fields[] = {FIELD(StatementArgs, id, ID, .required = true)};
-static const Shape args_shape = SHAPE(StatementArgs, args_fields, .base = &since_shape);
+static const Shape args_shape = SHAPE(StatementArgs, args_fields, .base = &statement_since_shape);
 
 static const Field statement_fields[] = {STATEMENT_FIELDS};
 static const Shape statement_shape = SHAPE(Statement, statement_fields, .base = &bidder_shape);
+
+Time statement_since(Txn *txn, bool today_only)
+{
+    const Site *site = today_only ? site_get(txn) : NULL;
+    return MAX(horizon_at(txn), site ? site_day_start(site, txn_now(txn), 0) : 0);
+}
 
 static List lots_since(Txn *txn, const Index *index, Id bidder, Time since)
 {
@@ -186,7 +192,7 @@ const Action results_csv_query = {.name = "results.csv",
                                   .method = "GET",
                                   .route = "/results.csv",
                                   .roles = ROLES_DESK,
-                                  .args = &since_shape,
+                                  .args = &statement_since_shape,
                                   .result = &result_shape,
                                   .is_csv = true,
                                   .run = results};

@@ -22,5 +22,10 @@ typedef struct {
         FIELD(Statement, leading, LIST, .shape = &lot_outline_shape),                              \
         FIELD(Statement, selling, LIST, .shape = &lot_outline_shape)
 
+/* The `since` for all that this store has, or for the present business day alone. */
+Time statement_since(Txn *txn, bool today_only);
+
+extern const Shape statement_since_shape; /* StatementArgs without the bidder */
+
 /* All take StatementArgs. The last two are CSV with a line for each lot, in major units. */
 extern const Action statement_query, statement_csv_query, results_csv_query;

@@ -36,7 +36,9 @@ static const TableColumn lot_columns[LOT_COLUMNS] = {
     [RESERVE] = {.names = "reserve|reserve price", .has_unit = true},
     [CURRENCY] = {.names = "currency"},
     [BIDDING] = {.names = "bidding|bidding type|bid type"},
-    [INCREMENTS] = {.names = "increments|increment|ladder"},
+    [INCREMENTS] = {.names = "increments|increment|bid increment|minimum increment|minimum raise|"
+                             "min raise|step|ladder",
+                    .has_unit = true},
     [SOFT_CLOSE] = {.names = "soft close", .numeric = true, .has_unit = true},
     [SOFT_CLOSE_CAP] = {.names = "soft close cap", .numeric = true, .has_unit = true},
     [SELLER] = {.names = "seller paddle|seller number|seller no|seller", .numeric = true},

@@ -1,5 +1,6 @@
 #include "print/printout.h"
 
+#include "auction/statement.h"
 #include "base/text.h"
 #include "site/site.h"
 #include "site/staff.h"
@@ -8,6 +9,7 @@
 #include "tickets/payment.h"
 #include "tickets/qr.h"
 
+#include <inttypes.h>
 #include <sodium.h>
 #include <string.h>
 
@@ -194,15 +196,62 @@ GPtrArray *printout_slip(Txn *txn, const KioskSlip *reserved)
     return slips;
 }
 
+/* For a slip that prints each time that it is asked for. */
+static Id fresh_id(Txn *txn)
+{
+    return id_new(randombytes_buf, txn_now(txn));
+}
+
 GPtrArray *printout_link(Txn *txn, const LinkCard *card)
 {
-    Id id;
-    randombytes_buf(&id, sizeof id);
     GPtrArray *slips = g_ptr_array_new_with_free_func(free_slip);
-    Printout *slip = begin(txn, slips, id, "a guest's link");
+    Printout *slip = begin(txn, slips, fresh_id(txn), "a guest's link");
     add(slip, PRINTOUT_HEADING, card->title);
     add(slip, PRINTOUT_QR, card->link);
     add(slip, PRINTOUT_CENTRE, card->words);
+    return slips;
+}
+
+static void add_lots(Txn *txn, Printout *slip, const char *heading, List lots)
+{
+    add(slip, PRINTOUT_CENTRE, lots.count ? heading : NULL);
+    for (size_t i = 0; i < lots.count; i++) {
+        const Lot *lot = lots.items[i];
+        add_pair(slip, PRINTOUT_PAIR,
+                 pool_printf(txn_pool(txn), "%" PRId64 " %s", lot->number, lot->title),
+                 lot->outcome == LOT_SOLD ? site_money(txn, lot->price)
+                 : lot->outcome           ? lot_outcome_names[lot->outcome]
+                                          : "open");
+    }
+}
+
+static void add_statement(Txn *txn, GPtrArray *slips, const Statement *made)
+{
+    const char *paddle = pool_printf(txn_pool(txn), "Paddle %" PRId64, made->bidder.paddle);
+    Printout *slip =
+        begin(txn, slips, fresh_id(txn), pool_printf(txn_pool(txn), "a statement (%s)", paddle));
+    add(slip, PRINTOUT_HEADING, paddle);
+    add(slip, PRINTOUT_CENTRE, made->bidder.name);
+    add(slip, PRINTOUT_CENTRE, when(txn, txn_now(txn)));
+    add(slip, PRINTOUT_RULE, "");
+    add_lots(txn, slip, "Won", made->won);
+    add_money(txn, slip, "To pay", made->total);
+    add(slip, PRINTOUT_RULE, "");
+    add_lots(txn, slip, "Leading, and not in the sum", made->leading);
+    add_lots(txn, slip, "Selling", made->selling);
+    if (made->selling.count)
+        add_money(txn, slip, "Proceeds", made->proceeds);
+}
+
+GPtrArray *printout_statements(Txn *txn, List bidders, Time since)
+{
+    GPtrArray *slips = g_ptr_array_new_with_free_func(free_slip);
+    for (size_t i = 0; i < bidders.count; i++) {
+        const Statement *made =
+            statement_query.run(txn, &(StatementArgs){((const Row *)bidders.items[i])->id, since});
+        if (made)
+            add_statement(txn, slips, made);
+    }
     return slips;
 }
 

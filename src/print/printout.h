@@ -26,4 +26,8 @@ typedef struct {
 GPtrArray *printout_sale(Txn *txn, const Sale *sale, bool took_cash);
 GPtrArray *printout_slip(Txn *txn, const KioskSlip *reserved);
 GPtrArray *printout_link(Txn *txn, const LinkCard *card);
+
+/* One for each of these bidders, of the lots that have closed since then. */
+GPtrArray *printout_statements(Txn *txn, List bidders, Time since);
+
 GPtrArray *printout_test(Txn *txn, Id id);

@@ -14,6 +14,8 @@ static const Task table_tasks[] = {
     {"add", "Added table", 'a', &dining_create, "Add a table", .terms = TABLE_TERMS " x y"},
     {"change", "Changed table", 'c', &dining_change, "Change a table", TABLE_TERMS " x y",
      .subject = "id"},
+    {"repeat", "Added", 'r', &dining_repeat, "Add more like a table, numbered on", "copies",
+     .subject = "id"},
     {"remove", "Removed table", 'x', &dining_remove, "Remove a table", .subject = "id",
      "It leaves the floor plan."},
     {0},
@@ -42,7 +44,7 @@ static bool lot_is_past(Txn *txn G_GNUC_UNUSED, const void *row)
 }
 
 #define LOT_BLANKS                                                                                 \
-    "title description starting_price ends_at number reserve bidding increments "                  \
+    "title description starting_price ends_at number reserve bidding increments step "             \
     "soft_close_seconds soft_close_cap_seconds seller"
 
 static const Task lot_tasks[] = {
@@ -51,7 +53,7 @@ static const Task lot_tasks[] = {
     {"withdraw", "Withdrew", 'x', &lot_withdraw, "Withdraw a lot", .subject = "id",
      "It closes without a winner."},
     {"import", "Imported", 'm', &lot_import, "Import lots from CSV",
-     .terms = "file ends_at bidding increments date_order decimal_mark allow_repeats"},
+     .terms = "file ends_at bidding increments step date_order decimal_mark allow_repeats"},
     {0},
 };
 
@@ -62,7 +64,7 @@ const Topic lot_topic = {
     .key = 'o',
     .table = &lot_table,
     .query = &lots_query,
-    .columns = "number title ends_at price bid_count state",
+    .columns = "number title ends_at price bid_count outcome winner_paddle",
     .tasks = lot_tasks,
     .name = name_lot,
     .is_past = lot_is_past,

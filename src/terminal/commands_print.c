@@ -1,6 +1,7 @@
-/* The subcommands for the printer. Only "qr" uses the server. */
+/* The subcommands for the printer. Only "qr" needs the server. */
 #include "auction/bidder_page.h"
 #include "auction/numbers.h"
+#include "auction/winners.h"
 #include "base/text.h"
 #include "print/render.h"
 #include "print/spool.h"
@@ -14,7 +15,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static gboolean as_text, also_send;
+static gboolean as_text, also_send, today_only;
 
 static bool print_to_output(Printer printer, const GPtrArray *slips, GError **error)
 {
@@ -113,18 +114,26 @@ const Command print_command = {
     .run = print,
 };
 
+static const Bidder *bidder_of(Txn *txn, const char *operand, GError **error)
+{
+    gint64 paddle = 0;
+    g_ascii_string_to_signed(operand, 10, 1, AUCTION_MAX_NUMBER, &paddle, NULL);
+    const Bidder *bidder = numbers_find_bidder(txn, paddle);
+    if (!bidder)
+        error_set(error, ERROR_INPUT, "nobody has paddle %s", operand);
+    return bidder;
+}
+
 /* Finds the bidder whom an operand names; "door" names none. */
 static bool find_bidder(Replica *replica, const char *operand, Id *id, GError **error)
 {
-    gint64 paddle;
     if (g_str_equal(operand, "door") && !also_send)
         return true;
-    if (!g_ascii_string_to_signed(operand, 10, 1, AUCTION_MAX_NUMBER, &paddle, NULL))
+    if (!g_ascii_string_to_signed(operand, 10, 1, AUCTION_MAX_NUMBER, NULL, NULL))
         return error_set(error, ERROR_USAGE, "usage: usher qr door | [--send] PADDLE");
-    const Bidder *bidder = numbers_find_bidder(replica_begin(replica, DB_READ), paddle);
+    const Bidder *bidder = bidder_of(replica_begin(replica, DB_READ), operand, error);
     *id = bidder ? bidder->row.id : ID_NONE;
-    return store_end(replica->store, error) &&
-           (!id_is_none(*id) || error_set(error, ERROR_INPUT, "nobody has paddle %s", operand));
+    return store_end(replica->store, bidder ? error : NULL) && bidder;
 }
 
 static bool print_link(const char *folder, char **operands, GError **error)
@@ -162,6 +171,49 @@ const Command qr_command = {
                                       {0}},
     .more_options = pins_options,
     .run = print_link,
+};
+
+/* Without a paddle, those of all who have won. */
+static GPtrArray *statements_of(Txn *txn, const char *paddle, GError **error)
+{
+    StatementArgs args = {.since = statement_since(txn, today_only)};
+    if (paddle) {
+        const void *bidder = bidder_of(txn, paddle, error);
+        return bidder ? printout_statements(txn, (List){&bidder, 1}, args.since) : NULL;
+    }
+    const Winnings *winnings = winners_query.run(txn, &args);
+    if (winnings && winnings->sold)
+        return printout_statements(txn, winnings->winners, args.since);
+    error_set(error, ERROR_INPUT, "this terminal knows of no lot that was sold");
+    return NULL;
+}
+
+static bool print_statements(const char *folder, char **operands, GError **error)
+{
+    g_autoptr(Identity) identity = identity_load(folder, error);
+    g_autoptr(GError) link_error = NULL;
+    if (identity && !errand_sync(identity, &link_error))
+        g_printerr("usher: lots may have closed since the last sync: %s\n", link_error->message);
+    Replica replica;
+    if (!identity || !identity_open_replica(identity, DB_OPEN_WRITER, &replica, error))
+        return false;
+    g_autoptr(Store) store = replica.store;
+    g_autoptr(GPtrArray) slips =
+        statements_of(replica_begin(&replica, DB_READ), operands[0], error);
+    return store_end(store, slips ? error : NULL) && slips && print_slips(identity, slips, error);
+}
+
+const Command statement_command = {
+    .name = "statement",
+    .operands = "[PADDLE]",
+    .summary = "Print a bidder's statement, or those of all who have won",
+    .max_operands = 1,
+    .options = (const GOptionEntry[]){{"text", 0, 0, G_OPTION_ARG_NONE, &as_text,
+                                       "Write text to standard output instead", NULL},
+                                      {"today", 0, 0, G_OPTION_ARG_NONE, &today_only,
+                                       "Leave out lots that closed on earlier days", NULL},
+                                      {0}},
+    .run = print_statements,
 };
 
 static bool set_one(Printer *printer, const char *word, Pool *pool, GError **error)

@@ -14,6 +14,9 @@ typedef struct {
  */
 extern const MutationType dining_create, dining_change, dining_remove;
 
+/* Online. Adds tables that are like one, under the next names that are free. */
+extern const MutationType dining_repeat;
+
 /* Queued, with TurnArgs. On an occupied table, free and clean finish its party and turn all the
  * tables that it had. */
 extern const MutationType dining_free, dining_clean, dining_block;

@@ -1,12 +1,13 @@
-/* The floor plan: adding, changing, removing and listing tables. */
+/* The floor plan: adding, repeating, changing, removing and listing tables. */
 #include "model/page.h"
 #include "waitlist/dining.h"
 #include "waitlist/paging.h"
 #include "waitlist/step.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-enum { AUTOMATIC_COLUMNS = 4 };
+enum { AUTOMATIC_COLUMNS = 4, MOST_COPIES = 100, MOST_DIGITS = 9 };
 
 static const Field create_fields[] = {ROW_ID, DINING_DETAILS(true)};
 static const Shape create_shape = SHAPE(DiningTable, create_fields);
@@ -26,21 +27,24 @@ static const DiningTable *other_at(const Floor *floor, const DiningTable *table)
     return NULL;
 }
 
-/* The first gap from the top row of its section, or else a new row. */
+/* The first gap from the top row of its section that is in no other's row, or else a new row. */
 static void find_place(const Floor *floor, DiningTable *table)
 {
+    enum { FULL = (1 << AUTOMATIC_COLUMNS) - 1 };
     int64_t top = INT64_MAX, below = 0;
+    for (guint i = 0; i < floor->tables->len; i++)
+        below = MAX(below, FLOOR_TABLE(floor, i)->y + 1);
+    g_autofree guint *taken = g_new0(guint, (size_t)below + 1);
     for (guint i = 0; i < floor->tables->len; i++) {
         const DiningTable *other = FLOOR_TABLE(floor, i);
-        below = MAX(below, other->y + 1);
-        if (g_strcmp0(other->section, table->section) == 0)
-            top = MIN(top, other->y);
+        bool is_kin = g_strcmp0(other->section, table->section) == 0;
+        top = is_kin ? MIN(top, other->y) : top;
+        if (other->x < AUTOMATIC_COLUMNS)
+            taken[other->y] |= is_kin ? 1U << other->x : FULL;
     }
-    int64_t place = MIN(top, below) * AUTOMATIC_COLUMNS;
-    do {
-        table->x = place % AUTOMATIC_COLUMNS;
-        table->y = place++ / AUTOMATIC_COLUMNS;
-    } while (other_at(floor, table));
+    for (table->y = MIN(top, below); taken[table->y] == FULL;)
+        table->y++;
+    table->x = g_bit_nth_lsf(~taken[table->y], -1);
 }
 
 /* Its party follows a new name, and one that was paged may no longer fit. */
@@ -69,9 +73,8 @@ static const void *check_and_put(Txn *txn, DiningTable *table)
     return txn_put(txn, &dining_table, table);
 }
 
-static const void *create(Txn *txn, const void *given)
+static const DiningTable *add(Txn *txn, const DiningTable *args)
 {
-    const DiningTable *args = given;
     const Floor *floor = floor_get(txn);
     if (floor->tables->len >= FLOOR_MAX_TABLES)
         return txn_refuse(txn, &reason_too_large, "A site may have up to %d tables.",
@@ -86,7 +89,13 @@ static const void *create(Txn *txn, const void *given)
         return NULL;
     if (args->x == INT_NONE)
         find_place(floor, table);
-    if (!check_and_put(txn, table))
+    return check_and_put(txn, table);
+}
+
+static const void *create(Txn *txn, const void *args)
+{
+    const DiningTable *table = add(txn, args);
+    if (!table)
         return NULL;
     paging_offer_later(txn);
     return txn_get(txn, &dining_table, table->row.id);
@@ -100,6 +109,72 @@ const MutationType dining_create = {
                .args = &create_shape,
                .result = &dining_shape,
                .run = create},
+    .creates = true,
+};
+
+typedef struct {
+    Id id;
+    int64_t copies;
+} RepeatArgs;
+
+static const Field repeat_fields[] = {
+    FIELD(RepeatArgs, id, ID, .required = true),
+    FIELD(RepeatArgs, copies, INT, .required = true, .min = 1, .max = MOST_COPIES)};
+static const Shape repeat_shape = SHAPE(RepeatArgs, repeat_fields);
+
+typedef struct {
+    int64_t count;
+} Repeated;
+
+static const Field repeated_fields[] = {FIELD(Repeated, count, INT)};
+static const Shape repeated_shape = SHAPE(Repeated, repeated_fields);
+
+/* After "P9" comes "P10", after "07" "08", and after "Bar" "Bar 2". */
+static const char *name_after(Txn *txn, const char *name)
+{
+    int length = (int)strlen(name), stem = length;
+    while (stem > 0 && length - stem < MOST_DIGITS && g_ascii_isdigit(name[stem - 1]))
+        stem--;
+    if (stem == length)
+        return pool_printf(txn_pool(txn), "%s 2", name);
+    return pool_printf(txn_pool(txn), "%.*s%0*" G_GINT64_FORMAT, stem, name, length - stem,
+                       g_ascii_strtoll(name + stem, NULL, 10) + 1);
+}
+
+static const void *repeat(Txn *txn, const void *given)
+{
+    const RepeatArgs *args = given;
+    const DiningTable *first = step_need_table(txn, args->id);
+    if (!first)
+        return NULL;
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    const Floor *floor = floor_get(txn);
+    for (guint i = 0; i < floor->tables->len; i++)
+        g_hash_table_add(taken, (void *)FLOOR_TABLE(floor, i)->name);
+    DiningTable copy = *first;
+    copy.row.id = ID_NONE;
+    copy.x = copy.y = INT_NONE;
+    for (int64_t made = 0; made < args->copies; made++) {
+        while (!g_hash_table_add(taken, (void *)copy.name))
+            copy.name = name_after(txn, copy.name);
+        if (g_utf8_strlen(copy.name, -1) > shape_field(&create_shape, "name")->max)
+            return txn_refuse(txn, &reason_invalid, "The name \"%s\" would be too long.",
+                              copy.name);
+        if (!add(txn, &copy))
+            return NULL;
+    }
+    paging_offer_later(txn);
+    return pool_copy(txn_pool(txn), &(Repeated){args->copies}, sizeof(Repeated));
+}
+
+const MutationType dining_repeat = {
+    .action = {.name = "table.repeat",
+               .method = "POST",
+               .route = "/tables/{id}/copies",
+               .roles = ROLES_HOSTS,
+               .args = &repeat_shape,
+               .result = &repeated_shape,
+               .run = repeat},
     .creates = true,
 };
 

@@ -107,8 +107,8 @@ const char *estimate_text(Estimate estimate, Pool *pool)
 {
     if (estimate.minutes == INT_NONE)
         return NULL;
-    if (estimate.high <= 5)
-        return "under 5 min";
+    if (estimate.high <= ESTIMATE_LEAST_QUOTE)
+        return "under " G_STRINGIFY(ESTIMATE_LEAST_QUOTE) " min";
     if (estimate.low == estimate.high)
         return pool_printf(pool, "about %" PRId64 " min", estimate.high);
     return pool_printf(pool, "%" PRId64 "-%" PRId64 " min", estimate.low, estimate.high);

@@ -17,5 +17,8 @@ const Estimate *estimate_queue(Txn *txn, guint count);
 Estimate estimate_party(Txn *txn, const Party *party);
 Estimate estimate_newcomer(Txn *txn, int64_t size, const char *wish);
 
+/* In minutes: a guest is promised no less. */
+#define ESTIMATE_LEAST_QUOTE 5
+
 /* "15-25 min" or "under 5 min", in the pool; NULL for none. */
 const char *estimate_text(Estimate estimate, Pool *pool);

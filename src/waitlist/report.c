@@ -2,6 +2,7 @@
 
 #include "site/horizon.h"
 #include "site/site.h"
+#include "waitlist/estimate.h"
 #include "waitlist/night.h"
 
 typedef enum {
@@ -178,8 +179,10 @@ static void measure_waits(Report *report, List lines)
         if (line->party.quote_minutes == INT_NONE)
             continue;
         add(&error, ABS(line->wait - MINUTES(line->party.quote_minutes)));
-        report->quotes_early += line->wait_minutes < line->party.quote_low;
-        report->quotes_late += line->wait_minutes > line->party.quote_high;
+        bool is_least = line->party.quote_high <= ESTIMATE_LEAST_QUOTE;
+        report->quotes_early += !is_least && line->wait_minutes < line->party.quote_low;
+        report->quotes_late +=
+            line->wait_minutes > MAX(line->party.quote_high, ESTIMATE_LEAST_QUOTE);
     }
     g_array_sort(waits, compare_times);
     const Time *sorted = (const Time *)waits->data;

@@ -7,6 +7,7 @@ typedef struct {
     Venue *venue;
     Relay *relay;
     Window *window;
+    const char *folder;          /* the desk's */
     const char *okafor, *haddad; /* paddles 41 and 52 */
 } Gala;
 
@@ -65,6 +66,7 @@ static Window *open_as(Gala *gala, const char *role, const char *environment)
     gala->window =
         window_open(venue, 80, 24, venue_text(venue, "-C %s %s", venue->folder, environment),
                     venue_text(venue, "--data %s", desk.folder));
+    gala->folder = desk.folder;
     window_expect(gala->window, "ONLINE");
     return gala->window;
 }
@@ -94,7 +96,7 @@ static void bids_are_entered_on_the_number_pad_alone(void **state)
 
     window_press(window, "1 Enter 52 Enter 1300 Enter Enter", "Far above 127.50");
     window_press(window, "BSpace Enter", "52, 130.00. In the lead");
-    window_press(window, "1 Enter 41 Enter 2000 Enter +", "41, 2000.00. In the lead");
+    window_press(window, "1 Enter 41 Enter 2,000 Enter +", "41, 2000.00. In the lead");
     window_press(window, "1 Enter 52 Enter 30000 Enter 1 Enter 99 Enter 2100 Enter", "Nobody has");
     window_expect(window, "was not confirmed");
     window_press(window, "1 Enter 52 Enter 5 Enter", "REFUSED");
@@ -160,6 +162,22 @@ static void offline_a_bid_is_not_placed_yet_and_the_close_does_not_wait_for_it(v
     assert_contains(venue_read(gala->venue, venue_text(gala->venue, "%s/gala-paddle-52.csv",
                                                        gala->venue->folder)),
                     "2,\"Quilt\",\"won\",\"110.00\"");
+
+    window_press(window, "p", "No printer is set");
+    window_press(window, "Escape", "Contact");
+    window_press(window, "/ oka Enter", "▸        41");
+    window_press(window, "Escape", "Ending soonest");
+    window_press(window, "w", "All days: 1 winner, 0 unsold");
+    window_expect(window, "110.00 EUR");
+    window_expect(window, "still open");
+    Till desk = {.folder = gala->folder};
+    const char *slip = VENUE_USHER(gala->venue, desk, "statement", "--text")->out;
+    assert_contains(slip, "Paddle 52");
+    assert_contains(slip, "110.00 EUR\nTo pay");
+    assert_null(strstr(slip, "Okafor"));
+    assert_contains(VENUE_USHER(gala->venue, desk, "statement", "41", "--text", "--today")->out,
+                    "Leading");
+    assert_exit(VENUE_USHER(gala->venue, desk, "statement", "7"), 1, "nobody has paddle 7");
 }
 
 static void a_void_bid_stays_in_a_history_that_turns_pages(void **state)

@@ -97,10 +97,10 @@ static void a_service_can_be_worked_by_taps_alone(void **state)
 
     window_tap(window, "Add party", "Quote  under 5 min");
     tap_letters(window, "Kim");
-    window_tap(window, "3      4      5      6      7      8     less", "[3]");
+    window_tap(window, "3     4      5     6      7     8    less", "[3]");
     window_tap(window, "outside", "[outside]");
     window_expect_gone(window, "under 5 min");
-    window_tap(window, "Phone", "Phone  ▏");
+    window_tap(window, "Phone", "Phone       ▏");
     tap_letters(window, "+1555");
     window_tap(window, "Enter Save  ", "Added Kim: number 1");
     EXPECT_STORED(bistro, "Kim", "phone", "+1555");
@@ -258,10 +258,10 @@ static void a_refused_form_comes_back_as_it_was_typed(void **state)
 {
     Window *window = open_stand(*state);
     g_autofree char *digits = g_strnfill(61, '5');
-    window_press(window, "a Kim Tab", "Phone  ▏");
+    window_press(window, "a Kim Tab", "Phone       ▏");
     window_type(window, digits);
     window_press(window, "Enter", "\"phone\"");
-    window_expect(window, "Name   Kim");
+    window_expect(window, "Name        Kim");
     window_press(window, "BSpace Enter", "Added Kim");
 }
 
@@ -350,6 +350,39 @@ static void a_stand_that_is_offline_overnight_sweeps_its_own_list(void **state)
     window_expect(window, "queue 1");
 }
 
+static void a_freed_table_says_whom_to_call_however_far_down_the_list(void **state)
+{
+    Bistro *bistro = *state;
+    const char *table = add(bistro, "/tables", "'name':'A1','capacity':2");
+    add(bistro, "/waitlist",
+        venue_text(bistro->venue, "'name':'Silva','size':2,'table':'%s'", table));
+    for (int i = 0; i < 8; i++)
+        add(bistro, "/waitlist", "'name':'Crowd','size':6");
+    add(bistro, "/waitlist", "'name':'Kim','size':2");
+    Window *window = open_stand(bistro);
+    window_press(window, "f", "That key does nothing for this party");
+    window_press(window, "/ silva Enter f", "Table A1 is free: call Kim.");
+    window_expect(window, "2 more, 1 paged");
+    window_press(window, "Space", "Seated Kim: table A1");
+}
+
+static void a_party_that_was_given_up_on_can_be_seated_anyway(void **state)
+{
+    Bistro *bistro = *state;
+    add(bistro, "/tables", "'name':'T1','capacity':2,'section':'Terrace'");
+    add(bistro, "/tables", "'name':'Bar','capacity':1");
+    add(bistro, "/waitlist", "'name':'Kim','size':2,'pager':'17'");
+    add(bistro, "/waitlist", "'name':'Rossi','size':2");
+    Window *window = open_stand(bistro);
+    window_expect(window, "Other tables");
+    window_expect(window, "#17");
+    window_press(window, "l", "1 waiting");
+    window_press(window, "t Enter s", "Seat Kim, party of 2");
+    window_press(window, "Enter", "Seated Kim: table T1");
+    window_press(window, "Escape", "1 Rossi");
+    window_expect_gone(window, "page in");
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -369,6 +402,8 @@ int main(void)
         TEST(an_export_never_overwrites_a_file),
         TEST(every_screen_can_do_with_ascii),
         TEST(a_hostile_name_stays_text_and_keeps_to_its_column),
+        TEST(a_freed_table_says_whom_to_call_however_far_down_the_list),
+        TEST(a_party_that_was_given_up_on_can_be_seated_anyway),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

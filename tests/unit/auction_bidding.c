@@ -253,6 +253,23 @@ static void random_bids_and_voids_give_the_price_that_the_rules_state(void **sta
     }
 }
 
+static void a_fixed_step_takes_the_place_of_the_ladder(void **state G_GNUC_UNUSED)
+{
+    const char *straight = rig_lot(4000, ",'step':1000"),
+               *proxy = rig_lot(4000, PROXY ",'step':1000");
+    assert_accepted(rig_bid(straight, ann, 4000));
+    assert_field(rig_bid(straight, bob, 4999), "minimum", "5000");
+    assert_accepted(rig_bid(straight, bob, 5000));
+    assert_accepted(rig_bid(proxy, ann, 6000));
+    assert_accepted(rig_bid(proxy, bob, 20000));
+    assert_standing(proxy, "Bob 7000");
+
+    const char *freed = rig_lot(4000, ",'step':1000");
+    assert_accepted(rig_call(&lot_change, "{'id':'%s','step':0}", freed));
+    assert_accepted(rig_bid(freed, ann, 4000));
+    assert_lot(freed, "minimum", "4001");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -269,6 +286,7 @@ int main(void)
         SALE_TEST(a_void_gives_the_lead_back_under_the_present_paddle),
         SALE_TEST(a_void_never_gives_the_lead_to_a_retired_bidder),
         SALE_TEST(random_bids_and_voids_give_the_price_that_the_rules_state),
+        SALE_TEST(a_fixed_step_takes_the_place_of_the_ladder),
     };
     return RIG_SALE(tests);
 }

@@ -138,6 +138,40 @@ static void a_full_file_has_a_small_answer_and_a_longer_one_is_refused(void **st
                    "too_large");
 }
 
+static void lots_that_end_together_are_listed_by_number(void **state G_GNUC_UNUSED)
+{
+    enum { LOTS = 12 };
+    g_autoptr(GString) csv = g_string_new(HEADER);
+    for (int number = LOTS; number > 0; number--)
+        g_string_append_printf(csv, "%d,Vase,1\n", number);
+    assert_accepted(rig_import(&lot_import, GALA, csv->str));
+    Answer open = rig_query(&lots_query, "{'state':'open'}");
+    for (int i = 0; i < LOTS; i++)
+        assert_field(open, pool_printf(rig.pool, "items.%d.number", i),
+                     pool_printf(rig.pool, "%d", i + 1));
+}
+
+static void an_increment_is_a_ladder_or_an_amount(void **state G_GNUC_UNUSED)
+{
+    Answer answer = rig_import(&lot_import, "{'ends_at':'2040-03-05 21:00','step':500}",
+                               "Item,Starting bid,Bid Increment\nA,1,€10\nB,1,Standard\nC,1,\n");
+    assert_says(answer, "preview.0", "increments 10.00 EUR");
+    assert_says(answer, "preview.1", "increments standard");
+    assert_says(answer, "preview.2", "increments 5.00 EUR");
+    assert_says(rig_import(&lot_import, GALA, "title,price,increment\nD,1,10%\n"), "detail",
+                "line 2");
+}
+
+static void a_repeat_is_noticed_among_more_rows_than_a_file_can_have(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GString) csv = g_string_new("name\n");
+    for (int i = 0; i < IMPORT_MAX_ROWS; i++)
+        g_string_append(csv, "Guest\n");
+    assert_accepted(rig_import(&bidder_import, "{}", csv->str));
+    assert_accepted(rig_import(&bidder_import, "{}", "name\nAnn\n"));
+    assert_says(rig_import(&bidder_import, "{}", "name\nAnn\n"), "detail", "paddle 10001, Ann");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +184,9 @@ int main(void)
         RIG_TEST(an_export_reads_back),
         RIG_TEST(contacts_are_kept_and_are_personal),
         RIG_TEST(a_full_file_has_a_small_answer_and_a_longer_one_is_refused),
+        RIG_TEST(lots_that_end_together_are_listed_by_number),
+        RIG_TEST(an_increment_is_a_ladder_or_an_amount),
+        RIG_TEST(a_repeat_is_noticed_among_more_rows_than_a_file_can_have),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

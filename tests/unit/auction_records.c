@@ -1,5 +1,5 @@
 /* Terms, numbers, paddles and statements. */
-#include "auction/statement.h"
+#include "auction/winners.h"
 #include "tests/support/rig_auction.h"
 
 static Answer list_as(Actor actor, const char *end, const char *more)
@@ -128,6 +128,34 @@ static void a_statement_has_what_was_won_is_led_and_was_sold(void **state G_GNUC
     assert_null(strstr(csv, "Gus"));
 }
 
+static void the_winners_totals_add_up_to_what_was_raised(void **state G_GNUC_UNUSED)
+{
+    rig.now += DAYS(1);
+    rig_run_closer();
+    const char *since = rig_time(++rig.now);
+    const char *unsold = rig_lot(100, ",'reserve':9000");
+    assert_accepted(rig_bid(unsold, cy, 100));
+    assert_accepted(rig_bid(rig_lot(100, ""), bob, 700));
+    assert_accepted(rig_bid(rig_lot(100, ""), ann, 1200));
+    assert_accepted(rig_bid(rig_lot(250, PROXY), ann, 5000));
+    rig_run_out(unsold);
+    assert_accepted(rig_bid(rig_lot(100, ""), cy, 100));
+
+    Answer all = rig_query(&winners_query, "{'since':'%s'}", since);
+    const char *const figures[][2] = {{"sold", "3"},
+                                      {"unsold", "1"},
+                                      {"total", "2150"},
+                                      {"winners.0.name", "Ann"},
+                                      {"winners.0.lots", "2"},
+                                      {"winners.0.total", "1450"},
+                                      {"winners.1.total", "700"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+        assert_field(all, figures[i][0], figures[i][1]);
+    assert_int_equal(rig_count(all, "winners"), 2);
+    assert_field(rig_query(&statement_query, "{'id':'%s','since':'%s'}", ann.id, since), "total",
+                 "1450");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -138,6 +166,7 @@ int main(void)
         SALE_TEST(a_seller_lists_changes_and_withdraws_only_their_own_lots),
         SALE_TEST(an_end_must_be_in_the_future_and_may_be_the_last_instant),
         SALE_TEST(a_statement_has_what_was_won_is_led_and_was_sold),
+        SALE_TEST(the_winners_totals_add_up_to_what_was_raised),
     };
     return RIG_SALE(tests);
 }

@@ -147,6 +147,22 @@ static void the_csv_has_a_line_for_each_party_and_no_number_or_formula(void **st
     assert_null(strstr(csv, RIG_PHONE));
 }
 
+static void a_party_told_under_five_minutes_is_on_time_until_then(void **state G_GNUC_UNUSED)
+{
+    rig_jump_to("2027-03-01T19:00:00+02:00");
+    rig_set("'paging':'confirm'");
+    rig_table("1", 2, "");
+    rig_table("2", 2, "");
+    const char *ann = rig_join(NULL, "Ann", 2), *bob = rig_join(NULL, "Bob", 2);
+    rig.now += MINUTES(5);
+    assert_accepted(rig_step(NULL, &party_seat, ann));
+    rig.now += MINUTES(1);
+    assert_accepted(rig_step(NULL, &party_seat, bob));
+    Answer report = rig_query(&report_query, "{}");
+    assert_field(report, "quotes_within", "1");
+    assert_field(report, "quotes_late", "1");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -157,6 +173,7 @@ int main(void)
         RIG_TEST(the_report_counts_covers_waits_walk_aways_and_quotes),
         RIG_TEST(any_date_has_a_report_or_is_refused),
         RIG_TEST(the_csv_has_a_line_for_each_party_and_no_number_or_formula),
+        RIG_TEST(a_party_told_under_five_minutes_is_on_time_until_then),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

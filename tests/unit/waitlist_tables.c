@@ -187,6 +187,27 @@ a_party_that_no_table_can_take_is_told_so_and_holds_nobody_up(void **state G_GNU
     assert_queue("Big Ann@1");
 }
 
+static void a_new_table_keeps_out_of_another_sections_row(void **state G_GNUC_UNUSED)
+{
+    assert_accepted(rig_call(&dining_repeat, "{'id':'%s','copies':3}", rig_table("1", 2, "")));
+    rig_table("P1", 2, ",'section':'Patio'");
+    Answer fifth = rig_call(&dining_create, "{'name':'5','capacity':2}");
+    assert_field(fifth, "x", "0");
+    assert_field(fifth, "y", "2");
+}
+
+static void copies_of_a_table_take_the_next_names_that_are_free(void **state G_GNUC_UNUSED)
+{
+    const char *first = rig_taken_table("P08", 4);
+    rig_table("P10", 2, "");
+    assert_field(rig_call(&dining_repeat, "{'id':'%s','copies':2}", first), "count", "2");
+    assert_accepted(rig_call(&dining_repeat, "{'id':'%s','copies':2}", rig_table("Bar", 2, "")));
+    assert_floor("Bar 2=free Bar 3=free Bar=free P08=Sam P09=free P10=free P11=free");
+    g_autofree char *longest = g_strnfill(40, 'x');
+    assert_refused(rig_call(&dining_repeat, "{'id':'%s','copies':1}", rig_table(longest, 2, "")),
+                   "invalid");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +226,8 @@ int main(void)
         RIG_TEST(a_party_that_is_paged_without_a_table_gets_the_next_one),
         RIG_TEST(a_party_that_joins_beside_a_free_table_is_paged_after_a_minute),
         RIG_TEXTING_TEST(a_party_that_no_table_can_take_is_told_so_and_holds_nobody_up),
+        RIG_TEST(a_new_table_keeps_out_of_another_sections_row),
+        RIG_TEST(copies_of_a_table_take_the_next_names_that_are_free),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
