@@ -2,6 +2,7 @@
 
 #include "site/site.h"
 #include "sync/replica.h"
+#include "ui/roll.h"
 #include "waitlist/night.h"
 #include "waitlist/seating.h"
 #include "waitlist/stand.h"
@@ -63,16 +64,18 @@ static int by_place(const void *a, const void *b)
     return (int)(one->y != other->y ? one->y - other->y : one->x - other->x);
 }
 
-static void copy_tables(Board *board, Txn *txn)
+static void copy_tables(Board *board, Txn *txn, List live)
 {
+    g_autoptr(GHashTable) parties = g_hash_table_new(id_hash, id_equal_at);
+    for (size_t i = 0; i < live.count; i++)
+        g_hash_table_add(parties, (void *)live.items[i]);
     const Floor *floor = floor_get(txn);
     guint count = floor->tables->len;
     BoardTable *tables = POOL_NEW(board->pool, BoardTable, count);
     board->tables = (List){POOL_NEW(board->pool, const void *, count), count};
     for (guint i = 0; i < count; i++) {
         const DiningTable *table = FLOOR_TABLE(floor, i);
-        const Party *party =
-            id_is_none(table->party) ? NULL : txn_get(txn, &party_table, table->party);
+        const Party *party = g_hash_table_lookup(parties, &table->party);
         tables[i].table = *(DiningTable *)shape_copy(&dining_shape, table, board->pool);
         tables[i].party = party ? shape_copy(&party_shape, party, board->pool) : NULL;
         board->tables.items[i] = &tables[i];
@@ -154,8 +157,10 @@ void board_update(Board *board, Txn *txn)
     board->pad_minutes = settings->pad_minutes;
     board->self_service_paused = settings->self_service == SELF_SERVICE_PAUSED;
     board->has_leftovers = night_has_leftovers(txn);
+    List live = roll_parties(txn);
+    floor_take_parties(txn, live);
     copy_queue(board, txn);
-    copy_tables(board, txn);
+    copy_tables(board, txn, live);
     note_offers(board, txn);
     note_timers(board, txn);
     mark_sections(board);

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "ui/host.h"
 #include "ui/party_text.h"
+#include "ui/roll.h"
 #include "ui/slip.h"
 #include "ui/tile.h"
 
@@ -119,9 +120,11 @@ static void draw_quote(App *app, Slip *form, Canvas *canvas, Rect row)
         return;
     Host *host = form->owner;
     const Board *board = host_board(app, host);
-    if (host->quoted_board != board->made_at)
+    if (host->quoted_board != board->made_at) {
+        floor_take_parties(app->txn, roll_parties(app->txn));
         host->quote =
             estimate_newcomer(app->txn, size_in(form->lines), text_or_null(form->lines[WISH].text));
+    }
     host->quoted_board = board->made_at;
     int y = row.y + row.height - 2;
     canvas_text(canvas, row.x, y, QUOTE_COLUMN, STYLE_DIM, "Quote");

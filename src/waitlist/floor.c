@@ -66,11 +66,10 @@ static void note(void *view, const Table *table, const void *row, bool present)
         g_ptr_array_insert(home, (gint)search(home, table, row), (void *)row);
 }
 
-static void load(Txn *txn, Floor *floor, const Index *index)
+static void load(Floor *floor, const Table *table, List rows)
 {
-    List rows = txn_list(txn, (Scan){.index = index});
     for (size_t i = 0; i < rows.count; i++) {
-        GPtrArray *home = home_of(floor, index->table, rows.items[i]);
+        GPtrArray *home = home_of(floor, table, rows.items[i]);
         if (home)
             g_ptr_array_add(home, (void *)rows.items[i]);
     }
@@ -79,9 +78,8 @@ static void load(Txn *txn, Floor *floor, const Index *index)
 static void *build(Txn *txn, Id key G_GNUC_UNUSED)
 {
     Floor *floor = g_new(Floor, 1);
-    *floor = (Floor){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
-    load(txn, floor, &all_dining_tables);
-    load(txn, floor, &live_sketches);
+    *floor = (Floor){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), false};
+    load(floor, &dining_table, txn_list(txn, (Scan){.index = &all_dining_tables}));
     return floor;
 }
 
@@ -108,9 +106,20 @@ static const ViewType floor_view = {
     .ends_with_batch = true,
 };
 
+void floor_take_parties(Txn *txn, List live)
+{
+    Floor *floor = (Floor *)txn_view(txn, &floor_view, ID_NONE);
+    if (!floor->has_parties)
+        load(floor, &party_table, live);
+    floor->has_parties = true;
+}
+
 const Floor *floor_get(Txn *txn)
 {
-    return txn_view(txn, &floor_view, ID_NONE);
+    const Floor *floor = txn_view(txn, &floor_view, ID_NONE);
+    if (!floor->has_parties)
+        floor_take_parties(txn, txn_list(txn, (Scan){.index = &live_sketches}));
+    return floor;
 }
 
 guint floor_place(const Floor *floor, const Party *party)

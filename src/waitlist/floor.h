@@ -8,6 +8,7 @@ typedef struct {
     GPtrArray *tables; /* of DiningTable, by id */
     GPtrArray *queue;  /* of Party: waiting and paged, the head first */
     GPtrArray *seated; /* of Party */
+    bool has_parties;
 } Floor;
 
 #define FLOOR_TABLE(floor, i) ((const DiningTable *)(floor)->tables->pdata[i])
@@ -15,6 +16,10 @@ typedef struct {
 
 /* Valid until the Txn ends. Never NULL. */
 const Floor *floor_get(Txn *txn);
+
+/* Spares floor_get() the reading, for a caller that has the live parties by rank. They must last as
+ * long as the Txn. */
+void floor_take_parties(Txn *txn, List live);
 
 /* Where a queued party stands, or would stand, from 0. */
 guint floor_place(const Floor *floor, const Party *party);

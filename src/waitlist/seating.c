@@ -230,13 +230,11 @@ guint seating_pick(const Seating *seating, const Choice *choice, int64_t size, c
 {
     if (choice->joined)
         return pick_joined(seating, choice, size, free_at, picked);
-    guint best = choice->tables[0];
-    float earliest = free_at[best];
-    for (guint i = 1; i < choice->count; i++) {
-        guint table = choice->tables[i];
-        best = free_at[table] < earliest ? table : best;
-        earliest = MIN(earliest, free_at[table]);
+    guint64 earliest = G_MAXUINT64;
+    for (guint i = 0; i < choice->count; i++) {
+        guint64 key = sort_key(free_at[choice->tables[i]], i);
+        earliest = MIN(earliest, key);
     }
-    picked[0] = best;
+    picked[0] = choice->tables[(guint)earliest];
     return 1;
 }

@@ -61,10 +61,11 @@ void stand_chores(Txn *txn)
 {
     if (txn_actor(txn)->role != ROLE_HOST)
         return;
-    List live = floor_live_parties(txn);
+    /* A replica has one site. */
+    List timed = txn_list(txn, (Scan){.index = &parties_due});
     Time seen = seen_at(txn, txn_actor(txn)->id);
-    for (size_t i = 0; i < live.count; i++) {
-        Time called = paging_roll_called_at(live.items[i]);
+    for (size_t i = 0; i < timed.count; i++) {
+        Time called = paging_roll_called_at(timed.items[i]);
         if (seen < called && called <= txn_now(txn)) {
             txn_then(txn, &stand_check_in, "");
             return;

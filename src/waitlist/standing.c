@@ -82,11 +82,16 @@ List standing_of_queue(Txn *txn)
     const Estimate *estimates = estimate_queue(txn, floor->queue->len);
     Time closing = closing_time(txn);
     List queue = {POOL_NEW(txn_pool(txn), const void *, floor->queue->len), floor->queue->len};
-    /* One scan brings them all into the Txn. */
-    floor_live_parties(txn);
-    for (guint i = 0; i < queue.count; i++)
+    bool has_scanned = false;
+    for (guint i = 0; i < queue.count; i++) {
+        const Party *party = FLOOR_PARTY(floor, i);
+        bool is_sketch = party->row.version == ROW_SKETCH;
+        /* One scan brings them all into the Txn. */
+        if (is_sketch && !has_scanned)
+            has_scanned = floor_live_parties(txn).count;
         queue.items[i] =
-            make_queued(txn, floor_whole(txn, FLOOR_PARTY(floor, i)), i, estimates[i], closing);
+            make_queued(txn, is_sketch ? floor_whole(txn, party) : party, i, estimates[i], closing);
+    }
     return queue;
 }
 
