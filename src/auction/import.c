@@ -157,21 +157,6 @@ static const char *ranges(Txn *txn, Item *const *sorted, size_t count)
     return pool_adopt(txn_pool(txn), g_string_free(out, FALSE));
 }
 
-static int compare_ids(const void *a, const void *b)
-{
-    return table_compare((Place){.id = *(const Id *)a}, (Place){.id = *(const Id *)b});
-}
-
-/* Lots that end together are listed by id, so ids must rise with the numbers. */
-static const Id *rising_ids(Txn *txn, size_t count)
-{
-    Id *ids = POOL_NEW(txn_pool(txn), Id, count);
-    for (size_t i = 0; i < count; i++)
-        ids[i] = txn_new_id(txn);
-    qsort(ids, count, sizeof(Id), compare_ids);
-    return ids;
-}
-
 static const Imported *store_all(const Import *import)
 {
     Txn *txn = import->txn;
@@ -180,7 +165,8 @@ static const Imported *store_all(const Import *import)
     for (size_t i = 0; i < count; i++)
         sorted[i] = &import->items[i];
     qsort(sorted, count, sizeof(Item *), compare_items);
-    const Id *ids = rising_ids(txn, count);
+    /* Lots that end together are listed by id. */
+    const Id *ids = import_new_ids(txn, count);
     for (size_t i = 0; i < count; i++) {
         sorted[i]->stored = import->kind->store(txn, sorted[i]->draft, ids[i]);
         if (!sorted[i]->stored)

@@ -56,6 +56,20 @@ void *import_draft(const ImportRow *row, const MutationType *create)
     return draft;
 }
 
+static int compare_ids(const void *a, const void *b)
+{
+    return table_compare((Place){.id = *(const Id *)a}, (Place){.id = *(const Id *)b});
+}
+
+const Id *import_new_ids(Txn *txn, size_t count)
+{
+    Id *ids = POOL_NEW(txn_pool(txn), Id, count);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = txn_new_id(txn);
+    qsort(ids, count, sizeof(Id), compare_ids);
+    return ids;
+}
+
 const void *import_finish(Txn *txn, bool is_dry_run, const Shape *shape, const void *result)
 {
     if (!result || !is_dry_run)

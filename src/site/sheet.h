@@ -56,6 +56,9 @@ bool import_check_currency(const ImportRow *row, const char *cell);
 /* The members as that mutation's arguments, or NULL after refusing. */
 void *import_draft(const ImportRow *row, const MutationType *create);
 
+/* Rising, so that rows which are made together list in the order in which they were made. */
+const Id *import_new_ids(Txn *txn, size_t count);
+
 /* Ends a rule with its result. A dry run takes the edits back, and answers 200 with the result's
  * fields and the code "dry_run". */
 const void *import_finish(Txn *txn, bool is_dry_run, const Shape *shape, const void *result);

@@ -1,5 +1,6 @@
 /* The floor plan: adding, repeating, changing, removing and listing tables. */
 #include "model/page.h"
+#include "site/sheet.h"
 #include "waitlist/dining.h"
 #include "waitlist/paging.h"
 #include "waitlist/step.h"
@@ -152,9 +153,10 @@ static const void *repeat(Txn *txn, const void *given)
     for (guint i = 0; i < floor->tables->len; i++)
         g_hash_table_add(taken, (void *)FLOOR_TABLE(floor, i)->name);
     DiningTable copy = *first;
-    copy.row.id = ID_NONE;
+    const Id *ids = import_new_ids(txn, (size_t)args->copies);
     copy.x = copy.y = INT_NONE;
     for (int64_t made = 0; made < args->copies; made++) {
+        copy.row.id = ids[made];
         while (!g_hash_table_add(taken, (void *)copy.name))
             copy.name = name_after(txn, copy.name);
         if (g_utf8_strlen(copy.name, -1) > shape_field(&create_shape, "name")->max)

@@ -203,6 +203,13 @@ static void copies_of_a_table_take_the_next_names_that_are_free(void **state G_G
     assert_field(rig_call(&dining_repeat, "{'id':'%s','copies':2}", first), "count", "2");
     assert_accepted(rig_call(&dining_repeat, "{'id':'%s','copies':2}", rig_table("Bar", 2, "")));
     assert_floor("Bar 2=free Bar 3=free Bar=free P08=Sam P09=free P10=free P11=free");
+    rig.now++;
+    const char *last = rig_table("Z1", 2, "");
+    rig.now++;
+    assert_accepted(rig_call(&dining_repeat, "{'id':'%s','copies':6}", last));
+    for (int i = 1; i <= 7; i++)
+        assert_field(rig_query(&dining_query, "{}"), pool_printf(rig.pool, "items.%d.name", 6 + i),
+                     pool_printf(rig.pool, "Z%d", i));
     g_autofree char *longest = g_strnfill(40, 'x');
     assert_refused(rig_call(&dining_repeat, "{'id':'%s','copies':1}", rig_table(longest, 2, "")),
                    "invalid");
