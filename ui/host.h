@@ -55,7 +55,7 @@ void table_dialog_ask_to_take(App *app, const BoardTable *table,
                               void (*confirmed)(App *app, void *owner), void *owner);
 
 /* Edits a party, or with NULL adds one. */
-void party_form_open(App *app, Host *host, const Party *party);
+void party_form_open(App *app, Host *host, const Party *given);
 
 /* Has the host choose tables for a party, and then hands them to `use`. */
 typedef struct {
