@@ -99,8 +99,9 @@ static void report(Txn *txn, const Mutation *mutation)
             json_read_text(&shape_by_id, mutation->verdict.body, JSON_LENIENT, txn_pool(txn), NULL);
         inbox_add(txn, INBOX_DOUBT,
                   "%s did go through, although no answer came in time. If it was then done again "
-                  "another way, undo one of the two. Its id is %s.",
-                  what, made ? id_text(made->id).text : txn->site);
+                  "another way, undo one of the two.%s",
+                  what,
+                  made ? pool_printf(txn_pool(txn), " Its id is %s.", id_text(made->id).text) : "");
         return;
     }
     const char *why = verdict_refusal(mutation->verdict, txn_pool(txn))->detail;

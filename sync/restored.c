@@ -33,6 +33,8 @@ Ruling restored_ruling(Txn *txn, const Mutation *mutation)
     txn->is_echo = mutation->was_accepted || made_at < txn->head.paused_at;
     if (mutation->pushed && policy_is_back(txn, type, mutation->args))
         return RULING_NEEDLESS;
+    if (mutation->pushed && (txn->is_echo || takes_salvage(txn)) && policy_has_run(txn, type))
+        return RULING_NEEDLESS;
     if (mutation->in_doubt)
         return mutation->was_accepted && policy_repeats(type) ? RULING_REPEAT : RULING_USUAL;
     return txn->head.paused && (mutation->due_at || policy_stops(type, &mutation->actor))

@@ -1,6 +1,7 @@
 #include "recovery/policy.h"
 
 #include "auction/bid.h"
+#include "recovery/salvage.h"
 #include "tickets/record.h"
 #include "tickets/refund.h"
 #include "waitlist/party.h"
@@ -45,10 +46,21 @@ bool policy_repeats(const MutationType *type)
                           " shift.force order.relink ");
 }
 
+static Id made_id(const Txn *txn, uint32_t n)
+{
+    return id_derive(txn_actor(txn)->id, txn_mutation(txn), n);
+}
+
 static bool has(Txn *txn, const Table *table, Id brought)
 {
-    Id first_made = id_derive(txn_actor(txn)->id, txn_mutation(txn), 0);
-    return txn_get(txn, table, id_is_none(brought) ? first_made : brought);
+    return txn_get(txn, table, id_is_none(brought) ? made_id(txn, 0) : brought);
+}
+
+/* A rule's first id may go to a row that does not come back. */
+bool policy_has_run(Txn *txn, const MutationType *type)
+{
+    return type->offline == CLASS_ONLINE && policy_is_in_rows(type) &&
+           (salvage_has_row(txn, made_id(txn, 0)) || salvage_has_row(txn, made_id(txn, 1)));
 }
 
 bool policy_is_back(Txn *txn, const MutationType *type, const void *args)

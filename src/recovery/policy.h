@@ -14,3 +14,6 @@ bool policy_repeats(const MutationType *type);
 
 /* Whether another terminal's rows have brought the running mutation back already. */
 bool policy_is_back(Txn *txn, const MutationType *type, const void *args);
+
+/* The same for an online one whose answer its terminal never got. It takes many reads. */
+bool policy_has_run(Txn *txn, const MutationType *type);

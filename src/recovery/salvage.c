@@ -22,6 +22,14 @@ static const Table *const tables[] = {
     &order_table,     &ticket_table, &payment_table,    &bidder_table,     &lot_table,
     &bid_table,       &party_table,  &dining_table};
 
+bool salvage_has_row(Txn *txn, Id id)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        if (txn_get(txn, tables[i], id))
+            return true;
+    return false;
+}
+
 struct Bundle {
     List rows[G_N_ELEMENTS(tables)];
 };

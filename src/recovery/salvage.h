@@ -13,6 +13,9 @@ typedef struct {
 
 extern const MutationType salvage_rows;
 
+/* Whether any table that comes back has a row of this id. */
+bool salvage_has_row(Txn *txn, Id id);
+
 typedef struct Bundle Bundle;
 
 /* Its rows of one table, which may be changed and put. */

@@ -23,7 +23,8 @@ static void watch(void)
                " FROM lots" FRESH);
 }
 
-static void heal(void)
+/* After the queues have drained, since a terminal may yet bring back a lot. */
+static void finish(void)
 {
     machines_fire_deadlines(SIZE_MAX / 2);
     ledger_row("INSERT INTO last_closer VALUES (now())");
@@ -124,4 +125,4 @@ static const Check checks[] = {
 };
 
 const Part auction_checks_part = {
-    .venues = VENUE_SALE, .open = open_records, .watch = watch, .heal = heal, .checks = checks};
+    .venues = VENUE_SALE, .open = open_records, .watch = watch, .finish = finish, .checks = checks};

@@ -82,6 +82,31 @@ static void a_seat_sold_again_before_its_till_returns_is_a_clash(void **state G_
     assert_field(rig_inbox(), "items.0.kind", "clash");
 }
 
+static void a_sale_whose_answer_was_lost_is_known_by_its_rows(void **state G_GNUC_UNUSED)
+{
+    for (int waited = 0; waited < 2; waited++) {
+        const char *show = rig_show(0);
+        RigTill *seller = rig_till_with(show, "'seats':[1]", NULL);
+        RigTill *witness = rig_enrol(ROLE_BOX_OFFICE);
+        const char *backup = rig_backup(rig.path);
+        rig_till_sell(seller, show, "'quantity':2");
+        assert_true(rig_send(seller, LANE_PUSH));
+        rig_serve(seller, LANE_PUSH);
+        rig_sync(witness);
+        rig_cut(seller);
+        if (waited)
+            rig_stay_cut(seller, MINUTES(5));
+        rig_restore_server(backup, rig.now - HOURS(1));
+        rig_sync(witness);
+        reopen("{}");
+        rig_sync(seller);
+        assert_int_equal(rig_status(seller).queued, 0);
+        assert_counts(show, "97 0 2 1");
+    }
+    assert_says(rig_inbox(), "items", "did go through");
+    assert_null(strstr(rig_text(rig_inbox(), "items"), "did not go through"));
+}
+
 static Answer exchange(Answer sale, const char *show, int seat)
 {
     Answer made = rig_call(&order_exchange, "{'order':'%s','show':'%s',%s}", rig_text(sale, "id"),
@@ -508,6 +533,7 @@ int main(void)
         RIG_TEST(a_paused_site_sells_only_from_allotments_and_spends_no_key),
         RIG_TEST(sales_and_refunds_come_back_whichever_till_is_first),
         RIG_TEST(a_seat_sold_again_before_its_till_returns_is_a_clash),
+        RIG_TEST(a_sale_whose_answer_was_lost_is_known_by_its_rows),
         RIG_TEST(an_exchange_comes_back_whole_or_not_at_all),
         RIG_TEST(guests_who_swapped_seats_come_back_without_a_clash),
         RIG_TEST(cash_that_comes_back_before_its_shift_is_still_reported),
