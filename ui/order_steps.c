@@ -4,6 +4,7 @@
 #include "model/json.h"
 #include "tickets/buyer.h"
 #include "tickets/handover.h"
+#include "tickets/order_link.h"
 #include "ui/exchange.h"
 #include "ui/screens.h"
 
@@ -73,6 +74,8 @@ void order_steps_hear(App *app, void *state, unsigned request, Answer answer)
         return;
     if (self->step == &order_reprint)
         order_view_hand_over(app, &done->sale, self->marked, "Reprinted", false);
+    else if (self->step == &order_relink)
+        order_view_hand_over(app, &done->sale, NULL, "Reprinted", false);
     else if (self->step == &order_collect)
         order_view_hand_over(app, &done->sale, NULL, "Collected", false);
     else if (!order_view_tell_returned(app, done))
@@ -139,6 +142,13 @@ void order_steps_reprint(App *app, void *self, Press press G_GNUC_UNUSED)
         app, self, &order_reprint, "Reprint?",
         APP_TEXT(app, "%zu ticket%s will be printed anew, and the old code%s will stop working.%s",
                  count, text_plural((gint64)count), text_plural((gint64)count), scope(app, self)));
+}
+
+void order_steps_relink(App *app, void *self, Press press G_GNUC_UNUSED)
+{
+    propose(app, self, &order_relink, "Replace the link?",
+            "The order's link, its collection code and all its tickets will stop working. New "
+            "tickets are printed, and an online buyer gets a new link at the order's contact.");
 }
 
 void order_steps_exchange(App *app, void *state, Press press G_GNUC_UNUSED)

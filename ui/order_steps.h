@@ -25,6 +25,7 @@ void order_steps_collect(App *app, void *state, Press press);
 void order_steps_pay(App *app, void *state, Press press);
 void order_steps_refund(App *app, void *state, Press press);
 void order_steps_reprint(App *app, void *self, Press press);
+void order_steps_relink(App *app, void *self, Press press);
 void order_steps_exchange(App *app, void *state, Press press);
 void order_steps_take_back(App *app, void *state, Press press);
 void order_steps_edit(App *app, void *state, Press press);

@@ -89,6 +89,7 @@ static const Binding bindings[] = {
     STEP("v", "Void", "Undo a sale from this till's own stock", order_steps_take_back,
          unless_voidable),
     STEP("x", "Release", "Give up a reservation", order_steps_take_back, unless_held),
+    STEP("k", "New link", "End a link or a collection code that has leaked", order_steps_relink, unless_server),
     {.keys = {' ', PRESS_TICKET},
      .label = "Space",
      .name = "Mark a ticket",

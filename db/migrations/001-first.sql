@@ -366,7 +366,16 @@ CREATE INDEX lines_changes ON lines (site, version, id);
 
 CREATE TABLE entrants (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
-    number bigint NOT NULL,
+    number bigint NOT NULL, forget_at bigint NOT NULL,
+    PRIMARY KEY (site, id)
+) /* clustered */;
+CREATE INDEX entrants_due ON entrants (forget_at, id, site);
+
+-- Guests' orders
+
+CREATE TABLE order_links (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    order_id uuid NOT NULL, replaced_by uuid,
     PRIMARY KEY (site, id)
 ) /* clustered */;
 
@@ -524,7 +533,7 @@ CREATE TABLE lots (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
     number bigint NOT NULL, title text NOT NULL, description text,
     starting_price bigint NOT NULL, ends_at bigint NOT NULL, bidding text NOT NULL,
-    increments text NOT NULL, soft_close_seconds bigint NOT NULL,
+    increments text NOT NULL, step bigint, soft_close_seconds bigint NOT NULL,
     soft_close_cap_seconds bigint NOT NULL, latest_end bigint NOT NULL, seller uuid,
     state text NOT NULL, outcome text, closed_at bigint, price bigint NOT NULL,
     minimum bigint NOT NULL, bid_count bigint NOT NULL, last_bid_at bigint, leader uuid,

@@ -14,6 +14,7 @@
 #include "tests/support/rig_waitlist.h"
 #include "tickets/cancel.h"
 #include "tickets/exchange.h"
+#include "tickets/order_link.h"
 
 #define RECOVERY rig_query(&recovery_query, "{}")
 
@@ -79,6 +80,31 @@ static void a_seat_sold_again_before_its_till_returns_is_a_clash(void **state G_
     rig_sync(till);
     assert_field(rig_order(lost), "tickets.0.state", "clash");
     assert_field(rig_inbox(), "items.0.kind", "clash");
+}
+
+static void a_sale_whose_answer_was_lost_is_known_by_its_rows(void **state G_GNUC_UNUSED)
+{
+    for (int waited = 0; waited < 2; waited++) {
+        const char *show = rig_show(0);
+        RigTill *seller = rig_till_with(show, "'seats':[1]", NULL);
+        RigTill *witness = rig_enrol(ROLE_BOX_OFFICE);
+        const char *backup = rig_backup(rig.path);
+        rig_till_sell(seller, show, "'quantity':2");
+        assert_true(rig_send(seller, LANE_PUSH));
+        rig_serve(seller, LANE_PUSH);
+        rig_sync(witness);
+        rig_cut(seller);
+        if (waited)
+            rig_stay_cut(seller, MINUTES(5));
+        rig_restore_server(backup, rig.now - HOURS(1));
+        rig_sync(witness);
+        reopen("{}");
+        rig_sync(seller);
+        assert_int_equal(rig_status(seller).queued, 0);
+        assert_counts(show, "97 0 2 1");
+    }
+    assert_says(rig_inbox(), "items", "did go through");
+    assert_null(strstr(rig_text(rig_inbox(), "items"), "did not go through"));
 }
 
 static Answer exchange(Answer sale, const char *show, int seat)
@@ -470,12 +496,44 @@ static void a_weekend_switched_off_is_no_jump(void **state G_GNUC_UNUSED)
 
 #define AUCTION_TEST(test) cmocka_unit_test_setup_teardown(test, rig_setup_sale, rig_teardown)
 
+static void lost_set_up_is_in_the_inbox_by_its_name(void **state G_GNUC_UNUSED)
+{
+    RigTill *manager = rig_enrol(ROLE_MANAGER);
+    const char *backup = rig_backup(rig.path);
+    rig_do(manager, &terminal_create, "{'name':'Foyer','role':'box-office'}");
+    rig_sync(manager);
+    restore(backup);
+    rig_sync(manager);
+    assert_says(rig_inbox(), "items.0.message", "\"Create terminal: Foyer\" was confirmed");
+    assert_says(rig_inbox(), "items.0.message", "readmit");
+}
+
+static void a_replaced_link_stays_dead_and_its_new_tickets_stay_good(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(0);
+    RigTill *till = rig_enrol(ROLE_BOX_OFFICE);
+    Answer sale = rig_sell(show, "'seats':[50]");
+    Actor buyer = {.role = ROLE_BUYER};
+    assert_true(id_parse(rig_text(sale, "id"), &buyer.id));
+    rig_sync(till);
+    const char *backup = rig_backup(rig.path);
+    rig_do(till, &order_relink, "{'order':'%s'}", rig_text(sale, "id"));
+    rig_sync(till);
+    const char *qr = rig_text(rig_order(sale), "tickets.0.qr");
+    restore(backup);
+    rig_sync(till);
+    assert_refused(rig_query_as(buyer, &shop_order_query, "{}"), "link_replaced");
+    assert_field(rig_order(sale), "tickets.0.issue", "2");
+    assert_field(rig_order(sale), "tickets.0.qr", qr);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_paused_site_sells_only_from_allotments_and_spends_no_key),
         RIG_TEST(sales_and_refunds_come_back_whichever_till_is_first),
         RIG_TEST(a_seat_sold_again_before_its_till_returns_is_a_clash),
+        RIG_TEST(a_sale_whose_answer_was_lost_is_known_by_its_rows),
         RIG_TEST(an_exchange_comes_back_whole_or_not_at_all),
         RIG_TEST(guests_who_swapped_seats_come_back_without_a_clash),
         RIG_TEST(cash_that_comes_back_before_its_shift_is_still_reported),
@@ -496,6 +554,8 @@ int main(void)
         AUCTION_TEST(a_jump_closes_no_lot_and_ends_when_the_clock_is_back),
         AUCTION_TEST(a_jump_across_a_restart_waits_to_be_confirmed),
         AUCTION_TEST(a_weekend_switched_off_is_no_jump),
+        RIG_TEST(lost_set_up_is_in_the_inbox_by_its_name),
+        RIG_TEST(a_replaced_link_stays_dead_and_its_new_tickets_stay_good),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
