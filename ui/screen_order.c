@@ -3,7 +3,7 @@
 #include "ui/screens.h"
 #include "ui/tile.h"
 
-enum { TILE_COLUMNS = 5, TILE_ROWS = 2 };
+enum { TILE_COLUMNS = 6, TILE_ROWS = 2 };
 
 static void mark(App *app, void *state, Press press G_GNUC_UNUSED)
 {
@@ -89,7 +89,8 @@ static const Binding bindings[] = {
     STEP("v", "Void", "Undo a sale from this till's own stock", order_steps_take_back,
          unless_voidable),
     STEP("x", "Release", "Give up a reservation", order_steps_take_back, unless_held),
-    STEP("k", "New link", "End a link or a collection code that has leaked", order_steps_relink, unless_server),
+    STEP("k", "New link", "End a link or a collection code that has leaked", order_steps_relink,
+         unless_server),
     {.keys = {' ', PRESS_TICKET},
      .label = "Space",
      .name = "Mark a ticket",

@@ -12,7 +12,7 @@
 
 const Domain after_sale_domain = {
     .tables = (const Table *const[]){&word_table, &erasure_table, &cancellation_table,
-&old_code_table, &order_link_table, NULL},
+                                     &old_code_table, &order_link_table, NULL},
     .mutations = (const MutationType *const[]){&order_edit, &order_reprint, &order_collect,
                                                &order_exchange, &order_void, &order_pay_out,
                                                &show_cancel, &damage_report, &order_relink, NULL},

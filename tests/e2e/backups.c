@@ -380,7 +380,7 @@ static void every_command_names_the_backup_for_a_store_that_is_lost(void **state
     }
     assert_exit(USHERD(venue, "restore", inside(venue, "backups")), 1, "is a folder");
     assert_exit(USHERD(venue, "restore", inside(venue, "typo.db")), 1, g_strerror(ENOENT));
-    assert_exit(USHERD(venue, "restor", newest), 2, "\"restor\" is none of these commands");
+    assert_exit(USHERD(venue, "restor", newest), 2, "did you mean \"restore\"?");
     assert_exit(USHERD(venue, "restore", newest), 0, "");
 }
 
