@@ -2,6 +2,7 @@
 
 #include "site/site.h"
 #include "sync/replica.h"
+#include "ui/roll.h"
 #include "waitlist/night.h"
 #include "waitlist/seating.h"
 #include "waitlist/stand.h"
@@ -33,13 +34,23 @@ static void copy_queue(Board *board, Txn *txn)
     List standings = standing_of_queue(txn);
     BoardParty *parties = POOL_NEW(board->pool, BoardParty, standings.count);
     board->queue = (List){POOL_NEW(board->pool, const void *, standings.count), standings.count};
-    Time overdue = 0;
     for (size_t i = 0; i < standings.count; i++) {
         parties[i].standing =
             *(Standing *)shape_copy(&standing_shape, standings.items[i], board->pool);
         board->queue.items[i] = &parties[i];
-        const Party *party = &parties[i].standing.party;
-        board->guests += party->size;
+        board->guests += parties[i].standing.party.size;
+    }
+}
+
+/* The timer of a waiting party whose table has gone runs out with no effect. */
+static void note_timers(Board *board, Txn *txn)
+{
+    Time overdue = 0;
+    for (size_t i = 0; i < board->queue.count; i++) {
+        BoardParty *queued = (BoardParty *)board->queue.items[i];
+        Party *party = &queued->standing.party;
+        if (party->state == PARTY_WAITING && !queued->offer)
+            party->due_at = 0;
         if (party->due_at <= txn_now(txn))
             overdue = MAX(overdue, party->due_at);
     }
@@ -53,16 +64,18 @@ static int by_place(const void *a, const void *b)
     return (int)(one->y != other->y ? one->y - other->y : one->x - other->x);
 }
 
-static void copy_tables(Board *board, Txn *txn)
+static void copy_tables(Board *board, Txn *txn, List live)
 {
+    g_autoptr(GHashTable) parties = g_hash_table_new(id_hash, id_equal_at);
+    for (size_t i = 0; i < live.count; i++)
+        g_hash_table_add(parties, (void *)live.items[i]);
     const Floor *floor = floor_get(txn);
     guint count = floor->tables->len;
     BoardTable *tables = POOL_NEW(board->pool, BoardTable, count);
     board->tables = (List){POOL_NEW(board->pool, const void *, count), count};
     for (guint i = 0; i < count; i++) {
         const DiningTable *table = FLOOR_TABLE(floor, i);
-        const Party *party =
-            id_is_none(table->party) ? NULL : txn_get(txn, &party_table, table->party);
+        const Party *party = g_hash_table_lookup(parties, &table->party);
         tables[i].table = *(DiningTable *)shape_copy(&dining_shape, table, board->pool);
         tables[i].party = party ? shape_copy(&party_shape, party, board->pool) : NULL;
         board->tables.items[i] = &tables[i];
@@ -88,23 +101,37 @@ static void note_offers(Board *board, Txn *txn)
     }
 }
 
-/* Says whether it is a new one. */
-static bool add_wish(GPtrArray *wishes, const char *wish, Pool *pool)
+static void add_wish(GPtrArray *wishes, const char *wish, Pool *pool)
 {
     for (guint i = 0; i < wishes->len; i++)
         if (g_ascii_strcasecmp(wishes->pdata[i], wish) == 0)
-            return false;
+            return;
     g_ptr_array_add(wishes, pool_text(pool, wish));
-    return true;
+}
+
+/* A section is named where it first shows, and again where a row returns to it. */
+static void mark_sections(Board *board)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    const DiningTable *above = NULL; /* the first of the last row */
+    for (size_t i = 0; i < board->tables.count; i++) {
+        BoardTable *spot = (BoardTable *)board->tables.items[i];
+        const DiningTable *table = &spot->table;
+        bool starts_row = !above || above->y != table->y;
+        spot->opens_section = table->section && g_hash_table_add(seen, (void *)table->section);
+        spot->opens_section |=
+            starts_row && above && g_strcmp0(above->section, table->section) != 0;
+        above = starts_row ? table : above;
+    }
 }
 
 static void gather_wishes(Board *board)
 {
     GPtrArray *wishes = g_ptr_array_new();
     for (size_t i = 0; i < board->tables.count; i++) {
-        BoardTable *table = (BoardTable *)board->tables.items[i];
-        table->opens_section =
-            table->table.section && add_wish(wishes, table->table.section, board->pool);
+        const DiningTable *table = board->tables.items[i];
+        if (table->section)
+            add_wish(wishes, table->section, board->pool);
     }
     for (size_t i = 0; i < board->tables.count; i++) {
         const DiningTable *table = board->tables.items[i];
@@ -130,9 +157,13 @@ void board_update(Board *board, Txn *txn)
     board->pad_minutes = settings->pad_minutes;
     board->self_service_paused = settings->self_service == SELF_SERVICE_PAUSED;
     board->has_leftovers = night_has_leftovers(txn);
+    List live = roll_parties(txn);
+    floor_take_parties(txn, live);
     copy_queue(board, txn);
-    copy_tables(board, txn);
+    copy_tables(board, txn, live);
     note_offers(board, txn);
+    note_timers(board, txn);
+    mark_sections(board);
     gather_wishes(board);
 }
 

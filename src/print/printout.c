@@ -1,13 +1,17 @@
 #include "print/printout.h"
 
+#include "auction/statement.h"
 #include "base/text.h"
 #include "site/site.h"
 #include "site/staff.h"
 #include "site/terminal.h"
 #include "tickets/hall.h"
 #include "tickets/payment.h"
+#include "tickets/production.h"
 #include "tickets/qr.h"
+#include "tickets/show.h"
 
+#include <inttypes.h>
 #include <sodium.h>
 #include <string.h>
 
@@ -60,6 +64,9 @@ static void add_ticket(Txn *txn, GPtrArray *slips, const Show *show, const Label
         begin(txn, slips, id_derive(ticket->show, ticket->row.id, (uint32_t)ticket->issue),
               pool_printf(txn_pool(txn), "the ticket %s (%s)", ticket->code, labelled->label));
     add(slip, PRINTOUT_HEADING, show->title);
+    const Production *production = txn_get(txn, &production_table, show->production);
+    if (production && text_or_null(production->rating))
+        add(slip, PRINTOUT_CENTRE, pool_printf(txn_pool(txn), "Rated %s", production->rating));
     add(slip, PRINTOUT_CENTRE, when(txn, show->starts_at));
     add(slip, PRINTOUT_CENTRE, hall ? hall->name : NULL);
     add(slip, PRINTOUT_HEADING, labelled->label);
@@ -119,6 +126,13 @@ static Money cash_in(const Sale *sale)
     return cash;
 }
 
+static void add_share(Txn *txn, Printout *slip, const char *deed, const Share *share)
+{
+    Tender tender = share->tender == TENDER_STRIPE ? TENDER_CARD : share->tender;
+    add_money(txn, slip, pool_printf(txn_pool(txn), "%s by %s", deed, tender_names[tender]),
+              ABS(share->amount));
+}
+
 static void add_receipt(Txn *txn, GPtrArray *slips, const Show *show, const Sale *sale)
 {
     const Order *order = &sale->order;
@@ -133,11 +147,7 @@ static void add_receipt(Txn *txn, GPtrArray *slips, const Show *show, const Sale
     add_charges(txn, slip, sale->tickets);
     for (size_t i = 0; i < sale->payments.count; i++) {
         const Share *share = &((const Payment *)sale->payments.items[i])->share;
-        add_money(
-            txn, slip,
-            pool_printf(txn_pool(txn), "%s by %s", share->amount < 0 ? "Returned" : "Paid",
-                        tender_names[share->tender == TENDER_STRIPE ? TENDER_CARD : share->tender]),
-            ABS(share->amount));
+        add_share(txn, slip, share->amount < 0 ? "Returned" : "Paid", share);
     }
     add(slip, PRINTOUT_RULE, "");
     add_pair(slip, PRINTOUT_PAIR, "Sold", when(txn, order->sold_at));
@@ -194,15 +204,107 @@ GPtrArray *printout_slip(Txn *txn, const KioskSlip *reserved)
     return slips;
 }
 
+/* For a slip that prints each time that it is asked for. */
+static Id fresh_id(Txn *txn)
+{
+    return id_new(randombytes_buf, txn_now(txn));
+}
+
+/* One for cash prints even without receipts, since it accounts for what left the drawer. */
+GPtrArray *printout_returned(Txn *txn, const Order *order, List shares)
+{
+    GPtrArray *slips = g_ptr_array_new_with_free_func(free_slip);
+    Printout *slip = begin(txn, slips, fresh_id(txn), "a refund's receipt");
+    slip->is_receipt = true;
+    add(slip, PRINTOUT_HEADING, "Refund");
+    add(slip, PRINTOUT_CENTRE, show_name(txn, order->show));
+    add(slip, PRINTOUT_CENTRE, order->name);
+    add(slip, PRINTOUT_RULE, "");
+    for (size_t i = 0; i < shares.count; i++) {
+        const Share *share = shares.items[i];
+        add_share(txn, slip, "Returned", share);
+        slip->is_receipt &= share->tender != TENDER_CASH;
+    }
+    add(slip, PRINTOUT_RULE, "");
+    add_pair(slip, PRINTOUT_PAIR, "Refunded", when(txn, txn_now(txn)));
+    add(slip, PRINTOUT_CENTRE, id_text(order->row.id).text);
+    add(slip, PRINTOUT_DRAWER, slip->is_receipt ? NULL : "");
+    return slips;
+}
+
+GPtrArray *printout_cash_up(Txn *txn, const CashUp *up)
+{
+    GPtrArray *slips = g_ptr_array_new_with_free_func(free_slip);
+    Printout *slip = begin(txn, slips, fresh_id(txn), "a cash-up");
+    add(slip, PRINTOUT_HEADING, "Cash-up");
+    add(slip, PRINTOUT_CENTRE, up->till);
+    add(slip, PRINTOUT_CENTRE, g_strcmp0(up->clerk, up->till) ? up->clerk : NULL);
+    add_pair(slip, PRINTOUT_PAIR, "Opened", when(txn, up->shift.opened_at));
+    add_pair(slip, PRINTOUT_PAIR, "Closed", when(txn, up->shift.closed_at));
+    add(slip, PRINTOUT_RULE, "");
+    List figures = cashup_figures(txn, up);
+    for (size_t i = 0; i < figures.count; i++) {
+        const CashFigure *figure = figures.items[i];
+        add_pair(slip, PRINTOUT_PAIR, figure->label, figure->text);
+    }
+    add(slip, PRINTOUT_RULE, "");
+    for (size_t i = 0; i < up->shift.moves.count; i++) {
+        const CashMove *move = up->shift.moves.items[i];
+        add_money(txn, slip, move->reason, move->amount);
+    }
+    return slips;
+}
+
 GPtrArray *printout_link(Txn *txn, const LinkCard *card)
 {
-    Id id;
-    randombytes_buf(&id, sizeof id);
     GPtrArray *slips = g_ptr_array_new_with_free_func(free_slip);
-    Printout *slip = begin(txn, slips, id, "a guest's link");
+    Printout *slip = begin(txn, slips, fresh_id(txn), "a guest's link");
     add(slip, PRINTOUT_HEADING, card->title);
     add(slip, PRINTOUT_QR, card->link);
     add(slip, PRINTOUT_CENTRE, card->words);
+    return slips;
+}
+
+static void add_lots(Txn *txn, Printout *slip, const char *heading, List lots)
+{
+    add(slip, PRINTOUT_CENTRE, lots.count ? heading : NULL);
+    for (size_t i = 0; i < lots.count; i++) {
+        const Lot *lot = lots.items[i];
+        add_pair(slip, PRINTOUT_PAIR,
+                 pool_printf(txn_pool(txn), "%" PRId64 " %s", lot->number, lot->title),
+                 lot->outcome == LOT_SOLD ? site_money(txn, lot->price)
+                 : lot->outcome           ? lot_outcome_names[lot->outcome]
+                                          : "open");
+    }
+}
+
+static void add_statement(Txn *txn, GPtrArray *slips, const Statement *made)
+{
+    const char *paddle = pool_printf(txn_pool(txn), "Paddle %" PRId64, made->bidder.paddle);
+    Printout *slip =
+        begin(txn, slips, fresh_id(txn), pool_printf(txn_pool(txn), "a statement (%s)", paddle));
+    add(slip, PRINTOUT_HEADING, paddle);
+    add(slip, PRINTOUT_CENTRE, made->bidder.name);
+    add(slip, PRINTOUT_CENTRE, when(txn, txn_now(txn)));
+    add(slip, PRINTOUT_RULE, "");
+    add_lots(txn, slip, "Won", made->won);
+    add_money(txn, slip, "To pay", made->total);
+    add(slip, PRINTOUT_RULE, "");
+    add_lots(txn, slip, "Leading, and not in the sum", made->leading);
+    add_lots(txn, slip, "Selling", made->selling);
+    if (made->selling.count)
+        add_money(txn, slip, "Proceeds", made->proceeds);
+}
+
+GPtrArray *printout_statements(Txn *txn, List bidders, Time since)
+{
+    GPtrArray *slips = g_ptr_array_new_with_free_func(free_slip);
+    for (size_t i = 0; i < bidders.count; i++) {
+        const Statement *made =
+            statement_query.run(txn, &(StatementArgs){((const Row *)bidders.items[i])->id, since});
+        if (made)
+            add_statement(txn, slips, made);
+    }
     return slips;
 }
 

@@ -3,6 +3,7 @@
 
 #include "kiosk/slip.h"
 #include "site/guest.h"
+#include "takings/cashup.h"
 #include "tickets/ticket.h"
 
 typedef enum {
@@ -26,4 +27,10 @@ typedef struct {
 GPtrArray *printout_sale(Txn *txn, const Sale *sale, bool took_cash);
 GPtrArray *printout_slip(Txn *txn, const KioskSlip *reserved);
 GPtrArray *printout_link(Txn *txn, const LinkCard *card);
+GPtrArray *printout_returned(Txn *txn, const Order *order, List shares); /* opens it for cash */
+GPtrArray *printout_cash_up(Txn *txn, const CashUp *up);
+
+/* One for each of these bidders, of the lots that have closed since then. */
+GPtrArray *printout_statements(Txn *txn, List bidders, Time since);
+
 GPtrArray *printout_test(Txn *txn, Id id);
