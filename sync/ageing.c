@@ -214,16 +214,25 @@ static void prune_all(Txn *txn, Time horizon)
     erase(txn, gone);
 }
 
-/* False when more is left to do: what was under a head may have gone with it. */
-static bool prune_pulled(Txn *txn, Time horizon, const GArray *pulled, bool is_busy)
+/* Of these Pulled. One that is in use itself needs no look at its kin. */
+static GArray *find_gone(Txn *txn, Time horizon, const GArray *pulled)
 {
-    g_autoptr(GArray) gone = g_array_new(FALSE, FALSE, sizeof(Ties));
+    GArray *gone = g_array_new(FALSE, FALSE, sizeof(Ties));
+    Ageing plain = {.txn = txn, .horizon = horizon};
     for (guint i = 0; i < pulled->len; i++) {
         const Pulled *one = &g_array_index(pulled, Pulled, i);
-        if (one->row)
+        const Stay *stay = one->row ? stay_of(one->table) : NULL;
+        if (stay && !is_in_use(&plain, stay, one->row))
             note_ties(one->table, one->row, gone);
     }
     keep_gone(txn, horizon, gone);
+    return gone;
+}
+
+/* False when more is left to do: what was under a head may have gone with it. */
+static bool prune_pulled(Txn *txn, Time horizon, const GArray *pulled, bool is_busy)
+{
+    g_autoptr(GArray) gone = find_gone(txn, horizon, pulled);
     for (guint i = 0; i < gone->len; i++)
         if (is_busy || head_of(g_array_index(gone, Ties, i).stay)->named_by)
             return false;
@@ -231,14 +240,22 @@ static bool prune_pulled(Txn *txn, Time horizon, const GArray *pulled, bool is_b
     return true;
 }
 
-void ageing_prune(Txn *txn, Time horizon, const GArray *pulled, bool is_busy)
+static void prune_copy(Txn *txn, Time horizon, const GArray *pulled)
+{
+    g_autoptr(GArray) gone = find_gone(txn, horizon, pulled);
+    erase(txn, gone);
+}
+
+void ageing_prune(Txn *txn, Time horizon, const GArray *pulled, bool is_copy, bool is_busy)
 {
     const Horizon *old = txn_get(txn, &horizon_table, ID_NONE);
     if (!old && !horizon)
         return;
-    bool is_done = !horizon || (old && old->at == horizon && old->pruned &&
+    bool is_done = !horizon || (!is_copy && old && old->at == horizon && old->pruned &&
                                 prune_pulled(txn, horizon, pulled, is_busy));
-    if (!is_done && !is_busy)
+    if (!is_done && !is_busy && is_copy)
+        prune_copy(txn, horizon, pulled);
+    else if (!is_done && !is_busy)
         prune_all(txn, horizon);
     Horizon now = {.at = horizon, .pruned = is_done || !is_busy};
     if (!old || old->at != now.at || old->pruned != now.pruned)

@@ -31,6 +31,6 @@ Age ageing_judge_alone(Ageing *ageing, const Table *table, const void *row);
 void ageing_visit_kin(Ageing *ageing, const Table *table, const void *row, RowVisitor *visit,
                       void *context);
 
-/* On a terminal that has taken in these Pulled rows: erases what is gone. While `is_busy` with work
- * that may need it, it only notes that this is due. */
-void ageing_prune(Txn *txn, Time horizon, const GArray *pulled, bool is_busy);
+/* On a terminal that has taken in these Pulled rows, which if `is_copy` are all that it has: erases
+ * what is gone. While `is_busy` with work that may need it, it only notes that this is due. */
+void ageing_prune(Txn *txn, Time horizon, const GArray *pulled, bool is_copy, bool is_busy);

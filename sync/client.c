@@ -30,6 +30,7 @@ void client_free(Client *client)
     client_drop_early_rows(client);
     client_save_verdicts(client);
     g_hash_table_unref(client->awaited);
+    g_free(client->unread);
     g_array_unref(client->staged.rows);
     pool_free(client->push_pool);
     pool_free(client->verdict_pool);
@@ -114,11 +115,22 @@ ClientRequest client_request(Client *client, Lane lane)
     return lane == LANE_PUSH ? client_request_push(client) : client_request_pull(client);
 }
 
+static void take_nonsense(Client *client, const GError *error)
+{
+    g_autofree char *cause = g_strconcat("The answer cannot be read, and may not be the server's. ",
+                                         error->message, NULL);
+    go_offline(client, 0, cause);
+}
+
 bool client_work_ahead(Client *client)
 {
-    bool had_verdicts = client->unsaved.count;
-    client_save_verdicts(client);
-    return had_verdicts || client_take_early_rows(client);
+    g_autoptr(GError) error = NULL;
+    bool has_work = client->unsaved.count || client->unread;
+    if (!client_save_verdicts(client))
+        return true;
+    if (!client_read_unread(client, &error))
+        take_nonsense(client, error);
+    return client_take_early_rows(client) || has_work;
 }
 
 /* Only the server's own refusal can shut a terminal out; a proxy's page is an outage. */
@@ -143,9 +155,7 @@ void client_reply(Client *client, Lane lane, Verdict reply)
         take_refusal(client, reply, pool);
     else if (!(lane == LANE_PUSH ? client_take_verdicts : client_take_page)(client, reply.body,
                                                                             &error))
-        go_offline(client, 0,
-                   pool_printf(pool, "The answer cannot be read, and may not be the server's. %s",
-                               error->message));
+        take_nonsense(client, error);
     if (client->link == LINK_OFFLINE)
         client_forget_when_due(client);
 }

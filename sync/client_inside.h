@@ -29,6 +29,7 @@ struct Client {
     Pool *pull_pool;
     const char *base, *cursor;
     Staged staged;
+    char *unread;  /* the last page, while the next is asked for; or NULL */
     Time heard_at; /* by the server's clock */
     bool paging;
     bool put_off;   /* for a backlog, of which no push has been answered since */
@@ -56,4 +57,5 @@ bool client_do_chores(Client *client);
 ClientRequest client_request_push(Client *client);
 bool client_take_verdicts(Client *client, const char *body, GError **error);
 ClientRequest client_request_pull(Client *client);
+bool client_read_unread(Client *client, GError **error);
 bool client_take_page(Client *client, const char *body, GError **error);

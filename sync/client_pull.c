@@ -12,6 +12,7 @@ ClientRequest client_request_pull(Client *client)
     if (client->link == LINK_CATCHING_UP && client->pushing && !client->paging)
         return (ClientRequest){0};
     if (!client->paging) {
+        g_clear_pointer(&client->unread, g_free);
         pool_clear(client->pull_pool);
         g_array_unref(client->staged.rows);
         client->staged.rows = g_array_new(FALSE, FALSE, sizeof(Pulled));
@@ -27,6 +28,34 @@ ClientRequest client_request_pull(Client *client)
     return (ClientRequest){json_text(&pull_args_shape, &(PullArgs){client->cursor, wait},
                                      ROLE_OWNER, client->pull_pool),
                            wait};
+}
+
+static bool are_priced(const GArray *rows, guint from, Role role, GError **error)
+{
+    for (guint i = from; role != ROLE_DOOR && i < rows->len; i++) {
+        const Pulled *pulled = &g_array_index(rows, Pulled, i);
+        if (pulled->table == &ticket_table && pulled->row &&
+            !record_is_priced((const Ticket *)pulled->row))
+            return error_set(error, ERROR_INPUT, "A ticket has no price.");
+    }
+    return true;
+}
+
+static const PullPage *read_page(Client *client, const char *body, GError **error)
+{
+    GArray *rows = client->staged.rows;
+    guint earlier = rows->len;
+    const PullPage *page = pull_read_page(body, client->pull_pool, rows, error);
+    if (page && are_priced(rows, earlier, client->replica->actor.role, error))
+        return page;
+    client->paging = false;
+    return NULL;
+}
+
+bool client_read_unread(Client *client, GError **error)
+{
+    g_autofree char *body = g_steal_pointer(&client->unread);
+    return !body || read_page(client, body, error);
 }
 
 /* Begins the batch that takes in the pull, unless that is open already. */
@@ -75,26 +104,35 @@ static bool puts_off(Client *client, const PullPage *page)
     return true;
 }
 
-static bool are_priced(const GArray *rows, guint from, Role role, GError **error)
+static void apply(Client *client, const PullPage *last)
 {
-    for (guint i = from; role != ROLE_DOOR && i < rows->len; i++) {
-        const Pulled *pulled = &g_array_index(rows, Pulled, i);
-        if (pulled->table == &ticket_table && pulled->row &&
-            !record_is_priced((const Ticket *)pulled->row))
-            return error_set(error, ERROR_INPUT, "A ticket has no price.");
-    }
-    return true;
+    Txn *txn = begin_taking(client);
+    client->overtaken = g_strcmp0(replica_state(txn)->cursor, client->base) != 0;
+    bool has_strays = !client->overtaken && replica_apply(txn, &client->staged, last);
+    client->staged.taken = 0;
+    /* In the same commit, since the strays are not pulled a second time. */
+    if (has_strays && !inbox_knows_copy(txn))
+        submit_mutation(txn, (Submitter){.store = client->replica->store, .is_chore = true},
+                        &inbox_report_copy, "", client->pull_pool);
+    bool drained = queue_is_empty(txn);
+    if (!client_settle(client, DB_WRITE))
+        return;
+    client_forget_when_due(client);
+    client->link = MAX(client->link, LINK_CATCHING_UP);
+    client->level = !client->overtaken && drained && !client_do_chores(client);
 }
 
 bool client_take_page(Client *client, const char *body, GError **error)
 {
-    guint earlier = client->staged.rows->len;
-    const PullPage *page = pull_read_page(body, client->pull_pool, client->staged.rows, error);
-    if (page && !are_priced(client->staged.rows, earlier, client->replica->actor.role, error))
-        page = NULL;
-    client->paging = page && page->more;
-    if (!page)
+    if (!client_read_unread(client, error))
         return false;
+    guint earlier = client->staged.rows->len;
+    const PullPage *page = pull_peek_page(body, client->pull_pool);
+    if (page && page->more)
+        client->unread = g_strdup(body);
+    else if (!(page = read_page(client, body, error)))
+        return false;
+    client->paging = page->more;
     if (page->reset) {
         client_drop_early_rows(client);
         g_array_remove_range(client->staged.rows, 0, earlier);
@@ -107,22 +145,7 @@ bool client_take_page(Client *client, const char *body, GError **error)
     client->level = false;
     if (client->link == LINK_OFFLINE)
         client->link = LINK_CONNECTING;
-    if (puts_off(client, page) || client->paging)
-        return true;
-
-    Txn *txn = begin_taking(client);
-    client->overtaken = g_strcmp0(replica_state(txn)->cursor, client->base) != 0;
-    bool has_strays = !client->overtaken && replica_apply(txn, &client->staged, page);
-    client->staged.taken = 0;
-    /* In the same commit, since the strays are not pulled a second time. */
-    if (has_strays && !inbox_knows_copy(txn))
-        submit_mutation(txn, (Submitter){.store = client->replica->store, .is_chore = true},
-                        &inbox_report_copy, "", client->pull_pool);
-    bool drained = queue_is_empty(txn);
-    if (!client_settle(client, DB_WRITE))
-        return true;
-    client_forget_when_due(client);
-    client->link = MAX(client->link, LINK_CATCHING_UP);
-    client->level = !client->overtaken && drained && !client_do_chores(client);
+    if (!puts_off(client, page) && !client->paging)
+        apply(client, page);
     return true;
 }

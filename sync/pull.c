@@ -171,7 +171,7 @@ const char *pull_write_page(Txn *txn, const char *cursor, size_t max_rows, Pool 
                      txn->now,
                      writing.cursor.horizon,
                      reset && intact};
-    g_string_append_printf(writing.out, "%s],%s", kin->str,
+    g_string_append_printf(writing.out, "%s],\n%s", kin->str,
                            json_text(&pull_page_shape, &page, ROLE_OWNER, pool) + 1);
     return pool_adopt(pool, g_string_free(writing.out, FALSE));
 }

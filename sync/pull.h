@@ -3,7 +3,7 @@
  *   {"tables": [{"name", "rows": [...], "drops": [ID, ...]}, ...], "cursor", "more", "reset",
  *    "intact", "horizon", "now"}
  *
- * Each list of rows is a series, as in json_series.h.
+ * Each list of rows is a series, as in json_series.h. All after "tables" is on a line of its own.
  *
  * A pass goes through the tables for one range of versions. A row that changes meanwhile leaves the
  * range and comes in the next pass. "more" is false only when a pass ends at the site's present
@@ -47,6 +47,9 @@ typedef struct {
 } PullPage;
 
 extern const Shape pull_page_shape;
+
+/* Reads only the last line, which is enough to ask for the next page. NULL if it is not that. */
+const PullPage *pull_peek_page(const char *body, Pool *pool);
 
 /* Appends the page's rows to an array of Pulled; all of it lives in the pool. Tables that this
  * program does not know are passed over. */

@@ -37,6 +37,13 @@ static bool read_drops(const Table *table, json_t *list, GArray *rows, GError **
     return true;
 }
 
+const PullPage *pull_peek_page(const char *body, Pool *pool)
+{
+    const char *line = strrchr(body, '\n');
+    g_autofree char *object = line ? g_strconcat("{", line, NULL) : NULL;
+    return object ? json_read_text(&pull_page_shape, object, JSON_LENIENT, pool, NULL) : NULL;
+}
+
 const PullPage *pull_read_page(const char *body, Pool *pool, GArray *rows, GError **error)
 {
     g_autoptr(json_t) json = json_parse(body, strlen(body), error);

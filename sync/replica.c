@@ -137,7 +137,7 @@ bool replica_apply(Txn *txn, const Staged *staged, const PullPage *last)
         (staged->rows->len || staged->reset || ran_ahead) && rebase(txn, staged, last->horizon);
     queue_resend_lost(txn, staged->horizon);
     queue_forget_old(txn, last->now);
-    ageing_prune(txn, last->horizon, staged->rows, !queue_is_empty(txn));
+    ageing_prune(txn, last->horizon, staged->rows, staged->reset, !queue_is_empty(txn));
     ReplicaState *state = txn_edit(txn, &state_table, replica_state(txn));
     state->cursor = last->cursor;
     state->synced_at = last->now;

@@ -95,7 +95,8 @@ static void aim(Https *https, bool afresh)
     curl_easy_setopt(https->curl, CURLOPT_HTTPHEADER, https->headers);
     /* A connection kept from an earlier visit to the address may have died unnoticed. */
     curl_easy_setopt(https->curl, CURLOPT_FRESH_CONNECT, (long)afresh);
-    g_string_truncate(https->reply, 0);
+    g_string_free(https->reply, TRUE);
+    https->reply = g_string_new(NULL);
     https->moved = 0;
     https->is_replying = false;
     https->gives_up_at = clock_steady() + HTTPS_PATIENCE;

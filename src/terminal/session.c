@@ -3,8 +3,12 @@
 #include "base/error.h"
 #include "terminal/https.h"
 
+#include <malloc.h>
+
 /* The step is also how soon work is noticed that another process put in the queue. */
 static const Time longest_step = 250, retry_pause = SECONDS(1);
+
+enum { TRIM_AFTER_BYTES = 1 << 20 };
 
 struct Session {
     const char *folder;
@@ -15,6 +19,7 @@ struct Session {
     Https *lanes[LANES];
     bool busy[LANES];
     Time retry_at;
+    size_t untrimmed; /* bytes of replies since memory was last given back */
 };
 
 static void ignore(void *context G_GNUC_UNUSED, Answer answer G_GNUC_UNUSED)
@@ -126,6 +131,7 @@ static bool finish_lane(Session *session, Lane lane, CURLcode code)
     g_autoptr(GError) error = NULL;
     Verdict reply;
     stop_lane(session, lane);
+    session->untrimmed += session->lanes[lane]->reply->len;
     if (https_fail_over(session->lanes[lane], code)) {
         run_lane(session, lane);
         return false;
@@ -154,6 +160,16 @@ static bool take_replies(Session *session)
     return took;
 }
 
+/* A large pull leaves much free memory between what is kept, which malloc() would hold on to. */
+static void wait_idly(Session *session, struct curl_waitfd wake)
+{
+    if (session->untrimmed > TRIM_AFTER_BYTES && client_is_level(session->client)) {
+        malloc_trim(0);
+        session->untrimmed = 0;
+    }
+    curl_multi_poll(session->multi, &wake, wake.fd >= 0, (int)longest_step, NULL);
+}
+
 bool session_step(Session *session, int wake_fd)
 {
     for (Lane lane = 0; lane < LANES; lane++)
@@ -169,7 +185,7 @@ bool session_step(Session *session, int wake_fd)
     int ready = 0;
     curl_multi_poll(session->multi, &wake, wake_fd >= 0, 0, &ready);
     if (!ready && !client_work_ahead(session->client)) {
-        curl_multi_poll(session->multi, &wake, wake_fd >= 0, (int)longest_step, NULL);
+        wait_idly(session, wake);
     } else if (!ready && client_link(session->client) == LINK_OFFLINE) {
         hang_up(session);
         return true;

@@ -1,4 +1,4 @@
-#include "model/json.h"
+#include "model/json_series.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -96,12 +96,34 @@ static void lenient_reading_takes_what_a_newer_program_may_send(void **state G_G
     assert_int_equal(sample->size, 2);
 }
 
+static void a_series_has_only_what_changes_and_reads_back_whole(void **state G_GNUC_UNUSED)
+{
+    const char *steps[] = {
+        "{'name':'a','size':1,'paid':true,'at':'2027-03-01T12:00:00.001Z','id':null,'role':'door',"
+        "'seats':[7,0],'key':'AQID','parts':[{'id':'01234567-89ab-7fff-bfff-ffffffffffff'}]}",
+        "{}", "{'name':'b','seats':[7,1],'parts':[{'id':'11234567-89ab-7fff-bfff-ffffffffffff'}]}",
+        "{'paid':false,'at':null,'seats':[],'key':null,'parts':[]}",
+        "{'size':-9223372036854775807,'id':'01234567-89ab-7fff-bfff-ffffffffffff','role':'host'}"};
+    g_autoptr(Pool) pool = pool_new();
+    const Sample *before = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        g_autoptr(json_t) json = json_loads(quoted(steps[i], pool), 0, NULL);
+        const Sample *sample = json_read_next(&sample_shape, json, before, pool, NULL);
+        g_autoptr(GString) text = g_string_new(NULL);
+        json_write_next(text, &sample_shape, shape_copy(&sample_shape, sample, pool), before,
+                        ROLE_OWNER);
+        assert_string_equal(text->str, quoted(steps[i], pool));
+        before = sample;
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_is_read_is_written_the_same_less_what_the_role_may_not_see),
         cmocka_unit_test(bad_input_is_refused_with_its_cause),
         cmocka_unit_test(lenient_reading_takes_what_a_newer_program_may_send),
+        cmocka_unit_test(a_series_has_only_what_changes_and_reads_back_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,3 +1,4 @@
+#include "terminal/scribe.h"
 #include "tests/support/rig_test.h"
 
 /* The tables in a first copy, with the number of rows in each. */
@@ -143,6 +144,74 @@ static void a_ticket_without_its_amounts_is_not_stored(void **state G_GNUC_UNUSE
     }
 }
 
+static bool has_site(RigTill *till)
+{
+    bool has = site_get(replica_begin(&till->replica, DB_READ));
+    rig_end(till->replica.store);
+    return has;
+}
+
+static void a_first_copy_written_early_shows_only_when_whole(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(0);
+    for (int i = 0; i < 6; i++)
+        assert_accepted(rig_sell(show, rig_seat(i)));
+    RigTill *till = rig_clone(rig_enrol(ROLE_BOX_OFFICE), rig_new_path());
+    RigTill *onlooker = rig_clone(till, till->path);
+    rig.page_rows = 3;
+    for (int pages = 0; client_link(till->client) < LINK_CATCHING_UP; pages++) {
+        assert_int_equal(client_work_ahead(till->client), pages > 0);
+        assert_false(has_site(onlooker));
+        if (pages == 2)
+            rig_cut(till);
+        if (pages == 4)
+            assert_refused(rig_till_sell(till, show, "'seats':[9]"), "offline");
+        rig_exchange(till, LANE_PULL);
+    }
+    assert_field(rig_ask(onlooker, &show_query, "{'id':'%s'}", show), "sold", "6");
+    rig_sync(till);
+    assert_sound(rig_check_replica(till));
+}
+
+static void add_issues(const Table *table G_GNUC_UNUSED, const void *row, void *sum)
+{
+    *(int64_t *)sum += ((const Ticket *)row)->issue;
+}
+
+static void rows_written_in_bulk_put_out_those_in_their_way(void **state G_GNUC_UNUSED)
+{
+    enum { TICKETS = 1500, SEATS = 1010 };
+    Db *db = db_open_sqlite(rig_new_path(), DB_OPEN_CREATE, NULL);
+    Scribe *scribe = scribe_new();
+    Id show = id_of_text(ID_NONE, "show");
+    g_autofree Ticket *tickets = g_new(Ticket, TICKETS);
+    int64_t expected = 0, found = 0;
+    assert_true(db->driver->begin(db, DB_WRITE, NULL));
+    for (int i = 0; i < TICKETS; i++) {
+        tickets[i] = (Ticket){.row = {id_derive(show, show, (uint32_t)i), RIG_SITE, 1},
+                              .order_id = show,
+                              .show = show,
+                              .seat = i % SEATS,
+                              .charge.type = "adult",
+                              .code = "",
+                              .issue = i,
+                              .sold_at = 1};
+        scribe_replace(scribe, db, &ticket_table, &tickets[i].row);
+        expected += i >= TICKETS - SEATS ? i : 0;
+    }
+    assert_true(scribe_finish(scribe, NULL));
+    assert_true(db->driver->scan(db, RIG_SITE, &(Scan){.index = &ticket_table.changes}, add_issues,
+                                 &found, NULL));
+    assert_int_equal(found, expected);
+
+    tickets[0].code = NULL;
+    for (int i = 0; i < TICKETS; i++)
+        scribe_replace(scribe, db, &ticket_table, &tickets[i].row);
+    assert_false(scribe_finish(scribe, NULL));
+    scribe_free(scribe);
+    db->driver->close(db);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -153,6 +222,8 @@ int main(void)
         RIG_TEST(an_unreadable_page_takes_the_link_down_and_changes_nothing),
         RIG_TEST(a_page_overtaken_by_another_process_on_the_folder_is_thrown_away),
         RIG_TEST(a_ticket_without_its_amounts_is_not_stored),
+        RIG_TEST(a_first_copy_written_early_shows_only_when_whole),
+        RIG_TEST(rows_written_in_bulk_put_out_those_in_their_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -234,6 +234,58 @@ work_that_the_server_cannot_read_goes_to_the_inbox_and_holds_up_nothing(void **s
     assert_counts(show, "99 0 1 0");
 }
 
+enum { BACKLOG = PUSH_MAX_MUTATIONS / 2 + 150 };
+
+/* Its show has a sale at the server that it has not pulled. */
+static RigTill *till_with_backlog(const char *show)
+{
+    RigTill *till = rig_till_with(show, pool_printf(rig.pool, "'quantity':%d", BACKLOG), NULL);
+    rig_cut(till);
+    for (int i = 0; i < BACKLOG; i++)
+        assert_accepted(rig_till_sell(till, show, "'quantity':1"));
+    assert_accepted(rig_sell(show, "'quantity':1"));
+    return till;
+}
+
+static void a_backlog_goes_ahead_of_the_news_unless_it_gets_nowhere(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(BACKLOG * 2);
+    RigTill *till = till_with_backlog(show);
+    rig_exchange(till, LANE_PULL);
+    assert_int_equal(sold_as_seen_by(till, show), BACKLOG);
+    assert_true(rig_send(till, LANE_PUSH));
+    rig_cut(till);
+    rig_exchange(till, LANE_PULL);
+    assert_int_equal(sold_as_seen_by(till, show), BACKLOG + 1);
+
+    /* The first verdicts are not saved yet when the rest is sent. */
+    rig_exchange(till, LANE_PUSH);
+    assert_true(rig_send(till, LANE_PUSH));
+    assert_true(client_work_ahead(till->client));
+    assert_false(client_work_ahead(till->client));
+    rig_exchange(till, LANE_PUSH);
+    assert_false(rig_send(till, LANE_PUSH));
+    assert_int_equal(client_link(till->client), LINK_ONLINE);
+    rig_sync(till);
+    assert_int_equal(rig_status(till).queued, 0);
+    assert_int_equal(sold_as_seen_by(till, show), BACKLOG + 1);
+    assert_sound(rig_check_replica(till));
+}
+
+static void only_an_answer_that_may_be_awaited_has_a_body(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(0);
+    RigTill *till = rig_till_with(show, "'seats':[1,2]", NULL);
+    Answer online = rig_till_sell(till, show, "'seats':[1]");
+    rig_sync(till);
+    rig_cut(till);
+    Answer offline = rig_till_sell(till, show, "'seats':[2]");
+    rig_sync(till);
+    assert_non_null(rig_text(rig_heard(till, online), "tickets.0.qr"));
+    assert_string_equal(rig_heard(till, offline).verdict.body, "{}");
+    assert_stored(offline);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -252,6 +304,8 @@ int main(void)
         RIG_TEST(a_sale_that_cannot_be_saved_is_refused_and_leaves_no_trace),
         RIG_TEST(arguments_out_of_bounds_are_refused_by_the_till_itself),
         RIG_TEST(work_that_the_server_cannot_read_goes_to_the_inbox_and_holds_up_nothing),
+        RIG_TEST(a_backlog_goes_ahead_of_the_news_unless_it_gets_nowhere),
+        RIG_TEST(only_an_answer_that_may_be_awaited_has_a_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,7 @@ static Answer sell_and_sync(RigTill *till, const char *show, int seat)
     Answer sale = rig_till_sell(till, show, rig_seat(seat));
     rig_sync(till);
     assert_accepted(rig_heard(till, sale));
-    return rig_heard(till, sale);
+    return sale.kind == ANSWER_QUEUED ? sale : rig_heard(till, sale);
 }
 
 static size_t inbox_items(const char *kind)
