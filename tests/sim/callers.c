@@ -135,7 +135,7 @@ static const Check checks[] = {
             " WHERE kind = 'final' AND (told.status IS NOT decided.status"
             "     OR told.body IS NOT decided.body AND json(told.body) IS NOT json(decided.body)"
             "     AND NOT (accepted AND told.body = '{}'"
-            "         AND work NOT IN (SELECT work FROM asked WHERE online)))"},
+            "         AND work NOT IN (SELECT work FROM told WHERE kind = 'awaited')))"},
     {.claim = "all work reaches the server",
      .sql = "SELECT work, name, args FROM asked"
             " WHERE NOT forfeit AND work NOT IN (SELECT work FROM decided)"},
