@@ -24,9 +24,14 @@ Scribe *scribe_new(void)
     return scribe;
 }
 
+bool scribe_is_idle(const Scribe *scribe)
+{
+    return !scribe->sheet && !scribe->thread;
+}
+
 void scribe_free(Scribe *scribe)
 {
-    g_assert(!scribe->sheet && !scribe->thread);
+    g_assert(scribe_is_idle(scribe));
     g_async_queue_unref(scribe->sheets);
     g_free(scribe);
 }

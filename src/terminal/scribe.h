@@ -14,5 +14,8 @@ void scribe_free(Scribe *scribe);
 /* The row must stay as it is until scribe_finish(). */
 void scribe_replace(Scribe *scribe, Db *db, const Table *table, const Row *row);
 
+/* Whether the connection is free for other use. */
+bool scribe_is_idle(const Scribe *scribe);
+
 /* Waits until all is written. After a failure the rest is not. */
 bool scribe_finish(Scribe *scribe, GError **error);

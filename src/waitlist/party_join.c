@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "model/brief.h"
 #include "site/site.h"
 #include "waitlist/claim.h"
 #include "waitlist/hours.h"
@@ -117,7 +118,10 @@ static const void *join(Txn *txn, const void *given)
         paging_offer_later(txn);
         return standing_of(txn, party);
     }
-    Estimate estimate = estimate_party(txn, party);
+    /* Beside a quote that is given, an estimate is only for the answer. */
+    bool is_needless = txn_is_brief(txn) && args->quote_minutes != INT_NONE;
+    Estimate estimate =
+        is_needless ? (Estimate){INT_NONE, INT_NONE, INT_NONE} : estimate_party(txn, party);
     quote(party, args, estimate);
     if (party->phone)
         texts_send(txn, party, TEXT_JOINED);

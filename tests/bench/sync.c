@@ -3,6 +3,7 @@
 #include "model/json.h"
 #include "server/config.h"
 #include "site/site.h"
+#include "sync/prediction.h"
 #include "sync/registry.h"
 #include "sync/submit.h"
 #include "terminal/identity.h"
@@ -36,12 +37,20 @@ static const char *create(Venue *venue, const char *path, const char *body)
 /* Writes the arguments of mutation number `n`, and returns its name. */
 typedef const char *Work(const void *context, size_t n, GString *args);
 
-static void work_offline(Till till, Work *work, const void *context)
+static Replica enrol(Venue *venue, Till till, Identity **identity)
+{
+    time_usher(venue, till, "enrol", till.link);
+    *identity = identity_load(till.folder, NULL);
+    Replica replica;
+    g_assert_true(*identity && identity_open_replica(*identity, DB_OPEN_WRITER, &replica, NULL));
+    return replica;
+}
+
+static void work_offline(Venue *venue, Till till, Work *work, const void *context)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Identity) identity = identity_load(till.folder, &error);
-    Replica replica;
-    g_assert_true(identity && identity_open_replica(identity, DB_OPEN_WRITER, &replica, &error));
+    g_autoptr(Identity) identity = NULL;
+    Replica replica = enrol(venue, till, &identity);
     g_autoptr(Store) store = replica.store;
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t n = 0; n < QUEUED; n++) {
@@ -58,10 +67,8 @@ static void work_offline(Till till, Work *work, const void *context)
     }
 }
 
-static void time_replay(Venue *venue, Till till, const char *what, Work *work, const void *context)
+static void time_replay(Venue *venue, Till till, const char *what)
 {
-    time_usher(venue, till, "enrol", till.link);
-    work_offline(till, work, context);
     /* The server has news by then, so the first pull is not empty. */
     VENUE_EXPECT(venue, 200, .method = "PATCH", .path = "", .body = "{\"city\":\"Oulu\"}");
     double seconds = time_usher(venue, till, "sync", NULL);
@@ -96,7 +103,8 @@ static void replay_sales(Venue *venue)
         create(venue, venue_text(venue, "/shows/%s/allotments", show),
                venue_text(venue, "{\"terminal\":\"%s\",\"seats\":%s}", till.id, list->str));
     }
-    time_replay(venue, till, "offline sales", sell, show);
+    work_offline(venue, till, sell, show);
+    time_replay(venue, till, "offline sales");
     json_t *counts = VENUE_EXPECT(venue, 200, .path = venue_text(venue, "/shows/%s", show));
     g_assert_cmpint(venue_number(counts, "sold"), ==, (json_int_t)QUEUED * PARTY);
 }
@@ -114,16 +122,49 @@ static const char *join_or_leave(const void *parties, size_t n, GString *args)
     return "party.join";
 }
 
-static void replay_joins(Venue *venue)
+static void set_tables(Venue *venue)
 {
     for (int i = 0; i < WAITING / 2; i++)
         create(venue, "/tables",
                venue_text(venue, "{\"name\":\"%d\",\"capacity\":%d}", i + 1, 2 + i % 3 * 2));
+}
+
+/* Queued all at once, since each answer would have an estimate made for the whole list. */
+static void join_offline(Venue *venue, Till till)
+{
+    g_autoptr(Identity) identity = NULL;
+    Replica replica = enrol(venue, till, &identity);
+    g_autoptr(Store) store = replica.store;
+    Txn *txn = replica_begin(&replica, DB_WRITE);
+    for (int n = 0; n < QUEUED; n++)
+        queue_add(txn, (Entry){.row.id = store_new_id(store),
+                               .name = "party.join",
+                               .args = pool_printf(
+                                   txn_pool(txn),
+                                   "{\"name\":\"Party %d\",\"size\":%d,\"quote_minutes\":30}", n,
+                                   1 + n % 5),
+                               .made_at = replica_stamp(txn)});
+    prediction_redo_all(txn);
+    g_assert_true(store_commit(store, NULL));
+}
+
+static void replay_joins(Venue *venue)
+{
+    set_tables(venue);
+    Till till = venue_invite(venue, "Stand", "host", 0);
+    join_offline(venue, till);
+    time_replay(venue, till, "joins, all still waiting");
+}
+
+static void replay_night(Venue *venue)
+{
+    set_tables(venue);
     g_autofree Id *parties = g_new(Id, QUEUED);
     for (int i = 0; i < QUEUED; i++)
         parties[i] = id_new(randombytes_buf, clock_now() + i);
-    time_replay(venue, venue_invite(venue, "Stand", "host", 0), "joins and removals", join_or_leave,
-                parties);
+    Till till = venue_invite(venue, "Stand", "host", 0);
+    work_offline(venue, till, join_or_leave, parties);
+    time_replay(venue, till, "joins and removals");
 }
 
 typedef struct {
@@ -149,7 +190,9 @@ static void replay_bids(Venue *venue)
             venue_text(venue, "{\"title\":\"Lot\",\"starting_price\":1,\"ends_at\":\"%s\"}", end));
     for (int i = 0; i < BIDDERS; i++)
         gala.bidders[i] = create(venue, "/bidders", "{\"name\":\"Kim\"}");
-    time_replay(venue, venue_invite(venue, "Desk", "auction", 0), "bids", bid, &gala);
+    Till till = venue_invite(venue, "Desk", "auction", 0);
+    work_offline(venue, till, bid, &gala);
+    time_replay(venue, till, "bids");
 }
 
 static void time_copy(Venue *venue, const char *role, const char *what)
@@ -261,9 +304,9 @@ static void see_sales(Venue *venue)
 static const struct {
     const char *name;
     void (*run)(Venue *venue);
-} parts[] = {{"sales", replay_sales}, {"joins", replay_joins}, {"bids", replay_bids},
-             {"show", copy_show},     {"named", copy_named},   {"history", copy_history},
-             {"seen", see_sales}};
+} parts[] = {{"sales", replay_sales},   {"joins", replay_joins}, {"night", replay_night},
+             {"bids", replay_bids},     {"show", copy_show},     {"named", copy_named},
+             {"history", copy_history}, {"seen", see_sales}};
 
 int main(int count, char **words)
 {
