@@ -143,7 +143,7 @@ static void join_offline(Venue *venue, Till till)
                                    txn_pool(txn),
                                    "{\"name\":\"Party %d\",\"size\":%d,\"quote_minutes\":30}", n,
                                    1 + n % 5),
-                               .made_at = replica_stamp(txn)});
+                               .made_at = txn->now - (QUEUED - n) * 100});
     prediction_redo_all(txn);
     g_assert_true(store_commit(store, NULL));
 }
