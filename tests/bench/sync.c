@@ -231,7 +231,7 @@ static void fill(Venue *venue, BigSite size)
     /* The server first erases the buyers of old shows, as it would have done day by day. */
     VENUE_WAIT(!scene_stored(
         venue, venue_text(venue, "SELECT count(*) FROM erasures WHERE due_at < %" G_GINT64_FORMAT,
-                          size.now)));
+                          clock_now())));
 }
 
 static void copy_named(Venue *venue)
