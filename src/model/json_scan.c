@@ -20,9 +20,8 @@ static bool is_surely_small(const char *text, size_t size)
 {
     if (size <= JSON_MAX_GROUPS)
         return true;
-    /* A value follows each comma, so at most every other byte of sound JSON is one. */
     size_t groups = count_all(text, size, '{') + count_all(text, size, '[');
-    return groups <= JSON_MAX_GROUPS && groups + size / 2 <= JSON_MAX_VALUES;
+    return groups <= JSON_MAX_GROUPS && groups + count_all(text, size, ',') <= JSON_MAX_VALUES;
 }
 
 bool json_scan_size(const char *text, size_t size, GError **error)
