@@ -9,6 +9,7 @@
 # make asan     runs every test under ASan and UBSan      make tsan   the same under TSan
 # make fuzz     runs libFuzzer on every parser; takes SECONDS=N for each, and TARGET=NAME
 # make openapi  writes share/openapi.json from the descriptors
+# make picture  draws the README's seat map from the running demo
 # make install  takes PREFIX (/usr/local) and DESTDIR, as does make uninstall
 # make deb      builds a Debian package; make test-install proves both in a fresh Debian
 # Each installs the Debian packages that it misses, and says which.
@@ -141,6 +142,11 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(LIBRARY) | $(BUILD)/full_d
 demo: $(PROGRAMS)
 	@$(BUILD)/usher demo $(SCENE) $(if $(HALL),--hall "$(HALL)")
 
+.PHONY: picture
+PACKAGES_picture := tmux gawk librsvg2-bin fonts-dejavu-core
+picture: $(PROGRAMS)
+	@share/scripts/make-picture $(abspath $(BUILD))/usher docs/seat-map.png
+
 install: all
 	@share/scripts/install-files install "$(DESTDIR)" "$(PREFIX)" $(BUILD)
 
@@ -224,6 +230,12 @@ SANITIZER_LIBS := $(call objects,$(GLIB_ORDER)) -l:libglib-2.0.a -lpcre2-8 \
     $(shell sed -n 's/^WRAP.[^,]*, \([a-z_]*\),.*/-Wl,--wrap=\1/p' $(GLIB_ORDER))
 $(LIBRARY): | $(call objects,$(GLIB_ORDER))
 endif
+
+SCREEN_BENCHES := $(BUILD)/tests/bench/keys $(BUILD)/tests/bench/rest
+$(SCREEN_BENCHES): $(call objects,$(wildcard tests/screens/*.c))
+$(SCREEN_BENCHES): private TERMINAL_LIBS += vterm
+PACKAGES_bench += libvterm-dev
+PACKAGES_lint += libvterm-dev
 
 bench: $(PROGRAMS) $(BENCHES)
 	@USHER_BUILD=$(abspath $(BUILD)) tests/bench/run

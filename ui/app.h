@@ -7,11 +7,13 @@
 #include "ui/basket.h"
 #include "ui/messages.h"
 #include "ui/screen.h"
+#include "ui/study.h"
 
 typedef struct {
     const Replica *replica; /* read-only */
     Mailbox *requests, *news;
     Spooler *spooler;
+    Scholar *scholar;
     bool ascii;
 
     /* More keys for every screen, with their own `self`; may be NULL. */
@@ -46,8 +48,8 @@ struct App {
     char *trouble;
     bool disk_full;
     bool turned_away; /* the server answers, but refuses this terminal */
-    ReplicaStatus status;
-    int64_t status_version;
+    ReplicaStatus status; /* its counts lag when they are very large */
+    Study counts;
     int64_t backlog; /* the most that was queued since the link was last up */
 
     GArray *layers, *buttons;

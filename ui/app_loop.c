@@ -9,12 +9,17 @@
 #include "ui/screens.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <poll.h>
 #include <signal.h>
 #include <unistd.h>
 
-/* How often countdowns move, and how soon another process's work shows. */
-static const int tick_milliseconds = 250;
+/* How often countdowns move, and how soon another process's work shows: soon after a key, and at
+ * rest. */
+static const Time busy_tick = 250, resting_tick = 500, rests_after = SECONDS(2);
+
+/* What a long queue, a report or a pull took goes back to the system. */
+static const Time trim_interval = SECONDS(2);
 
 static volatile sig_atomic_t signalled;
 
@@ -23,26 +28,39 @@ static void on_signal(int number)
     signalled = number;
 }
 
+static const void *count(Txn *txn, const void *args G_GNUC_UNUSED, Pool *pool)
+{
+    ReplicaStatus status = replica_status(txn);
+    return pool_copy(pool, &status, sizeof status);
+}
+
+static void read_status(App *app)
+{
+    ReplicaStatus before = app->status;
+    const ReplicaStatus *status = study_await(app, &app->counts, (Question){.work = count});
+    app->status = status ? *status : before;
+    app->status.synced_at = replica_state(app->txn)->synced_at;
+    bool is_news = before.synced_at || before.queued != app->status.queued;
+    if (is_news && !app->status.synced_at && app->status.queued && !app->kiosk)
+        app_notice(app, STYLE_BAD,
+                   "The replica was damaged. What could be read of its queue is saved, and a fresh "
+                   "copy comes when the server is in reach.");
+}
+
 static void begin_turn(App *app)
 {
     static const Site before_first_copy = {.name = "", .timezone = "UTC", .currency = "XXX"};
     app->txn = replica_begin(app->setup.replica, DB_READ);
     app->site = site_get(app->txn) ? site_get(app->txn) : &before_first_copy;
-    if (replica_version(app->txn) == app->status_version)
-        return;
-    app->status_version = replica_version(app->txn);
-    app->status = replica_status(app->txn);
-    if (!app->status.synced_at && app->status.queued && !app->kiosk)
-        app_notice(app, STYLE_BAD,
-                   "The replica was damaged. What could be read of its queue is saved, and a fresh "
-                   "copy comes when the server is in reach.");
+    scholar_hear(app);
+    read_status(app);
 }
 
 static void end_turn(App *app)
 {
     g_autoptr(GError) error = NULL;
     if (!store_end(app->setup.replica->store, &error)) {
-        app->status_version = -1;
+        study_reopen(&app->counts);
         app_notice(app, STYLE_BAD, "The replica cannot be read: %s", error->message);
     }
 }
@@ -79,7 +97,7 @@ static void draw(App *app, bool show)
     guard_tick(app);
     frame_draw(app, canvas);
     if (show)
-        tty_show(canvas);
+        tty_show(g_steal_pointer(&canvas));
 }
 
 static void tick_for_staff(App *app)
@@ -105,7 +123,7 @@ static void turn(App *app, bool is_idle)
         /* A key that was typed ahead must find its screen laid out. */
         if (pressed && !(app_top(app).screen->takes_bursts && press.key < PRESS_UP))
             draw(app, false);
-        while (app->loading && app_top(app).screen->needs_map)
+        while (app->loading && app_top(app).screen->needs_map && press.key != PRESS_ESCAPE)
             draw(app, false);
         app_press(app, press);
     }
@@ -115,15 +133,31 @@ static void turn(App *app, bool is_idle)
     end_turn(app);
 }
 
+static int time_to_wait(const App *app, bool is_resting)
+{
+    if (app->loading)
+        return 0;
+    return (int)(is_resting ? resting_tick - clock_now() % resting_tick : busy_tick);
+}
+
 static void run(App *app)
 {
     struct pollfd sources[] = {{.fd = STDIN_FILENO, .events = POLLIN},
-                               {.fd = mailbox_fd(app->setup.news), .events = POLLIN}};
+                               {.fd = mailbox_fd(app->setup.news), .events = POLLIN},
+ {.fd = scholar_fd(app->setup.scholar), .events = POLLIN}};
+    Time pressed_at = clock_steady(), trimmed_at = pressed_at;
     for (int ready = 0; !signalled && !(sources[0].revents & (POLLHUP | POLLERR));) {
         turn(app, ready == 0);
         if (app->done)
             return;
-        ready = poll(sources, G_N_ELEMENTS(sources), app->loading ? 0 : tick_milliseconds);
+        Time now = clock_steady();
+        pressed_at = sources[0].revents ? now : pressed_at;
+        bool is_resting = now - pressed_at > rests_after;
+        if (is_resting && !ready && now - trimmed_at > trim_interval) {
+            malloc_trim(0);
+            trimmed_at = now;
+        }
+        ready = poll(sources, G_N_ELEMENTS(sources), time_to_wait(app, is_resting));
     }
 }
 
@@ -137,7 +171,6 @@ bool app_run(AppSetup setup, GError **error)
     App app = {
         .setup = setup,
         .link = LINK_CONNECTING,
-        .status_version = -1,
         .basket = basket_new(),
         .guard = guard_new(),
         .layers = g_array_new(FALSE, FALSE, sizeof(Layer)),
@@ -166,6 +199,7 @@ bool app_run(AppSetup setup, GError **error)
         app_close(&app, NULL, (Press){0});
     end_turn(&app);
     tty_close();
+    study_clear(&app.counts);
     basket_free(app.basket);
     guard_free(app.guard);
     g_array_unref(app.layers);

@@ -24,6 +24,7 @@ typedef struct {
 } Canvas;
 
 Canvas *canvas_new(int width, int height, bool ascii);
+Canvas *canvas_copy(const Canvas *canvas);
 void canvas_free(Canvas *canvas);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Canvas, canvas_free)
 

@@ -9,51 +9,55 @@
 
 #include <inttypes.h>
 
-/* A statement may be long, so a stream of bids does not have it worked out for every redraw. */
-static const Time fresh_for = SECONDS(1);
-
 enum { WIDEST = 100, TITLE_COLUMN = 22, PRICE_WIDTH = 14, END_WIDTH = 11, FOOT_LINES = 4 };
 
 typedef struct {
+    const Statement *statement;
+    List lots; /* the won, the led, then the sold */
+} Reckoning;
+
+typedef struct {
     Id bidder;
-    Pool *pool;
-    const Statement *statement; /* or NULL */
-    List lots;                  /* the won, the led, then the sold */
-    int64_t version;
-    Time made_at;
+    Study study; /* of a Reckoning */
     Selection selection;
 } Account;
 
-static void work_out(App *app, Account *self)
+static const void *work_out(Txn *txn, const void *bidder, Pool *pool)
 {
-    pool_clear(self->pool);
     const Statement *made = statement_query.run(
-        app->txn, &(StatementArgs){.id = self->bidder, .since = horizon_at(app->txn)});
-    self->statement = made = made ? shape_copy(statement_query.result, made, self->pool) : NULL;
-    self->version = replica_version(app->txn);
-    self->made_at = txn_now(app->txn);
+        txn, &(StatementArgs){.id = *(const Id *)bidder, .since = horizon_at(txn)});
+    if (!made)
+        return NULL;
+    made = shape_copy(statement_query.result, made, pool);
     GPtrArray *lots = g_ptr_array_new();
-    for (int part = 0; made && part < 3; part++) {
+    for (int part = 0; part < 3; part++) {
         List list = (List[]){made->won, made->leading, made->selling}[part];
         for (size_t i = 0; i < list.count; i++)
             g_ptr_array_add(lots, (void *)list.items[i]);
     }
-    self->lots = shape_list(lots, self->pool);
+    return pool_copy(pool, &(Reckoning){made, shape_list(lots, pool)}, sizeof(Reckoning));
+}
+
+static List lots_of(const Account *self)
+{
+    const Reckoning *reckoning = self->study.result;
+    return reckoning ? reckoning->lots : (List){0};
 }
 
 static void export(App *app, void *state, Press press G_GNUC_UNUSED)
 {
     const Account *self = state;
-    if (self->statement)
+    const Bidder *bidder = txn_get(app->txn, &bidder_table, self->bidder);
+    if (bidder)
         export_csv(app, &statement_csv_query,
                    &(StatementArgs){.id = self->bidder, .since = horizon_at(app->txn)},
-                   APP_TEXT(app, "paddle-%" PRId64, self->statement->bidder.paddle));
+                   APP_TEXT(app, "paddle-%" PRId64, bidder->paddle));
 }
 
 static void move(App *app G_GNUC_UNUSED, void *state, Press press)
 {
     Account *self = state;
-    selection_move(&self->selection, self->lots, press);
+    selection_move(&self->selection, lots_of(self), press);
 }
 
 static const Binding bindings[] = {
@@ -69,8 +73,9 @@ static const Binding bindings[] = {
 
 static void draw_lot(App *app, const Account *self, Canvas *canvas, Rect row, size_t index)
 {
-    const Lot *lot = self->lots.items[index];
-    size_t won = self->statement->won.count, led = won + self->statement->leading.count;
+    const Lot *lot = lots_of(self).items[index];
+    const Statement *made = ((const Reckoning *)self->study.result)->statement;
+    size_t won = made->won.count, led = won + made->leading.count;
     Phrase end = desk_text_end(app, lot);
     int right = row.width - 2;
     canvas_text(canvas, 2, row.y, TITLE_COLUMN, index < won ? STYLE_GOOD : STYLE_DIM,
@@ -85,7 +90,7 @@ static void draw_lot(App *app, const Account *self, Canvas *canvas, Rect row, si
     frame_text_right(canvas, right, row.y, lot->outcome == LOT_SOLD ? STYLE_STRONG : STYLE_DIM,
                      desk_text_amount(app, lot->price));
     frame_row(canvas, row,
-              index == self->selection.index && self->lots.count > self->selection.shown);
+              index == self->selection.index && lots_of(self).count > self->selection.shown);
 }
 
 static void draw_sum(App *app, Canvas *canvas, Rect row, Style style, const char *label, Money sum)
@@ -97,13 +102,11 @@ static void draw_sum(App *app, Canvas *canvas, Rect row, Style style, const char
 static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
     Account *self = state;
-    if (self->version != replica_version(app->txn) &&
-        ABS(txn_now(app->txn) - self->made_at) >= fresh_for)
-        work_out(app, self);
+    const Reckoning *reckoning = study_follow(app, &self->study, (Question){work_out, &self->bidder, sizeof(Id)});
     area = tile_bar(app, canvas, area, bindings, self);
-    const Statement *made = self->statement;
-    if (!made)
+    if (!reckoning)
         return;
+    const Statement *made = reckoning->statement;
     Rect row = {0, area.y + 1, MIN(area.width, WIDEST), 1};
     const char *offline = desk_text_offline(app);
     if (offline)
@@ -113,12 +116,12 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     canvas_text(canvas, 2, row.y, end - 3, STYLE_STRONG, made->bidder.name);
     if (horizon_note(app->txn))
         canvas_text(canvas, 2, row.y + 1, row.width, STYLE_WARNING, horizon_note(app->txn));
-    selection_reveal(&self->selection, self->lots, (size_t)(area.height - 3 - FOOT_LINES));
+    selection_reveal(&self->selection, lots_of(self), (size_t)(area.height - 3 - FOOT_LINES));
     row.y += 2;
-    size_t top = self->selection.top, last = MIN(self->lots.count, top + self->selection.shown);
+    size_t top = self->selection.top, last = MIN(lots_of(self).count, top + self->selection.shown);
     for (size_t i = top; i < last; i++, row.y++)
         draw_lot(app, self, canvas, row, i);
-    if (!self->lots.count)
+    if (!lots_of(self).count)
         canvas_text(canvas, 2, row.y++, row.width, STYLE_DIM, "Nothing won, led or offered.");
     canvas_fill(canvas, (Rect){2, row.y++, row.width - 4, 1}, STYLE_DIM,
                 canvas_sign(canvas, "─", "-"));
@@ -130,7 +133,7 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
 
 static void close_statement(App *app G_GNUC_UNUSED, void *self)
 {
-    pool_free(((Account *)self)->pool);
+    study_clear(&((Account *)self)->study);
 }
 
 static const Screen screen = {.title = "Statement",
@@ -142,5 +145,5 @@ static const Screen screen = {.title = "Statement",
 void desk_statement_open(App *app, const Bidder *bidder)
 {
     app_open(app, &screen,
-             g_memdup2(&(Account){.bidder = bidder->row.id, .pool = pool_new()}, sizeof(Account)));
+             g_memdup2(&(Account){.bidder = bidder->row.id}, sizeof(Account)));
 }

@@ -3,6 +3,7 @@
 #include "site/pause.h"
 #include "site/terminal.h"
 #include "ui/guard.h"
+#include "ui/key_bar.h"
 #include "ui/kiosk_view.h"
 #include "ui/pin_pad.h"
 
@@ -71,36 +72,6 @@ static Rect draw_title(App *app, Canvas *canvas, const Screen *screen)
     else
         canvas_text(canvas, 1, 0, end - 3, STYLE_BAR, screen->title);
     return badge;
-}
-
-static int key_width(const Binding *binding)
-{
-    return canvas_text_width(binding->label) + canvas_text_width(binding->name) + 2;
-}
-
-/* When they do not all fit, the screen's last keys give way to those of every screen. */
-static void draw_key_bar(App *app, Canvas *canvas, int y)
-{
-    Layer top = guard_front(app);
-    g_autoptr(GArray) keys = app_keys(app, top);
-    int reserved = 0, x = 0;
-    for (guint i = 0; i < keys->len; i++) {
-        BoundKey key = g_array_index(keys, BoundKey, i);
-        reserved += key.binding->name && key.self != top.self ? key_width(key.binding) : 0;
-    }
-    for (guint i = 0; i < keys->len; i++) {
-        BoundKey key = g_array_index(keys, BoundKey, i);
-        const Binding *binding = key.binding;
-        if (!binding->name ||
-            x + key_width(binding) + (key.self == top.self ? reserved : 0) > canvas->width + 1)
-            continue;
-        bool usable = !binding->unavailable || !binding->unavailable(app, key.self);
-        app_button(app, (Rect){x, y, key_width(binding) - 1, 1}, binding->keys[0]);
-        x += canvas_text(canvas, x, y, canvas->width, usable ? STYLE_KEY : STYLE_DIM,
-                         binding->label);
-        x += canvas_printf(canvas, x, y, canvas->width, usable ? STYLE_PLAIN : STYLE_DIM, " %s ",
-                           binding->name);
-    }
 }
 
 const char *frame_age(const App *app)
@@ -204,7 +175,7 @@ static void draw_window(App *app, Canvas *canvas)
         draw_layer(app, canvas, top);
     app_button(app, badge, GUARD_LOCK_KEY);
     draw_notice(app, canvas, canvas->height - 3);
-    draw_key_bar(app, canvas, canvas->height - 2);
+    key_bar_draw(app, canvas, canvas->height - 2);
     draw_status(app, canvas, canvas->height - 1);
 }
 

@@ -41,30 +41,44 @@ typedef struct {
     List terms;
     void (*open)(App *app, Id row);
 
-    /* The rows are copies, read again when the replica changes, so that a key need not. */
-    Pool *row_pool;
+    Study study; /* of a List, of copies */
     List rows;
-    int64_t version;
     Selection selection;
     Line search;
     bool with_past;
     Doing doing;
 } Listing;
 
-static List rows_of(App *app, Listing *self)
+typedef struct {
+    const Topic *topic;
+    Line search;
+    bool with_past;
+} Wanted;
+
+static const void *read_rows(Txn *txn, const void *args, Pool *pool)
 {
-    if (self->version == app->status_version)
-        return self->rows;
-    self->version = app->status_version;
-    pool_clear(self->row_pool);
-    List rows = topic_rows(app->txn, self->topic, self->with_past);
-    self->rows = (List){POOL_NEW(self->row_pool, const void *, rows.count), 0};
-    for (size_t i = 0; i < rows.count; i++)
-        if (!self->search.text[0] ||
-            text_matches(topic_name(app->txn, self->topic, rows.items[i]), self->search.text))
-            self->rows.items[self->rows.count++] =
-                shape_copy(topic_shape(self->topic), rows.items[i], self->row_pool);
-    return self->rows;
+    const Wanted *wanted = args;
+    List all = topic_rows(txn, wanted->topic, wanted->with_past);
+    List rows = {POOL_NEW(pool, const void *, all.count), 0};
+    for (size_t i = 0; i < all.count; i++)
+        if (!wanted->search.text[0] ||
+            text_matches(topic_name(txn, wanted->topic, all.items[i]), wanted->search.text))
+            rows.items[rows.count++] = shape_copy(topic_shape(wanted->topic), all.items[i], pool);
+    return pool_copy(pool, &rows, sizeof rows);
+}
+
+static void follow_rows(App *app, Listing *self, bool waits)
+{
+    const List *rows = (waits ? study_await : study_follow)(
+        app, &self->study, QUESTION(read_rows, Wanted, self->topic, self->search, self->with_past));
+    self->rows = rows ? *rows : (List){0};
+}
+
+/* Any key but the one that leaves may be aimed at a row. */
+static bool await_rows(App *app, void *self, Press press)
+{
+    follow_rows(app, self, press.key != PRESS_ESCAPE);
+    return false;
 }
 
 /* The widest columns give way until all fit. */
@@ -127,14 +141,15 @@ static void draw_single(App *app, const Listing *self, Canvas *canvas, Rect area
 static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
     Listing *self = state;
-    List rows = rows_of(app, self);
+    follow_rows(app, self, false);
+    List rows = self->rows;
     area = tile_bar(app, canvas, area, self->bindings, self);
     Rect table = {area.x, area.y + 2, area.width, area.height - 3};
     selection_reveal(&self->selection, rows, (size_t)table.height - 1);
     const char *place = APP_TEXT(app, "%zu of %zu%s", rows.count ? self->selection.index + 1 : 0,
                                  rows.count, self->with_past ? ", past ones too" : "");
     int end = frame_text_right(canvas, area.width - 1, area.y, STYLE_DIM,
-                               self->topic->is_single ? "" : place);
+                               self->topic->is_single ? "" : self->study.is_answered ? place : "Reading...");
     canvas_text(canvas, 2, area.y, end - 3, STYLE_ACCENT,
                 self->search.text[0] ? APP_TEXT(app, "Search: %s", self->search.text)
                                      : self->topic->summary);
@@ -143,7 +158,7 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
         canvas_text(canvas, 2, area.y + 1, area.width - 3, STYLE_WARNING, progress);
     if (!rows.count)
         canvas_text(canvas, 2, table.y + 1, area.width - 4, STYLE_PLAIN,
-                    self->search.text[0] ? "Nothing matches. / changes the search."
+                    !self->study.result ? (self->study.refusal ? self->study.refusal : "") : self->search.text[0] ? "Nothing matches. / changes the search."
                                          : "There are none.");
     else if (self->topic->is_single)
         draw_single(app, self, canvas, table);
@@ -151,9 +166,9 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
         draw_table(app, self, canvas, table);
 }
 
-static const Row *chosen(App *app, Listing *self)
+static const Row *chosen(Listing *self)
 {
-    return selection_find(&self->selection, rows_of(app, self));
+    return selection_find(&self->selection, self->rows);
 }
 
 static const char *unless_server(App *app, void *self)
@@ -163,7 +178,7 @@ static const char *unless_server(App *app, void *self)
 
 static const char *unless_row(App *app, void *self)
 {
-    return chosen(app, self) ? unless_server(app, self) : "The list is empty.";
+    return chosen(self) ? unless_server(app, self) : "The list is empty.";
 }
 
 static void start(App *app, void *state, Press press)
@@ -172,7 +187,7 @@ static void start(App *app, void *state, Press press)
     Job job = {self->topic, self->topic->tasks, NULL};
     while ((gunichar)job.task->key != press.key)
         job.task++;
-    job.chosen = task_needs_row(job) ? chosen(app, self) : NULL;
+    job.chosen = task_needs_row(job) ? chosen(self) : NULL;
     if (job.chosen && job.task->type == &show_cancel)
         cancel_show_open(app, ((const Row *)job.chosen)->id);
     else
@@ -182,7 +197,7 @@ static void start(App *app, void *state, Press press)
 static void go_in(App *app, void *state, Press press G_GNUC_UNUSED)
 {
     Listing *self = state;
-    const Row *row = chosen(app, self);
+    const Row *row = chosen(self);
     self->open(app, row ? row->id : ID_NONE);
 }
 
@@ -190,16 +205,16 @@ static void move(App *app, void *state, Press press)
 {
     Listing *self = state;
     if (press.key == PRESS_ROW)
-        selection_aim(&self->selection, rows_of(app, self), app->tapped);
+        selection_aim(&self->selection, self->rows, app->tapped);
     else
-        selection_move(&self->selection, rows_of(app, self), press);
+        selection_move(&self->selection, self->rows, press);
 }
 
 static const char *take_search(App *app G_GNUC_UNUSED, void *state, const char *text)
 {
     Listing *self = state;
     line_set(&self->search, text);
-    self->version = -1;
+    study_reopen(&self->study);
     return NULL;
 }
 
@@ -213,7 +228,7 @@ static void toggle_past(App *app G_GNUC_UNUSED, void *state, Press press G_GNUC_
 {
     Listing *self = state;
     self->with_past = !self->with_past;
-    self->version = -1;
+    study_reopen(&self->study);
 }
 
 static void hear(App *app, void *self, unsigned request, Answer answer)
@@ -225,7 +240,7 @@ static void close_list(App *app G_GNUC_UNUSED, void *state)
 {
     Listing *self = state;
     manage_end(&self->doing);
-    pool_free(self->row_pool);
+    study_clear(&self->study);
     pool_free(self->pool);
 }
 
@@ -268,7 +283,7 @@ static void bind_keys(Listing *self)
 void manage_list_open(App *app, const Topic *topic)
 {
     Listing *self = g_new(Listing, 1);
-    *self = (Listing){.topic = topic, .pool = pool_new(), .row_pool = pool_new(), .version = -1};
+    *self = (Listing){.topic = topic, .pool = pool_new()};
     self->terms = term_list(topic, topic_shape(topic), topic->columns, self->pool);
     g_assert(self->terms.count <= MOST_COLUMNS);
     bind_keys(self);
@@ -276,7 +291,8 @@ void manage_list_open(App *app, const Topic *topic)
                             .bindings = self->bindings,
                             .advice = topic->advice,
                             .draw = draw,
-                            .hear = hear,
+                            .type = await_rows,
+.hear = hear,
                             .close = close_list};
     app_open(app, &self->screen, self);
 }

@@ -24,7 +24,7 @@ typedef struct {
     const char *title;
     bool is_dialog;    /* is drawn over the screen below */
     bool is_bare;      /* has the whole window, with no bars and no notices */
-    bool needs_map;    /* a key that comes while a seat map is being read waits for it */
+    bool needs_map;    /* a key that comes while a seat map is being read waits, but for Esc */
     bool takes_bursts; /* characters need no layout, so those of a scanner are not drawn singly */
     const Binding *bindings; /* ends in a zeroed one */
     const char *advice;      /* a paragraph for the help, or NULL */

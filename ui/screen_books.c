@@ -9,9 +9,6 @@
 
 enum { DATE_SIZE = sizeof "2027-01-02" };
 
-/* A report is made again when the replica changes, but spends at most a twentieth of the time. */
-enum { REST_FACTOR = 20 };
-
 typedef struct {
     int kind;
     Basis date;
@@ -19,57 +16,34 @@ typedef struct {
     int days;
     Selection selection;
     Id closing;
-
-    Pool *pool;
-    const Book *book; /* NULL when it is not made yet, or refused */
-    const char *refusal;
-    Id reader; /* who was signed in */
-    int64_t version;
-    Time rested_at;
+    Study study; /* of a Book */
 } Books;
 
-static const char *date_text(App *app, GDate day, int later)
+static const char *date_text(Txn *txn, GDate day, int later)
 {
-    char *text = POOL_NEW(txn_pool(app->txn), char, DATE_SIZE);
+    char *text = POOL_NEW(txn_pool(txn), char, DATE_SIZE);
     g_date_add_days(&day, (guint)later);
     g_date_strftime(text, DATE_SIZE, "%F", &day);
     return text;
 }
 
-static BookArgs args_of(App *app, const Books *self)
+static BookArgs args_of(Txn *txn, const Books *self)
 {
     return (BookArgs){
         self->kind,
         self->date,
-        {date_text(app, self->first, 0), date_text(app, self->first, self->days - 1)}};
+        {date_text(txn, self->first, 0), date_text(txn, self->first, self->days - 1)}};
 }
 
-static void forget(Books *self)
+static const void *add_up(Txn *txn, const void *self, Pool *pool)
 {
-    pool_clear(self->pool);
-    self->book = NULL;
-    self->refusal = NULL;
-}
-
-static void idle(App *app, void *state)
-{
-    Books *self = state;
-    Time start = clock_steady();
-    if ((self->book || self->refusal) &&
-        (self->version == replica_version(app->txn) || start < self->rested_at))
-        return;
-    forget(self);
-    self->book = books_make(app->txn, args_of(app, self), self->pool);
-    self->refusal = self->book ? NULL : pool_text(self->pool, books_refusal(app->txn));
-    self->reader = txn_actor(app->txn)->staff;
-    self->version = replica_version(app->txn);
-    self->rested_at = start + (clock_steady() - start) * REST_FACTOR;
-    app->loading = true;
+    return books_make(txn, args_of(txn, self), pool);
 }
 
 static List lines_of(const Books *self)
 {
-    return self->book ? self->book->lines : (List){0};
+    const Book *book = self->study.result;
+    return book ? book->lines : (List){0};
 }
 
 static void choose_kind(App *app G_GNUC_UNUSED, void *state, Press press)
@@ -79,7 +53,7 @@ static void choose_kind(App *app G_GNUC_UNUSED, void *state, Press press)
                  : press.key == PRESS_BACK_TAB ? (self->kind + BOOK_KINDS - 1) % BOOK_KINDS
                                                : (int)(press.key - '1');
     self->selection = (Selection){0};
-    forget(self);
+    study_clear(&self->study);
 }
 
 static void turn(App *app G_GNUC_UNUSED, void *state, Press press)
@@ -87,14 +61,14 @@ static void turn(App *app G_GNUC_UNUSED, void *state, Press press)
     Books *self = state;
     (press.key == PRESS_LEFT ? g_date_subtract_days : g_date_add_days)(&self->first,
                                                                        (guint)self->days);
-    forget(self);
+    study_clear(&self->study);
 }
 
 static void switch_date(App *app G_GNUC_UNUSED, void *state, Press press G_GNUC_UNUSED)
 {
     Books *self = state;
     self->date = self->date == BASIS_SALE ? BASIS_SHOW : BASIS_SALE;
-    forget(self);
+    study_clear(&self->study);
 }
 
 static const char *unless_sales(App *app G_GNUC_UNUSED, void *self)
@@ -109,7 +83,7 @@ static const char *set_period(App *app, Books *self, PeriodArgs args)
         return books_refusal(app->txn);
     self->first = period.first;
     self->days = period.days;
-    forget(self);
+    study_clear(&self->study);
     return NULL;
 }
 
@@ -124,7 +98,7 @@ static const char *take_dates(App *app, void *self, const char *text)
 
 static void ask_dates(App *app, void *self, Press press G_GNUC_UNUSED)
 {
-    PeriodArgs now = args_of(app, self).period;
+    PeriodArgs now = args_of(app->txn, self).period;
     prompt_open(app,
                 (Prompt){.title = "Dates",
                          .question = "A day such as 2027-03-05, or the first and the last with "
@@ -141,13 +115,13 @@ static void switch_week(App *app G_GNUC_UNUSED, void *state, Press press G_GNUC_
     g_date_add_days(&self->first, (guint)self->days);
     self->days = self->days == 1 ? 7 : 1;
     g_date_subtract_days(&self->first, (guint)self->days);
-    forget(self);
+    study_clear(&self->study);
 }
 
 static void export(App *app, void *state, Press press G_GNUC_UNUSED)
 {
     const Books *self = state;
-    BookArgs args = args_of(app, self);
+    BookArgs args = args_of(app->txn, self);
     SalesArgs given = books_query_args(args);
     const char *basis =
         self->kind < GROUPINGS ? APP_TEXT(app, "-%s-date", basis_names[self->date]) : "";
@@ -253,26 +227,25 @@ static void draw_tabs(App *app, const Books *self, Canvas *canvas, Rect row)
 static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
     Books *self = state;
-    if (!id_equal(self->reader, txn_actor(app->txn)->staff))
-        forget(self);
+    const Book *book = study_follow(app, &self->study, (Question){add_up, self, sizeof *self});
+    const char *refusal = self->study.refusal;
     Rect above = tile_bar(app, canvas, area, bindings, self);
     Rect inside = {2, above.y + 2, above.width - 3, above.height - 2};
     draw_tabs(app, self, canvas, (Rect){1, above.y, above.width, 1});
     frame_button(app, canvas, above.width - 12, above.y + 1, " < ", PRESS_LEFT);
     frame_button(app, canvas, above.width - 6, above.y + 1, " > ", PRESS_RIGHT);
     canvas_text(canvas, 2, above.y + 1, above.width - 15,
-                self->refusal ? STYLE_WARNING : STYLE_STRONG,
-                self->book      ? self->book->title
-                : self->refusal ? self->refusal
+                refusal ? STYLE_WARNING : STYLE_STRONG,
+                book      ? book->title
+                : refusal ? refusal
                                 : "Adding up...");
-    if (self->book)
-        books_draw(app, self->book, &self->selection, canvas, inside);
-    app->loading |= !self->book && !self->refusal && app_top(app).self == self;
+    if (book)
+        books_draw(app, book, &self->selection, canvas, inside);
 }
 
 static void close_books(App *app G_GNUC_UNUSED, void *self)
 {
-    pool_free(((Books *)self)->pool);
+    study_clear(&((Books *)self)->study);
 }
 
 static const Screen screen = {
@@ -281,17 +254,14 @@ static const Screen screen = {
     .advice = "Net is gross less refunds, and has the tax and fees in it. By sale date a refund "
               "counts on its own day; by show date, on the show's.",
     .draw = draw,
-    .idle = idle,
     .close = close_books};
 
 void books_screen_open(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
 {
-    Books books = {.pool = pool_new()};
+    Books books = {0};
     const char *refusal = set_period(app, &books, (PeriodArgs){0});
-    if (refusal) {
+    if (refusal)
         app_notice(app, STYLE_WARNING, "%s", refusal);
-        pool_free(books.pool);
-    } else {
+    else
         app_open(app, &screen, g_memdup2(&books, sizeof books));
-    }
 }

@@ -1,4 +1,4 @@
-/* Finding an order as its name, contact, code or seat is typed. The search runs between keys. */
+/* Finding an order as its name, contact, code or seat is typed. No key waits for the search. */
 #include "site/horizon.h"
 #include "tickets/find.h"
 #include "tickets/hall.h"
@@ -19,33 +19,30 @@ enum { WIDEST = 130, STATE_WIDTH = 11, COUNT_WIDTH = 4, WHEN_WIDTH = 14, CONTACT
 typedef struct {
     Id show;
     Line typed;
-    bool is_searched; /* for what is typed now */
-    int64_t version;  /* of the replica that was searched */
-    Pool *pool;
-    Findings findings;
+    Study study; /* of Findings */
     Selection selection;
     Keyboard keyboard;
     bool has_keyboard;
 } Finder;
 
-static bool is_stale(const App *app, const Finder *self)
+static const void *look(Txn *txn, const void *finder, Pool *pool)
 {
-    return !self->is_searched || self->version != app->status_version;
+    const Finder *self = finder;
+    return shape_copy(orders_query.result,
+                      find_orders(txn, &(FindArgs){self->typed.text, self->show, MOST_LISTED}), pool);
 }
 
-static void search(App *app, void *state)
+static Findings found_so_far(const Finder *self)
 {
-    Finder *self = state;
-    if (!is_stale(app, self))
-        return;
-    const Findings *findings =
-        find_orders(app->txn, &(FindArgs){self->typed.text, self->show, MOST_LISTED});
-    pool_clear(self->pool);
-    self->findings = *(Findings *)shape_copy(orders_query.result, findings, self->pool);
-    if (!self->is_searched)
+    return self->study.result ? *(const Findings *)self->study.result : (Findings){0};
+}
+
+static void search(App *app, Finder *self, bool waits)
+{
+    bool was_answered = self->study.is_answered;
+    (waits ? study_await : study_follow)(app, &self->study, (Question){look, self, sizeof *self});
+    if (!was_answered && self->study.is_answered)
         self->selection = (Selection){0};
-    self->is_searched = true;
-    self->version = app->status_version;
 }
 
 /* The ticket whose code or seat was typed, or none. */
@@ -70,8 +67,8 @@ static void open_order(App *app, void *state, Press press G_GNUC_UNUSED)
 {
     Finder *self = state;
     if (id_is_none(app->tapped))
-        search(app, self);
-    const Row *order = selection_aim(&self->selection, self->findings.items, app->tapped);
+        search(app, self, true);
+    const Row *order = selection_aim(&self->selection, found_so_far(self).items, app->tapped);
     if (order)
         order_screen_open(app, order->id, named_ticket(app, self, order->id));
 }
@@ -82,15 +79,16 @@ static bool type(App *app G_GNUC_UNUSED, void *state, Press press)
     if (keyboard_type(&self->keyboard, press))
         return true;
     bool is_typed = line_type(&self->typed, press, NULL);
-    self->is_searched &= !is_typed;
+    if (is_typed)
+        study_reopen(&self->study);
     return is_typed;
 }
 
 static void move(App *app, void *state, Press press)
 {
     Finder *self = state;
-    search(app, self);
-    selection_move(&self->selection, self->findings.items, press);
+    search(app, self, true);
+    selection_move(&self->selection, found_so_far(self).items, press);
 }
 
 static void toggle_keyboard(App *app G_GNUC_UNUSED, void *state, Press press G_GNUC_UNUSED)
@@ -105,7 +103,7 @@ static void clear_or_close(App *app, void *state, Press press)
     if (!self->typed.text[0])
         app_close(app, self, press);
     line_set(&self->typed, NULL);
-    self->is_searched = false;
+    study_reopen(&self->study);
 }
 
 static const Binding bindings[] = {
@@ -153,7 +151,7 @@ static void draw_row(App *app, const Found *found, Canvas *canvas, int y)
 
 static const char *hint(App *app, const Finder *self)
 {
-    if (self->findings.more)
+    if (found_so_far(self).more)
         return "There may be more than these; type more to narrow them.";
     if (id_is_none(self->show))
         return "A name, phone, e-mail, ticket code or order id.";
@@ -164,7 +162,7 @@ static const char *hint(App *app, const Finder *self)
 static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
     Finder *self = state;
-    app->loading |= is_stale(app, self) && app_top(app).self == self;
+    search(app, self, false);
     Rect list = tile_bar(app, canvas, area, bindings, self);
     if (self->has_keyboard) {
         int unit = tile_height(area), width = KEYBOARD_WIDTH(unit);
@@ -180,7 +178,7 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     if (horizon_note(app->txn))
         canvas_text(canvas, 2, area.y + 2, area.width - 3, STYLE_DIM, horizon_note(app->txn));
 
-    List items = self->findings.items;
+    List items = found_so_far(self).items;
     selection_reveal(&self->selection, items, (size_t)MAX(list.height - HEAD_LINES, 1));
     Rect row = {0, area.y + HEAD_LINES, area.width, 1};
     for (size_t i = self->selection.top;
@@ -189,7 +187,7 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
         frame_row(canvas, row, i == self->selection.index);
         app_button_for(app, row, PRESS_ORDER, ((const Row *)items.items[i])->id);
     }
-    if (!items.count && self->is_searched && self->typed.text[0])
+    if (!items.count && self->study.is_answered && self->typed.text[0])
         canvas_text(canvas, 2, row.y, area.width - 3, STYLE_PLAIN,
                     app_is_online(app) ? "No order matches."
                                        : "No order matches, of those that this till has heard of.");
@@ -197,7 +195,7 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
 
 static void close_finder(App *app G_GNUC_UNUSED, void *self)
 {
-    pool_free(((Finder *)self)->pool);
+    study_clear(&((Finder *)self)->study);
 }
 
 static const Screen screen = {
@@ -208,10 +206,9 @@ static const Screen screen = {
               "whose orders are listed until something is typed.",
     .draw = draw,
     .type = type,
-    .idle = search,
     .close = close_finder};
 
 void find_screen_open(App *app, Id show)
 {
-    app_open(app, &screen, g_memdup2(&(Finder){.show = show, .pool = pool_new()}, sizeof(Finder)));
+    app_open(app, &screen, g_memdup2(&(Finder){.show = show}, sizeof(Finder)));
 }

@@ -27,13 +27,13 @@ static const OrderDetail *detail_of(App *app, Opened *self)
 {
     const Order *order = self->detail ? &self->detail->sale.order : NULL;
     bool is_same = order && id_equal(order->row.id, self->order);
-    if (is_same && self->version == app->status_version && order->state != ORDER_HELD)
+    if (is_same && self->version == replica_version(app->txn) && order->state != ORDER_HELD)
         return self->detail;
     if (!is_same)
         g_hash_table_remove_all(self->marked);
     pool_clear(self->pool);
     order = txn_get(app->txn, &order_table, self->order);
-    self->version = app->status_version;
+    self->version = replica_version(app->txn);
     self->detail =
         order ? shape_copy(order_query.result, order_detail(app->txn, order), self->pool) : NULL;
     return self->detail;

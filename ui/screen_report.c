@@ -11,10 +11,7 @@ enum { CARD_HEIGHT = 6, CHART_LABEL_WIDTH = 10, WIDEST_BAR = 10 };
 
 typedef struct {
     int day; /* 0 for this one, -1 for the one before */
-    Pool *pool;
-    const Report *report; /* NULL until it is worked out */
-    const char *refusal;  /* why it cannot be, or NULL */
-    int64_t version;
+    Study study; /* of a Report */
 } Night;
 
 static const char *day_text(App *app, const Night *self, const char *format)
@@ -22,15 +19,17 @@ static const char *day_text(App *app, const Night *self, const char *format)
     return app_time(app, site_day_start(app->site, txn_now(app->txn), self->day), format);
 }
 
+static const void *add_up(Txn *txn, const void *start, Pool *pool)
+{
+    g_autofree char *date = clock_local(*(const Time *)start, site_zone(txn), "%F");
+    const Report *report = report_query.run(txn, &(ReportArgs){date});
+    return report ? shape_copy(report_query.result, report, pool) : NULL;
+}
+
 static const Report *report_of(App *app, Night *self)
 {
-    if (self->report && self->version == replica_version(app->txn))
-        return self->report;
-    pool_clear(self->pool);
-    const Report *fresh = report_query.run(app->txn, &(ReportArgs){day_text(app, self, "%F")});
-    self->version = replica_version(app->txn);
-    self->refusal = fresh ? NULL : pool_text(self->pool, app->txn->refusal.detail);
-    return self->report = fresh ? shape_copy(report_query.result, fresh, self->pool) : NULL;
+    Time start = site_day_start(app->site, txn_now(app->txn), self->day);
+    return study_follow(app, &self->study, QUESTION(add_up, Time, start));
 }
 
 static const char *figure(App *app, int64_t number, const char *unit)
@@ -116,7 +115,7 @@ static void turn_day(App *app G_GNUC_UNUSED, void *state, Press press)
 {
     Night *self = state;
     self->day += press.key == PRESS_LEFT ? -1 : 1;
-    self->report = NULL;
+    study_clear(&self->study);
 }
 
 static const char *when_today(App *app G_GNUC_UNUSED, void *self)
@@ -154,9 +153,9 @@ static void draw(App *app, void *self, Canvas *canvas, Rect area)
         frame_text_right(canvas, area.width - 2, above.y, STYLE_WARNING,
                          "as far as this stand knows");
     if (!report || !report->parties) {
-        const char *refusal = ((const Night *)self)->refusal;
+        const Study *study = &((const Night *)self)->study;
         canvas_paragraph(canvas, (Rect){2, above.y + 2, above.width - 4, above.height - 2},
-                         STYLE_DIM, refusal ? refusal : "No parties on this day.");
+                         STYLE_DIM, study->refusal ? study->refusal : report ? "No parties on this day." : "Adding up...");
         return;
     }
     draw_cards(app, canvas, (Rect){0, above.y + 1, above.width, CARD_HEIGHT}, report);
@@ -169,7 +168,7 @@ static void draw(App *app, void *self, Canvas *canvas, Rect area)
 
 static void close_report(App *app G_GNUC_UNUSED, void *self)
 {
-    pool_free(((Night *)self)->pool);
+    study_clear(&((Night *)self)->study);
 }
 
 static const Screen screen = {
@@ -181,5 +180,5 @@ static const Screen screen = {
 
 void report_screen_open(App *app)
 {
-    app_open(app, &screen, g_memdup2(&(Night){.pool = pool_new()}, sizeof(Night)));
+    app_open(app, &screen, g_new0(Night, 1));
 }

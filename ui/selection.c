@@ -8,10 +8,16 @@ void selection_choose(Selection *selection, List rows, size_t index)
     selection->id = ((const Row *)rows.items[selection->index])->id;
 }
 
+static bool is_at(const Selection *selection, List rows, size_t index)
+{
+    return index < rows.count && id_equal(((const Row *)rows.items[index])->id, selection->id);
+}
+
 const void *selection_find(Selection *selection, List rows)
 {
-    for (size_t i = 0; i < rows.count; i++)
-        if (id_equal(((const Row *)rows.items[i])->id, selection->id))
+    bool has_moved = !is_at(selection, rows, selection->index) && !id_is_none(selection->id);
+    for (size_t i = 0; has_moved && i < rows.count; i++)
+        if (is_at(selection, rows, i))
             selection->index = i;
     selection_choose(selection, rows, selection->index);
     return rows.count ? rows.items[selection->index] : NULL;

@@ -3,6 +3,7 @@
 #include "ui/tty.h"
 
 #include "base/error.h"
+#include "ui/slide.h"
 
 #define NCURSES_WIDECHAR 1
 #include <curses.h>
@@ -15,7 +16,7 @@
 #define MOUSE_ON "\033[?1000h\033[?1006h"
 #define MOUSE_OFF "\033[?1006l\033[?1000l"
 
-enum { ESCAPE = 27, ESCAPE_DELAY_MS = 25, SEQUENCE_MAX = 32 };
+enum { ESCAPE = 27, ESCAPE_DELAY_MS = 25, LOCAL_ESCAPE_DELAY_MS = 2, SEQUENCE_MAX = 32 };
 enum { KEYPAD = 0x4000 }; /* plus a character, as a key code of ncurses */
 enum { MOUSE_LEFT = 0, MOUSE_MODIFIERS = 4 | 8 | 16, MOUSE_WHEEL_UP = 64, MOUSE_WHEEL_DOWN = 65 };
 
@@ -49,6 +50,7 @@ static const Binding control_keys[] = {
 
 static struct {
     SCREEN *screen;
+    Canvas *shown; /* what stdscr holds, or NULL */
     bool ascii, colour, mouse;
 } tty;
 
@@ -96,6 +98,16 @@ static void define_keypad(void)
     }
 }
 
+/* A lone Esc is told from the start of a sequence by waiting for more. A window, a console or ssh
+ * writes a key's bytes together; a serial line does not. */
+static void set_escape_delay(void)
+{
+    const char *device = ttyname(STDIN_FILENO);
+    bool is_local = is_linux_console() || (device && g_str_has_prefix(device, "/dev/pts/"));
+    if (!getenv("ESCDELAY"))
+        set_escdelay(is_local ? LOCAL_ESCAPE_DELAY_MS : ESCAPE_DELAY_MS);
+}
+
 static void start_input(void)
 {
     raw();
@@ -104,7 +116,7 @@ static void start_input(void)
     keypad(stdscr, TRUE);
     define_keypad();
     nodelay(stdscr, TRUE);
-    set_escdelay(ESCAPE_DELAY_MS);
+    set_escape_delay();
     /* Otherwise a held key would put off drawing. */
     typeahead(-1);
     tty.mouse = tigetstr("kmous") && !is_linux_console();
@@ -127,6 +139,7 @@ bool tty_open(bool ascii, GError **error)
     tty.ascii = ascii || tty_wants_ascii();
     tty.colour = start_colours();
     start_input();
+    idlok(stdscr, TRUE);
     curs_set(0);
     return true;
 }
@@ -145,6 +158,7 @@ void tty_close(void)
     switch_mouse(MOUSE_OFF);
     endwin();
     delscreen(tty.screen);
+    g_clear_pointer(&tty.shown, canvas_free);
     memset(&tty, 0, sizeof tty);
 }
 
@@ -174,16 +188,44 @@ static void show_cell(const Cell *cell, int x, int y, int width)
     mvadd_wch(y, x, &shown);
 }
 
-void tty_show(const Canvas *canvas)
+static void show_line(const Cell *line, int y, int width)
 {
-    erase();
-    for (int y = 0; y < canvas->height; y++)
-        for (int x = 0; x < canvas->width; x++) {
-            const Cell *cell = canvas_cell(canvas, x, y);
-            if (cell->text[0])
-                show_cell(cell, x, y, x + 1 < canvas->width && !cell[1].text[0] ? 2 : 1);
-        }
-    refresh();
+    move(y, 0);
+    clrtoeol();
+    for (int x = 0; x < width; x++) {
+        const Cell *cell = &line[x];
+        bool is_blank = cell->text[0] == ' ' && !cell->text[1] && cell->style == STYLE_PLAIN;
+        if (cell->text[0] && !is_blank)
+            show_cell(cell, x, y, x + 1 < width && !cell[1].text[0] ? 2 : 1);
+    }
+}
+
+/* Takes over the canvas. */
+static void show_changes(Canvas *canvas)
+{
+    bool has_changed = false;
+    for (int y = 0; y < canvas->height; y++) {
+        const Cell *line = canvas_cell(canvas, 0, y);
+        if (tty.shown &&
+            memcmp(line, canvas_cell(tty.shown, 0, y), (size_t)canvas->width * sizeof *line) == 0)
+            continue;
+        show_line(line, y, canvas->width);
+        has_changed = true;
+    }
+    if (has_changed)
+        refresh();
+    g_clear_pointer(&tty.shown, canvas_free);
+    tty.shown = canvas;
+}
+
+void tty_show(Canvas *canvas)
+{
+    if (tty.shown && (tty.shown->width != canvas->width || tty.shown->height != canvas->height))
+        g_clear_pointer(&tty.shown, canvas_free);
+    Canvas *step = tty.shown ? slide_between(tty.shown, canvas) : NULL;
+    if (step)
+        show_changes(step);
+    show_changes(canvas);
 }
 
 void tty_bell(void)
@@ -272,5 +314,7 @@ bool tty_read(Press *press)
         else
             *press = (Press){.key = bound_key(control_keys, code, code)};
     } while (!press->key);
+    if (press->key == PRESS_RESIZE)
+        g_clear_pointer(&tty.shown, canvas_free);
     return true;
 }

@@ -53,7 +53,8 @@ void tty_close(void);
 /* A blank canvas of the window's size. The caller frees it. */
 Canvas *tty_canvas(void);
 
-void tty_show(const Canvas *canvas);
+/* Takes over the canvas. */
+void tty_show(Canvas *canvas);
 
 void tty_bell(void);
 

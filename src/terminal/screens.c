@@ -1,6 +1,7 @@
 #include "terminal/screens.h"
 
 #include "terminal/commands.h"
+#include "terminal/signals.h"
 #include "terminal/worker.h"
 
 static gboolean in_ascii;
@@ -10,16 +11,27 @@ static void free_news(void *news)
     pool_free(((News *)news)->pool);
 }
 
+static Scholar *start_scholar(const Replica *replica)
+{
+    sigset_t before = signals_block_all();
+    Scholar *scholar = scholar_start(replica);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return scholar;
+}
+
 bool screens_run(const Identity *identity, AppSetup setup, GError **error)
 {
-    Replica replica = {0};
+    Replica replica = {0}, second = {0};
     setup.replica = &replica;
     setup.requests = mailbox_new();
     setup.news = mailbox_new();
     setup.spooler = spooler_start(identity->folder);
+    setup.scholar = start_scholar(&second);
     Worker *worker = worker_start(identity, setup.requests, setup.news, error);
     bool ran = worker && identity_open_replica(identity, DB_OPEN_READER, &replica, error) &&
-               app_run(setup, error);
+               identity_open_replica(identity, DB_OPEN_READER, &second, error) && app_run(setup, error);
+    scholar_stop(setup.scholar);
+    g_clear_pointer(&second.store, store_free);
     g_clear_pointer(&replica.store, store_free);
     g_clear_pointer(&worker, worker_stop);
     spooler_stop(setup.spooler);

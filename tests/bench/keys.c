@@ -1,214 +1,130 @@
-/* From a key press to the last byte of its redraw: the real usher on a pseudo-terminal, online,
- * on a show of 100,000 seats of which half are sold; at a host stand with 200 tables and 500
- * parties waiting; and at an auction desk with 100,000 lots, of which one has 100,000 bids. */
-#include "base/clock.h"
+/* From a key press to the last byte of its redraw, on the screens of every role at the large arena:
+ * online, and then offline with a long queue. Roles that are given as arguments limit it to those. */
+#include "tests/screens/tours.h"
+#include "tests/screens/typist.h"
 #include "tests/support/load.h"
-#include "tests/support/pty.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { SECTIONS = 100, ROWS = 25, ROW_SEATS = 40, SOLD = SECTIONS * ROWS * ROW_SEATS / 2 };
-enum { TABLES = 200, TABLES_A_LINE = 10, WAITING = 500 };
-enum { LOTS = 100000, BIDS = 100000, STREAM_SECONDS = 8 };
-enum { PRESSES = 200, QUIET_MS = 8, PATIENCE_MS = 1000 };
+enum { TARGET_MS = 5, TARGET_BYTES = 2000, STREAM_BIDS = 4000, BIDS_A_SECOND = 1000 };
 
-static void report(const char *name, GArray *times)
+static GArray *new_figures(void)
 {
-    printf("  %-34s %8.2f %8.2f\n", name, load_quantile(times, 0.5), load_quantile(times, 0.99));
+    return g_array_new(FALSE, FALSE, sizeof(double));
 }
 
-/* Presses the keys in turn. Each must change the screen. */
-static void measure(int terminal, const char *name, const char *const *keys, guint presses)
+static void walk_leg(Typist *typist, const Leg *leg, GArray *all)
 {
-    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
-    g_autoptr(GString) seen = g_string_new(NULL);
-    while (times->len < presses) {
-        const char *key = keys[times->len % g_strv_length((char **)keys)];
-        pty_read(terminal, 0, QUIET_MS, g_string_truncate(seen, 0));
-        double pressed_at = load_clock();
-        g_assert(write(terminal, key, strlen(key)) > 0);
-        double ms =
-            (pty_read(terminal, PATIENCE_MS, QUIET_MS, g_string_truncate(seen, 0)) - pressed_at) *
-            1000;
-        g_assert(seen->len > 0);
-        g_array_append_val(times, ms);
+    g_autoptr(GArray) redraws = new_figures();
+    g_autoptr(GArray) outcomes = new_figures();
+    g_auto(GStrv) keys = g_strsplit(leg->keys, " ", -1);
+    size_t most_bytes = 0;
+    for (guint i = 0, count = g_strv_length(keys); i < count * (guint)leg->times; i++) {
+        g_auto(GStrv) parts = g_strsplit(keys[i % count], "=", 2);
+        if (parts[0][0] == '~') {
+            typist_send(typist, parts[0] + 1);
+            continue;
+        }
+        Stroke stroke = typist_press(typist, parts[0], parts[1] ? g_strdelimit(parts[1], "_", ' ') : NULL);
+        g_array_append_val(redraws, stroke.redraw_ms);
+        g_array_append_val(outcomes, stroke.done_ms);
+        most_bytes = MAX(most_bytes, stroke.bytes);
     }
-    report(name, times);
+    g_array_append_vals(all, redraws->data, redraws->len);
+    bool moves = leg->flags & LEG_MOVES;
+    bool is_over = load_quantile(redraws, 0.99) > TARGET_MS || (moves && most_bytes > TARGET_BYTES);
+    printf("  %-34s %5u %7.2f %7.2f %7.2f %8.1f %6.0zu%s\n", leg->name, redraws->len,
+           load_quantile(redraws, 0.5), load_quantile(redraws, 0.99), load_quantile(redraws, 1),
+           load_quantile(outcomes, 1), moves ? most_bytes : 0, is_over ? "  over" : "");
 }
 
-#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define RIGHT "\033OC"
-#define DOWN "\033OB"
-#define LEFT "\033OD"
-
-static void work_till(int terminal)
+static void walk(Typist *typist, const char *title, const Leg *tour, unsigned left_out)
 {
-    g_autoptr(GString) seen = g_string_new(NULL);
-    /* The second show has no allotment, and no pause in which its map could be built. */
-    double opened_at = load_clock(), shown_at = 0;
-    measure(terminal, "open a show whose map is not built", KEYS(DOWN "\r"), 1);
-    VENUE_WAIT((shown_at = pty_read(terminal, PATIENCE_MS, QUIET_MS, seen)) > 0 &&
-               strstr(seen->str, "STAGE"));
-    printf("  %-34s %8.2f\n", "  until that map shows", (shown_at - opened_at) * 1000);
-    measure(terminal, "move in the overview", KEYS(RIGHT, LEFT), PRESSES);
-    measure(terminal, "zoom in and out", KEYS("+", "+", "+", "-", "-", "-"), PRESSES / 6 * 6 + 3);
-    measure(terminal, "move a seat", KEYS(RIGHT, LEFT), PRESSES);
-    measure(terminal, "go to the next section", KEYS("\t"), PRESSES);
-    measure(terminal, "best seats, until the hold shows", KEYS("2", "3"), PRESSES);
+    g_autoptr(GArray) all = new_figures();
+    printf("%-36s %5s %7s %7s %7s %8s %6s\n", title, "keys", "median", "p99", "worst", "outcome",
+           "bytes");
+    for (const Leg *leg = tour; leg->name; leg++)
+        if (!(leg->flags & left_out))
+            walk_leg(typist, leg, all);
+    printf("  %-34s %5u %7.2f %7.2f %7.2f\n", "all", all->len, load_quantile(all, 0.5),
+           load_quantile(all, 0.99), load_quantile(all, 1));
 }
 
-static void work_stand(int terminal)
+static Typist *sit_down(Arena *arena, Duty duty, bool is_online)
 {
-    measure(terminal, "move down the list", KEYS(DOWN), PRESSES);
-    measure(terminal, "turn a page of it", KEYS("\033[6~", "\033[5~"), PRESSES);
-    measure(terminal, "move a party up, with new quotes", KEYS("+"), 20);
-    measure(terminal, "change sides", KEYS("\t"), PRESSES + 1);
-    measure(terminal, "scroll the floor", KEYS("\033[6~", "\033[5~"), PRESSES);
-    measure(terminal, "open the form, with its quote", KEYS("a"), 1);
-    measure(terminal, "type a name", KEYS("k", "\177"), PRESSES);
-    measure(terminal, "change the size, with a new quote", KEYS(RIGHT, LEFT), PRESSES);
+    Typist *typist = typist_start(arena->venue, arena->terminals[duty]);
+    if (duty == KIOSK)
+        typist_await(typist, is_online ? "Touch" : "Offline");
+    else
+        typist_await(typist, is_online ? "ONLINE" : "OFFLINE");
+    typist_watch(typist, 1000);
+    return typist;
 }
 
-static struct {
-    Venue *venue;
-    const char *lot, *bidder;
-    char end[TIME_TEXT_SIZE];
-    size_t bids_made;
-} sale;
-
-static void write_lot(const void *context G_GNUC_UNUSED, size_t n, GString *path, GString *body)
+static void tour(Arena *arena, Duty duty, const Leg *legs, bool is_online)
 {
-    g_string_append(path, "/auctions");
-    g_string_append_printf(body, "{\"title\":\"Item %zu\",\"starting_price\":1,\"ends_at\":\"%s\"}",
-                           n, sale.end);
+    Typist *typist = sit_down(arena, duty, is_online);
+    walk(typist,
+         venue_text(arena->venue, "%s, %s", arena_roles[duty], is_online ? "online" : "10,000 queued"),
+         legs, is_online ? LEG_OFFLINE : LEG_ONLINE);
+    typist_stop(typist);
 }
 
-static void write_bid(const void *context G_GNUC_UNUSED, size_t n, GString *path, GString *body)
+static void *stream_bids(void *arena)
 {
-    g_string_append_printf(path, "/auctions/%s/bids", sale.lot);
-    g_string_append_printf(body, "{\"bidder\":\"%s\",\"amount\":%zu}", sale.bidder,
-                           sale.bids_made + n + 1);
-}
-
-static void *stream_bids(void *context G_GNUC_UNUSED)
-{
-    load_run(sale.venue, (Load){.connections = 8,
-                                .count = BIDS,
-                                .seconds = STREAM_SECONDS,
-                                .per_second = 1000,
-                                .write = write_bid});
+    arena_bid(arena, STREAM_BIDS, BIDS_A_SECOND);
     return NULL;
 }
 
-/* The output never pauses, so each key is timed until a text that only it brings. */
-static void measure_in_stream(int terminal)
+/* Redraws never pause, so here the time that counts is the outcome's. */
+static void type_during_bids(Arena *arena)
 {
-    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
-    g_autoptr(GString) seen = g_string_new(NULL);
-    GThread *stream = g_thread_new("bids", stream_bids, NULL);
-    for (double end = load_clock() + STREAM_SECONDS; load_clock() < end; g_usleep(20000)) {
-        pty_read(terminal, 0, 0, g_string_truncate(seen, 0));
-        double pressed_at = load_clock();
-        g_assert(write(terminal, times->len % 2 ? "\177" : "0", 1) > 0);
-        while (!strstr(seen->str, times->len % 2 ? "Clock" : "no such")) {
-            g_assert(load_clock() - pressed_at < VENUE_PATIENCE_SECONDS);
-            pty_read(terminal, PATIENCE_MS, 0, seen);
-        }
-        double ms = (load_clock() - pressed_at) * 1000;
-        g_array_append_val(times, ms);
-    }
+    static const Leg legs[] = {{"board: type a lot", "0=no_such BSpace=!no_such", 100, 0}, {0}};
+    Typist *typist = sit_down(arena, DESK, true);
+    GThread *stream = g_thread_new("bids", stream_bids, arena);
+    walk(typist, "auction, 1,000 bids a second", legs, 0);
     g_thread_join(stream);
-    report("type, during 1,000 bids a second", times);
+    typist_stop(typist);
 }
 
-static void work_desk(int terminal)
+/* On a site of its own, since staff lock every terminal. */
+static void tour_with_staff(void)
 {
-    measure(terminal, "move down the board", KEYS(DOWN), PRESSES);
-    measure(terminal, "turn a page of it", KEYS("\033[6~", "\033[5~"), PRESSES);
-    measure(terminal, "type a lot, with its plot", KEYS("1", "\177"), PRESSES);
-    measure(terminal, "open the long history", KEYS("\033OHh", LEFT), PRESSES + 1);
-    measure(terminal, "turn a page of that", KEYS("\033[6~"), PRESSES);
-    measure(terminal, "go back", KEYS(LEFT), 1);
-    measure_in_stream(terminal);
+    Arena arena = arena_new(false);
+    VENUE_EXPECT(arena.venue, 201, .path = "/staff",
+                 .body = "{\"name\":\"Kim\",\"pin\":\"2468\",\"supervisor\":true}");
+    arena_enrol(&arena, TILL);
+    tour(&arena, TILL, tour_of_pin_pad, true);
+    arena_enrol(&arena, KIOSK);
+    tour(&arena, KIOSK, tour_of_kiosk_staff, true);
+    venue_free(arena.venue);
 }
 
-static Till set_up_desk(Venue *venue)
+int main(int argc, char **argv)
 {
-    venue_site(venue, "sale");
-    sale.venue = venue;
-    clock_format(clock_now() + HOURS(1), sale.end);
-    const char *lot = venue_text(
-        venue, "{\"title\":\"Clock\",\"starting_price\":1,\"ends_at\":\"%s\"}", sale.end);
-    sale.lot = venue_string(VENUE_EXPECT(venue, 201, .path = "/auctions", .body = lot), "id");
-    sale.bidder = venue_string(
-        VENUE_EXPECT(venue, 201, .path = "/bidders", .body = "{\"name\":\"Kim\"}"), "id");
-    clock_format(clock_now() + HOURS(2), sale.end);
-    load_run(venue, (Load){.connections = 64, .count = LOTS, .seconds = 60, .write = write_lot});
-    /* Some overtake each other, and are refused. */
-    for (size_t placed = 0; placed < BIDS;) {
-        Load load = {.connections = 64, .count = BIDS / 10, .seconds = 60, .write = write_bid};
-        placed += load_run(venue, load).created;
-        sale.bids_made += load.count;
+    setlinebuf(stdout);
+    Arena arena = arena_new(true);
+    bool wanted[DUTIES];
+    printf("Key press to redraw at %dx%d, in ms. The outcome is the longest wait for what a key "
+           "asked for.\n", PTY_WIDTH, PTY_HEIGHT);
+    for (Duty duty = 0; duty < DUTIES; duty++) {
+        wanted[duty] = argc == 1 || g_strv_contains((const char *const *)argv, arena_roles[duty]);
+        if (!wanted[duty])
+            continue;
+        arena_enrol(&arena, duty);
+        tour(&arena, duty, tours[duty], true);
+        if (duty == DESK)
+            type_during_bids(&arena);
     }
-    return venue_enrol(venue, "Desk", "auction", 0);
-}
-
-static Till set_up_stand(Venue *venue)
-{
-    venue_site(venue, "hall");
-    for (int i = 0; i < TABLES; i++) {
-        json_t *table = VENUE_EXPECT(
-            venue, 201, .path = "/tables",
-            .body = venue_text(venue, "{\"name\":\"%d\",\"capacity\":%d,\"x\":%d,\"y\":%d}", i + 1,
-                               2 + i % 3 * 2, i % TABLES_A_LINE, i / TABLES_A_LINE));
-        VENUE_EXPECT(venue, 201, .path = "/waitlist",
-                     .body =
-                         venue_text(venue, "{\"name\":\"Seated %d\",\"size\":2,\"table\":\"%s\"}",
-                                    i, venue_string(table, "id")));
-    }
-    for (int i = 0; i < WAITING; i++)
-        VENUE_EXPECT(venue, 201, .path = "/waitlist",
-                     .body =
-                         venue_text(venue, "{\"name\":\"Party %d\",\"size\":%d}", i, 1 + i % 6));
-    return venue_enrol(venue, "Stand", "host", 0);
-}
-
-static Till set_up_till(Venue *venue)
-{
-    char now[TIME_TEXT_SIZE];
-    clock_format(clock_now(), now);
-    venue_site(venue, "stadium");
-    VENUE_EXPECT(venue, 200, .method = "PATCH", .path = "", .body = "{\"allotment_shows\":1}");
-    VENUE_EXPECT(
-        venue, 201, .path = "/shows",
-        .body = venue_text(
-            venue, "{\"title\":\"Earlier\",\"starts_at\":\"%s\",\"price\":1,\"capacity\":1}", now));
-    const char *show = venue_seated_show(venue, SECTIONS, ROWS, ROW_SEATS);
-    g_autofree int32_t *sold = g_new(int32_t, SOLD);
-    for (int32_t i = 0; i < SOLD; i++)
-        sold[i] = i / 5 * 10 + i % 5;
-    load_sell(venue, show, sold, SOLD, 50);
-    return venue_enrol(venue, "Till", "box-office", 0);
-}
-
-static void run(Venue *venue, Till till, const char *scale, void (*work)(int terminal))
-{
-    Pty pty = pty_open(venue, till);
-    int terminal = pty.terminal;
-    printf("Key press to redraw, %s, 160x50, in ms\n  %-34s %8s %8s\n", scale, "", "median", "p99");
-    g_autoptr(GString) seen = g_string_new(NULL);
-    VENUE_WAIT(pty_read(terminal, QUIET_MS, QUIET_MS, seen) > 0 && strstr(seen->str, "ONLINE"));
-    work(terminal);
-    pty_close(pty);
-}
-
-int main(void)
-{
-    g_autoptr(Venue) venue = venue_new();
-    run(venue, set_up_till(venue), "100,000 seats", work_till);
-    run(venue, set_up_stand(venue), "200 tables and 500 parties", work_stand);
-    run(venue, set_up_desk(venue), "100,000 lots", work_desk);
+    venue_stop(arena.venue, SIGTERM);
+    for (Duty duty = 0; duty < DUTIES; duty++)
+        if (wanted[duty]) {
+            arena_queue(&arena, duty);
+            tour(&arena, duty, tours[duty], false);
+        }
+    venue_free(arena.venue);
+    tour_with_staff();
     return 0;
 }

@@ -10,13 +10,14 @@
 
 Pty pty_open(Venue *venue, Till till)
 {
-    const char *usher = venue_program(venue, "usher");
+    g_autofree char *usher = g_canonicalize_filename(venue_program(venue, "usher"), NULL);
     const char *environment[] = {"TERM=xterm-256color", "LC_ALL=C.UTF-8", NULL};
     Pty pty;
-    pty.child = forkpty(&pty.terminal, NULL, NULL, &(struct winsize){.ws_row = 50, .ws_col = 160});
+    pty.child = forkpty(&pty.terminal, NULL, NULL, &(struct winsize){.ws_row = PTY_HEIGHT, .ws_col = PTY_WIDTH});
     g_assert(pty.child >= 0);
     if (pty.child == 0) {
-        execle(usher, usher, "--data", till.folder, NULL, environment);
+        if (chdir(venue->folder) == 0)
+            execle(usher, usher, "--data", till.folder, NULL, environment);
         _exit(127);
     }
     return pty;

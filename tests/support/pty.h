@@ -1,13 +1,16 @@
-/* The real usher on a pseudo-terminal of 160x50, for timing what it draws. */
+/* The real usher on a pseudo-terminal, for timing what it draws. */
 #pragma once
 
 #include "tests/support/venue.h"
+
+enum { PTY_WIDTH = 160, PTY_HEIGHT = 50 };
 
 typedef struct {
     int terminal;
     GPid child;
 } Pty;
 
+/* What it exports lands in the venue's folder. */
 Pty pty_open(Venue *venue, Till till);
 void pty_close(Pty pty);
 

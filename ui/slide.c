@@ -1,0 +1,115 @@
+#include "ui/slide.h"
+
+#include <string.h>
+
+/* Savings are in cells that need not be sent. */
+enum { FARTHEST = 6, LEAST_SAVING = 60, COST_OF_A_LINE = 6 };
+
+static const Cell blank = {.text = {' '}};
+
+/* The places from `first` up to `end` get what stood `by` places further on. */
+typedef struct {
+    int first, end, by, saving;
+} Shift;
+
+/* One number for each cell. Two that clash only make for a poorer guess. */
+typedef struct {
+    int width, height;
+    const guint32 *before, *after;
+} Pair;
+
+static guint32 *number_cells(const Canvas *canvas)
+{
+    size_t count = (size_t)canvas->width * (size_t)canvas->height;
+    guint32 *numbers = g_new0(guint32, count);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = canvas->cells[i].text[0] * STYLE_COUNT + canvas->cells[i].style;
+    return numbers;
+}
+
+static int count_changes(const guint32 *before, const guint32 *after, int count)
+{
+    int changes = 0;
+    for (int i = 0; i < count; i++)
+        changes += before[i] != after[i];
+    return changes;
+}
+
+/* Among `count` places of `size` cells each: lines of a canvas, or cells of a line. */
+static inline Shift best_shift(const guint32 *before, const guint32 *after, int count, int size)
+{
+    Shift best = {0};
+    for (int by = -FARTHEST; by <= FARTHEST; by++) {
+        Shift run = {.first = MAX(0, -by), .by = by};
+        for (int place = run.first; by && place < MIN(count, count - by); place++) {
+            int at = place * size, from = (place + by) * size;
+            run.end = place + 1;
+            run.saving += count_changes(before + at, after + at, size) -
+                          count_changes(before + from, after + at, size);
+            if (run.saving <= 0)
+                run = (Shift){.first = run.end, .by = by};
+            else if (run.saving > best.saving)
+                best = run;
+        }
+    }
+    return best;
+}
+
+/* Moves `count` cells as the terminal would, and blanks those that are left behind. */
+static void move_cells(Cell *cells, int count, int by)
+{
+    int kept = count - ABS(by);
+    memmove(cells + MAX(0, -by), cells + MAX(0, by), (size_t)kept * sizeof *cells);
+    for (int i = 0; i < ABS(by); i++)
+        cells[(by > 0 ? kept : 0) + i] = blank;
+}
+
+static int scroll_lines(Canvas *canvas, Pair pair)
+{
+    Shift shift = best_shift(pair.before, pair.after, pair.height, pair.width);
+    int first = (shift.first + MIN(0, shift.by)) * pair.width;
+    move_cells(canvas->cells + first, (shift.end - shift.first + ABS(shift.by)) * pair.width,
+               shift.by * pair.width);
+    return shift.saving;
+}
+
+static bool has_wide_character(const Cell *line, int width)
+{
+    for (int x = 0; x < width; x++)
+        if (!line[x].text[0])
+            return true;
+    return false;
+}
+
+/* Takes out what leaves the pane. The second step then puts in what enters it. */
+static int shorten_lines(Canvas *canvas, Pair pair)
+{
+    int saving = 0;
+    for (int at = 0; at < pair.width * pair.height; at += pair.width) {
+        if (count_changes(pair.before + at, pair.after + at, pair.width) <= COST_OF_A_LINE ||
+            has_wide_character(canvas->cells + at, pair.width))
+            continue;
+        Shift shift = best_shift(pair.before + at, pair.after + at, pair.width, 1);
+        if (shift.saving <= COST_OF_A_LINE)
+            continue;
+        int x = shift.by > 0 ? shift.first : shift.end + shift.by;
+        move_cells(canvas->cells + at + x, pair.width - x, ABS(shift.by));
+        saving += shift.saving - COST_OF_A_LINE;
+    }
+    return saving;
+}
+
+Canvas *slide_between(const Canvas *before, const Canvas *after)
+{
+    g_autofree guint32 *old = number_cells(before), *new = number_cells(after);
+    Pair pair = {before->width, before->height, old, new};
+    int changes = count_changes(old, new, pair.width * pair.height);
+    if (changes < LEAST_SAVING)
+        return NULL;
+    g_autoptr(Canvas) scrolled = canvas_copy(before);
+    g_autoptr(Canvas) shortened = canvas_copy(before);
+    int down = scroll_lines(scrolled, pair), across = shorten_lines(shortened, pair);
+    if (MAX(down, across) < MAX(LEAST_SAVING, changes / 3))
+        return NULL;
+    return down >= across ? g_steal_pointer(&scrolled) : g_steal_pointer(&shortened);
+}
