@@ -268,7 +268,8 @@ CREATE TABLE orders (
 ) /* clustered */;
 CREATE INDEX orders_changes ON orders (site, version, id);
 CREATE INDEX orders_held ON orders (expires_at, id, site) WHERE state = 'held';
-CREATE INDEX orders_held_by_show ON orders (site, show, expires_at, id) WHERE state = 'held';
+-- With the show last, a commit's holds share a page. A scan passes over the site's other open holds.
+CREATE INDEX orders_held_by_show ON orders (site, expires_at, id, show) WHERE state = 'held';
 CREATE INDEX orders_sold ON orders (site, show, id) WHERE state = 'sold';
 CREATE INDEX orders_by_pass ON orders (site, pass, id) WHERE pass IS NOT NULL;
 CREATE INDEX orders_by_origin ON orders (site, origin, expires_at, id) WHERE origin IS NOT NULL;
@@ -365,12 +366,18 @@ CREATE INDEX lines_changes ON lines (site, version, id);
 
 CREATE TABLE entrants (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
-    number bigint NOT NULL,
+    number bigint NOT NULL, forget_at bigint NOT NULL,
     PRIMARY KEY (site, id)
 ) /* clustered */;
+CREATE INDEX entrants_due ON entrants (forget_at, id, site);
 
 -- Guests' orders
 
+CREATE TABLE order_links (
+    site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
+    order_id uuid NOT NULL, replaced_by uuid,
+    PRIMARY KEY (site, id)
+) /* clustered */;
 
 -- Kiosks
 
@@ -451,7 +458,6 @@ CREATE TABLE waitlists (
     text_paged text, text_paged_again text, text_withdrawn text, sweep_at bigint,
     PRIMARY KEY (site, id)
 ) /* clustered */;
-CREATE INDEX waitlists_changes ON waitlists (site, version, id);
 CREATE INDEX waitlists_due ON waitlists (sweep_at, id, site) WHERE sweep_at IS NOT NULL;
 
 CREATE TABLE dining_tables (
