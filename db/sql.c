@@ -1,16 +1,23 @@
 #include "db/sql.h"
 
-char *sql_columns(const Table *table)
+static char *list_columns(const Table *table, const char *version)
 {
-    GString *sql = g_string_new("site, version");
+    GString *sql = g_string_new("site, ");
+    g_string_append(sql, version);
     for (size_t i = 0; i < table->shape->count; i++)
         g_string_append_printf(sql, ", %s", table->shape->fields[i].name);
     return g_string_free(sql, FALSE);
 }
 
+char *sql_columns(const Table *table)
+{
+    return list_columns(table, "version");
+}
+
+/* A sketch has no version, so an index need not hold that to cover it. */
 static GString *start_select(const Table *table)
 {
-    g_autofree char *columns = sql_columns(table);
+    g_autofree char *columns = list_columns(table, table->sketch_of ? "CAST(0 AS bigint)" : "version");
     GString *sql = g_string_new(NULL);
     g_string_printf(sql, "SELECT %s FROM %s", columns, table->name);
     return sql;

@@ -13,16 +13,29 @@ typedef struct {
     Time day;
 } Shows;
 
-static List shows_on_sale(App *app, size_t limit)
+/* 0 sets no bound, for either. */
+static List shows_until(App *app, Time until, size_t limit)
 {
     Time from = txn_now(app->txn) - STOCK_SOLD_AFTER_START;
-    return txn_list(app->txn,
-                    (Scan){.index = &shows_on, .after = table_place_after(from), .limit = limit});
+    return txn_list(app->txn, (Scan){.index = &shows_on, .after = table_place_after(from), .until = until, .limit = limit});
+}
+
+static List shows_on_sale(App *app, size_t limit)
+{
+    return shows_until(app, 0, limit);
 }
 
 static Time day_of(App *app, const Show *show)
 {
     return site_day_start(app->site, show->starts_at, 0);
+}
+
+/* Those up to the day's end and the first after it, since a season can be long. */
+static List shows_through(App *app, Time day)
+{
+    Time end = site_day_start(app->site, day, 1);
+    List later = txn_list(app->txn, (Scan){.index = &shows_on, .after = table_place_after(end - 1), .limit = 1});
+    return shows_until(app, later.count ? ((const Show *)later.items[0])->starts_at : end, 0);
 }
 
 /* The nearest day with shows before or after this one, or 0. */
@@ -68,10 +81,11 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area G_GNUC_UNUSED)
 {
     Shows *self = state;
     Rect room = kiosk_view_frame(app, canvas, "Choose a show");
-    List shows = shows_on_sale(app, 0);
-    if (!shows.count)
+    List first = shows_on_sale(app, 1);
+    if (!first.count)
         return;
-    self->day = MAX(self->day, day_of(app, shows.items[0]));
+    self->day = MAX(self->day, day_of(app, first.items[0]));
+    List shows = shows_through(app, self->day);
     draw_day(app, canvas, kiosk_view_take(&room, kiosk_view_tile_height(canvas)), shows, self->day);
     Time end = site_day_start(app->site, self->day, 1);
     size_t kept = 0;
@@ -86,7 +100,7 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area G_GNUC_UNUSED)
 static void turn_day(App *app, void *state, Press press)
 {
     Shows *self = state;
-    Time day = next_day(app, shows_on_sale(app, 0), self->day, press.key == PRESS_RIGHT);
+    Time day = next_day(app, shows_through(app, self->day), self->day, press.key == PRESS_RIGHT);
     if (day)
         *self = (Shows){.day = day};
 }

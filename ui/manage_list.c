@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MOST_BINDINGS = 24, MOST_COLUMNS = 12, GAP = 2, PRESS_ROW = PRESS_OWN };
+enum { MOST_BINDINGS = 24, GAP = 2, PRESS_ROW = PRESS_OWN };
 
 static void open_desk(App *app, Id row G_GNUC_UNUSED)
 {
@@ -100,7 +100,7 @@ static void draw_table(App *app, Listing *self, Canvas *canvas, Rect area)
     size_t columns = self->terms.count;
     size_t lines = 1 + MIN(self->rows.count - selection->top, selection->shown);
     const char **cells = POOL_NEW(txn_pool(app->txn), const char *, lines *columns);
-    int widths[MOST_COLUMNS] = {0};
+    int *widths = POOL_NEW(txn_pool(app->txn), int, columns);
     for (size_t i = 0; i < lines * columns; i++) {
         const Term *term = self->terms.items[i % columns];
         cells[i] = i < columns ? term->label
@@ -285,7 +285,6 @@ void manage_list_open(App *app, const Topic *topic)
     Listing *self = g_new(Listing, 1);
     *self = (Listing){.topic = topic, .pool = pool_new()};
     self->terms = term_list(topic, topic_shape(topic), topic->columns, self->pool);
-    g_assert(self->terms.count <= MOST_COLUMNS);
     bind_keys(self);
     self->screen = (Screen){.title = topic->title,
                             .bindings = self->bindings,

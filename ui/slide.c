@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* Savings are in cells that need not be sent. */
-enum { FARTHEST = 6, LEAST_SAVING = 60, COST_OF_A_LINE = 6 };
+enum { MOST_LINES = 8, MOST_COLUMNS = 32, SAMPLED_LINES = 4, LEAST_SAVING = 60, COST_OF_A_LINE = 3 };
 
 static const Cell blank = {.text = {' '}};
 
@@ -36,21 +36,18 @@ static int count_changes(const guint32 *before, const guint32 *after, int count)
 }
 
 /* Among `count` places of `size` cells each: lines of a canvas, or cells of a line. */
-static inline Shift best_shift(const guint32 *before, const guint32 *after, int count, int size)
+static inline Shift best_run(const guint32 *before, const guint32 *after, int count, int size, int by)
 {
-    Shift best = {0};
-    for (int by = -FARTHEST; by <= FARTHEST; by++) {
-        Shift run = {.first = MAX(0, -by), .by = by};
-        for (int place = run.first; by && place < MIN(count, count - by); place++) {
-            int at = place * size, from = (place + by) * size;
-            run.end = place + 1;
-            run.saving += count_changes(before + at, after + at, size) -
-                          count_changes(before + from, after + at, size);
-            if (run.saving <= 0)
-                run = (Shift){.first = run.end, .by = by};
-            else if (run.saving > best.saving)
-                best = run;
-        }
+    Shift best = {0}, run = {.first = MAX(0, -by), .by = by};
+    for (int place = run.first; place < MIN(count, count - by); place++) {
+        int at = place * size, from = (place + by) * size;
+        run.end = place + 1;
+        run.saving += count_changes(before + at, after + at, size) -
+                      count_changes(before + from, after + at, size);
+        if (run.saving <= 0)
+            run = (Shift){.first = run.end, .by = by};
+        else if (run.saving > best.saving)
+            best = run;
     }
     return best;
 }
@@ -66,7 +63,11 @@ static void move_cells(Cell *cells, int count, int by)
 
 static int scroll_lines(Canvas *canvas, Pair pair)
 {
-    Shift shift = best_shift(pair.before, pair.after, pair.height, pair.width);
+    Shift shift = {0};
+    for (int by = -MOST_LINES; by <= MOST_LINES; by++) {
+        Shift run = best_run(pair.before, pair.after, pair.height, pair.width, by);
+        shift = run.saving > shift.saving ? run : shift;
+    }
     int first = (shift.first + MIN(0, shift.by)) * pair.width;
     move_cells(canvas->cells + first, (shift.end - shift.first + ABS(shift.by)) * pair.width,
                shift.by * pair.width);
@@ -81,16 +82,29 @@ static bool has_wide_character(const Cell *line, int width)
     return false;
 }
 
+/* A pane moves as one, so some of its lines tell how far. */
+static int columns_moved(Pair pair)
+{
+    int best = 0, best_saving = 0;
+    for (int by = -MOST_COLUMNS; by <= MOST_COLUMNS; by++) {
+        int saving = 0;
+        for (int i = 1; i <= SAMPLED_LINES; i++) {
+            int at = pair.height * i / (SAMPLED_LINES + 2) * pair.width;
+            saving += best_run(pair.before + at, pair.after + at, pair.width, 1, by).saving;
+        }
+        best = saving > best_saving ? by : best;
+        best_saving = MAX(saving, best_saving);
+    }
+    return best;
+}
+
 /* Takes out what leaves the pane. The second step then puts in what enters it. */
 static int shorten_lines(Canvas *canvas, Pair pair)
 {
-    int saving = 0;
-    for (int at = 0; at < pair.width * pair.height; at += pair.width) {
-        if (count_changes(pair.before + at, pair.after + at, pair.width) <= COST_OF_A_LINE ||
-            has_wide_character(canvas->cells + at, pair.width))
-            continue;
-        Shift shift = best_shift(pair.before + at, pair.after + at, pair.width, 1);
-        if (shift.saving <= COST_OF_A_LINE)
+    int saving = 0, by = columns_moved(pair);
+    for (int at = 0; by && at < pair.width * pair.height; at += pair.width) {
+        Shift shift = best_run(pair.before + at, pair.after + at, pair.width, 1, by);
+        if (shift.saving <= COST_OF_A_LINE || has_wide_character(canvas->cells + at, pair.width))
             continue;
         int x = shift.by > 0 ? shift.first : shift.end + shift.by;
         move_cells(canvas->cells + at + x, pair.width - x, ABS(shift.by));

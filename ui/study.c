@@ -4,6 +4,7 @@
 #include "ui/app.h"
 
 #include <poll.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <time.h>
 
@@ -61,6 +62,8 @@ static void serve(void *item, void *context)
     const Scholar *scholar = context;
     Inquiry *inquiry = item;
     g_autoptr(GError) error = NULL;
+    /* So that waking it does not take the core from a redraw. */
+    sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
     if (!inquiry->is_abandoned) {
         work_out(inquiry, replica_begin(scholar->replica, DB_READ));
         store_end(scholar->replica->store, &error);

@@ -17,6 +17,7 @@
 #define MOUSE_OFF "\033[?1006l\033[?1000l"
 
 enum { ESCAPE = 27, ESCAPE_DELAY_MS = 25, LOCAL_ESCAPE_DELAY_MS = 2, SEQUENCE_MAX = 32 };
+enum { WIDEST_BRIDGE = 4 };
 enum { KEYPAD = 0x4000 }; /* plus a character, as a key code of ncurses */
 enum { MOUSE_LEFT = 0, MOUSE_MODIFIERS = 4 | 8 | 16, MOUSE_WHEEL_UP = 64, MOUSE_WHEEL_DOWN = 65 };
 
@@ -52,6 +53,7 @@ static struct {
     SCREEN *screen;
     Canvas *shown; /* what stdscr holds, or NULL */
     bool ascii, colour, mouse;
+    short pairs[STYLE_COUNT];
 } tty;
 
 static bool is_linux_console(void)
@@ -64,6 +66,16 @@ bool tty_wants_ascii(void)
     return is_linux_console() || strcmp(nl_langinfo(CODESET), "UTF-8") != 0;
 }
 
+/* Styles of the same colours share a pair, or ncurses would not see that lines match. */
+static short pair_of(Style style)
+{
+    const Look *look = theme_look(style);
+    Style first = STYLE_PLAIN;
+    while (theme_look(first)->ink != look->ink || theme_look(first)->paper != look->paper)
+        first++;
+    return (short)first;
+}
+
 static bool start_colours(void)
 {
     const char *unwanted = getenv("NO_COLOR");
@@ -74,6 +86,7 @@ static bool start_colours(void)
         const Look *look = theme_look((Style)style);
         Ink ink = look->ink || defaults ? look->ink : INK_WHITE;
         Ink paper = look->paper || defaults ? look->paper : INK_BLACK;
+        tty.pairs[style] = pair_of((Style)style);
         init_pair((short)style, (short)((int)ink - INK_BLACK), (short)((int)paper - INK_BLACK));
     }
     return true;
@@ -184,8 +197,13 @@ static void show_cell(const Cell *cell, int x, int y, int width)
     for (size_t i = 1; i < CELL_CHARACTERS && wcwidth((wchar_t)cell->text[i]) == 0; i++)
         text[i] = (wchar_t)cell->text[i];
     cchar_t shown;
-    setcchar(&shown, text, attributes(cell->style), (short)(tty.colour ? cell->style : 0), NULL);
+    setcchar(&shown, text, attributes(cell->style), tty.pairs[cell->style], NULL);
     mvadd_wch(y, x, &shown);
+}
+
+static bool is_blank(const Cell *cell)
+{
+    return cell->text[0] == ' ' && !cell->text[1] && cell->style == STYLE_PLAIN;
 }
 
 static void show_line(const Cell *line, int y, int width)
@@ -194,9 +212,24 @@ static void show_line(const Cell *line, int y, int width)
     clrtoeol();
     for (int x = 0; x < width; x++) {
         const Cell *cell = &line[x];
-        bool is_blank = cell->text[0] == ' ' && !cell->text[1] && cell->style == STYLE_PLAIN;
-        if (cell->text[0] && !is_blank)
+        if (cell->text[0] && !is_blank(cell))
             show_cell(cell, x, y, x + 1 < width && !cell[1].text[0] ? 2 : 1);
+    }
+}
+
+/* A few spaces between signs take the style of the first, which saves changing it twice. */
+static void bridge_gaps(Canvas *canvas)
+{
+    for (int y = 0; y < canvas->height; y++) {
+        Cell *line = &canvas->cells[y * canvas->width];
+        for (int x = 0, last = -1; x < canvas->width; x++) {
+            if (is_blank(&line[x]))
+                continue;
+            if (last >= 0 && x - last <= WIDEST_BRIDGE + 1 && !theme_look(line[last].style)->paper)
+                for (int gap = last + 1; gap < x; gap++)
+                    line[gap].style = line[last].style;
+            last = x;
+        }
     }
 }
 
@@ -222,6 +255,7 @@ void tty_show(Canvas *canvas)
 {
     if (tty.shown && (tty.shown->width != canvas->width || tty.shown->height != canvas->height))
         g_clear_pointer(&tty.shown, canvas_free);
+    bridge_gaps(canvas);
     Canvas *step = tty.shown ? slide_between(tty.shown, canvas) : NULL;
     if (step)
         show_changes(step);

@@ -316,8 +316,9 @@ CREATE INDEX tickets_by_order ON tickets (site, order_id, id);
 CREATE INDEX tickets_by_code ON tickets (site, code_key, id);
 CREATE INDEX tickets_not_valid ON tickets (site, show, id) WHERE state <> 'valid';
 -- The second guard against selling a seat twice, behind the rules.
-CREATE UNIQUE INDEX tickets_seated ON tickets (site, show, seat)
-    WHERE state = 'valid' AND seat IS NOT NULL;
+CREATE UNIQUE INDEX tickets_seated ON tickets (site, show, /* covering
+    state, -- */
+seat) WHERE state = 'valid' AND seat IS NOT NULL;
 
 CREATE TABLE payments (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,

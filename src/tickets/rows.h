@@ -128,6 +128,9 @@ extern const Index orders_sold_of_show;
 extern const Index orders_of_pass;
 extern const Index orders_held_from; /* one origin, by expiry */
 extern const Index tickets_of_order, tickets_seated_of_show, tickets_by_code;
+
+/* The same as tickets_seated_of_show, with only each id and seat. */
+extern const Index tickets_seat_sketches;
 extern const Index allotments_of_show, allotments_open;
 
 extern const Domain tickets_domain;

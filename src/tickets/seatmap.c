@@ -152,14 +152,20 @@ static void *build(Txn *txn, Id id)
     return map;
 }
 
+static void visit_sketch(const Table *table G_GNUC_UNUSED, const void *row, void *map)
+{
+    const Ticket *sketch = row;
+    note_ticket(map, &(Ticket){.row.id = sketch->row.id, .seat = sketch->seat, .state = TICKET_VALID}, true);
+}
+
 static bool fill(Txn *txn, void *view, Id id)
 {
     SeatMap *map = view;
-    Scan slice = {.index = &tickets_seated_of_show,
+    Scan slice = {.index = &tickets_seat_sketches,
                   .key = id,
                   .after.order = map->seats_read,
                   .until = map->seats_read + SLICE_SEATS - 1};
-    txn_scan(txn, slice, visit, map);
+    txn_scan(txn, slice, visit_sketch, map);
     map->seats_read += SLICE_SEATS;
     return !has_seat(map, map->seats_read);
 }

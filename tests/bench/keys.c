@@ -10,46 +10,52 @@
 
 enum { TARGET_MS = 5, TARGET_BYTES = 2000, STREAM_BIDS = 4000, BIDS_A_SECOND = 1000 };
 
-static GArray *new_figures(void)
+static double quantile(const GArray *strokes, size_t offset, double share)
 {
-    return g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < strokes->len; i++)
+        g_array_append_vals(values, G_STRUCT_MEMBER_P(&g_array_index(strokes, Stroke, i), offset), 1);
+    return load_quantile(values, share);
+}
+
+#define QUANTILE(strokes, member, share) quantile(strokes, offsetof(Stroke, member), share)
+
+static void report(const char *name, const GArray *strokes, bool moves)
+{
+    printf("  %-32s %5u %6.1f %6.1f %6.1f %7.1f %7.1f", name, strokes->len,
+           QUANTILE(strokes, redraw_ms, 0.5), QUANTILE(strokes, redraw_ms, 0.99),
+           QUANTILE(strokes, redraw_ms, 1), QUANTILE(strokes, cpu_ms, 0.99), QUANTILE(strokes, done_ms, 1));
+    if (moves)
+        printf(" %6.0f %6.0f", QUANTILE(strokes, bytes, 0.5), QUANTILE(strokes, bytes, 1));
+    bool is_over = QUANTILE(strokes, redraw_ms, 0.99) > TARGET_MS ||
+                   (moves && QUANTILE(strokes, bytes, 1) > TARGET_BYTES);
+    puts(is_over ? "  over" : "");
 }
 
 static void walk_leg(Typist *typist, const Leg *leg, GArray *all)
 {
-    g_autoptr(GArray) redraws = new_figures();
-    g_autoptr(GArray) outcomes = new_figures();
+    g_autoptr(GArray) strokes = g_array_new(FALSE, FALSE, sizeof(Stroke));
     g_auto(GStrv) keys = g_strsplit(leg->keys, " ", -1);
-    size_t most_bytes = 0;
     for (guint i = 0, count = g_strv_length(keys); i < count * (guint)leg->times; i++) {
         g_auto(GStrv) parts = g_strsplit(keys[i % count], "=", 2);
-        if (parts[0][0] == '~') {
+        const char *cue = parts[1] ? g_strdelimit(parts[1], "_", ' ') : NULL;
+        if (parts[0][0] == '~')
             typist_send(typist, parts[0] + 1);
-            continue;
-        }
-        Stroke stroke = typist_press(typist, parts[0], parts[1] ? g_strdelimit(parts[1], "_", ' ') : NULL);
-        g_array_append_val(redraws, stroke.redraw_ms);
-        g_array_append_val(outcomes, stroke.done_ms);
-        most_bytes = MAX(most_bytes, stroke.bytes);
+        else
+            g_array_append_vals(strokes, (Stroke[]){typist_press(typist, parts[0], cue)}, 1);
     }
-    g_array_append_vals(all, redraws->data, redraws->len);
-    bool moves = leg->flags & LEG_MOVES;
-    bool is_over = load_quantile(redraws, 0.99) > TARGET_MS || (moves && most_bytes > TARGET_BYTES);
-    printf("  %-34s %5u %7.2f %7.2f %7.2f %8.1f %6.0zu%s\n", leg->name, redraws->len,
-           load_quantile(redraws, 0.5), load_quantile(redraws, 0.99), load_quantile(redraws, 1),
-           load_quantile(outcomes, 1), moves ? most_bytes : 0, is_over ? "  over" : "");
+    g_array_append_vals(all, strokes->data, strokes->len);
+    report(leg->name, strokes, leg->flags & LEG_MOVES);
 }
 
 static void walk(Typist *typist, const char *title, const Leg *tour, unsigned left_out)
 {
-    g_autoptr(GArray) all = new_figures();
-    printf("%-36s %5s %7s %7s %7s %8s %6s\n", title, "keys", "median", "p99", "worst", "outcome",
-           "bytes");
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Stroke));
+    printf("%-34s  keys median    p99  worst CPU p99 outcome  bytes   most\n", title);
     for (const Leg *leg = tour; leg->name; leg++)
         if (!(leg->flags & left_out))
             walk_leg(typist, leg, all);
-    printf("  %-34s %5u %7.2f %7.2f %7.2f\n", "all", all->len, load_quantile(all, 0.5),
-           load_quantile(all, 0.99), load_quantile(all, 1));
+    report("all", all, false);
 }
 
 static Typist *sit_down(Arena *arena, Duty duty, bool is_online)

@@ -184,6 +184,9 @@ Arena arena_new(bool is_large)
 {
     Arena arena = {.venue = venue_new(), .scale = is_large ? 100 : 1};
     venue_site(arena.venue, "arena");
+    /* It is past noon there, so that the first shows are today's. */
+    VENUE_EXPECT(arena.venue, 200, .method = "PATCH", .path = "",
+                 .body = venue_text(arena.venue, "{\"timezone\":\"Etc/GMT%+d\"}", (int)(clock_now() / HOURS(1) % 24) - 13));
     for (Duty duty = 0; duty < DUTIES; duty++)
         arena.terminals[duty] = venue_invite(arena.venue, arena_roles[duty], arena_roles[duty], 0);
     add_past(&arena);

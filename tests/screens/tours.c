@@ -41,7 +41,7 @@ static const Leg till[] = {
     {"reports: each kind, of a day", "Tab=!Adding_up", 16, 0},
     {"reports: each kind, of a week", "~w Tab=!Adding_up Tab=!Adding_up Tab=!Adding_up "
      "Tab=!Adding_up Tab=!Adding_up Tab=!Adding_up Tab=!Adding_up Tab=!Adding_up", 1, 0},
-    {"reports: a key while adding up", "Left Right", 10, 0},
+    {"reports: a key while adding up", "Tab", 16, 0},
     {"reports: dates", "d Escape", 4, 0},
     {"reports: export a week", "e=Saved_as Tab=!Adding_up", 3, 0},
     {"shift: cash up", "Escape s c 5 0 Enter ~y", 1, LEG_OFFLINE},
@@ -134,7 +134,7 @@ static const Leg desk[] = {
 
 static const Leg kiosk[] = {
     {"kiosk: shows, by day", "1 Right Right Left Escape", 6, 0},
-    {"kiosk: a show, and how many", "1 2=How_many + + -", 1, 0},
+    {"kiosk: a show, and how many", "1 3=How_many + + -", 1, 0},
     {"kiosk: open the seats", "Enter Escape Enter", 1, 0},
     {"kiosk: zoom and move", "+ Right Left -", 8, 0},
     {"kiosk: the order", "Enter=Total Escape", 4, 0},

@@ -94,14 +94,21 @@ static void write_key(Typist *self, const char *key)
     g_assert_cmpint(write(self->pty.terminal, key, strlen(key)), >, 0);
 }
 
+/* Unlike the time by the clock, this does not depend on what else the machine does. */
+static double milliseconds_used(const Typist *self)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/schedstat", self->pty.child), *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? g_ascii_strtod(text, NULL) / 1e6 : 0;
+}
+
 Stroke typist_press(Typist *self, const char *key, const char *cue)
 {
     take_redraw(self, SETTLE_MS - QUIET_MS);
-    double pressed_at = load_clock();
+    double used = milliseconds_used(self), pressed_at = load_clock();
     write_key(self, key);
     if (!take_redraw(self, PATIENCE_MS))
         give_up(self, "nothing was drawn for", key);
-    Stroke stroke = {(self->drawn_at - pressed_at) * 1000, .bytes = self->bytes->len};
+    Stroke stroke = {(self->drawn_at - pressed_at) * 1000, .cpu_ms = milliseconds_used(self) - used, .bytes = (double)self->bytes->len};
     if (cue)
         typist_await(self, cue);
     stroke.done_ms = (self->drawn_at - pressed_at) * 1000;
