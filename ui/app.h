@@ -50,6 +50,7 @@ struct App {
     bool turned_away; /* the server answers, but refuses this terminal */
     ReplicaStatus status; /* its counts lag when they are very large */
     Study counts;
+    Study shows[2]; /* show_filter.c keeps those to come, and all */
     int64_t backlog; /* the most that was queued since the link was last up */
 
     GArray *layers, *buttons;

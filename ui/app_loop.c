@@ -37,7 +37,7 @@ static const void *count(Txn *txn, const void *args G_GNUC_UNUSED, Pool *pool)
 static void read_status(App *app)
 {
     ReplicaStatus before = app->status;
-    const ReplicaStatus *status = study_await(app, &app->counts, (Question){.work = count});
+    const ReplicaStatus *status = study_need(app, &app->counts, (Question){.work = count});
     app->status = status ? *status : before;
     app->status.synced_at = replica_state(app->txn)->synced_at;
     bool is_news = before.synced_at || before.queued != app->status.queued;
@@ -200,6 +200,8 @@ bool app_run(AppSetup setup, GError **error)
     end_turn(&app);
     tty_close();
     study_clear(&app.counts);
+    for (size_t i = 0; i < G_N_ELEMENTS(app.shows); i++)
+        study_clear(&app.shows[i]);
     basket_free(app.basket);
     guard_free(app.guard);
     g_array_unref(app.layers);

@@ -18,14 +18,16 @@ typedef struct {
 
 typedef struct {
     Id bidder;
+    bool today_only;
     Study study; /* of a Reckoning */
     Selection selection;
 } Account;
 
-static const void *work_out(Txn *txn, const void *bidder, Pool *pool)
+static const void *work_out(Txn *txn, const void *account, Pool *pool)
 {
+    const Account *self = account;
     const Statement *made = statement_query.run(
-        txn, &(StatementArgs){.id = *(const Id *)bidder, .since = horizon_at(txn)});
+        txn, &(StatementArgs){.id = self->bidder, .since = statement_since(txn, self->today_only)});
     if (!made)
         return NULL;
     made = shape_copy(statement_query.result, made, pool);
@@ -50,8 +52,15 @@ static void export(App *app, void *state, Press press G_GNUC_UNUSED)
     const Bidder *bidder = txn_get(app->txn, &bidder_table, self->bidder);
     if (bidder)
         export_csv(app, &statement_csv_query,
-                   &(StatementArgs){.id = self->bidder, .since = horizon_at(app->txn)},
+                   &(StatementArgs){.id = self->bidder, .since = statement_since(app->txn, self->today_only)},
                    APP_TEXT(app, "paddle-%" PRId64, bidder->paddle));
+}
+
+static void print(App *app, void *state, Press press G_GNUC_UNUSED)
+{
+    const Account *self = state;
+    const void *bidder = &(Row){.id = self->bidder};
+    desk_print_statements(app, (List){&bidder, 1}, self->today_only);
 }
 
 static void move(App *app G_GNUC_UNUSED, void *state, Press press)
@@ -61,6 +70,12 @@ static void move(App *app G_GNUC_UNUSED, void *state, Press press)
 }
 
 static const Binding bindings[] = {
+    {.keys = {'p'},
+     .label = "p",
+     .tile = "Print",
+     .help = "Print it; \"usher statement --text\" needs no printer",
+     .run = print,
+     .unavailable = desk_without_printer},
     {.keys = {'e'},
      .label = "e",
      .tile = "Export CSV",
@@ -77,6 +92,8 @@ static void draw_lot(App *app, const Account *self, Canvas *canvas, Rect row, si
     const Statement *made = ((const Reckoning *)self->study.result)->statement;
     size_t won = made->won.count, led = won + made->leading.count;
     Phrase end = desk_text_end(app, lot);
+    if (index < won)
+        end = (Phrase){app_time(app, lot->closed_at, "%-d %b"), STYLE_DIM};
     int right = row.width - 2;
     canvas_text(canvas, 2, row.y, TITLE_COLUMN, index < won ? STYLE_GOOD : STYLE_DIM,
                 index < won   ? "won"
@@ -102,7 +119,7 @@ static void draw_sum(App *app, Canvas *canvas, Rect row, Style style, const char
 static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
     Account *self = state;
-    const Reckoning *reckoning = study_follow(app, &self->study, (Question){work_out, &self->bidder, sizeof(Id)});
+    const Reckoning *reckoning = study_follow(app, &self->study, (Question){work_out, self, sizeof *self});
     area = tile_bar(app, canvas, area, bindings, self);
     if (!reckoning)
         return;
@@ -142,8 +159,8 @@ static const Screen screen = {.title = "Statement",
                               .draw = draw,
                               .close = close_statement};
 
-void desk_statement_open(App *app, const Bidder *bidder)
+void desk_statement_open(App *app, const Bidder *bidder, bool today_only)
 {
     app_open(app, &screen,
-             g_memdup2(&(Account){.bidder = bidder->row.id}, sizeof(Account)));
+             g_memdup2(&(Account){.bidder = bidder->row.id, .today_only = today_only}, sizeof(Account)));
 }

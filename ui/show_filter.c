@@ -7,19 +7,36 @@
 /* A show stays on the list this long after it starts. */
 static const Time listed_after_start = HOURS(3);
 
+static Time listed_from(const Txn *txn, bool with_past)
+{
+    return with_past ? 0 : txn_now(txn) - listed_after_start;
+}
+
+static const void *read_shows(Txn *txn, const void *with_past, Pool *pool)
+{
+    List stored = show_list(txn, listed_from(txn, *(const bool *)with_past), 0);
+    List shows = {POOL_NEW(pool, const void *, stored.count), stored.count};
+    for (size_t i = 0; i < shows.count; i++)
+        shows.items[i] = shape_copy(show_table.shape, stored.items[i], pool);
+    return pool_copy(pool, &shows, sizeof shows);
+}
+
 List show_filter_list(App *app, const ShowFilter *filter)
 {
-    Time from = filter->with_past ? 0 : txn_now(app->txn) - listed_after_start;
+    const List *all = study_need(app, &app->shows[filter->with_past],
+                                  QUESTION(read_shows, bool, filter->with_past));
+    if (!all)
+        return (List){0};
+    Time from = MAX(listed_from(app->txn, filter->with_past), filter->day - 1);
     Time until = filter->day ? site_day_start(app->site, filter->day, 1) : TIME_MAX;
-    List shows = show_list(app->txn, MAX(from, filter->day - 1), 0);
-    size_t kept = 0;
-    for (size_t i = 0; i < shows.count; i++) {
-        const Show *show = shows.items[i];
-        if (show->starts_at < until &&
+    List shows = {POOL_NEW(txn_pool(app->txn), const void *, all->count), 0};
+    for (size_t i = 0; i < all->count; i++) {
+        const Show *show = all->items[i];
+        if (show->starts_at > from && show->starts_at < until &&
             (id_is_none(filter->production) || id_equal(filter->production, show->production)))
-            shows.items[kept++] = show;
+            shows.items[shows.count++] = show;
     }
-    return (List){shows.items, kept};
+    return shows;
 }
 
 void show_filter_turn_day(App *app, ShowFilter *filter, bool later)

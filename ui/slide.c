@@ -99,15 +99,18 @@ static int columns_moved(Pair pair)
 }
 
 /* Takes out what leaves the pane. The second step then puts in what enters it. */
-static int shorten_lines(Canvas *canvas, Pair pair)
+static int shorten_lines(Canvas *canvas, const Canvas *after, Pair pair)
 {
     int saving = 0, by = columns_moved(pair);
     for (int at = 0; by && at < pair.width * pair.height; at += pair.width) {
         Shift shift = best_run(pair.before + at, pair.after + at, pair.width, 1, by);
-        if (shift.saving <= COST_OF_A_LINE || has_wide_character(canvas->cells + at, pair.width))
+        if (shift.saving <= COST_OF_A_LINE || has_wide_character(canvas->cells + at, pair.width) || has_wide_character(after->cells + at, pair.width))
             continue;
-        int x = shift.by > 0 ? shift.first : shift.end + shift.by;
-        move_cells(canvas->cells + at + x, pair.width - x, ABS(shift.by));
+        /* The other way round, the step is what comes after, less what enters. */
+        if (by < 0)
+            memcpy(canvas->cells + at, after->cells + at, (size_t)pair.width * sizeof(Cell));
+        int x = shift.first + MIN(0, by);
+        move_cells(canvas->cells + at + x, pair.width - x, ABS(by));
         saving += shift.saving - COST_OF_A_LINE;
     }
     return saving;
@@ -122,7 +125,7 @@ Canvas *slide_between(const Canvas *before, const Canvas *after)
         return NULL;
     g_autoptr(Canvas) scrolled = canvas_copy(before);
     g_autoptr(Canvas) shortened = canvas_copy(before);
-    int down = scroll_lines(scrolled, pair), across = shorten_lines(shortened, pair);
+    int down = scroll_lines(scrolled, pair), across = shorten_lines(shortened, after, pair);
     if (MAX(down, across) < MAX(LEAST_SAVING, changes / 3))
         return NULL;
     return down >= across ? g_steal_pointer(&scrolled) : g_steal_pointer(&shortened);

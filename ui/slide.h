@@ -4,6 +4,6 @@
 
 #include "ui/canvas.h"
 
-/* A picture to show between two of one size: `before` with whole lines scrolled, or with cells
- * taken out of lines. NULL when that would save nothing. The caller frees it. */
+/* A picture to show between two of one size: `before` with whole lines scrolled, or lines that lack what
+ * leaves or enters a pane. NULL when that would save nothing. The caller frees it. */
 Canvas *slide_between(const Canvas *before, const Canvas *after);

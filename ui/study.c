@@ -9,7 +9,7 @@
 #include <time.h>
 
 /* The moment spares a quick result a redraw that says it is coming. */
-enum { MOMENT_MS = 1, QUICK_MICROSECONDS = 1500, REST_FACTOR = 20 };
+enum { MOMENT_MS = 1, QUICK_MICROSECONDS = 1500, BEARABLE_MICROSECONDS = 10000, REST_FACTOR = 20 };
 
 /* The scholar's from when it is sent until it comes back by the mailbox. It lives in its pool. */
 struct Inquiry {
@@ -137,45 +137,69 @@ static void take_in(Study *study)
     *study = (Study){last->result, last->refusal, true, last, NULL};
 }
 
-static void wait_for_scholar(App *app, Study *study, int milliseconds)
+static void wait_for_scholar(App *app, Study *study)
 {
-    poll(&(struct pollfd){scholar_fd(app->setup.scholar), POLLIN, 0}, 1, milliseconds);
+    poll(&(struct pollfd){scholar_fd(app->setup.scholar), POLLIN, 0}, 1, MOMENT_MS);
     scholar_hear(app);
+    take_in(study);
+}
+
+static bool is_level(const App *app, const Study *study)
+{
+    return study->is_answered && study->last->version == replica_version(app->txn);
+}
+
+static void ask(App *app, Study *study, Question question, bool within_turn)
+{
+    Pool *pool = pool_new();
+    study->running =
+        new_inquiry(app, question.work, pool_copy(pool, question.args, question.size), pool);
+    if (!within_turn) {
+        g_thread_pool_push(app->setup.scholar->thread, study->running, NULL);
+        return;
+    }
+    work_out(study->running, app->txn);
+    study->running->is_back = true;
     take_in(study);
 }
 
 const void *study_follow(App *app, Study *study, Question question)
 {
     take_in(study);
-    const Inquiry *last = study->is_answered ? study->last : NULL;
-    if (study->running || (last && last->version == replica_version(app->txn)))
+    if (study->running || is_level(app, study))
         return study->result;
-    bool is_quick = last && last->microseconds < QUICK_MICROSECONDS;
-    if (last && !is_quick &&
-        clock_steady() < last->started_at + last->microseconds * REST_FACTOR / 1000)
-        return study->result;
-
-    Pool *pool = pool_new();
-    study->running =
-        new_inquiry(app, question.work, pool_copy(pool, question.args, question.size), pool);
-    if (is_quick) {
-        work_out(study->running, app->txn);
-        study->running->is_back = true;
-        take_in(study);
-        return study->result;
+    const Inquiry *last = study->last;
+    if (!study->is_answered) {
+        ask(app, study, question, false);
+        wait_for_scholar(app, study);
+    } else if (last->microseconds < QUICK_MICROSECONDS) {
+        ask(app, study, question, true);
+    } else if (clock_steady() >= last->started_at + last->microseconds * REST_FACTOR / 1000) {
+        ask(app, study, question, false);
     }
-    g_thread_pool_push(app->setup.scholar->thread, study->running, NULL);
-    if (!last)
-        wait_for_scholar(app, study, MOMENT_MS);
     return study->result;
+}
+
+/* The scholar may be busy with something long, so what is waited for is done here. */
+static const void *answer_now(App *app, Study *study, Question question)
+{
+    study_reopen(study);
+    ask(app, study, question, true);
+    return study->result;
+}
+
+const void *study_need(App *app, Study *study, Question question)
+{
+    take_in(study);
+    return (study->is_answered ? study_follow : answer_now)(app, study, question);
 }
 
 const void *study_await(App *app, Study *study, Question question)
 {
-    study_follow(app, study, question);
-    while (!study->is_answered)
-        wait_for_scholar(app, study, -1);
-    return study->result;
+    take_in(study);
+    if (study->is_answered && !is_level(app, study) && study->last->microseconds < BEARABLE_MICROSECONDS)
+        return answer_now(app, study, question);
+    return study_need(app, study, question);
 }
 
 void study_reopen(Study *study)

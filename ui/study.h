@@ -24,7 +24,7 @@ void scholar_hear(App *app);
 /* May run on either thread. Gives its result in `pool`, or NULL when the Txn has refused. */
 typedef const void *StudyWork(Txn *txn, const void *args, Pool *pool);
 
-/* The arguments are copied byte for byte, so they may point only at constants. */
+/* The arguments are copied byte for byte, so the work may follow only pointers to constants. */
 typedef struct {
     StudyWork *work;
     const void *args;
@@ -44,7 +44,10 @@ typedef struct {
 /* Returns the result. It waits only a moment for a new one, and there is a turn when that comes. */
 const void *study_follow(App *app, Study *study, Question question);
 
-/* The same, for a key that cannot do without the answer. */
+/* The same, but it waits for the first answer. */
+const void *study_need(App *app, Study *study, Question question);
+
+/* For a key that acts on the result: it also waits for a fresh one, unless that is very dear. */
 const void *study_await(App *app, Study *study, Question question);
 
 /* The question has changed. The old result stays until there is a new one. */

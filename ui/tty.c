@@ -16,7 +16,7 @@
 #define MOUSE_ON "\033[?1000h\033[?1006h"
 #define MOUSE_OFF "\033[?1006l\033[?1000l"
 
-enum { ESCAPE = 27, ESCAPE_DELAY_MS = 25, LOCAL_ESCAPE_DELAY_MS = 2, SEQUENCE_MAX = 32 };
+enum { ESCAPE = 27, ESCAPE_DELAY_MS = 25, LOCAL_ESCAPE_DELAY_MS = 1, SEQUENCE_MAX = 32 };
 enum { WIDEST_BRIDGE = 4 };
 enum { KEYPAD = 0x4000 }; /* plus a character, as a key code of ncurses */
 enum { MOUSE_LEFT = 0, MOUSE_MODIFIERS = 4 | 8 | 16, MOUSE_WHEEL_UP = 64, MOUSE_WHEEL_DOWN = 65 };
