@@ -1,4 +1,5 @@
 /* The README's first sale, and the manager's screens, in a real terminal. */
+#include "setup/topic.h"
 #include "tests/support/relay.h"
 #include "tests/support/scene.h"
 #include "tests/support/visitor.h"
@@ -170,11 +171,25 @@ static void a_manager_opens_a_room_and_watches_its_queue_move(void **state)
     window_press(window, "r", "200      0       3    77");
 }
 
+static void every_topic_opens_and_a_single_row_shows_its_last_term(void **state)
+{
+    Venue *venue = *state;
+    venue_show(venue, "\"capacity\":10");
+    g_autoptr(Window) window = open_manager(venue);
+    window_press(window, "m", "Manage ·");
+    for (const Topic *const *topic = topics; *topic; topic++) {
+ window_press(window, venue_text(venue, "%c", (*topic)->key), venue_text(venue, "%s ·", (*topic)->title));
+ window_press(window, "Escape", "Manage ·");
+ }
+    window_press(window, "e", "Country");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCENE(the_readmes_commands_lead_to_a_sale),
         SCENE(a_bare_site_leads_its_manager_to_a_hall_and_a_show),
+        SCENE(every_topic_opens_and_a_single_row_shows_its_last_term),
         SCENE(a_slow_answer_shows_its_time_so_far),
         SCENE(a_long_dry_run_still_shows_its_warning),
         SCENE(the_grid_sets_one_price_at_a_time),
