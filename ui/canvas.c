@@ -15,14 +15,6 @@ Canvas *canvas_new(int width, int height, bool ascii)
     return canvas;
 }
 
-Canvas *canvas_copy(const Canvas *canvas)
-{
-    Canvas *copy = g_memdup2(canvas, sizeof *canvas);
-    copy->cells =
-        g_memdup2(canvas->cells, (size_t)canvas->width * (size_t)canvas->height * sizeof(Cell));
-    return copy;
-}
-
 void canvas_free(Canvas *canvas)
 {
     g_free(canvas->cells);

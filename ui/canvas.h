@@ -1,4 +1,4 @@
-/* A grid of character cells. Screens draw here, and only tty.c knows the terminal. Drawing is
+/* A grid of character cells. Screens draw here, and only tty*.c know the terminal. Drawing is
  * clipped, counts columns and not bytes, and shows control characters as '?'. */
 #pragma once
 
@@ -24,7 +24,6 @@ typedef struct {
 } Canvas;
 
 Canvas *canvas_new(int width, int height, bool ascii);
-Canvas *canvas_copy(const Canvas *canvas);
 void canvas_free(Canvas *canvas);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Canvas, canvas_free)
 

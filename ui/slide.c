@@ -1,22 +1,18 @@
 #include "ui/slide.h"
 
-#include <string.h>
-
 /* Savings are in cells that need not be sent. */
-enum { MOST_LINES = 8, MOST_COLUMNS = 32, SAMPLED_LINES = 4, LEAST_SAVING = 60, COST_OF_A_LINE = 3 };
-
-static const Cell blank = {.text = {' '}};
-
-/* The places from `first` up to `end` get what stood `by` places further on. */
-typedef struct {
-    int first, end, by, saving;
-} Shift;
+enum { MOST_LINES = 8, MOST_COLUMNS = 32, SAMPLED_LINES = 4, LEAST_SAVING = 60 };
 
 /* One number for each cell. Two that clash only make for a poorer guess. */
 typedef struct {
     int width, height;
     const guint32 *before, *after;
 } Pair;
+
+/* The lines or columns from `first` up to `end`. */
+typedef struct {
+    int first, end, saving;
+} Span;
 
 static guint32 *number_cells(const Canvas *canvas)
 {
@@ -35,98 +31,94 @@ static int count_changes(const guint32 *before, const guint32 *after, int count)
     return changes;
 }
 
-/* Among `count` places of `size` cells each: lines of a canvas, or cells of a line. */
-static inline Shift best_run(const guint32 *before, const guint32 *after, int count, int size, int by)
+/* If the cells from `at` on were given what stood `by` cells further. */
+static int saving(Pair pair, int at, int count, int by)
 {
-    Shift best = {0}, run = {.first = MAX(0, -by), .by = by};
-    for (int place = run.first; place < MIN(count, count - by); place++) {
-        int at = place * size, from = (place + by) * size;
-        run.end = place + 1;
-        run.saving += count_changes(before + at, after + at, size) -
-                      count_changes(before + from, after + at, size);
-        if (run.saving <= 0)
-            run = (Shift){.first = run.end, .by = by};
-        else if (run.saving > best.saving)
-            best = run;
+    return count_changes(pair.before + at, pair.after + at, count) -
+           count_changes(pair.before + at + by, pair.after + at, count);
+}
+
+/* Takes the saving of the next place into the span that ends there, and keeps the best so far. */
+static void extend(Span *span, Span *best, int saved)
+{
+    *span = (Span){span->first, span->end + 1, span->saving + saved};
+    if (span->saving <= 0)
+        *span = (Span){span->end, span->end, 0};
+    else if (span->saving > best->saving)
+        *best = *span;
+}
+
+static Span best_lines(Pair pair, Span columns, int up, int left)
+{
+    Span best = {0}, span = {MAX(0, -up), MAX(0, -up), 0};
+    for (int y = span.first; y < MIN(pair.height, pair.height - up); y++)
+        extend(&span, &best,
+               saving(pair, y * pair.width + columns.first, columns.end - columns.first,
+                      up * pair.width + left));
+    return best;
+}
+
+/* Judged by every so many lines. */
+static Span best_columns(Pair pair, int left, int stride)
+{
+    Span best = {0}, span = {MAX(0, -left), MAX(0, -left), 0};
+    for (int x = span.first; x < MIN(pair.width, pair.width - left); x++) {
+        int saved = 0;
+        for (int y = stride / 2; y < pair.height; y += stride)
+            saved += saving(pair, y * pair.width + x, 1, left);
+        extend(&span, &best, saved);
     }
     return best;
 }
 
-/* Moves `count` cells as the terminal would, and blanks those that are left behind. */
-static void move_cells(Cell *cells, int count, int by)
+static int find_upward(Pair pair, Slide *slide)
 {
-    int kept = count - ABS(by);
-    memmove(cells + MAX(0, -by), cells + MAX(0, by), (size_t)kept * sizeof *cells);
-    for (int i = 0; i < ABS(by); i++)
-        cells[(by > 0 ? kept : 0) + i] = blank;
-}
-
-static int scroll_lines(Canvas *canvas, Pair pair)
-{
-    Shift shift = {0};
-    for (int by = -MOST_LINES; by <= MOST_LINES; by++) {
-        Shift run = best_run(pair.before, pair.after, pair.height, pair.width, by);
-        shift = run.saving > shift.saving ? run : shift;
+    int most = 0;
+    for (int up = -MOST_LINES; up <= MOST_LINES; up++) {
+        Span lines = best_lines(pair, (Span){0, pair.width, 0}, up, 0);
+        if (lines.saving > most)
+            *slide = (Slide){
+                {0, lines.first + MIN(0, up), pair.width, lines.end - lines.first + ABS(up)}, up, 0};
+        most = MAX(most, lines.saving);
     }
-    int first = (shift.first + MIN(0, shift.by)) * pair.width;
-    move_cells(canvas->cells + first, (shift.end - shift.first + ABS(shift.by)) * pair.width,
-               shift.by * pair.width);
-    return shift.saving;
+    return most;
 }
 
-static bool has_wide_character(const Cell *line, int width)
+static int find_sideways(Pair pair, Slide *slide)
 {
-    for (int x = 0; x < width; x++)
-        if (!line[x].text[0])
+    int most = 0, left = 0;
+    for (int tried = -MOST_COLUMNS; tried <= MOST_COLUMNS; tried++) {
+        int saved = best_columns(pair, tried, MAX(pair.height / SAMPLED_LINES, 1)).saving;
+        left = saved > most ? tried : left;
+        most = MAX(most, saved);
+    }
+    Span columns = best_columns(pair, left, 1), lines = best_lines(pair, columns, 0, left);
+    *slide = (Slide){{columns.first + MIN(0, left), lines.first,
+                      columns.end - columns.first + ABS(left), lines.end - lines.first},
+                     0,
+                     left};
+    return lines.saving;
+}
+
+static bool has_wide_character(const Canvas *canvas, Rect lines)
+{
+    for (int i = lines.y * canvas->width; i < (lines.y + lines.height) * canvas->width; i++)
+        if (!canvas->cells[i].text[0])
             return true;
     return false;
 }
 
-/* A pane moves as one, so some of its lines tell how far. */
-static int columns_moved(Pair pair)
-{
-    int best = 0, best_saving = 0;
-    for (int by = -MOST_COLUMNS; by <= MOST_COLUMNS; by++) {
-        int saving = 0;
-        for (int i = 1; i <= SAMPLED_LINES; i++) {
-            int at = pair.height * i / (SAMPLED_LINES + 2) * pair.width;
-            saving += best_run(pair.before + at, pair.after + at, pair.width, 1, by).saving;
-        }
-        best = saving > best_saving ? by : best;
-        best_saving = MAX(saving, best_saving);
-    }
-    return best;
-}
-
-/* Takes out what leaves the pane. The second step then puts in what enters it. */
-static int shorten_lines(Canvas *canvas, const Canvas *after, Pair pair)
-{
-    int saving = 0, by = columns_moved(pair);
-    for (int at = 0; by && at < pair.width * pair.height; at += pair.width) {
-        Shift shift = best_run(pair.before + at, pair.after + at, pair.width, 1, by);
-        if (shift.saving <= COST_OF_A_LINE || has_wide_character(canvas->cells + at, pair.width) || has_wide_character(after->cells + at, pair.width))
-            continue;
-        /* The other way round, the step is what comes after, less what enters. */
-        if (by < 0)
-            memcpy(canvas->cells + at, after->cells + at, (size_t)pair.width * sizeof(Cell));
-        int x = shift.first + MIN(0, by);
-        move_cells(canvas->cells + at + x, pair.width - x, ABS(by));
-        saving += shift.saving - COST_OF_A_LINE;
-    }
-    return saving;
-}
-
-Canvas *slide_between(const Canvas *before, const Canvas *after)
+Slide slide_find(const Canvas *before, const Canvas *after)
 {
     g_autofree guint32 *old = number_cells(before), *new = number_cells(after);
     Pair pair = {before->width, before->height, old, new};
     int changes = count_changes(old, new, pair.width * pair.height);
     if (changes < LEAST_SAVING)
-        return NULL;
-    g_autoptr(Canvas) scrolled = canvas_copy(before);
-    g_autoptr(Canvas) shortened = canvas_copy(before);
-    int down = scroll_lines(scrolled, pair), across = shorten_lines(shortened, after, pair);
-    if (MAX(down, across) < MAX(LEAST_SAVING, changes / 3))
-        return NULL;
-    return down >= across ? g_steal_pointer(&scrolled) : g_steal_pointer(&shortened);
+        return (Slide){0};
+    Slide upward = {0}, sideways = {0};
+    int up = find_upward(pair, &upward), left = find_sideways(pair, &sideways);
+    left = has_wide_character(before, sideways.area) ? 0 : left;
+    if (MAX(up, left) < MAX(LEAST_SAVING, changes / 3))
+        return (Slide){0};
+    return up >= left ? upward : sideways;
 }

@@ -1,9 +1,15 @@
-/* Scrolling in few bytes. ncurses has the terminal shift what it already shows only where whole
- * lines, or their ends, match. A pane beside a panel never does, so it is shown in two steps. */
+/* Finding the pane that has scrolled between two pictures, so that the terminal can shift what it
+ * already shows. ncurses sees that only where whole lines match, which beside a panel they never do. */
 #pragma once
 
 #include "ui/canvas.h"
 
-/* A picture to show between two of one size: `before` with whole lines scrolled, or lines that lack what
- * leaves or enters a pane. NULL when that would save nothing. The caller frees it. */
-Canvas *slide_between(const Canvas *before, const Canvas *after);
+/* What is in the area moves `up` lines or `left` columns, either of which may be negative. An area
+ * that moves up is as wide as the canvas, and one that moves left has no wide character beside it. */
+typedef struct {
+    Rect area;
+    int up, left;
+} Slide;
+
+/* Both canvases have one size. All zero when nothing would be saved. */
+Slide slide_find(const Canvas *before, const Canvas *after);

@@ -3,7 +3,7 @@
 #include "ui/tty.h"
 
 #include "base/error.h"
-#include "ui/slide.h"
+#include "ui/tty_show.h"
 
 #define NCURSES_WIDECHAR 1
 #include <curses.h>
@@ -17,7 +17,6 @@
 #define MOUSE_OFF "\033[?1006l\033[?1000l"
 
 enum { ESCAPE = 27, ESCAPE_DELAY_MS = 25, LOCAL_ESCAPE_DELAY_MS = 1, SEQUENCE_MAX = 32 };
-enum { WIDEST_BRIDGE = 4 };
 enum { KEYPAD = 0x4000 }; /* plus a character, as a key code of ncurses */
 enum { MOUSE_LEFT = 0, MOUSE_MODIFIERS = 4 | 8 | 16, MOUSE_WHEEL_UP = 64, MOUSE_WHEEL_DOWN = 65 };
 
@@ -51,9 +50,7 @@ static const Binding control_keys[] = {
 
 static struct {
     SCREEN *screen;
-    Canvas *shown; /* what stdscr holds, or NULL */
-    bool ascii, colour, mouse;
-    short pairs[STYLE_COUNT];
+    bool ascii, mouse;
 } tty;
 
 static bool is_linux_console(void)
@@ -64,32 +61,6 @@ static bool is_linux_console(void)
 bool tty_wants_ascii(void)
 {
     return is_linux_console() || strcmp(nl_langinfo(CODESET), "UTF-8") != 0;
-}
-
-/* Styles of the same colours share a pair, or ncurses would not see that lines match. */
-static short pair_of(Style style)
-{
-    const Look *look = theme_look(style);
-    Style first = STYLE_PLAIN;
-    while (theme_look(first)->ink != look->ink || theme_look(first)->paper != look->paper)
-        first++;
-    return (short)first;
-}
-
-static bool start_colours(void)
-{
-    const char *unwanted = getenv("NO_COLOR");
-    if ((unwanted && *unwanted) || !has_colors() || start_color() == ERR)
-        return false;
-    bool defaults = use_default_colors() == OK;
-    for (int style = 1; style < STYLE_COUNT; style++) {
-        const Look *look = theme_look((Style)style);
-        Ink ink = look->ink || defaults ? look->ink : INK_WHITE;
-        Ink paper = look->paper || defaults ? look->paper : INK_BLACK;
-        tty.pairs[style] = pair_of((Style)style);
-        init_pair((short)style, (short)((int)ink - INK_BLACK), (short)((int)paper - INK_BLACK));
-    }
-    return true;
 }
 
 static void switch_mouse(const char *sequence)
@@ -150,9 +121,8 @@ bool tty_open(bool ascii, GError **error)
                          term ? term : "");
     }
     tty.ascii = ascii || tty_wants_ascii();
-    tty.colour = start_colours();
+    tty_show_start();
     start_input();
-    idlok(stdscr, TRUE);
     curs_set(0);
     return true;
 }
@@ -171,95 +141,13 @@ void tty_close(void)
     switch_mouse(MOUSE_OFF);
     endwin();
     delscreen(tty.screen);
-    g_clear_pointer(&tty.shown, canvas_free);
+    tty_show_forget();
     memset(&tty, 0, sizeof tty);
 }
 
 Canvas *tty_canvas(void)
 {
     return canvas_new(COLS, LINES, tty.ascii);
-}
-
-static attr_t attributes(Style style)
-{
-    const Look *look = theme_look(style);
-    attr_t paper = look->underline ? A_UNDERLINE | A_BOLD : A_REVERSE;
-    return (look->bold ? A_BOLD : 0) | (look->dim ? A_DIM : 0) |
-           (look->paper && !tty.colour ? paper : 0);
-}
-
-static void show_cell(const Cell *cell, int x, int y, int width)
-{
-    wchar_t text[CELL_CHARACTERS + 1] = {(wchar_t)cell->text[0]};
-    /* What the locale lacks, or measures otherwise than the canvas did, would shift the line. */
-    if (wcwidth(text[0]) != width)
-        text[0] = L'?';
-    for (size_t i = 1; i < CELL_CHARACTERS && wcwidth((wchar_t)cell->text[i]) == 0; i++)
-        text[i] = (wchar_t)cell->text[i];
-    cchar_t shown;
-    setcchar(&shown, text, attributes(cell->style), tty.pairs[cell->style], NULL);
-    mvadd_wch(y, x, &shown);
-}
-
-static bool is_blank(const Cell *cell)
-{
-    return cell->text[0] == ' ' && !cell->text[1] && cell->style == STYLE_PLAIN;
-}
-
-static void show_line(const Cell *line, int y, int width)
-{
-    move(y, 0);
-    clrtoeol();
-    for (int x = 0; x < width; x++) {
-        const Cell *cell = &line[x];
-        if (cell->text[0] && !is_blank(cell))
-            show_cell(cell, x, y, x + 1 < width && !cell[1].text[0] ? 2 : 1);
-    }
-}
-
-/* A few spaces between signs take the style of the first, which saves changing it twice. */
-static void bridge_gaps(Canvas *canvas)
-{
-    for (int y = 0; y < canvas->height; y++) {
-        Cell *line = &canvas->cells[y * canvas->width];
-        for (int x = 0, last = -1; x < canvas->width; x++) {
-            if (is_blank(&line[x]))
-                continue;
-            if (last >= 0 && x - last <= WIDEST_BRIDGE + 1 && !theme_look(line[last].style)->paper)
-                for (int gap = last + 1; gap < x; gap++)
-                    line[gap].style = line[last].style;
-            last = x;
-        }
-    }
-}
-
-/* Takes over the canvas. */
-static void show_changes(Canvas *canvas)
-{
-    bool has_changed = false;
-    for (int y = 0; y < canvas->height; y++) {
-        const Cell *line = canvas_cell(canvas, 0, y);
-        if (tty.shown &&
-            memcmp(line, canvas_cell(tty.shown, 0, y), (size_t)canvas->width * sizeof *line) == 0)
-            continue;
-        show_line(line, y, canvas->width);
-        has_changed = true;
-    }
-    if (has_changed)
-        refresh();
-    g_clear_pointer(&tty.shown, canvas_free);
-    tty.shown = canvas;
-}
-
-void tty_show(Canvas *canvas)
-{
-    if (tty.shown && (tty.shown->width != canvas->width || tty.shown->height != canvas->height))
-        g_clear_pointer(&tty.shown, canvas_free);
-    bridge_gaps(canvas);
-    Canvas *step = tty.shown ? slide_between(tty.shown, canvas) : NULL;
-    if (step)
-        show_changes(step);
-    show_changes(canvas);
 }
 
 void tty_bell(void)
@@ -349,6 +237,6 @@ bool tty_read(Press *press)
             *press = (Press){.key = bound_key(control_keys, code, code)};
     } while (!press->key);
     if (press->key == PRESS_RESIZE)
-        g_clear_pointer(&tty.shown, canvas_free);
+        tty_show_forget();
     return true;
 }

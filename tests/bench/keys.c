@@ -45,7 +45,8 @@ static void walk_leg(Typist *typist, const Leg *leg, GArray *all)
             g_array_append_vals(strokes, (Stroke[]){typist_press(typist, parts[0], cue)}, 1);
     }
     g_array_append_vals(all, strokes->data, strokes->len);
-    report(leg->name, strokes, leg->flags & LEG_MOVES);
+    if (strokes->len)
+        report(leg->name, strokes, leg->flags & LEG_MOVES);
 }
 
 static void walk(Typist *typist, const char *title, const Leg *tour, unsigned left_out)

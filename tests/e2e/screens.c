@@ -1,4 +1,5 @@
 /* The real usher in a real terminal, against the real server. */
+#include "tests/support/load.h"
 #include "tests/support/relay.h"
 #include "tests/support/window.h"
 
@@ -365,6 +366,42 @@ static void without_a_terminal_the_demo_plays_by_itself(void **state)
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
+/* Without the clock above and the data's age below. */
+static const char *map_lines(Venue *venue, const char *shown)
+{
+    const char *start = strchr(shown, '\n');
+    return venue_text(venue, "%.*s", (int)(strstr(shown, "ONLINE") - start), start);
+}
+
+static void a_map_that_scrolled_step_by_step_is_as_if_drawn_afresh(void **state)
+{
+    Foyer *foyer = *state;
+    Venue *venue = foyer->venue;
+    VENUE_EXPECT(venue, 200, .method = "PATCH", .path = "", .body = "{\"allotment_shows\":0}");
+    foyer->show = venue_seated_show(venue, 9, 25, 40);
+    int32_t sold[2000];
+    for (int32_t i = 0; i < (int32_t)G_N_ELEMENTS(sold); i++)
+        sold[i] = i * 4 + i * i % 7 % 4;
+    load_sell(venue, foyer->show, sold, G_N_ELEMENTS(sold), 100);
+    Window *window = open_seats(foyer, "");
+    window_resize(window, 132, 30);
+    go_to(window, "block 5 9 9");
+    window_expect(window, "row 9 seat 9:");
+    window_press(window, "End End End", "row 9 seat 39:");
+    window_press(window, "Right", "row 9 seat 40:");
+    window_press(window, "PgDn", "row 19 seat 40:");
+    window_press(window, "Down", "row 20 seat 40:");
+    window_press(window, "Home Home Home", "row 20 seat 10:");
+    for (int seat = 9; seat > 0; seat--)
+        window_press(window, "Left", venue_text(venue, "row 20 seat %d:", seat));
+    const char *scrolled = map_lines(venue, window_text(window));
+    window_resize(window, 20, 5);
+    window_expect(window, "The window");
+    window_resize(window, 132, 30);
+    window_expect(window, "ONLINE");
+    assert_string_equal(map_lines(venue, window_text(window)), scrolled);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -380,6 +417,7 @@ int main(void)
         TEST(search_ignores_case_and_accents_and_wide_titles_line_up),
         TEST(it_follows_the_window_size),
         TEST(no_color_and_the_linux_console_are_honoured),
+        TEST(a_map_that_scrolled_step_by_step_is_as_if_drawn_afresh),
         TEST(a_stadium_opens_as_an_overview_and_a_label_finds_its_seat),
         TEST(a_revoked_terminal_says_so),
         TEST(the_demo_cuts_the_link_and_changes_scene_with_one_key_each),

@@ -102,6 +102,7 @@ static const Leg stand[] = {
     {"form: add a party", "a k Enter=Added", 12, 0},
     {"stand: find", "/ 4 2 Enter", 4, 0},
     {"floor: go there", "Tab", 1, 0},
+    {"", "~Up", 20, 0},
     {"floor: move and scroll", "Down Down Down Down Down Down Down Down Down Down Down Down "
      "Up Up Up Up Up Up Up Up Up Up Up Up", 2, MOVES},
     {"table: open", "Enter Escape", 8, 0},
@@ -139,7 +140,7 @@ static const Leg kiosk[] = {
     {"kiosk: open the seats", "Enter Escape Enter", 1, 0},
     {"kiosk: zoom and move", "+ Right Left -", 8, 0},
     {"kiosk: the order", "Enter=Total Escape", 4, 0},
-    {"kiosk: tickets or a slip", "Enter=Total y=Show_here s=Done ~Enter", 1, 0},
+    {"kiosk: tickets or a slip", "Enter=Total y=!Check_your ~s ~Right ~Enter", 1, 0},
     {"kiosk: collect", "2 K BSpace Escape", 5, 0},
     {"kiosk: join", "3 2 k Enter Enter=Done Enter", 8, 0},
     {"kiosk: lots, and one", "4 PgDn 1 Escape / 5 Escape Escape", 5, 0},

@@ -1,4 +1,4 @@
-/* The key bar's rule, and the steps by which a pane scrolls. */
+/* The key bar's rule, and finding a pane that has scrolled. */
 #include "ui/key_bar.h"
 #include "ui/slide.h"
 
@@ -54,39 +54,32 @@ static Canvas *pane_at(int left, int top)
     return canvas;
 }
 
-static void assert_same(const Canvas *one, int x, int y, const Canvas *other, int other_x,
-                        int other_y, int count)
+static void assert_slide(int left, int up, Slide expected)
 {
-    assert_memory_equal(canvas_cell(one, x, y), canvas_cell(other, other_x, other_y),
-                        (size_t)count * sizeof(Cell));
+    g_autoptr(Canvas) before = pane_at(9, 9);
+    g_autoptr(Canvas) after = pane_at(9 + left, 9 + up);
+    Slide found = slide_find(before, after);
+    assert_int_equal(found.up, expected.up);
+    assert_int_equal(found.left, expected.left);
+    assert_memory_equal(&found.area, &expected.area, sizeof(Rect));
 }
 
 static void a_pane_that_scrolls_down_takes_whole_lines_along(void **state G_GNUC_UNUSED)
 {
-    g_autoptr(Canvas) before = pane_at(9, 9);
-    g_autoptr(Canvas) after = pane_at(9, 11);
-    g_autoptr(Canvas) step = slide_between(before, after);
-    assert_same(step, 0, 5, before, 0, 7, WIDTH);
-    g_autoptr(Canvas) back = slide_between(after, before);
-    assert_same(back, 0, 7, after, 0, 5, WIDTH);
+    assert_slide(0, 2, (Slide){{0, 0, WIDTH, HEIGHT}, 2, 0});
+    assert_slide(0, -1, (Slide){{0, 0, WIDTH, HEIGHT}, -1, 0});
 }
 
-static void a_pane_that_scrolls_sideways_loses_cells_and_then_gains_some(void **state G_GNUC_UNUSED)
+static void a_pane_that_scrolls_sideways_leaves_its_panel(void **state G_GNUC_UNUSED)
 {
-    g_autoptr(Canvas) left = pane_at(9, 9);
-    g_autoptr(Canvas) right = pane_at(12, 9);
-    g_autoptr(Canvas) step = slide_between(left, right);
-    g_autoptr(Canvas) back = slide_between(right, left);
-    assert_same(step, 5, 5, left, 8, 5, WIDTH - 8);
-    assert_same(back, 5, 5, left, 8, 5, WIDTH - 8);
+    assert_slide(3, 0, (Slide){{0, 0, PANE, HEIGHT}, 0, 3});
+    assert_slide(-4, 0, (Slide){{0, 0, PANE, HEIGHT}, 0, -4});
 }
 
-static void another_picture_is_shown_in_one_step(void **state G_GNUC_UNUSED)
+static void the_same_picture_or_quite_another_has_no_slide(void **state G_GNUC_UNUSED)
 {
-    g_autoptr(Canvas) before = pane_at(9, 9);
-    g_autoptr(Canvas) after = pane_at(200, 200);
-    assert_null(slide_between(before, after));
-    assert_null(slide_between(before, before));
+    assert_slide(0, 0, (Slide){0});
+    assert_slide(200, 200, (Slide){0});
 }
 
 int main(void)
@@ -94,8 +87,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_last_keys_that_the_help_has_leave_a_full_bar_first),
         cmocka_unit_test(a_pane_that_scrolls_down_takes_whole_lines_along),
-        cmocka_unit_test(a_pane_that_scrolls_sideways_loses_cells_and_then_gains_some),
-        cmocka_unit_test(another_picture_is_shown_in_one_step),
+        cmocka_unit_test(a_pane_that_scrolls_sideways_leaves_its_panel),
+        cmocka_unit_test(the_same_picture_or_quite_another_has_no_slide),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
