@@ -7,7 +7,9 @@
 #include "site/terminal.h"
 #include "tickets/hall.h"
 #include "tickets/payment.h"
+#include "tickets/production.h"
 #include "tickets/qr.h"
+#include "tickets/show.h"
 
 #include <inttypes.h>
 #include <sodium.h>
@@ -62,6 +64,9 @@ static void add_ticket(Txn *txn, GPtrArray *slips, const Show *show, const Label
         begin(txn, slips, id_derive(ticket->show, ticket->row.id, (uint32_t)ticket->issue),
               pool_printf(txn_pool(txn), "the ticket %s (%s)", ticket->code, labelled->label));
     add(slip, PRINTOUT_HEADING, show->title);
+    const Production *production = txn_get(txn, &production_table, show->production);
+    if (production && text_or_null(production->rating))
+        add(slip, PRINTOUT_CENTRE, pool_printf(txn_pool(txn), "Rated %s", production->rating));
     add(slip, PRINTOUT_CENTRE, when(txn, show->starts_at));
     add(slip, PRINTOUT_CENTRE, hall ? hall->name : NULL);
     add(slip, PRINTOUT_HEADING, labelled->label);
@@ -121,6 +126,13 @@ static Money cash_in(const Sale *sale)
     return cash;
 }
 
+static void add_share(Txn *txn, Printout *slip, const char *deed, const Share *share)
+{
+    Tender tender = share->tender == TENDER_STRIPE ? TENDER_CARD : share->tender;
+    add_money(txn, slip, pool_printf(txn_pool(txn), "%s by %s", deed, tender_names[tender]),
+              ABS(share->amount));
+}
+
 static void add_receipt(Txn *txn, GPtrArray *slips, const Show *show, const Sale *sale)
 {
     const Order *order = &sale->order;
@@ -135,11 +147,7 @@ static void add_receipt(Txn *txn, GPtrArray *slips, const Show *show, const Sale
     add_charges(txn, slip, sale->tickets);
     for (size_t i = 0; i < sale->payments.count; i++) {
         const Share *share = &((const Payment *)sale->payments.items[i])->share;
-        add_money(
-            txn, slip,
-            pool_printf(txn_pool(txn), "%s by %s", share->amount < 0 ? "Returned" : "Paid",
-                        tender_names[share->tender == TENDER_STRIPE ? TENDER_CARD : share->tender]),
-            ABS(share->amount));
+        add_share(txn, slip, share->amount < 0 ? "Returned" : "Paid", share);
     }
     add(slip, PRINTOUT_RULE, "");
     add_pair(slip, PRINTOUT_PAIR, "Sold", when(txn, order->sold_at));
@@ -200,6 +208,51 @@ GPtrArray *printout_slip(Txn *txn, const KioskSlip *reserved)
 static Id fresh_id(Txn *txn)
 {
     return id_new(randombytes_buf, txn_now(txn));
+}
+
+/* One for cash prints even without receipts, since it accounts for what left the drawer. */
+GPtrArray *printout_returned(Txn *txn, const Order *order, List shares)
+{
+    GPtrArray *slips = g_ptr_array_new_with_free_func(free_slip);
+    Printout *slip = begin(txn, slips, fresh_id(txn), "a refund's receipt");
+    slip->is_receipt = true;
+    add(slip, PRINTOUT_HEADING, "Refund");
+    add(slip, PRINTOUT_CENTRE, show_name(txn, order->show));
+    add(slip, PRINTOUT_CENTRE, order->name);
+    add(slip, PRINTOUT_RULE, "");
+    for (size_t i = 0; i < shares.count; i++) {
+        const Share *share = shares.items[i];
+        add_share(txn, slip, "Returned", share);
+        slip->is_receipt &= share->tender != TENDER_CASH;
+    }
+    add(slip, PRINTOUT_RULE, "");
+    add_pair(slip, PRINTOUT_PAIR, "Refunded", when(txn, txn_now(txn)));
+    add(slip, PRINTOUT_CENTRE, id_text(order->row.id).text);
+    add(slip, PRINTOUT_DRAWER, slip->is_receipt ? NULL : "");
+    return slips;
+}
+
+GPtrArray *printout_cash_up(Txn *txn, const CashUp *up)
+{
+    GPtrArray *slips = g_ptr_array_new_with_free_func(free_slip);
+    Printout *slip = begin(txn, slips, fresh_id(txn), "a cash-up");
+    add(slip, PRINTOUT_HEADING, "Cash-up");
+    add(slip, PRINTOUT_CENTRE, up->till);
+    add(slip, PRINTOUT_CENTRE, g_strcmp0(up->clerk, up->till) ? up->clerk : NULL);
+    add_pair(slip, PRINTOUT_PAIR, "Opened", when(txn, up->shift.opened_at));
+    add_pair(slip, PRINTOUT_PAIR, "Closed", when(txn, up->shift.closed_at));
+    add(slip, PRINTOUT_RULE, "");
+    List figures = cashup_figures(txn, up);
+    for (size_t i = 0; i < figures.count; i++) {
+        const CashFigure *figure = figures.items[i];
+        add_pair(slip, PRINTOUT_PAIR, figure->label, figure->text);
+    }
+    add(slip, PRINTOUT_RULE, "");
+    for (size_t i = 0; i < up->shift.moves.count; i++) {
+        const CashMove *move = up->shift.moves.items[i];
+        add_money(txn, slip, move->reason, move->amount);
+    }
+    return slips;
 }
 
 GPtrArray *printout_link(Txn *txn, const LinkCard *card)

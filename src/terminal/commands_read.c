@@ -1,5 +1,7 @@
 /* The subcommands that only read the replica. None uses the network. */
+#include "base/text.h"
 #include "model/json.h"
+#include "setup/topic.h"
 #include "site/horizon.h"
 #include "site/terminal.h"
 #include "sync/registry.h"
@@ -14,10 +16,7 @@
 static gboolean as_json, in_ascii;
 static int map_width = 100;
 
-/* Gives the text to print, in the Txn's pool. */
-typedef const char *Report(Txn *txn, char **operands, GError **error);
-
-static bool print_report(const char *folder, Report *report, char **operands, GError **error)
+bool commands_report(const char *folder, Report *report, char **operands, GError **error)
 {
     g_autoptr(Identity) identity = identity_load(folder, error);
     Replica replica;
@@ -68,7 +67,7 @@ static const char *report_status(Txn *txn, char **operands G_GNUC_UNUSED,
 
 static bool status(const char *folder, char **operands, GError **error)
 {
-    return print_report(folder, report_status, operands, error);
+    return commands_report(folder, report_status, operands, error);
 }
 
 const Command status_command = {
@@ -90,7 +89,7 @@ static const char *report_queue(Txn *txn, char **operands G_GNUC_UNUSED,
 
 static bool queue(const char *folder, char **operands, GError **error)
 {
-    return print_report(folder, report_queue, operands, error);
+    return commands_report(folder, report_queue, operands, error);
 }
 
 const Command queue_command = {
@@ -136,7 +135,7 @@ static const char *report_query(Txn *txn, char **operands, GError **error)
 
 static bool query(const char *folder, char **operands, GError **error)
 {
-    return print_report(folder, report_query, operands, error);
+    return commands_report(folder, report_query, operands, error);
 }
 
 const Command query_command = {
@@ -150,22 +149,26 @@ const Command query_command = {
 
 static const char *report_map(Txn *txn, char **operands, GError **error)
 {
-    Id show;
-    const Show *found = id_parse(operands[0], &show) ? txn_get(txn, &show_table, show) : NULL;
-    if (found && !horizon_covers(txn, found->starts_at, show_seats_query.route)) {
+    Id id;
+    const Show *show = id_parse(operands[0], &id) ? txn_get(txn, &show_table, id) : NULL;
+    if (!show)
+        show = topic_find(txn, &show_topic, pool_adopt(txn_pool(txn), text_printable(operands[0])),
+                          error);
+    if (!show)
+        return NULL;
+    if (!horizon_covers(txn, show->starts_at, show_seats_query.route)) {
         error_set(error, ERROR_INPUT, "%s", txn->refusal.detail);
         return NULL;
     }
-    const char *text = found ? show_text(txn, show, CLAMP(map_width, 40, 1000), in_ascii) : NULL;
+    const char *text = show_text(txn, show->row.id, CLAMP(map_width, 40, 1000), in_ascii);
     if (!text)
-        error_set(error, ERROR_INPUT,
-                  "there is no show \"%s\"; \"usher query shows\" lists their ids", operands[0]);
+        error_set(error, ERROR_INPUT, "there is no show \"%s\"", operands[0]);
     return text;
 }
 
 static bool map(const char *folder, char **operands, GError **error)
 {
-    return print_report(folder, report_map, operands, error);
+    return commands_report(folder, report_map, operands, error);
 }
 
 const Command map_command = {

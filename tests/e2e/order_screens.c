@@ -36,7 +36,8 @@ static void a_clerk_collects_reprints_refunds_and_exchanges(void **state)
     window_press(window, "c", "Collected 3 tickets");
     window_press(window, "Enter c", "Already collected");
     window_press(window, "Escape", "[ ]");
-    window_press(window, "Space t", "1 ticket will be printed anew");
+    window_press(window, "r", "all of them");
+    window_press(window, "n Space t", "1 ticket will be printed anew");
     window_press(window, "y", "Reprinted 1 ticket");
     window_press(window, "Enter", "reprinted");
 
@@ -45,12 +46,15 @@ static void a_clerk_collects_reprints_refunds_and_exchanges(void **state)
     window_tap(window, "Yes", "Hand back 12.00 EUR in cash");
     window_tap(window, "Understood", "refunded");
 
-    window_press(window, "e Tab", "The new seats");
-    window_type(window, "2 1, 2 2");
-    window_press(window, "Enter", "Done");
+    window_press(window, "e Enter", "nothing to pay");
+    window_press(window, "/ 2 Space 1 Enter Space Right Space", "Move to Block 1 row 2 seats 1-2");
+    window_press(window, "Space Enter", "Pick 1 more");
+    window_press(window, "Up Space", "row 1 seat 2");
+    window_press(window, "Space Down Space Enter", "2 tickets will move to");
+    window_press(window, "y", "Done");
     window_press(window, "Enter", "Exchanged");
     window_expect(window, "row 2 seat 2");
-    window_press(window, "e g a l a Enter y", "16.00 EUR more");
+    window_press(window, "e / g a l a Enter", "16.00 EUR more");
     window_press(window, "c", "Exchanged for 2 tickets");
     window_press(window, "Enter", "Paid: cash 16.00, exchange 24.00.");
     assert_int_equal(scene_count(venue, show, "sold"), 0);
@@ -74,6 +78,9 @@ static void an_offline_till_finds_names_and_voids_its_sale(void **state)
     scene_sync(venue, till);
     relay_set(relay, RELAY_REFUSE);
     json_t *sale = assert_exit(scene_sell(venue, till, show, "'quantity':2"), 0, "");
+    const char *paper = venue_text(venue, "%s/paper", venue->folder);
+    assert_true(g_file_set_contents(paper, "", 0, NULL));
+    assert_exit(VENUE_USHER(venue, till, "printer", "set", paper, "format=text"), 0, "");
     g_autoptr(Window) window =
         window_open(venue, 80, 24, "", venue_text(venue, "--data %s", till.folder));
     window_expect(window, "OFFLINE");
@@ -81,6 +88,7 @@ static void an_offline_till_finds_names_and_voids_its_sale(void **state)
     window_press(window, "n A d a Enter", "Saved.");
     window_press(window, "r", "needs the server");
     window_press(window, "v y", "Hand back 24.00 EUR in cash");
+    VENUE_WAIT(g_regex_match_simple("Returned by cash +24.00", venue_read(venue, paper), 0, 0));
     window_press(window, "Escape", "voided");
     window_press(window, "Escape", "taken back");
     window_expect(window, "Ada");
@@ -95,6 +103,8 @@ static void a_reservation_is_paid_and_refunded_when_its_show_is_cancelled(void *
         venue, 201,
         scene_hold(venue, show, "'seats':[0,1],'name':'Ada Lee','until':'2099-01-01T00:00:00Z'"));
     g_autoptr(Window) window = open_till(venue, "manager", 0);
+    window_press(window, "Enter / 1 Space 1 Enter", "held for Ada Lee");
+    window_press(window, "Escape", "Unsold");
     window_press(window, "f", "reserved");
     window_tap(window, "Ada Lee", "Held until");
     window_press(window, "p", "Cash");
