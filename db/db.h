@@ -41,6 +41,9 @@ typedef struct {
     bool (*survey)(Db *db, const char *table, GArray *shares, Pool *pool, GError **error);
     void (*close)(Db *db);
 
+    /* Outside a transaction: frees the pages that it keeps in memory. May be NULL. */
+    void (*shrink)(Db *db);
+
     /* The rest are for a store that nodes share, and otherwise NULL. */
 
     /* Locks the sites that it can until the transaction ends, and says which. It waits a moment for

@@ -17,7 +17,8 @@ char *sql_columns(const Table *table)
 /* A sketch has no version, so an index need not hold that to cover it. */
 static GString *start_select(const Table *table)
 {
-    g_autofree char *columns = list_columns(table, table->sketch_of ? "CAST(0 AS bigint)" : "version");
+    g_autofree char *columns =
+        list_columns(table, table->sketch_of ? "CAST(0 AS bigint)" : "version");
     GString *sql = g_string_new(NULL);
     g_string_printf(sql, "SELECT %s FROM %s", columns, table->name);
     return sql;

@@ -188,6 +188,11 @@ static bool survey(Db *db, const char *table, GArray *shares, Pool *pool, GError
     return result == SQLITE_DONE || fail(self, error);
 }
 
+static void shrink(Db *db)
+{
+    sqlite3_db_release_memory(((Sqlite *)db)->handle);
+}
+
 static void close_store(Db *db)
 {
     Sqlite *self = (Sqlite *)db;
@@ -215,6 +220,7 @@ static const DbDriver driver = {
     .clear = clear,
     .survey = survey,
     .close = close_store,
+    .shrink = shrink,
 };
 
 static bool migrate(Sqlite *self, GError **error)

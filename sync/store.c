@@ -260,6 +260,12 @@ bool store_end(Store *store, GError **error)
     return finish(store, false, error);
 }
 
+void store_shrink(Store *store)
+{
+    if (store->batch.db->driver->shrink)
+        store->batch.db->driver->shrink(store->batch.db);
+}
+
 void store_log_failure(Store *store, const char *what, const GError *error)
 {
     if (ABS(store_now(store) - store->logged_at) < log_interval) {

@@ -61,6 +61,9 @@ bool store_commit(Store *store, GError **error);
 /* Ends the batch without writing. False when the store failed during it. */
 bool store_end(Store *store, GError **error);
 
+/* Between batches, for a program at rest: frees the pages that the connection keeps. */
+void store_shrink(Store *store);
+
 /* Logs a batch's failure, unless this store has logged one within a minute. The next commit that
  * writes is then logged too. */
 void store_log_failure(Store *store, const char *what, const GError *error);

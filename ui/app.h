@@ -47,10 +47,10 @@ struct App {
     LinkState link;
     char *trouble;
     bool disk_full;
-    bool turned_away; /* the server answers, but refuses this terminal */
+    bool turned_away;     /* the server answers, but refuses this terminal */
     ReplicaStatus status; /* its counts lag when they are very large */
     Study counts;
-    Study shows[2]; /* show_filter.c keeps those to come, and all */
+    Study shows[2];  /* show_filter.c keeps those to come, and all */
     int64_t backlog; /* the most that was queued since the link was last up */
 
     GArray *layers, *buttons;

@@ -144,7 +144,7 @@ static void run(App *app)
 {
     struct pollfd sources[] = {{.fd = STDIN_FILENO, .events = POLLIN},
                                {.fd = mailbox_fd(app->setup.news), .events = POLLIN},
- {.fd = scholar_fd(app->setup.scholar), .events = POLLIN}};
+                               {.fd = scholar_fd(app->setup.scholar), .events = POLLIN}};
     Time pressed_at = clock_steady(), trimmed_at = pressed_at;
     for (int ready = 0; !signalled && !(sources[0].revents & (POLLHUP | POLLERR));) {
         turn(app, ready == 0);
@@ -154,6 +154,7 @@ static void run(App *app)
         pressed_at = sources[0].revents ? now : pressed_at;
         bool is_resting = now - pressed_at > rests_after;
         if (is_resting && !ready && now - trimmed_at > trim_interval) {
+            store_shrink(app->setup.replica->store);
             malloc_trim(0);
             trimmed_at = now;
         }

@@ -52,7 +52,8 @@ static void export(App *app, void *state, Press press G_GNUC_UNUSED)
     const Bidder *bidder = txn_get(app->txn, &bidder_table, self->bidder);
     if (bidder)
         export_csv(app, &statement_csv_query,
-                   &(StatementArgs){.id = self->bidder, .since = statement_since(app->txn, self->today_only)},
+                   &(StatementArgs){.id = self->bidder,
+                                    .since = statement_since(app->txn, self->today_only)},
                    APP_TEXT(app, "paddle-%" PRId64, bidder->paddle));
 }
 
@@ -119,7 +120,8 @@ static void draw_sum(App *app, Canvas *canvas, Rect row, Style style, const char
 static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
     Account *self = state;
-    const Reckoning *reckoning = study_follow(app, &self->study, (Question){work_out, self, sizeof *self});
+    const Reckoning *reckoning =
+        study_follow(app, &self->study, (Question){work_out, self, sizeof *self});
     area = tile_bar(app, canvas, area, bindings, self);
     if (!reckoning)
         return;
@@ -161,6 +163,7 @@ static const Screen screen = {.title = "Statement",
 
 void desk_statement_open(App *app, const Bidder *bidder, bool today_only)
 {
-    app_open(app, &screen,
-             g_memdup2(&(Account){.bidder = bidder->row.id, .today_only = today_only}, sizeof(Account)));
+    app_open(
+        app, &screen,
+        g_memdup2(&(Account){.bidder = bidder->row.id, .today_only = today_only}, sizeof(Account)));
 }

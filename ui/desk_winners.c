@@ -161,9 +161,9 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     follow(app, self, false);
     area = tile_bar(app, canvas, area, bindings, self);
     if (!self->study.is_answered) {
- canvas_text(canvas, 2, area.y + 1, area.width, STYLE_DIM, "Adding up...");
- return;
- }
+        canvas_text(canvas, 2, area.y + 1, area.width, STYLE_DIM, "Adding up...");
+        return;
+    }
     const Winnings *all = &self->winnings;
     Rect row = {0, area.y, MIN(area.width, WIDEST), 1};
     draw_row(canvas, row, STYLE_DIM, (const char *[]){"Paddle", "Name", "Lots", "To pay"});
@@ -201,7 +201,8 @@ static const Screen screen = {
     .title = "Winners",
     .bindings = bindings,
     .advice = "Usher takes no payment for lots, and does not know who has paid.",
-    .draw = draw, .type = await_winners,
+    .draw = draw,
+    .type = await_winners,
     .close = close_winners};
 
 void desk_winners_open(App *app)

@@ -17,7 +17,10 @@ typedef struct {
 static List shows_until(App *app, Time until, size_t limit)
 {
     Time from = txn_now(app->txn) - STOCK_SOLD_AFTER_START;
-    return txn_list(app->txn, (Scan){.index = &shows_on, .after = table_place_after(from), .until = until, .limit = limit});
+    return txn_list(app->txn, (Scan){.index = &shows_on,
+                                     .after = table_place_after(from),
+                                     .until = until,
+                                     .limit = limit});
 }
 
 static List shows_on_sale(App *app, size_t limit)
@@ -34,7 +37,8 @@ static Time day_of(App *app, const Show *show)
 static List shows_through(App *app, Time day)
 {
     Time end = site_day_start(app->site, day, 1);
-    List later = txn_list(app->txn, (Scan){.index = &shows_on, .after = table_place_after(end - 1), .limit = 1});
+    List later = txn_list(
+        app->txn, (Scan){.index = &shows_on, .after = table_place_after(end - 1), .limit = 1});
     return shows_until(app, later.count ? ((const Show *)later.items[0])->starts_at : end, 0);
 }
 

@@ -149,7 +149,9 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     const char *place = APP_TEXT(app, "%zu of %zu%s", rows.count ? self->selection.index + 1 : 0,
                                  rows.count, self->with_past ? ", past ones too" : "");
     int end = frame_text_right(canvas, area.width - 1, area.y, STYLE_DIM,
-                               self->topic->is_single ? "" : self->study.is_answered ? place : "Reading...");
+                               self->topic->is_single    ? ""
+                               : self->study.is_answered ? place
+                                                         : "Reading...");
     canvas_text(canvas, 2, area.y, end - 3, STYLE_ACCENT,
                 self->search.text[0] ? APP_TEXT(app, "Search: %s", self->search.text)
                                      : self->topic->summary);
@@ -158,8 +160,9 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
         canvas_text(canvas, 2, area.y + 1, area.width - 3, STYLE_WARNING, progress);
     if (!rows.count)
         canvas_text(canvas, 2, table.y + 1, area.width - 4, STYLE_PLAIN,
-                    !self->study.result ? (self->study.refusal ? self->study.refusal : "") : self->search.text[0] ? "Nothing matches. / changes the search."
-                                         : "There are none.");
+                    !self->study.result    ? (self->study.refusal ? self->study.refusal : "")
+                    : self->search.text[0] ? "Nothing matches. / changes the search."
+                                           : "There are none.");
     else if (self->topic->is_single)
         draw_single(app, self, canvas, table);
     else
@@ -291,7 +294,7 @@ void manage_list_open(App *app, const Topic *topic)
                             .advice = topic->advice,
                             .draw = draw,
                             .type = await_rows,
-.hear = hear,
+                            .hear = hear,
                             .close = close_list};
     app_open(app, &self->screen, self);
 }

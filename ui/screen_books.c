@@ -234,11 +234,10 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     draw_tabs(app, self, canvas, (Rect){1, above.y, above.width, 1});
     frame_button(app, canvas, above.width - 12, above.y + 1, " < ", PRESS_LEFT);
     frame_button(app, canvas, above.width - 6, above.y + 1, " > ", PRESS_RIGHT);
-    canvas_text(canvas, 2, above.y + 1, above.width - 15,
-                refusal ? STYLE_WARNING : STYLE_STRONG,
+    canvas_text(canvas, 2, above.y + 1, above.width - 15, refusal ? STYLE_WARNING : STYLE_STRONG,
                 book      ? book->title
                 : refusal ? refusal
-                                : "Adding up...");
+                          : "Adding up...");
     if (book)
         books_draw(app, book, &self->selection, canvas, inside);
 }

@@ -29,7 +29,8 @@ static const void *look(Txn *txn, const void *finder, Pool *pool)
 {
     const Finder *self = finder;
     return shape_copy(orders_query.result,
-                      find_orders(txn, &(FindArgs){self->typed.text, self->show, MOST_LISTED}), pool);
+                      find_orders(txn, &(FindArgs){self->typed.text, self->show, MOST_LISTED}),
+                      pool);
 }
 
 static Findings found_so_far(const Finder *self)

@@ -10,7 +10,7 @@
 enum { CARD_HEIGHT = 6, CHART_LABEL_WIDTH = 10, WIDEST_BAR = 10 };
 
 typedef struct {
-    int day; /* 0 for this one, -1 for the one before */
+    int day;     /* 0 for this one, -1 for the one before */
     Study study; /* of a Report */
 } Night;
 
@@ -155,7 +155,10 @@ static void draw(App *app, void *self, Canvas *canvas, Rect area)
     if (!report || !report->parties) {
         const Study *study = &((const Night *)self)->study;
         canvas_paragraph(canvas, (Rect){2, above.y + 2, above.width - 4, above.height - 2},
-                         STYLE_DIM, study->refusal ? study->refusal : report ? "No parties on this day." : "Adding up...");
+                         STYLE_DIM,
+                         study->refusal ? study->refusal
+                         : report       ? "No parties on this day."
+                                        : "Adding up...");
         return;
     }
     draw_cards(app, canvas, (Rect){0, above.y + 1, above.width, CARD_HEIGHT}, report);

@@ -34,8 +34,8 @@ static const void *read_parties(Txn *txn, const void *start, Pool *pool)
 static List listed(App *app, Tonight *self, bool waits)
 {
     Time start = site_day_start(app->site, txn_now(app->txn), 0);
-    const List *parties = (waits ? study_await : study_follow)(
-        app, &self->study, QUESTION(read_parties, Time, start));
+    const List *parties = (waits ? study_await : study_follow)(app, &self->study,
+                                                               QUESTION(read_parties, Time, start));
     return parties ? *parties : (List){0};
 }
 
@@ -71,8 +71,9 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     List parties = listed(app, self, false);
     Rect above = tile_bar(app, canvas, area, bindings, self);
     canvas_printf(canvas, 1, above.y, above.width, STYLE_STRONG,
-                  parties.count ? "%zu off the list, the latest first"
-                                : !self->study.is_answered ? "Reading..." : "Nobody has been seated or has left yet.",
+                  parties.count              ? "%zu off the list, the latest first"
+                  : !self->study.is_answered ? "Reading..."
+                                             : "Nobody has been seated or has left yet.",
                   parties.count);
     party_list_draw(app, (PartyList){parties, NULL, &self->selection, true, tile_height(area)},
                     canvas, (Rect){0, above.y + 1, MIN(above.width, WIDEST), above.height - 1});
@@ -88,6 +89,5 @@ static const Screen screen = {
 
 void tonight_screen_open(App *app, Host *host)
 {
-    app_open(app, &screen,
-             g_memdup2(&(Tonight){.host = host}, sizeof(Tonight)));
+    app_open(app, &screen, g_memdup2(&(Tonight){.host = host}, sizeof(Tonight)));
 }

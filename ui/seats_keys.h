@@ -20,12 +20,13 @@ void seats_keys_find(App *app, void *self, Press press);
     {.keys = {'+', '='},                                                                           \
      .label = "+",                                                                                 \
      .name = "In",                                                                                 \
-     .help = "Zoom in; - zooms out",                                                               \
+     .help = "Zoom in",                                                                            \
      .run = seats_keys_zoom,                                                                       \
      .unavailable = seats_keys_why_not},                                                           \
         {.keys = {'-'},                                                                            \
          .label = "-",                                                                             \
          .name = "Out",                                                                            \
+         .help = "Zoom out",                                                                       \
          .run = seats_keys_zoom,                                                                   \
          .unavailable = seats_keys_why_not},                                                       \
         {.keys = {'/', 'g'},                                                                       \

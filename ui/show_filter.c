@@ -24,7 +24,7 @@ static const void *read_shows(Txn *txn, const void *with_past, Pool *pool)
 List show_filter_list(App *app, const ShowFilter *filter)
 {
     const List *all = study_need(app, &app->shows[filter->with_past],
-                                  QUESTION(read_shows, bool, filter->with_past));
+                                 QUESTION(read_shows, bool, filter->with_past));
     if (!all)
         return (List){0};
     Time from = MAX(listed_from(app->txn, filter->with_past), filter->day - 1);

@@ -78,7 +78,9 @@ static int find_upward(Pair pair, Slide *slide)
         Span lines = best_lines(pair, (Span){0, pair.width, 0}, up, 0);
         if (lines.saving > most)
             *slide = (Slide){
-                {0, lines.first + MIN(0, up), pair.width, lines.end - lines.first + ABS(up)}, up, 0};
+                {0, lines.first + MIN(0, up), pair.width, lines.end - lines.first + ABS(up)},
+                up,
+                0};
         most = MAX(most, lines.saving);
     }
     return most;

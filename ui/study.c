@@ -67,6 +67,7 @@ static void serve(void *item, void *context)
     if (!inquiry->is_abandoned) {
         work_out(inquiry, replica_begin(scholar->replica, DB_READ));
         store_end(scholar->replica->store, &error);
+        store_shrink(scholar->replica->store);
     }
     if (error) {
         inquiry->result = NULL;
@@ -197,7 +198,8 @@ const void *study_need(App *app, Study *study, Question question)
 const void *study_await(App *app, Study *study, Question question)
 {
     take_in(study);
-    if (study->is_answered && !is_level(app, study) && study->last->microseconds < BEARABLE_MICROSECONDS)
+    if (study->is_answered && !is_level(app, study) &&
+        study->last->microseconds < BEARABLE_MICROSECONDS)
         return answer_now(app, study, question);
     return study_need(app, study, question);
 }

@@ -174,7 +174,7 @@ static void slide_left(Slide slide)
 void tty_show(Canvas *canvas)
 {
     if (tty.shown && (tty.shown->width != canvas->width || tty.shown->height != canvas->height))
- tty_show_forget();
+        tty_show_forget();
     bridge_gaps(canvas);
     Slide slide = tty.shown ? slide_find(tty.shown, canvas) : (Slide){0};
     if (slide.up || slide.left) {

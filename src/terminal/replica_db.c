@@ -161,6 +161,13 @@ static bool clear(Db *db, const char *site, const Table *table, GError **error)
     return note(self, failure, error);
 }
 
+static void shrink(Db *db)
+{
+    const ReplicaDb *self = (ReplicaDb *)db;
+    if (self->file)
+        self->file->driver->shrink(self->file);
+}
+
 static void close_db(Db *db)
 {
     ReplicaDb *self = (ReplicaDb *)db;
@@ -178,6 +185,7 @@ static const DbDriver driver = {
     .change = change,
     .clear = clear,
     .close = close_db,
+    .shrink = shrink,
 };
 
 Db *replica_db_open(const Identity *identity, DbOpening opening, GError **error)

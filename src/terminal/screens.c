@@ -4,6 +4,8 @@
 #include "terminal/signals.h"
 #include "terminal/worker.h"
 
+#include <malloc.h>
+
 static gboolean in_ascii;
 
 static void free_news(void *news)
@@ -21,6 +23,9 @@ static Scholar *start_scholar(const Replica *replica)
 
 bool screens_run(const Identity *identity, AppSetup setup, GError **error)
 {
+    /* Otherwise the threshold rises, and a large map that is mostly unsold is resident whole. */
+    mallopt(M_MMAP_THRESHOLD, 1 << 19);
+    mallopt(M_TRIM_THRESHOLD, 1 << 22);
     Replica replica = {0}, second = {0};
     setup.replica = &replica;
     setup.requests = mailbox_new();
@@ -29,7 +34,8 @@ bool screens_run(const Identity *identity, AppSetup setup, GError **error)
     setup.scholar = start_scholar(&second);
     Worker *worker = worker_start(identity, setup.requests, setup.news, error);
     bool ran = worker && identity_open_replica(identity, DB_OPEN_READER, &replica, error) &&
-               identity_open_replica(identity, DB_OPEN_READER, &second, error) && app_run(setup, error);
+               identity_open_replica(identity, DB_OPEN_READER, &second, error) &&
+               app_run(setup, error);
     scholar_stop(setup.scholar);
     g_clear_pointer(&second.store, store_free);
     g_clear_pointer(&replica.store, store_free);

@@ -7,13 +7,14 @@
 /* A link that hangs while nothing is being sent is noticed this long after, plus the patience. */
 enum { PULL_WAIT_SECONDS = 5 };
 
-static const Time parting_time = 500;
+static const Time parting_time = 500, rests_after = SECONDS(1);
 
 struct Worker {
     Session *session;
     Mailbox *requests, *news;
     GHashTable *awaited; /* mutation id -> the number of its request */
     GThread *thread;
+    Time busy_at;
 };
 
 static Request stop_request;
@@ -44,6 +45,7 @@ static bool take_requests(Worker *worker)
     g_autoptr(GPtrArray) requests = mailbox_take(worker->requests);
     for (guint i = 0; i < requests->len; i++) {
         Request *request = requests->pdata[i];
+        worker->busy_at = clock_steady();
         if (request == &stop_request)
             return false;
         Answer answer = client_submit_as(session_client(worker->session), request->crew,
@@ -58,15 +60,27 @@ static bool take_requests(Worker *worker)
     return true;
 }
 
+/* Attempts to reconnect count as rest, or a terminal without a server would have none. */
+static void step(Worker *worker, LinkState told)
+{
+    const Client *client = session_client(worker->session);
+    if (session_step(worker->session, mailbox_fd(worker->requests)) ||
+        client_link(client) != told) {
+        tell(worker, 0, (Answer){0});
+        worker->busy_at = client_link(client) == LINK_OFFLINE ? worker->busy_at : clock_steady();
+    } else if (clock_steady() - worker->busy_at > rests_after) {
+        store_shrink(session_replica(worker->session)->store);
+        worker->busy_at = clock_steady();
+    }
+}
+
 static void *work(void *context)
 {
     Worker *worker = context;
     const Client *client = session_client(worker->session);
     signals_block_all();
     for (LinkState told = LINK_CONNECTING; take_requests(worker); told = client_link(client))
-        if (session_step(worker->session, mailbox_fd(worker->requests)) ||
-            client_link(client) != told)
-            tell(worker, 0, (Answer){0});
+        step(worker, told);
     Time until = clock_steady() + parting_time;
     while (client_link(client) == LINK_ONLINE && !client_is_level(client) && clock_steady() < until)
         session_step(worker->session, -1);

@@ -114,12 +114,15 @@ const Index tickets_of_order = {
     .table = &ticket_table, .name = "tickets_by_order", .match = "order_id"};
 const Index tickets_by_code = {
     .table = &ticket_table, .name = "tickets_by_code", .order = "code_key"};
-#define TICKETS_SEATED .name = "tickets_seated", .match = "show", .where = "state = 'valid' AND seat IS NOT NULL", .order = "seat"
+#define TICKETS_SEATED                                                                             \
+    .name = "tickets_seated", .match = "show", .where = "state = 'valid' AND seat IS NOT NULL",    \
+    .order = "seat"
 const Index tickets_seated_of_show = {.table = &ticket_table, TICKETS_SEATED};
 
 static const Field seat_sketch_fields[] = {ROW_ID, FIELD(Ticket, seat, INT)};
 static const Shape seat_sketch_shape = SHAPE(Ticket, seat_sketch_fields);
-static const Table seat_sketch_table = {.name = "tickets", .shape = &seat_sketch_shape, .sketch_of = &ticket_table};
+static const Table seat_sketch_table = {
+    .name = "tickets", .shape = &seat_sketch_shape, .sketch_of = &ticket_table};
 const Index tickets_seat_sketches = {.table = &seat_sketch_table, TICKETS_SEATED};
 
 static const char *const allotment_states[] = {"open", "spent", "returned", "revoked", NULL};

@@ -155,7 +155,9 @@ static void *build(Txn *txn, Id id)
 static void visit_sketch(const Table *table G_GNUC_UNUSED, const void *row, void *map)
 {
     const Ticket *sketch = row;
-    note_ticket(map, &(Ticket){.row.id = sketch->row.id, .seat = sketch->seat, .state = TICKET_VALID}, true);
+    note_ticket(map,
+                &(Ticket){.row.id = sketch->row.id, .seat = sketch->seat, .state = TICKET_VALID},
+                true);
 }
 
 static bool fill(Txn *txn, void *view, Id id)

@@ -1,5 +1,6 @@
 /* From a key press to the last byte of its redraw, on the screens of every role at the large arena:
- * online, and then offline with a long queue. Roles that are given as arguments limit it to those. */
+ * online, and then offline with a long queue. Roles that are given as arguments limit it to those.
+ */
 #include "tests/screens/tours.h"
 #include "tests/screens/typist.h"
 #include "tests/support/load.h"
@@ -14,7 +15,8 @@ static double quantile(const GArray *strokes, size_t offset, double share)
 {
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0; i < strokes->len; i++)
-        g_array_append_vals(values, G_STRUCT_MEMBER_P(&g_array_index(strokes, Stroke, i), offset), 1);
+        g_array_append_vals(values, G_STRUCT_MEMBER_P(&g_array_index(strokes, Stroke, i), offset),
+                            1);
     return load_quantile(values, share);
 }
 
@@ -24,7 +26,8 @@ static void report(const char *name, const GArray *strokes, bool moves)
 {
     printf("  %-32s %5u %6.1f %6.1f %6.1f %7.1f %7.1f", name, strokes->len,
            QUANTILE(strokes, redraw_ms, 0.5), QUANTILE(strokes, redraw_ms, 0.99),
-           QUANTILE(strokes, redraw_ms, 1), QUANTILE(strokes, cpu_ms, 0.99), QUANTILE(strokes, done_ms, 1));
+           QUANTILE(strokes, redraw_ms, 1), QUANTILE(strokes, cpu_ms, 0.99),
+           QUANTILE(strokes, done_ms, 1));
     if (moves)
         printf(" %6.0f %6.0f", QUANTILE(strokes, bytes, 0.5), QUANTILE(strokes, bytes, 1));
     bool is_over = QUANTILE(strokes, redraw_ms, 0.99) > TARGET_MS ||
@@ -74,7 +77,8 @@ static void tour(Arena *arena, Duty duty, const Leg *legs, bool is_online)
 {
     Typist *typist = sit_down(arena, duty, is_online);
     walk(typist,
-         venue_text(arena->venue, "%s, %s", arena_roles[duty], is_online ? "online" : "10,000 queued"),
+         venue_text(arena->venue, "%s, %s", arena_roles[duty],
+                    is_online ? "online" : "10,000 queued"),
          legs, is_online ? LEG_OFFLINE : LEG_ONLINE);
     typist_stop(typist);
 }
@@ -115,7 +119,8 @@ int main(int argc, char **argv)
     Arena arena = arena_new(true);
     bool wanted[DUTIES];
     printf("Key press to redraw at %dx%d, in ms. The outcome is the longest wait for what a key "
-           "asked for.\n", PTY_WIDTH, PTY_HEIGHT);
+           "asked for.\n",
+           PTY_WIDTH, PTY_HEIGHT);
     for (Duty duty = 0; duty < DUTIES; duty++) {
         wanted[duty] = argc == 1 || g_strv_contains((const char *const *)argv, arena_roles[duty]);
         if (!wanted[duty])

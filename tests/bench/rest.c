@@ -56,7 +56,8 @@ static void stop_all(Rest *self)
 static bool has_sent_all(Rest *self, Duty duty)
 {
     watch_all(self, 1);
-    const Run *run = VENUE_USHER(self->arena.venue, self->arena.terminals[duty], "status", "--json");
+    const Run *run =
+        VENUE_USHER(self->arena.venue, self->arena.terminals[duty], "status", "--json");
     return !venue_number(run->json, "queued");
 }
 

@@ -178,9 +178,10 @@ static void every_topic_opens_and_a_single_row_shows_its_last_term(void **state)
     g_autoptr(Window) window = open_manager(venue);
     window_press(window, "m", "Manage ·");
     for (const Topic *const *topic = topics; *topic; topic++) {
- window_press(window, venue_text(venue, "%c", (*topic)->key), venue_text(venue, "%s ·", (*topic)->title));
- window_press(window, "Escape", "Manage ·");
- }
+        window_press(window, venue_text(venue, "%c", (*topic)->key),
+                     venue_text(venue, "%s ·", (*topic)->title));
+        window_press(window, "Escape", "Manage ·");
+    }
     window_press(window, "e", "Country");
 }
 

@@ -12,7 +12,7 @@
 enum { ROWS = 25, ROW_SEATS = 40, ORDER_SEATS = 50, ALLOTMENT_SEATS = 100, TABLES_A_LINE = 10 };
 
 const char *const arena_roles[DUTIES] = {"box-office", "manager", "door",
-                                        "host",       "auction", "kiosk"};
+                                         "host",       "auction", "kiosk"};
 
 static const char *in(Venue *venue, Time time)
 {
@@ -49,8 +49,9 @@ static const char *add_show(Arena *arena, const char *title, Time ahead, int pri
                             const char *room)
 {
     return create(arena, "/shows",
-                  venue_text(arena->venue, "{\"title\":\"%s\",\"starts_at\":\"%s\",\"price\":%d,%s}",
-                             title, in(arena->venue, ahead), price, room));
+                  venue_text(arena->venue,
+                             "{\"title\":\"%s\",\"starts_at\":\"%s\",\"price\":%d,%s}", title,
+                             in(arena->venue, ahead), price, room));
 }
 
 /* Pairs at random. The next seats of that order are left in `seats`, from its middle on. */
@@ -101,7 +102,8 @@ static void add_shows(Arena *arena)
                                "{\"title\":\"Tour #\",\"starts_at\":\"%s\",\"price\":900,"
                                "\"capacity\":40}",
                                in(venue, DAYS(3 + day))));
-    VENUE_EXPECT(venue, 200, .method = "PUT", .path = venue_text(venue, "/terminals/%s/till", arena->terminals[KIOSK].id),
+    VENUE_EXPECT(venue, 200, .method = "PUT",
+                 .path = venue_text(venue, "/terminals/%s/till", arena->terminals[KIOSK].id),
                  .body = venue_text(venue, "{\"till\":\"%s\"}", arena->terminals[TILL].id));
 }
 
@@ -147,8 +149,9 @@ static void add_auction(Arena *arena)
     Venue *venue = arena->venue;
     int many = arena->scale > 1 ? 100000 : 40;
     const char *lot = "\"starting_price\":1,\"ends_at\"";
-    arena->lot = create(arena, "/auctions",
-                        venue_text(venue, "{\"title\":\"Clock\",%s:\"%s\"}", lot, in(venue, HOURS(3))));
+    arena->lot =
+        create(arena, "/auctions",
+               venue_text(venue, "{\"title\":\"Clock\",%s:\"%s\"}", lot, in(venue, HOURS(3))));
     arena->bidder = create(arena, "/bidders", "{\"name\":\"Kim\",\"paddle\":7}");
     create_many(arena, 10 * arena->scale, "/bidders", "{\"name\":\"Guest #\"}");
     create_many(arena, many, "/auctions",
@@ -186,7 +189,8 @@ Arena arena_new(bool is_large)
     venue_site(arena.venue, "arena");
     /* It is past noon there, so that the first shows are today's. */
     VENUE_EXPECT(arena.venue, 200, .method = "PATCH", .path = "",
-                 .body = venue_text(arena.venue, "{\"timezone\":\"Etc/GMT%+d\"}", (int)(clock_now() / HOURS(1) % 24) - 13));
+                 .body = venue_text(arena.venue, "{\"timezone\":\"Etc/GMT%+d\"}",
+                                    (int)(clock_now() / HOURS(1) % 24) - 13));
     for (Duty duty = 0; duty < DUTIES; duty++)
         arena.terminals[duty] = venue_invite(arena.venue, arena_roles[duty], arena_roles[duty], 0);
     add_past(&arena);

@@ -1,9 +1,9 @@
 /* A site with a terminal of every role, for measuring the screens.
  *
  * The large one has a hall of 100,000 seats with nine shows, of which "Final", the first, and
- * "Replay", the last of all, are half sold at random; 100,000 more tickets from the last ten days; a
- * season of 1,000 shows; 200 full tables and 500 parties waiting; 1,000 bidders and 100,000 lots, of
- * which the first has 10,000 bids; and 100 items in the till's inbox. The small one has the same
+ * "Replay", the last of all, are half sold at random; 100,000 more tickets from the last ten days;
+ * a season of 1,000 shows; 200 full tables and 500 parties waiting; 1,000 bidders and 100,000 lots,
+ * of which the first has 10,000 bids; and 100 items in the till's inbox. The small one has the same
  * in a hall of 1,000 seats, with a hundredth of the rest or a handful. */
 #pragma once
 

@@ -45,7 +45,8 @@ static void scan(Clerk clerk, int n)
     const Arena *arena = clerk.arena;
     static Place last;
     last = n % (500 * arena->scale) ? last : (Place){0};
-    List next = txn_list(clerk.txn, (Scan){&tickets_seated_of_show, id_of(arena->final), last, .limit = 1});
+    List next =
+        txn_list(clerk.txn, (Scan){&tickets_seated_of_show, id_of(arena->final), last, .limit = 1});
     const Ticket *ticket = next.items[0];
     last = table_place(&tickets_seated_of_show, ticket);
     submit(clerk, &ticket_scan,
@@ -89,7 +90,7 @@ static void join_later(Clerk clerk, int n G_GNUC_UNUSED)
 void arena_queue(const Arena *arena, Duty duty)
 {
     static void (*const work[DUTIES])(Clerk clerk, int n) = {sell,          sell, scan,
-                                                            join_or_leave, bid,  join_later};
+                                                             join_or_leave, bid,  join_later};
     g_autoptr(GError) error = NULL;
     g_autoptr(Identity) identity = identity_load(arena->terminals[duty].folder, &error);
     Replica replica;

@@ -39,8 +39,10 @@ static const Leg till[] = {
     {"order: exchange; refund", "Enter e Down Escape r Escape Escape", 4, ONLINE},
     {"reports: open", "Escape Escape r=Total", 1, 0},
     {"reports: each kind, of a day", "Tab=!Adding_up", 16, 0},
-    {"reports: each kind, of a week", "~w Tab=!Adding_up Tab=!Adding_up Tab=!Adding_up "
-     "Tab=!Adding_up Tab=!Adding_up Tab=!Adding_up Tab=!Adding_up Tab=!Adding_up", 1, 0},
+    {"reports: each kind, of a week",
+     "~w Tab=!Adding_up Tab=!Adding_up Tab=!Adding_up "
+     "Tab=!Adding_up Tab=!Adding_up Tab=!Adding_up Tab=!Adding_up Tab=!Adding_up",
+     1, 0},
     {"reports: a key while adding up", "Tab", 16, 0},
     {"reports: dates", "d Escape", 4, 0},
     {"reports: export a week", "e=Saved_as Tab=!Adding_up", 3, 0},
@@ -48,7 +50,10 @@ static const Leg till[] = {
     {0},
 };
 
-#define TOPIC(name, key) {"manage: " name, key "=!Reading Escape", 4, 0}
+#define TOPIC(name, key)                                                                           \
+    {                                                                                              \
+        "manage: " name, key "=!Reading Escape", 4, 0                                              \
+    }
 
 static const Leg manager[] = {
     {"manage: open", "m Escape m", 1, 0},
@@ -103,8 +108,10 @@ static const Leg stand[] = {
     {"stand: find", "/ 4 2 Enter", 4, 0},
     {"floor: go there", "Tab", 1, 0},
     {"", "~Up", 20, 0},
-    {"floor: move and scroll", "Down Down Down Down Down Down Down Down Down Down Down Down "
-     "Up Up Up Up Up Up Up Up Up Up Up Up", 2, MOVES},
+    {"floor: move and scroll",
+     "Down Down Down Down Down Down Down Down Down Down Down Down "
+     "Up Up Up Up Up Up Up Up Up Up Up Up",
+     2, MOVES},
     {"table: open", "Enter Escape", 8, 0},
     {"table: clean; undo", "c=cleaned u=Undone", 8, 0},
     {"tonight: open", "Tab t=!Reading Escape t=!Reading", 1, 0},

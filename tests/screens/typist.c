@@ -82,10 +82,10 @@ void typist_await(Typist *self, const char *cue)
 static void write_key(Typist *self, const char *key)
 {
     static const char *const sequences[][2] = {
-        {"Up", "\033OA"},   {"Down", "\033OB"},  {"Right", "\033OC"}, {"Left", "\033OD"},
-        {"Home", "\033OH"}, {"End", "\033OF"},   {"PgUp", "\033[5~"}, {"PgDn", "\033[6~"},
-        {"F2", "\033OQ"},   {"F3", "\033OR"},    {"F4", "\033OS"},    {"F5", "\033[15~"},
-        {"Enter", "\r"},    {"Escape", "\033"},  {"Tab", "\t"},       {"BSpace", "\177"},
+        {"Up", "\033OA"},   {"Down", "\033OB"}, {"Right", "\033OC"}, {"Left", "\033OD"},
+        {"Home", "\033OH"}, {"End", "\033OF"},  {"PgUp", "\033[5~"}, {"PgDn", "\033[6~"},
+        {"F2", "\033OQ"},   {"F3", "\033OR"},   {"F4", "\033OS"},    {"F5", "\033[15~"},
+        {"Enter", "\r"},    {"Escape", "\033"}, {"Tab", "\t"},       {"BSpace", "\177"},
         {"Space", " "},     {"C-l", "\014"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(sequences); i++)
@@ -108,7 +108,8 @@ Stroke typist_press(Typist *self, const char *key, const char *cue)
     write_key(self, key);
     if (!take_redraw(self, PATIENCE_MS))
         give_up(self, "nothing was drawn for", key);
-    Stroke stroke = {(self->drawn_at - pressed_at) * 1000, .cpu_ms = milliseconds_used(self) - used, .bytes = (double)self->bytes->len};
+    Stroke stroke = {(self->drawn_at - pressed_at) * 1000, .cpu_ms = milliseconds_used(self) - used,
+                     .bytes = (double)self->bytes->len};
     if (cue)
         typist_await(self, cue);
     stroke.done_ms = (self->drawn_at - pressed_at) * 1000;

@@ -9,7 +9,7 @@ typedef struct Typist Typist;
 typedef struct {
     double redraw_ms; /* until the last byte of the first redraw */
     double done_ms;   /* until the cue showed, or the same */
-    double cpu_ms; /* that the thread which draws had used by that redraw */
+    double cpu_ms;    /* that the thread which draws had used by that redraw */
     double bytes;     /* of that redraw */
 } Stroke;
 

@@ -13,7 +13,8 @@ Pty pty_open(Venue *venue, Till till)
     g_autofree char *usher = g_canonicalize_filename(venue_program(venue, "usher"), NULL);
     const char *environment[] = {"TERM=xterm-256color", "LC_ALL=C.UTF-8", NULL};
     Pty pty;
-    pty.child = forkpty(&pty.terminal, NULL, NULL, &(struct winsize){.ws_row = PTY_HEIGHT, .ws_col = PTY_WIDTH});
+    pty.child = forkpty(&pty.terminal, NULL, NULL,
+                        &(struct winsize){.ws_row = PTY_HEIGHT, .ws_col = PTY_WIDTH});
     g_assert(pty.child >= 0);
     if (pty.child == 0) {
         if (chdir(venue->folder) == 0)

@@ -22,7 +22,8 @@ static void assert_bar(int width, const char *expected)
     };
     g_autoptr(GArray) keys = g_array_new(FALSE, FALSE, sizeof(BoundKey));
     for (size_t i = 0; i < G_N_ELEMENTS(bindings); i++)
-        g_array_append_vals(keys, &(BoundKey){&bindings[i], bindings[i].keys[0] == '?' ? NULL : keys}, 1);
+        g_array_append_vals(keys,
+                            &(BoundKey){&bindings[i], bindings[i].keys[0] == '?' ? NULL : keys}, 1);
     key_bar_fit(keys, keys, width);
     g_autoptr(GString) kept = g_string_new(NULL);
     for (guint i = 0; i < keys->len; i++)
@@ -48,7 +49,8 @@ static Canvas *pane_at(int left, int top)
     for (int y = 0; y < HEIGHT; y++)
         for (int x = 0; x < PANE; x++) {
             guint32 mixed = (guint32)((x + left) * 1000 + y + top) * 2654435761U;
-            canvas_printf(canvas, x, y, 1, STYLE_PLAIN, "%c", 'a' + (int)((mixed ^ mixed >> 15) % 26));
+            canvas_printf(canvas, x, y, 1, STYLE_PLAIN, "%c",
+                          'a' + (int)((mixed ^ mixed >> 15) % 26));
         }
     canvas_box(canvas, (Rect){PANE, 0, WIDTH - PANE, HEIGHT}, STYLE_DIM, NULL);
     return canvas;
