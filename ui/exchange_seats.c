@@ -75,7 +75,7 @@ static uint8_t *paint_of(App *app, const Moving *self, House house)
     for (size_t i = 0; i < tickets.count; i++) {
         const Ticket *ticket = tickets.items[i];
         if ((size_t)ticket->seat < house.map->seat_count &&
-            id_equal(house.map->seats[ticket->seat].ticket, ticket->row.id))
+            id_equal(house.map->tickets[ticket->seat], ticket->row.id))
             paint[ticket->seat] = SEAT_FREE;
     }
     show_paint_special(house, paint);

@@ -87,7 +87,7 @@ static bool draw_extras(App *app, House house, const uint8_t *paint, Canvas *can
 /* A reservation goes by its name. */
 static const char *state_at(App *app, House house, const uint8_t *paint, int32_t seat)
 {
-    const Claim *hold = paint[seat] == SEAT_HELD ? house.map->seats[seat].hold : NULL;
+    const Claim *hold = paint[seat] == SEAT_HELD ? house.map->layers[seat].hold : NULL;
     const Order *order = hold ? txn_get(app->txn, &order_table, hold->id) : NULL;
     return order && order->name ? APP_TEXT(app, "held for %s", order->name)
                                 : seats_view_state(app, paint[seat]);

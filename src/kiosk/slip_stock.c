@@ -28,7 +28,7 @@ bool slip_is_stocked(const SeatMap *map, const KioskSlip *slip)
 {
     for (size_t i = 0; i < slip->seats.count; i++) {
         size_t seat = (size_t)slip->seats.at[i];
-        const Claim *claim = seat < map->seat_count ? map->seats[seat].allotment : NULL;
+        const Claim *claim = seat < map->seat_count ? map->layers[seat].allotment : NULL;
         if (!claim || !id_equal(claim->terminal, slip->kiosk))
             return false;
     }
@@ -54,7 +54,7 @@ const Allotment *slip_hand_over(Txn *txn, const SeatMap *map, const KioskSlip *s
         return known;
     bool is_stocked = slip_is_stocked(map, slip);
     for (size_t i = 0; is_stocked && i < slip->seats.count; i++)
-        take_from(txn, map->seats[slip->seats.at[i]].allotment, slip);
+        take_from(txn, map->layers[slip->seats.at[i]].allotment, slip);
     if (is_stocked && !slip->seats.count)
         take_from(txn, source_of(map, slip), slip);
 

@@ -144,8 +144,8 @@ bool order_is_live(Txn *txn, const Order *order)
         house.show->cancelled_at)
         return false;
     for (size_t i = 0; i < order->seats.count; i++) {
-        const SeatClaims *seat = &house.map->seats[order->seats.at[i]];
-        if (seat->allotment || !id_is_none(seat->ticket) || !seat->hold ||
+        const SeatLayers *seat = &house.map->layers[order->seats.at[i]];
+        if (seat->allotment || !id_is_none(house.map->tickets[order->seats.at[i]]) || !seat->hold ||
             !id_equal(seat->hold->id, order->row.id))
             return false;
     }

@@ -49,10 +49,9 @@ static bool end_hold(Txn *txn, const Claim *hold)
 /* Whether the seat can be this ticket's. */
 static bool seize_seat(Txn *txn, const SeatMap *map, int64_t seat)
 {
-    const SeatClaims *claims = &map->seats[seat];
-    if (!id_is_none(claims->ticket))
+    if (!id_is_none(map->tickets[seat]))
         return false;
-    end_hold(txn, claims->hold);
+    end_hold(txn, map->layers[seat].hold);
     return true;
 }
 

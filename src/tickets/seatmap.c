@@ -11,33 +11,37 @@ static bool has_seat(const SeatMap *map, int64_t seat)
     return seat >= 0 && (size_t)seat < map->seat_count;
 }
 
-static void count_stock(SeatMap *map, const SeatClaims *seat, int sign)
+static void count_stock(SeatMap *map, int64_t seat, int sign)
 {
-    if (seat->allotment && id_is_none(seat->ticket)) {
-        seat->allotment->count += sign;
+    Claim *allotment = map->layers[seat].allotment;
+    if (allotment && id_is_none(map->tickets[seat])) {
+        allotment->count += sign;
         map->allotted += sign;
     }
 }
 
-static void set_seat(SeatMap *map, int64_t seat, SeatClaims claims)
+static void set_seat(SeatMap *map, int64_t seat, Id ticket, SeatLayers layers)
 {
-    count_stock(map, &map->seats[seat], -1);
-    count_stock(map, &claims, +1);
-    map->seats[seat] = claims;
-    bool taken = claims.allotment || !id_is_none(claims.ticket);
-    map->free_at[seat] = taken ? TIME_MAX : claims.hold ? claims.hold->expires_at : 0;
+    count_stock(map, seat, -1);
+    if (!id_equal(map->tickets[seat], ticket))
+        map->tickets[seat] = ticket;
+    if (map->layers[seat].allotment != layers.allotment || map->layers[seat].hold != layers.hold)
+        map->layers[seat] = layers;
+    count_stock(map, seat, +1);
+    bool taken = layers.allotment || !id_is_none(ticket);
+    map->free_at[seat] = taken ? TIME_MAX : layers.hold ? layers.hold->expires_at : 0;
 }
 
 static void note_ticket(SeatMap *map, const Ticket *ticket, bool present)
 {
     if (!has_seat(map, ticket->seat))
         return;
-    SeatClaims claims = map->seats[ticket->seat];
+    Id holder = map->tickets[ticket->seat];
     if (present && ticket->state == TICKET_VALID)
-        claims.ticket = ticket->row.id;
-    else if (id_equal(claims.ticket, ticket->row.id))
-        claims.ticket = ID_NONE;
-    set_seat(map, ticket->seat, claims);
+        holder = ticket->row.id;
+    else if (id_equal(holder, ticket->row.id))
+        holder = ID_NONE;
+    set_seat(map, ticket->seat, holder, map->layers[ticket->seat]);
 }
 
 static void lay_on_seats(SeatMap *map, Claim *claim, bool present)
@@ -47,15 +51,15 @@ static void lay_on_seats(SeatMap *map, Claim *claim, bool present)
         int32_t seat = claim->seats.at[i];
         if (!has_seat(map, seat))
             continue;
-        SeatClaims claims = map->seats[seat];
-        Claim **layer = is_hold ? &claims.hold : &claims.allotment;
+        SeatLayers layers = map->layers[seat];
+        Claim **layer = is_hold ? &layers.hold : &layers.allotment;
         if (present && is_hold && *layer && *layer != claim)
             claim->overlaps = (*layer)->overlaps = true;
         if (present && (!*layer || (*layer)->expires_at <= claim->expires_at))
             *layer = claim;
         else if (!present && *layer == claim)
             *layer = NULL;
-        set_seat(map, seat, claims);
+        set_seat(map, seat, map->tickets[seat], layers);
     }
 }
 
@@ -144,7 +148,8 @@ static void *build(Txn *txn, Id id)
     SeatMap *map = g_new0(SeatMap, 1);
     map->layout = show->layout;
     map->seat_count = id_is_none(show->hall) ? 0 : (size_t)CLAMP(show->capacity, 0, MAX_PLACES);
-    map->seats = g_new0(SeatClaims, map->seat_count);
+    map->tickets = g_new0(Id, map->seat_count);
+    map->layers = g_new0(SeatLayers, map->seat_count);
     map->free_at = g_new0(Time, map->seat_count);
     map->claims = g_hash_table_new_full(id_hash, id_equal_at, g_free, NULL);
     txn_scan(txn, (Scan){.index = &orders_held_of_show, .key = id}, visit, map);
@@ -176,7 +181,8 @@ static void free_map(void *view)
 {
     SeatMap *map = view;
     g_hash_table_unref(map->claims);
-    g_free(map->seats);
+    g_free(map->tickets);
+    g_free(map->layers);
     g_free(map->free_at);
     g_free(map);
 }
@@ -237,10 +243,9 @@ SeatState seatmap_state(const SeatMap *map, int32_t seat, Time now, Id terminal)
 {
     if (map->free_at[seat] != TIME_MAX)
         return map->free_at[seat] <= now ? SEAT_FREE : SEAT_HELD;
-    const SeatClaims *claims = &map->seats[seat];
-    if (!id_is_none(claims->ticket))
+    if (!id_is_none(map->tickets[seat]))
         return SEAT_SOLD;
-    return id_equal(claims->allotment->terminal, terminal) ? SEAT_OURS : SEAT_ALLOTTED;
+    return id_equal(map->layers[seat].allotment->terminal, terminal) ? SEAT_OURS : SEAT_ALLOTTED;
 }
 
 int64_t seatmap_stock(const SeatMap *map, Id terminal)

@@ -23,16 +23,16 @@ typedef struct {
 } Claim;
 
 typedef struct {
-    Id ticket;
     Claim *allotment, *hold; /* the hold may have lapsed */
-} SeatClaims;
+} SeatLayers;
 
 typedef struct {
     int64_t layout; /* the show's, when the map was built */
     size_t seat_count;
-    SeatClaims *seats;
-    Time *free_at; /* when each seat is open to anyone: 0, a hold's expiry or TIME_MAX */
-    GQueue holds;  /* of Claim, by expiry */
+    Id *tickets;
+    SeatLayers *layers; /* apart, since most are never written and so take no memory */
+    Time *free_at;      /* when each seat is open to anyone: 0, a hold's expiry or TIME_MAX */
+    GQueue holds;       /* of Claim, by expiry */
     GQueue allotments;
     GHashTable *claims; /* by id */
     int64_t held, allotted;

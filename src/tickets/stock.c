@@ -33,10 +33,10 @@ static void recall(Txn *txn, const Claim *claim)
 bool stock_recall_seats(Txn *txn, House house, Seats seats)
 {
     for (size_t i = 0; i < seats.count; i++)
-        if (!house.map->seats[seats.at[i]].allotment->automatic)
+        if (!house.map->layers[seats.at[i]].allotment->automatic)
             return false;
     for (size_t i = 0; i < seats.count; i++)
-        recall(txn, house.map->seats[seats.at[i]].allotment);
+        recall(txn, house.map->layers[seats.at[i]].allotment);
     return true;
 }
 

@@ -83,7 +83,7 @@ static void make_way(Txn *txn, House house, const Wish *wish)
         const Claim *claim = at->data;
         bool needed = needs_all && id_equal(claim->terminal, txn_actor(txn)->id);
         for (size_t i = 0; i < ours.count; i++)
-            needed |= house.map->seats[ours.at[i]].allotment == claim;
+            needed |= house.map->layers[ours.at[i]].allotment == claim;
         if (needed)
             txn_then(txn, &allotment_return,
                      &(ReturnArgs){claim->id, needs_all ? (Seats){0} : ours});

@@ -3,6 +3,7 @@
  */
 #include "tests/screens/tours.h"
 #include "tests/screens/typist.h"
+#include "tests/support/cashier.h"
 #include "tests/support/load.h"
 
 #include <signal.h>
@@ -113,6 +114,16 @@ static void tour_with_staff(void)
     venue_free(arena.venue);
 }
 
+static void tour_with_cards(void)
+{
+    void *state;
+    cashier_open(&state);
+    Cashier *cashier = state;
+    Arena arena = {.venue = cashier->venue, .terminals[TILL] = cashier_till(cashier, "tmr_1")};
+    tour(&arena, TILL, tour_of_card_reader, true);
+    cashier_close(&state);
+}
+
 int main(int argc, char **argv)
 {
     setlinebuf(stdout);
@@ -138,5 +149,6 @@ int main(int argc, char **argv)
         }
     venue_free(arena.venue);
     tour_with_staff();
+    tour_with_cards();
     return 0;
 }

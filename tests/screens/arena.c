@@ -8,6 +8,7 @@
 #include "tests/support/load.h"
 
 #include <signal.h>
+#include <stdlib.h>
 
 enum { ROWS = 25, ROW_SEATS = 40, ORDER_SEATS = 50, ALLOTMENT_SEATS = 100, TABLES_A_LINE = 10 };
 
@@ -54,7 +55,7 @@ static const char *add_show(Arena *arena, const char *title, Time ahead, int pri
                              in(arena->venue, ahead), price, room));
 }
 
-/* Pairs at random. The next seats of that order are left in `seats`, from its middle on. */
+/* Pairs at random. The unsold seats are left in the second half of `seats`. */
 static void sell_half(Arena *arena, const char *show, int32_t *seats, int32_t count)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -74,6 +75,11 @@ static void allot(Arena *arena, const char *show, Duty duty, const char *what)
            venue_text(arena->venue, "{\"terminal\":\"%s\",%s}", arena->terminals[duty].id, what));
 }
 
+static int ascending(const void *a, const void *b)
+{
+    return *(const int32_t *)a - *(const int32_t *)b;
+}
+
 static void add_shows(Arena *arena)
 {
     Venue *venue = arena->venue;
@@ -86,6 +92,7 @@ static void add_shows(Arena *arena)
         add_show(arena, "Heat", MINUTES(90 + heat), 0, hall);
     sell_half(arena, add_show(arena, "Replay", DAYS(200), 1200, hall), seats, count);
     sell_half(arena, arena->final, seats, count);
+    qsort(seats + count / 2, (size_t)count / 2, sizeof *seats, ascending);
     for (int32_t first = count / 2; first < count * 5 / 8; first += ALLOTMENT_SEATS) {
         g_autoptr(GString) list = g_string_new("\"seats\":");
         json_write_seats(list, (Seats){seats + first, ALLOTMENT_SEATS});

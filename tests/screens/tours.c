@@ -32,12 +32,13 @@ static const Leg till[] = {
     {"seats: sell", "2=2_tickets c Enter=Final: Enter", 15, 0},
     {"counter: open", "Escape / f a i r Enter", 1, 0},
     {"counter: sell", "2=2_tickets c Enter=Final: Enter", 10, 0},
-    {"find: open", "Escape ~Home f", 1, 0},
-    {"find: type", "k a l BSpace BSpace BSpace", 6, 0},
-    {"find: move and scroll", "~k ~a ~Down Down Down Down Down Down Down Up Up Up Up Up", 1, MOVES},
-    {"order: open, name, close", "Enter n k Escape Escape", 6, 0},
+    {"find: open", "Escape / f i n a l Enter=STAGE Escape f=No_name", 1, 0},
+    {"find: move", "Down", 30, MOVES},
+    {"order: open, name, close", "~Home Enter n k Escape Escape", 6, 0},
     {"order: exchange; refund", "Enter e Down Escape r Escape Escape", 4, ONLINE},
-    {"reports: open", "Escape Escape r=Total", 1, 0},
+    {"exchange: the seats", "Enter e Tab=STAGE Right Left Escape Escape Escape", 3, ONLINE},
+    {"find: type", "k a l BSpace BSpace BSpace", 6, 0},
+    {"reports: open", "Escape r=Total", 1, 0},
     {"reports: each kind, of a day", "Tab=!Adding_up", 16, 0},
     {"reports: each kind, of a week",
      "~w Tab=!Adding_up Tab=!Adding_up Tab=!Adding_up "
@@ -90,6 +91,7 @@ static const Leg manager[] = {
 static const Leg door[] = {
     {"door: type", "K BSpace", 20, 0},
     {"door: refuse a code", "A Enter B Enter", 10, 0},
+    {"door: let in anyway", "C Enter F3 D Enter F3", 5, 0},
     {"door: choose shows", "F2 Down Space Space Enter", 6, 0},
     {"door: on-screen keys", "F5 k Escape", 6, 0},
     {"door: leave?", "Escape Escape", 6, 0},
@@ -147,7 +149,7 @@ static const Leg kiosk[] = {
     {"kiosk: open the seats", "Enter Escape Enter", 1, 0},
     {"kiosk: zoom and move", "+ Right Left -", 8, 0},
     {"kiosk: the order", "Enter=Total Escape", 4, 0},
-    {"kiosk: tickets or a slip", "Enter=Total y=!Check_your ~s ~Right ~Enter", 1, 0},
+    {"kiosk: tickets or a slip", "Enter=Total y=Show_here s ~Right ~Enter", 1, 0},
     {"kiosk: collect", "2 K BSpace Escape", 5, 0},
     {"kiosk: join", "3 2 k Enter Enter=Done Enter", 8, 0},
     {"kiosk: lots, and one", "4 PgDn 1 Escape / 5 Escape Escape", 5, 0},
@@ -164,5 +166,10 @@ const Leg tour_of_pin_pad[] = {
 
 const Leg tour_of_kiosk_staff[] = {
     {"kiosk: the staff's menu", "C-l 1 2 4 6 8 Enter=Staff_menu Enter", 3, 0},
+    {0},
+};
+
+const Leg tour_of_card_reader[] = {
+    {"card: ask, cancel", "1=1_ticket c r Enter=Present_card Escape=Not_paid Escape", 1, 0},
     {0},
 };

@@ -24,3 +24,6 @@ extern const Leg *const tours[DUTIES];
 
 /* For a till and a kiosk, online, once the site has the staff member Kim with the PIN 2468. */
 extern const Leg tour_of_pin_pad[], tour_of_kiosk_staff[];
+
+/* For a till that has a reader. */
+extern const Leg tour_of_card_reader[];
