@@ -36,7 +36,7 @@ static const Leg till[] = {
     {"find: move", "Down", 30, MOVES},
     {"order: open, name, close", "~Home Enter n k Escape Escape", 6, 0},
     {"order: exchange; refund", "Enter e Down Escape r Escape Escape", 4, ONLINE},
-    {"exchange: the seats", "Enter e Tab=STAGE Right Left Escape Escape Escape", 3, ONLINE},
+    {"exchange: the seats", "Enter e Enter=STAGE Right Left Escape Escape Escape", 3, ONLINE},
     {"find: type", "k a l BSpace BSpace BSpace", 6, 0},
     {"reports: open", "Escape r=Total", 1, 0},
     {"reports: each kind, of a day", "Tab=!Adding_up", 16, 0},
