@@ -7,11 +7,13 @@
 #include "ui/basket.h"
 #include "ui/messages.h"
 #include "ui/screen.h"
+#include "ui/study.h"
 
 typedef struct {
     const Replica *replica; /* read-only */
     Mailbox *requests, *news;
     Spooler *spooler;
+    Scholar *scholar;
     bool ascii;
 
     /* More keys for every screen, with their own `self`; may be NULL. */
@@ -45,9 +47,10 @@ struct App {
     LinkState link;
     char *trouble;
     bool disk_full;
-    bool turned_away; /* the server answers, but refuses this terminal */
-    ReplicaStatus status;
-    int64_t status_version;
+    bool turned_away;     /* the server answers, but refuses this terminal */
+    ReplicaStatus status; /* its counts lag when they are very large */
+    Study counts;
+    Study shows[2];  /* show_filter.c keeps those to come, and all */
     int64_t backlog; /* the most that was queued since the link was last up */
 
     GArray *layers, *buttons;

@@ -1,4 +1,4 @@
-/* A grid of character cells. Screens draw here, and only tty.c knows the terminal. Drawing is
+/* A grid of character cells. Screens draw here, and only tty*.c know the terminal. Drawing is
  * clipped, counts columns and not bytes, and shows control characters as '?'. */
 #pragma once
 

@@ -9,29 +9,34 @@
 
 #include <inttypes.h>
 
-/* A stream of bids does not have it worked out for every redraw. */
-static const Time fresh_for = SECONDS(1);
-
 enum { WIDEST = 100, NAME_COLUMN = 13, SUM_WIDTH = 20, LOTS_WIDTH = 8, OTHER_LINES = 4 };
 
 typedef struct {
     bool today_only;
-    Pool *pool;
-    Winnings winnings;
-    int64_t version;
-    Time made_at;
+    Study study;
+    Winnings winnings; /* its result, or zeroes */
     Selection selection;
 } Payers;
 
-static void work_out(App *app, Payers *self)
+static const void *work_out(Txn *txn, const void *today_only, Pool *pool)
 {
-    pool_clear(self->pool);
     const Winnings *made = winners_query.run(
-        app->txn, &(StatementArgs){.since = statement_since(app->txn, self->today_only)});
-    self->winnings =
-        made ? *(Winnings *)shape_copy(winners_query.result, made, self->pool) : (Winnings){0};
-    self->version = replica_version(app->txn);
-    self->made_at = txn_now(app->txn);
+        txn, &(StatementArgs){.since = statement_since(txn, *(const bool *)today_only)});
+    return made ? shape_copy(winners_query.result, made, pool) : NULL;
+}
+
+static void follow(App *app, Payers *self, bool waits)
+{
+    const Winnings *made = (waits ? study_await : study_follow)(
+        app, &self->study, QUESTION(work_out, bool, self->today_only));
+    self->winnings = made ? *made : (Winnings){0};
+}
+
+/* Any key but the one that leaves may be aimed at a winner. */
+static bool await_winners(App *app, void *self, Press press)
+{
+    follow(app, self, press.key != PRESS_ESCAPE);
+    return false;
 }
 
 static const char *when_empty(App *app G_GNUC_UNUSED, void *self)
@@ -70,7 +75,8 @@ static void change_days(App *app, void *state, Press press G_GNUC_UNUSED)
 {
     Payers *self = state;
     self->today_only = !self->today_only;
-    work_out(app, self);
+    study_clear(&self->study);
+    follow(app, self, false);
 }
 
 static const char *go_to_winner(App *app G_GNUC_UNUSED, void *state, const char *text)
@@ -152,10 +158,12 @@ static void draw_caveat(App *app, Canvas *canvas, Rect row)
 static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
     Payers *self = state;
-    if (self->version != replica_version(app->txn) &&
-        ABS(txn_now(app->txn) - self->made_at) >= fresh_for)
-        work_out(app, self);
+    follow(app, self, false);
     area = tile_bar(app, canvas, area, bindings, self);
+    if (!self->study.is_answered) {
+        canvas_text(canvas, 2, area.y + 1, area.width, STYLE_DIM, "Adding up...");
+        return;
+    }
     const Winnings *all = &self->winnings;
     Rect row = {0, area.y, MIN(area.width, WIDEST), 1};
     draw_row(canvas, row, STYLE_DIM, (const char *[]){"Paddle", "Name", "Lots", "To pay"});
@@ -186,7 +194,7 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
 
 static void close_winners(App *app G_GNUC_UNUSED, void *self)
 {
-    pool_free(((Payers *)self)->pool);
+    study_clear(&((Payers *)self)->study);
 }
 
 static const Screen screen = {
@@ -194,9 +202,10 @@ static const Screen screen = {
     .bindings = bindings,
     .advice = "Usher takes no payment for lots, and does not know who has paid.",
     .draw = draw,
+    .type = await_winners,
     .close = close_winners};
 
 void desk_winners_open(App *app)
 {
-    app_open(app, &screen, g_memdup2(&(Payers){.pool = pool_new()}, sizeof(Payers)));
+    app_open(app, &screen, g_new0(Payers, 1));
 }

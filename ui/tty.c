@@ -3,6 +3,7 @@
 #include "ui/tty.h"
 
 #include "base/error.h"
+#include "ui/tty_show.h"
 
 #define NCURSES_WIDECHAR 1
 #include <curses.h>
@@ -15,7 +16,7 @@
 #define MOUSE_ON "\033[?1000h\033[?1006h"
 #define MOUSE_OFF "\033[?1006l\033[?1000l"
 
-enum { ESCAPE = 27, ESCAPE_DELAY_MS = 25, SEQUENCE_MAX = 32 };
+enum { ESCAPE = 27, ESCAPE_DELAY_MS = 25, LOCAL_ESCAPE_DELAY_MS = 1, SEQUENCE_MAX = 32 };
 enum { KEYPAD = 0x4000 }; /* plus a character, as a key code of ncurses */
 enum { MOUSE_LEFT = 0, MOUSE_MODIFIERS = 4 | 8 | 16, MOUSE_WHEEL_UP = 64, MOUSE_WHEEL_DOWN = 65 };
 
@@ -49,7 +50,7 @@ static const Binding control_keys[] = {
 
 static struct {
     SCREEN *screen;
-    bool ascii, colour, mouse;
+    bool ascii, mouse;
 } tty;
 
 static bool is_linux_console(void)
@@ -60,21 +61,6 @@ static bool is_linux_console(void)
 bool tty_wants_ascii(void)
 {
     return is_linux_console() || strcmp(nl_langinfo(CODESET), "UTF-8") != 0;
-}
-
-static bool start_colours(void)
-{
-    const char *unwanted = getenv("NO_COLOR");
-    if ((unwanted && *unwanted) || !has_colors() || start_color() == ERR)
-        return false;
-    bool defaults = use_default_colors() == OK;
-    for (int style = 1; style < STYLE_COUNT; style++) {
-        const Look *look = theme_look((Style)style);
-        Ink ink = look->ink || defaults ? look->ink : INK_WHITE;
-        Ink paper = look->paper || defaults ? look->paper : INK_BLACK;
-        init_pair((short)style, (short)((int)ink - INK_BLACK), (short)((int)paper - INK_BLACK));
-    }
-    return true;
 }
 
 static void switch_mouse(const char *sequence)
@@ -96,6 +82,16 @@ static void define_keypad(void)
     }
 }
 
+/* A lone Esc is told from the start of a sequence by waiting for more. A window, a console or ssh
+ * writes a key's bytes together; a serial line does not. */
+static void set_escape_delay(void)
+{
+    const char *device = ttyname(STDIN_FILENO);
+    bool is_local = is_linux_console() || (device && g_str_has_prefix(device, "/dev/pts/"));
+    if (!getenv("ESCDELAY"))
+        set_escdelay(is_local ? LOCAL_ESCAPE_DELAY_MS : ESCAPE_DELAY_MS);
+}
+
 static void start_input(void)
 {
     raw();
@@ -104,7 +100,7 @@ static void start_input(void)
     keypad(stdscr, TRUE);
     define_keypad();
     nodelay(stdscr, TRUE);
-    set_escdelay(ESCAPE_DELAY_MS);
+    set_escape_delay();
     /* Otherwise a held key would put off drawing. */
     typeahead(-1);
     tty.mouse = tigetstr("kmous") && !is_linux_console();
@@ -125,7 +121,7 @@ bool tty_open(bool ascii, GError **error)
                          term ? term : "");
     }
     tty.ascii = ascii || tty_wants_ascii();
-    tty.colour = start_colours();
+    tty_show_start();
     start_input();
     curs_set(0);
     return true;
@@ -145,45 +141,13 @@ void tty_close(void)
     switch_mouse(MOUSE_OFF);
     endwin();
     delscreen(tty.screen);
+    tty_show_forget();
     memset(&tty, 0, sizeof tty);
 }
 
 Canvas *tty_canvas(void)
 {
     return canvas_new(COLS, LINES, tty.ascii);
-}
-
-static attr_t attributes(Style style)
-{
-    const Look *look = theme_look(style);
-    attr_t paper = look->underline ? A_UNDERLINE | A_BOLD : A_REVERSE;
-    return (look->bold ? A_BOLD : 0) | (look->dim ? A_DIM : 0) |
-           (look->paper && !tty.colour ? paper : 0);
-}
-
-static void show_cell(const Cell *cell, int x, int y, int width)
-{
-    wchar_t text[CELL_CHARACTERS + 1] = {(wchar_t)cell->text[0]};
-    /* What the locale lacks, or measures otherwise than the canvas did, would shift the line. */
-    if (wcwidth(text[0]) != width)
-        text[0] = L'?';
-    for (size_t i = 1; i < CELL_CHARACTERS && wcwidth((wchar_t)cell->text[i]) == 0; i++)
-        text[i] = (wchar_t)cell->text[i];
-    cchar_t shown;
-    setcchar(&shown, text, attributes(cell->style), (short)(tty.colour ? cell->style : 0), NULL);
-    mvadd_wch(y, x, &shown);
-}
-
-void tty_show(const Canvas *canvas)
-{
-    erase();
-    for (int y = 0; y < canvas->height; y++)
-        for (int x = 0; x < canvas->width; x++) {
-            const Cell *cell = canvas_cell(canvas, x, y);
-            if (cell->text[0])
-                show_cell(cell, x, y, x + 1 < canvas->width && !cell[1].text[0] ? 2 : 1);
-        }
-    refresh();
 }
 
 void tty_bell(void)
@@ -272,5 +236,7 @@ bool tty_read(Press *press)
         else
             *press = (Press){.key = bound_key(control_keys, code, code)};
     } while (!press->key);
+    if (press->key == PRESS_RESIZE)
+        tty_show_forget();
     return true;
 }
