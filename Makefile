@@ -27,7 +27,7 @@ PACKAGES_build := gcc g++ libc6-dev pkgconf tzdata libglib2.0-dev libsqlite3-dev
 PACKAGES_test := libcmocka-dev tmux postgresql zbar-tools chromium chromium-driver haproxy \
     openssl curl chromium-sandbox
 PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck mandoc eslint tidy
-PACKAGES_bench := openssl nginx wrk
+PACKAGES_bench := openssl nginx libnginx-mod-nchan wrk
 PACKAGES_deb := dpkg-dev
 PACKAGES_test-install := dpkg-dev debootstrap git iproute2
 

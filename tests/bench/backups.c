@@ -3,7 +3,6 @@
 #include "tests/support/scene.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 enum {
     FILL_SECONDS = 10,
@@ -21,14 +20,6 @@ static void write_sale(const void *context, size_t n, GString *path, GString *bo
     g_string_append(body, "{\"quantity\":2,\"tender\":\"cash\"}");
 }
 
-static double megabytes(Venue *venue, const char *name)
-{
-    struct stat status;
-    return stat(venue_text(venue, "%s/%s", venue->data, name), &status) == 0
-               ? (double)status.st_size / 1e6
-               : 0;
-}
-
 typedef struct {
     Venue *venue;
     atomic_bool is_done;
@@ -40,7 +31,7 @@ static void *await_backup(void *context)
     Watch *watch = context;
     Venue *venue = watch->venue;
     for (; !watch->is_done; g_usleep(G_USEC_PER_SEC / 10)) {
-        watch->longest_log = MAX(watch->longest_log, megabytes(venue, "usherd.db-wal"));
+        watch->longest_log = MAX(watch->longest_log, load_file_megabytes(venue->data, "usherd.db-wal"));
         watch->is_done = strstr(venue_read(venue, venue->server->err_path), "back");
     }
     return NULL;
@@ -66,7 +57,7 @@ int main(void)
                  .write = write_sale,
                  .context = shows};
     load_run(venue, load);
-    printf("store: %.0f MB\n", megabytes(venue, "usherd.db"));
+    printf("store: %.0f MB\n", load_file_megabytes(venue->data, "usherd.db"));
 
     Load steady = load;
     steady.per_second = PER_SECOND;

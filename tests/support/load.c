@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 
 typedef struct {
@@ -135,12 +136,24 @@ LoadResult load_run(Venue *venue, Load load)
     return self.result;
 }
 
+double load_megabytes(GPid process, const char *label)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/status", process), *status = NULL;
+    const char *line = g_file_get_contents(path, &status, NULL, NULL) ? strstr(status, label) : NULL;
+    check(line, "read a process's memory");
+    return g_ascii_strtod(line + strlen(label), NULL) * 1024 / 1e6;
+}
+
 double load_peak_megabytes(Venue *venue)
 {
-    const char *line = strstr(
-        venue_read(venue, venue_text(venue, "/proc/%d/status", venue->server->pid)), "VmHWM:");
-    check(line, "read the server's memory");
-    return g_ascii_strtod(line + strlen("VmHWM:"), NULL) * 1024 / 1e6;
+    return load_megabytes(venue->server->pid, "VmHWM:");
+}
+
+double load_file_megabytes(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    struct stat status;
+    return stat(path, &status) == 0 ? (double)status.st_size / 1e6 : 0;
 }
 
 typedef struct {

@@ -35,6 +35,12 @@ typedef struct {
 
 LoadResult load_run(Venue *venue, Load load);
 
+/* A line of the process's status, such as "VmRSS:". */
+double load_megabytes(GPid process, const char *label);
+
+/* 0 when there is no such file. */
+double load_file_megabytes(const char *folder, const char *name);
+
 /* The most memory that the server has had at once. */
 double load_peak_megabytes(Venue *venue);
 
