@@ -2,11 +2,9 @@
  * certificate and cipher, to the same wrk. The two take turns, and each keeps its best round. */
 #include "tests/support/fetch.h"
 #include "tests/support/load.h"
+#include "tests/support/nginx.h"
 
-#include <netinet/in.h>
 #include <stdio.h>
-#include <time.h>
-#include <unistd.h>
 
 enum { SECTIONS = 50, ROWS = 25, ROW_SEATS = 40, SEATS = SECTIONS * ROWS * ROW_SEATS, PARTY = 2 };
 enum { CONNECTIONS = 64, ROUNDS = 3, ROUND_SECONDS = 2 };
@@ -14,53 +12,9 @@ enum { CONNECTIONS = 64, ROUNDS = 3, ROUND_SECONDS = 2 };
 /* At one admission a second, the last waits until all the rounds are over. */
 enum { QUEUE_LENGTH = 60 };
 
-static const char nginx_settings[] =
-    "daemon off; master_process off; pid nginx.pid; events {}\n"
-    "http {\n"
-    "  access_log off; open_file_cache max=16; keepalive_requests 1000000000;\n"
-    "  client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .;\n"
-    "  uwsgi_temp_path .; scgi_temp_path .;\n"
-    "  ssl_protocols TLSv1.3; ssl_certificate %s/cert.pem; ssl_certificate_key %s/key.pem;\n"
-    "  server { listen 127.0.0.1:%d ssl; root .; default_type application/json; }\n"
-    "}\n";
-
-typedef struct {
-    Run *run;
-    int port;
-} Server;
-
 typedef struct {
     double rate, cpu_us;
 } Figures;
-
-static struct sockaddr_in loopback(int port)
-{
-    return (struct sockaddr_in){.sin_family = AF_INET,
-                                .sin_port = htons((uint16_t)port),
-                                .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-}
-
-/* nginx cannot pick one. */
-static int free_port(void)
-{
-    struct sockaddr_in address = loopback(0);
-    int fd = socket(AF_INET, SOCK_STREAM, 0);
-    assert_int_equal(bind(fd, (struct sockaddr *)&address, sizeof address), 0);
-    assert_int_equal(getsockname(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address}), 0);
-    close(fd);
-    return ntohs(address.sin_port);
-}
-
-static Server start_nginx(Venue *venue)
-{
-    int port = free_port();
-    const char *settings = venue_write(
-        venue, "nginx.conf", venue_text(venue, nginx_settings, venue->data, venue->data, port));
-    Run *run =
-        VENUE_SPAWN(venue, "/usr/sbin/nginx", "-p", venue->folder, "-c", settings, "-e", "stderr");
-    VENUE_WAIT(*venue_read(venue, venue_text(venue, "%s/nginx.pid", venue->folder)));
-    return (Server){run, port};
-}
 
 static double number_before(const char *text, const char *words)
 {
@@ -71,17 +25,17 @@ static double number_before(const char *text, const char *words)
     return g_ascii_strtod(end, NULL);
 }
 
-static Figures measure(Venue *venue, Server server, const char *path)
+static Figures measure(Venue *venue, const char *path)
 {
     static const char rate_label[] = "Requests/sec:";
-    double cpu_before = load_cpu_seconds(server.run->pid);
+    double cpu_before = load_cpu_seconds(venue->server->pid);
     const Run *wrk =
         VENUE_RUN(venue, "/usr/bin/wrk", "-t1", venue_text(venue, "-c%d", CONNECTIONS),
                   venue_text(venue, "-d%d", ROUND_SECONDS), "-H", "Accept-Encoding: gzip",
-                  venue_text(venue, "https://127.0.0.1:%d%s", server.port, path));
+                  venue_text(venue, "https://127.0.0.1:%d%s", venue->port, path));
     if (wrk->status || strstr(wrk->out, "Non-2xx") || strstr(wrk->out, "Socket errors"))
         g_error("not every read was answered: %s%s", wrk->out, wrk->err);
-    double cpu = load_cpu_seconds(server.run->pid) - cpu_before;
+    double cpu = load_cpu_seconds(venue->server->pid) - cpu_before;
     return (Figures){g_ascii_strtod(strstr(wrk->out, rate_label) + strlen(rate_label), NULL),
                      cpu * 1e6 / number_before(wrk->out, " requests in")};
 }
@@ -92,7 +46,7 @@ static void keep_better(Figures *best, Figures round)
         *best = round;
 }
 
-static void compare(Venue *venue, Server nginx, const char *title, const char *path)
+static void compare(Venue *venue, Venue *nginx, const char *title, const char *path)
 {
     Fetched answer = fetch(venue, "GET", path, "Accept-Encoding: gzip\r\n");
     assert_int_equal(answer.status, 200);
@@ -101,8 +55,8 @@ static void compare(Venue *venue, Server nginx, const char *title, const char *p
                                     (gssize)answer.size, NULL));
     Figures ours = {0}, theirs = {0};
     for (int round = 0; round < ROUNDS; round++) {
-        keep_better(&theirs, measure(venue, nginx, venue_text(venue, "/%s", name)));
-        keep_better(&ours, measure(venue, (Server){venue->server, venue->port}, path));
+        keep_better(&theirs, measure(nginx, venue_text(venue, "/%s", name)));
+        keep_better(&ours, measure(venue, path));
     }
     printf("  %-22s %6zu %9.0f %7.1f %9.0f %7.1f %6.2f\n", title, answer.size, ours.rate,
            ours.cpu_us, theirs.rate, theirs.cpu_us, ours.rate / theirs.rate);
@@ -142,13 +96,12 @@ int main(void)
     VENUE_EXPECT(venue, 200, .method = "PUT", .path = venue_text(venue, "%s/waiting-room", under),
                  .body = "{\"admit_per_second\":1}");
 
-    Server nginx = start_nginx(venue);
+    Venue nginx = nginx_start(venue, "", "default_type application/json;");
     printf("Reads over TLS on %d connections, beside one nginx worker\n  %-22s %6s %9s %7s %9s %7s "
            "%6s\n",
            CONNECTIONS, "", "bytes", "a second", "CPU us", "nginx", "CPU us", "ratio");
-    compare(venue, nginx, "half of 50,000 seats", venue_text(venue, "%s/map", under));
-    compare(venue, nginx, "a place in the queue",
+    compare(venue, &nginx, "half of 50,000 seats", venue_text(venue, "%s/map", under));
+    compare(venue, &nginx, "a place in the queue",
             venue_text(venue, "%s/queue/%s", under, join_behind_others(venue, under)));
-    venue_finish(venue, nginx.run, SIGTERM);
     return 0;
 }
