@@ -121,11 +121,16 @@ static const Stay *find_under(Txn *txn, Ties ties, Id *id)
     return ties.stay->under.table ? stay_of(ties.stay->under.table) : NULL;
 }
 
-static Age judge(Ageing *ageing, Ties ties)
+static Age judge_under(Ageing *ageing, Ties ties)
 {
     Id id;
     const Stay *under = find_under(ageing->txn, ties, &id);
-    Age age = under ? judge_once(ageing, under, id) : AGE_GONE;
+    return under ? judge_once(ageing, under, id) : AGE_GONE;
+}
+
+static Age judge(Ageing *ageing, Ties ties)
+{
+    Age age = judge_under(ageing, ties);
     return age == AGE_GONE ? judge_once(ageing, head_of(ties.stay), ties.head) : age;
 }
 
@@ -133,6 +138,15 @@ Age ageing_judge(Ageing *ageing, const Table *table, const void *row)
 {
     const Stay *stay = ageing->horizon ? stay_of(table) : NULL;
     return stay ? judge(ageing, ties_of(stay, row)) : AGE_CURRENT;
+}
+
+Age ageing_judge_alone(Ageing *ageing, const Table *table, const void *row)
+{
+    const Stay *stay = ageing->horizon ? stay_of(table) : NULL;
+    if (!stay || !head_of(stay)->under.table)
+        return ageing_judge(ageing, table, row);
+    Age age = judge_under(ageing, ties_of(stay, row));
+    return age == AGE_GONE && is_in_use(ageing, stay, row) ? AGE_LATE : age;
 }
 
 static void visit_family(Ageing *ageing, const Stay *head, Id id, RowVisitor *visit, void *context)

@@ -22,6 +22,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ageing, ageing_free)
 
 Age ageing_judge(Ageing *ageing, const Table *table, const void *row);
 
+/* For a first copy, which meets every row and must pass over years of them. A family that is late
+ * is found only at the rows that make it so, and the others count as gone. */
+Age ageing_judge_alone(Ageing *ageing, const Table *table, const void *row);
+
 /* Visits all that must arrive with a row, unless it has done so for another. The visitor may use
  * the Txn. */
 void ageing_visit_kin(Ageing *ageing, const Table *table, const void *row, RowVisitor *visit,

@@ -190,7 +190,8 @@ static void write_kin(const Table *table, const void *row, void *context)
 
 static void write_by_age(Writing *writing, const Table *table, const Row *row)
 {
-    Age age = ageing_judge(writing->ageing, table, row);
+    Age age =
+        (writing->cursor.since ? ageing_judge : ageing_judge_alone)(writing->ageing, table, row);
     const Row *seen = age == AGE_CURRENT ? as_seen(writing, table, row) : NULL;
     if (seen)
         write_or_drop(writing, table, seen);

@@ -76,6 +76,12 @@ static void check_health(Store *store, Call *call)
     call->verdict = (Verdict){200, health_answer(key, call->query, call->pool)};
 }
 
+/* The catalogue, which is the same for every caller. A site's own public answers tell the time. */
+static bool is_for_all(const Action *query)
+{
+    return query->is_public && g_str_has_prefix(query->route, "/v1");
+}
+
 static void serve(Readers *readers, Call *call)
 {
     bool writes = call->route.kind != ROUTE_QUERY && call->route.kind != ROUTE_PULL &&
@@ -97,6 +103,8 @@ static void serve(Readers *readers, Call *call)
         call_read(call);
     if (!call->verdict.status && !writes)
         answer(store, call);
+    if (call->route.kind == ROUTE_QUERY && is_for_all(call->route.action))
+        call->reply.cache_control = "public, max-age=0, s-maxage=5";
     if (!store_end(store, &error)) {
         store_log_failure(store, call->route.action->name, error);
         call->verdict = verdict_of_error(error, call->pool);

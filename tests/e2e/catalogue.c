@@ -1,5 +1,5 @@
 /* The public catalogue, over several sites. */
-#include "tests/support/scene.h"
+#include "tests/support/fetch.h"
 
 #define HEADER "title,starts at,price,capacity,rating,minutes\n"
 
@@ -76,6 +76,9 @@ static void anyone_goes_from_a_city_to_a_films_times(void **state)
         VENUE_CALL(venue, .path = "/v1/catalogue/shows?city=bern&date=2040-02-30", .token = ""),
         422, "invalid", "date");
     VENUE_EXPECT(venue, 401, .path = "/productions", .token = "");
+    assert_contains(fetch(venue, "GET", "/v1/catalogue/cities", "").head, "s-maxage=5");
+    assert_contains(fetch(venue, "GET", "/v1/catalogue/shows", "").head, "no-store");
+    assert_contains(fetch(venue, "GET", "/v1/sites/rex/join", "").head, "no-store");
 }
 
 static void what_is_unlisted_deleted_or_cancelled_leaves_every_list(void **state)

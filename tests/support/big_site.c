@@ -10,6 +10,7 @@
 #include <sodium.h>
 
 enum { SHOWS_A_DAY = 10, DAYS_A_COMMIT = 10, ROW_SEATS = 40, CLERKS = 6, ORDERS_A_REFUND = 50 };
+enum { CONTACT_DAYS = 29 };
 
 static const char *const titles[] = {"Metropolis", "Nosferatu",   "The General", "Sunrise",
                                      "The Kid",    "Safety Last", "Faust"};
@@ -103,9 +104,10 @@ static void put_order(Writer *writer, Show *show, int first_seat, int count, Tim
                      .lines = {POOL_NEW(pool, const void *, 1), 1}};
     order->lines.items[0] = pool_copy(pool, &line, sizeof line);
     const char *first_word = new_word(writer, 2);
-    order_set_buyer(writer->txn, order,
-                    (Buyer){pool_printf(pool, "%s %s", first_word, new_word(writer, 4)),
-                            pool_printf(pool, "guest%ld@example.com", (long)writer->orders)});
+    Buyer buyer = {pool_printf(pool, "%s %s", first_word, new_word(writer, 4)), NULL};
+    if (!writer->size.has_lived || show->starts_at > writer->size.now - DAYS(CONTACT_DAYS))
+        buyer.contact = pool_printf(pool, "guest%ld@example.com", (long)writer->orders);
+    order_set_buyer(writer->txn, order, buyer);
     Ticket model = {.charge = line.charge, .sold_by = writer->clerks[below(writer, CLERKS)]};
     if (refunded) {
         model.state = TICKET_REFUNDED;
@@ -163,6 +165,8 @@ void big_site_fill(Store *store, const char *site, BigSite size)
             put_day(&writer, MIN(SHOWS_A_DAY, size.shows - day * SHOWS_A_DAY), start + DAYS(day));
     }
     g_assert_no_error(error);
+    if (size.has_lived)
+        big_site_days(store, site, days, size.now);
 }
 
 void big_site_fill_server(Venue *venue, BigSite size)

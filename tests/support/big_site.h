@@ -12,12 +12,21 @@
 typedef struct {
     int shows, tickets_a_show;
     Time now;
+
+    /* The site is as old as its shows, has forgotten old contacts, and has also had a restaurant
+     * and an auction room all that time; see big_site_days.c. */
+    bool has_lived;
 } BigSite;
 
 #define BIG_SITE ((BigSite){.shows = 1000, .tickets_a_show = 1000, .now = clock_now()})
 
 /* The site must exist. Ticket codes follow from the store's key. */
 void big_site_fill(Store *store, const char *site, BigSite size);
+
+/* What `has_lived` adds, for so many days up to `now`. */
+void big_site_days(Store *store, const char *site, int days, Time now);
+
+#define BIG_SITE_REGULAR "00000000-0000-4000-8000-0000000000b1" /* a bidder on one lot a day */
 
 /* For the venue's last site, while its server is stopped. */
 void big_site_fill_server(Venue *venue, BigSite size);

@@ -67,7 +67,7 @@ Reply tour_push(Tour *tour, json_t *terminal, const char *id, const char *name, 
         tour, (Request){.path = "/push", .body = body, .token = venue_string(terminal, "token")});
     json_t *verdict = json_array_get(json_object_get(reply.json, "verdicts"), 0);
     return verdict ? (Reply){(long)venue_number(verdict, "status"), reply.text,
-                             json_object_get(verdict, "body")}
+                             json_object_get(verdict, "body"), reply.seconds}
                    : reply;
 }
 
@@ -106,7 +106,7 @@ static Reply request_step(Tour *tour, const char *who, Request request)
 }
 
 /* WHO METHOD PATH STATUS[=NAME] [BODY] */
-static bool take_step(Tour *tour, const char *line)
+static bool try_step(Tour *tour, const char *line, double *seconds)
 {
     g_auto(GStrv) words = g_strsplit(line, " ", 5);
     assert_true(g_strv_length(words) >= 4);
@@ -121,10 +121,36 @@ static bool take_step(Tour *tour, const char *line)
         fail_msg("%s\ngot %ld: %.500s", line, reply.status, reply.text);
     if (*rest == '=')
         json_object_set(tour->kept, rest + 1, reply.json);
+    *seconds = reply.seconds;
     return is_done;
 }
 
-static void keep_time(Tour *tour, const char *name, Time from_now)
+const char *tour_fill_in(Tour *tour, const char *line)
+{
+    g_autoptr(GRegex) value = g_regex_new("\\$\\{([\\w.-]+)\\}", 0, 0, NULL);
+    return venue_keep(tour->venue,
+                      g_regex_replace_eval(value, line, -1, 0, 0, put_value, tour, NULL));
+}
+
+double tour_step(Tour *tour, const char *line)
+{
+    double seconds;
+    VENUE_WAIT(try_step(tour, tour_fill_in(tour, line), &seconds));
+    return seconds;
+}
+
+GStrv tour_script(Tour *tour, const char *path)
+{
+    g_auto(GStrv) lines = g_strsplit(venue_read(tour->venue, path), "\n", 0);
+    g_autoptr(GStrvBuilder) steps = g_strv_builder_new();
+    assert_non_null(lines[0]);
+    for (char **line = lines; *line; line++)
+        if (**line && **line != '#')
+            g_strv_builder_add(steps, *line);
+    return g_strv_builder_end(steps);
+}
+
+void tour_keep_time(Tour *tour, const char *name, Time from_now)
 {
     char text[TIME_TEXT_SIZE];
     clock_format(clock_now() + from_now, text);
@@ -133,20 +159,9 @@ static void keep_time(Tour *tour, const char *name, Time from_now)
                         json_stringn(text, strcspn(text, "T")));
 }
 
-static void follow_script(Tour *tour)
+Tour *tour_prepare(void)
 {
-    g_autoptr(GRegex) value = g_regex_new("\\$\\{([\\w.-]+)\\}", 0, 0, NULL);
-    g_auto(GStrv) lines = g_strsplit(venue_read(tour->venue, "tests/access/tour.txt"), "\n", 0);
-    for (char **line = lines; *line; line++)
-        if (**line && **line != '#')
-            VENUE_WAIT(take_step(
-                tour, venue_keep(tour->venue, g_regex_replace_eval(value, *line, -1, 0, 0,
-                                                                   put_value, tour, NULL))));
-}
-
-int tour_open(void **state)
-{
-    Tour *tour = *state = g_new(Tour, 1);
+    Tour *tour = g_new(Tour, 1);
     Venue *venue = venue_new();
     *tour = (Tour){venue,
                    fake_stripe_serve(),
@@ -175,11 +190,19 @@ int tour_open(void **state)
     json_object_set_new(tour->kept, "lost",
                         json_sprintf("%s.1000000!%s", id_text(ID_NONE).text,
                                      id_text(pull_seal(&key, venue->site, ID_NONE, 1000000)).text));
-    keep_time(tour, "past", -DAYS(1));
-    keep_time(tour, "soon", MINUTES(30));
-    keep_time(tour, "later", DAYS(2));
-    keep_time(tour, "latest", DAYS(3));
-    follow_script(tour);
+    tour_keep_time(tour, "past", -DAYS(1));
+    tour_keep_time(tour, "soon", MINUTES(30));
+    tour_keep_time(tour, "later", DAYS(2));
+    tour_keep_time(tour, "latest", DAYS(3));
+    return tour;
+}
+
+int tour_open(void **state)
+{
+    Tour *tour = *state = tour_prepare();
+    g_auto(GStrv) lines = tour_script(tour, TOUR_SCRIPT);
+    for (char **line = lines; *line; line++)
+        tour_step(tour, *line);
     return 0;
 }
 

@@ -3,6 +3,7 @@
  * JSON belong to the venue. */
 #pragma once
 
+#include "base/clock.h"
 #include "tests/support/fake_server.h"
 #include "tests/support/scene.h"
 
@@ -17,6 +18,19 @@ typedef struct {
 /* For a group of tests, whose state is the Tour. */
 int tour_open(void **state);
 int tour_close(void **state);
+
+#define TOUR_SCRIPT "tests/access/tour.txt"
+
+/* The parts of tour_open(). A step is a line of a script, and gives its request's seconds. */
+Tour *tour_prepare(void);
+GStrv tour_script(Tour *tour, const char *path);
+double tour_step(Tour *tour, const char *line);
+
+/* Puts what was kept in place of each ${PATH}. */
+const char *tour_fill_in(Tour *tour, const char *line);
+
+/* Keeps it as NAME, and its day as NAME_date. */
+void tour_keep_time(Tour *tour, const char *name, Time from_now);
 
 /* The text at a path in `kept`, such as "sale.tickets.0.code". */
 const char *tour_value(Tour *tour, const char *path);

@@ -309,6 +309,10 @@ Reply venue_call(Venue *venue, Request request)
     }
     Reply reply = {0};
     CURLcode code = curl_easy_perform(curl);
+    double handshake = 0;
+    curl_easy_getinfo(curl, CURLINFO_PRETRANSFER_TIME, &handshake);
+    curl_easy_getinfo(curl, CURLINFO_TOTAL_TIME, &reply.seconds);
+    reply.seconds -= handshake;
     if (code == CURLE_OK || code == CURLE_WRITE_ERROR)
         curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply.status);
     else

@@ -83,6 +83,7 @@ typedef struct {
     long status; /* 0 when no answer came; `text` then says why */
     const char *text;
     json_t *json;
+    double seconds; /* from after any handshake until the last byte */
 } Reply;
 
 /* One request on a connection of its own; of an event stream, it reads the first event. Fails if
