@@ -511,7 +511,9 @@ CREATE TABLE bidders (
 ) /* clustered */;
 CREATE INDEX bidders_changes ON bidders (site, version, id);
 CREATE INDEX bidders_by_code ON bidders (site, code_key, id);
-CREATE INDEX bidders_by_paddle ON bidders (site, paddle, id);
+CREATE INDEX bidders_by_paddle ON bidders (site, paddle, id /* covering
+    , retired -- */
+);
 
 CREATE TABLE lots (
     site text NOT NULL, version bigint NOT NULL, id uuid NOT NULL,
@@ -526,7 +528,9 @@ CREATE TABLE lots (
     PRIMARY KEY (site, id)
 ) /* clustered */;
 CREATE INDEX lots_changes ON lots (site, version, id);
-CREATE INDEX lots_by_number ON lots (site, number, id);
+CREATE INDEX lots_by_number ON lots (site, number, id /* covering
+    , state -- */
+);
 CREATE INDEX lots_open ON lots (site, ends_at, id) WHERE state = 'open';
 CREATE INDEX lots_closed ON lots (site, closed_at, id) WHERE state = 'closed';
 CREATE INDEX lots_due ON lots (ends_at, id, site) WHERE state = 'open';

@@ -78,8 +78,6 @@ static void compare_present(const Table *table G_GNUC_UNUSED, const void *stored
 {
     Import *import = context;
     ImportLabel label = import->kind->label(stored);
-    if (label.is_past)
-        return;
     g_autofree char *name = g_utf8_casefold(label.name, -1);
     note_clash(import, g_hash_table_lookup(import->by_number, &label.number), label);
     note_clash(import, g_hash_table_lookup(import->by_name, name), label);

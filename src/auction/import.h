@@ -17,14 +17,12 @@ bool import_add_number(const ImportRow *row, const char *column, const char *cel
 typedef struct {
     int64_t number; /* INT_NONE until it is given one */
     const char *name;
-    bool is_past; /* so that its number is free */
 } ImportLabel;
 
 typedef struct {
     const MutationType *create; /* whose bounds hold for each row */
     const char *number_noun;
-    const Index *present; /* has at least the rows that are not past */
-    const Index *by_number;
+    const Index *present, *by_number; /* of the rows whose numbers are not free again */
     ImportLabel (*label)(const void *stored);
 
     /* Fills in the members from an item of `rows`, or returns false after refusing. */

@@ -29,7 +29,7 @@ static bool read_row(ImportRow *row, const void *given, void *context G_GNUC_UNU
 static ImportLabel label(const void *stored)
 {
     const Bidder *bidder = stored;
-    return (ImportLabel){bidder->paddle, bidder->name, bidder->retired};
+    return (ImportLabel){bidder->paddle, bidder->name};
 }
 
 static const void *store(Txn *txn, const void *draft)
@@ -48,8 +48,8 @@ static const void *run(Txn *txn, const void *args)
 {
     static const ImportKind kind = {.create = &bidder_create,
                                     .number_noun = "paddle",
-                                    .present = &bidders_by_paddle,
-                                    .by_number = &bidders_by_paddle,
+                                    .present = &bidders_with_paddle,
+                                    .by_number = &bidders_with_paddle,
                                     .label = label,
                                     .read = read_row,
                                     .store = store,

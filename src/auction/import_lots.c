@@ -130,11 +130,10 @@ static bool add_seller(const ImportRow *row, const char *cell, GHashTable *selle
     if (!import_read_number(row, "seller", cell, &paddle))
         return false;
     if (!g_hash_table_size(sellers)) {
-        List all = txn_list(row->txn, (Scan){.index = &bidders_by_paddle});
+        List all = txn_list(row->txn, (Scan){.index = &bidders_with_paddle});
         for (size_t i = 0; i < all.count; i++) {
             const Bidder *bidder = all.items[i];
-            if (!bidder->retired)
-                g_hash_table_insert(sellers, (void *)&bidder->paddle, (void *)bidder);
+            g_hash_table_insert(sellers, (void *)&bidder->paddle, (void *)bidder);
         }
     }
     const Bidder *seller = g_hash_table_lookup(sellers, &paddle);
@@ -165,7 +164,7 @@ static bool read_row(ImportRow *row, const void *given, void *context)
 static ImportLabel label(const void *stored)
 {
     const Lot *lot = stored;
-    return (ImportLabel){lot->number, lot->title, lot->state != LOT_OPEN};
+    return (ImportLabel){lot->number, lot->title};
 }
 
 static const void *store(Txn *txn, const void *draft)
@@ -214,7 +213,7 @@ static const void *run(Txn *txn, const void *given)
     static const ImportKind kind = {.create = &lot_create,
                                     .number_noun = "lot",
                                     .present = &lots_open,
-                                    .by_number = &lots_by_number,
+                                    .by_number = &lots_open_by_number,
                                     .label = label,
                                     .read = read_row,
                                     .store = store,

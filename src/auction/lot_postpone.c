@@ -29,8 +29,7 @@ static void choose_if_running(const Table *table G_GNUC_UNUSED, const void *row,
 {
     Choosing *choosing = context;
     const Lot *lot = row;
-    if (lot->state == LOT_OPEN && lot->ends_at > choosing->now &&
-        g_hash_table_size(choosing->ids) <= LOTS_AT_ONCE)
+    if (lot->ends_at > choosing->now && g_hash_table_size(choosing->ids) <= LOTS_AT_ONCE)
         choose(choosing, lot->row.id);
 }
 
@@ -46,7 +45,7 @@ static bool choose_lots(Txn *txn, const PostponeArgs *args, Choosing *choosing)
             return txn_refuse(txn, &reason_invalid, "\"lots\" must be a list of UUIDs.");
         choose(choosing, id);
     }
-    Scan range = {.index = &lots_by_number,
+    Scan range = {.index = &lots_open_by_number,
                   .after = table_place_after(MAX(args->from, 1) - 1),
                   .until = MAX(args->to, 0)};
     Scan running = {

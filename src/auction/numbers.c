@@ -26,14 +26,18 @@ static List having(Txn *txn, const Index *index, int64_t number)
         txn, (Scan){.index = index, .after = table_place_after(number - 1), .until = number});
 }
 
+static const void *holder(Txn *txn, const Index *index, int64_t number)
+{
+    List found = having(txn, index, number);
+    return found.count ? found.items[0] : NULL;
+}
+
 const Lot *numbers_find_lot(Txn *txn, int64_t number)
 {
-    List lots = having(txn, &lots_by_number, number);
-    const Lot *found = NULL;
-    for (size_t i = 0; i < lots.count; i++) {
-        const Lot *lot = lots.items[i];
-        if (lot->state == LOT_OPEN)
-            return lot;
+    const Lot *found = holder(txn, &lots_open_by_number, number);
+    List closed = found ? (List){0} : having(txn, &lots_by_number, number);
+    for (size_t i = 0; i < closed.count; i++) {
+        const Lot *lot = closed.items[i];
         found = found && found->closed_at > lot->closed_at ? found : lot;
     }
     return found;
@@ -41,11 +45,7 @@ const Lot *numbers_find_lot(Txn *txn, int64_t number)
 
 const Bidder *numbers_find_bidder(Txn *txn, int64_t paddle)
 {
-    List bidders = having(txn, &bidders_by_paddle, paddle);
-    for (size_t i = 0; i < bidders.count; i++)
-        if (!((const Bidder *)bidders.items[i])->retired)
-            return bidders.items[i];
-    return NULL;
+    return holder(txn, &bidders_with_paddle, paddle);
 }
 
 static Counters *edit_counters(Txn *txn)
@@ -68,11 +68,11 @@ static bool is_new(Txn *txn, Counters *counters, int64_t *last, int64_t *number)
 bool numbers_claim_lot(Txn *txn, int64_t *number)
 {
     Counters *counters = edit_counters(txn);
-    const Lot *other =
-        is_new(txn, counters, &counters->last_lot, number) ? NULL : numbers_find_lot(txn, *number);
-    return !other || other->state != LOT_OPEN ||
-           txn_refuse(txn, &reason_exists, "Lot %" PRId64 " is open already: %s.", *number,
-                      other->title);
+    const Lot *other = is_new(txn, counters, &counters->last_lot, number)
+                           ? NULL
+                           : holder(txn, &lots_open_by_number, *number);
+    return !other || txn_refuse(txn, &reason_exists, "Lot %" PRId64 " is open already: %s.",
+                                *number, other->title);
 }
 
 bool numbers_claim_paddle(Txn *txn, int64_t *paddle)

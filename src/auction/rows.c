@@ -31,8 +31,10 @@ const Table bidder_table = {
     .changes = TABLE_CHANGES(bidder_table, "bidders"),
 };
 
-const Index bidders_by_paddle = {
-    .table = &bidder_table, .name = "bidders_by_paddle", .order = "paddle"};
+#define BY_PADDLE .table = &bidder_table, .name = "bidders_by_paddle", .order = "paddle"
+
+const Index bidders_by_paddle = {BY_PADDLE};
+const Index bidders_with_paddle = {BY_PADDLE, .where = "retired = 0"};
 
 static const Field lot_fields[] = {
     ROW_ID,
@@ -72,8 +74,10 @@ const Table lot_table = {
 };
 
 #define OPEN_BY_END .table = &lot_table, .where = "state = 'open'", .order = "ends_at"
+#define BY_NUMBER .table = &lot_table, .name = "lots_by_number", .order = "number"
 
-const Index lots_by_number = {.table = &lot_table, .name = "lots_by_number", .order = "number"};
+const Index lots_by_number = {BY_NUMBER};
+const Index lots_open_by_number = {BY_NUMBER, .where = "state = 'open'"};
 const Index lots_open = {OPEN_BY_END, .name = "lots_open"};
 const Index lots_due = {OPEN_BY_END, .name = "lots_due", .all_sites = true};
 const Index lots_closed = {

@@ -102,7 +102,8 @@ extern const char *const bidding_names[], *const increments_names[], *const lot_
 extern const Shape bidder_outline_shape, bidder_shape, lot_outline_shape, lot_shape, bid_shape;
 extern const Table bidder_table, lot_table, bid_table;
 
-extern const Index bidders_by_paddle;
+extern const Index bidders_by_paddle, bidders_with_paddle /* who are not retired */;
+extern const Index lots_open_by_number;
 extern const Index lots_by_number, lots_open /* by `ends_at` */, lots_closed /* by `closed_at` */;
 extern const Index lots_due, lots_by_leader, lots_by_seller;
 extern const Index bids_by_lot /* by number */, bids_by_bidder /* by time */;

@@ -98,18 +98,27 @@ static bool has_words(const char *name, char **wanted)
     return wanted[0];
 }
 
+static List having_id(Txn *txn, const Topic *topic, Id id)
+{
+    List rows = topic_rows(txn, topic, true);
+    for (size_t i = 0; i < rows.count; i++)
+        if (id_equal(((const Row *)rows.items[i])->id, id))
+            return (List){rows.items + i, 1};
+    return (List){0};
+}
+
 static List matching(Txn *txn, const Topic *topic, const char *typed)
 {
-    Id id = ID_NONE;
-    bool is_id = id_parse(typed, &id);
-    List rows = topic_rows(txn, topic, is_id);
+    Id id;
+    if (id_parse(typed, &id))
+        return having_id(txn, topic, id);
+    List rows = topic_rows(txn, topic, false);
     g_auto(GStrv) wanted = words_of(typed);
     GPtrArray *same = g_ptr_array_new(), *like = g_ptr_array_new();
     for (size_t i = 0; i < rows.count; i++) {
         const Row *row = rows.items[i];
         g_auto(GStrv) words = words_of(topic_name(txn, topic, row));
-        if (is_id ? id_equal(row->id, id)
-                  : g_strv_equal((const char **)words, (const char **)wanted))
+        if (g_strv_equal((const char **)words, (const char **)wanted))
             g_ptr_array_add(same, (void *)row);
         else if (has_words(tagged_name(txn, topic, row), wanted))
             g_ptr_array_add(like, (void *)row);

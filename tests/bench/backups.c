@@ -31,7 +31,8 @@ static void *await_backup(void *context)
     Watch *watch = context;
     Venue *venue = watch->venue;
     for (; !watch->is_done; g_usleep(G_USEC_PER_SEC / 10)) {
-        watch->longest_log = MAX(watch->longest_log, load_file_megabytes(venue->data, "usherd.db-wal"));
+        watch->longest_log =
+            MAX(watch->longest_log, load_file_megabytes(venue->data, "usherd.db-wal"));
         watch->is_done = strstr(venue_read(venue, venue->server->err_path), "back");
     }
     return NULL;

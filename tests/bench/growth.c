@@ -4,7 +4,7 @@
 #include "sync/registry.h"
 #include "tests/support/halls.h"
 #include "tests/support/rig_file.h"
-#include "tests/support/rig_test.h"
+#include "tests/support/rig_waitlist.h"
 #include "tickets/hall.h"
 
 #include <malloc.h>
@@ -216,6 +216,17 @@ static void import_beside(int open_lots)
     import("lot.import", "{}", csv);
 }
 
+static void import_again(int closed_lots)
+{
+    for (int done = 0; done < closed_lots; done += SMALL_JOB) {
+        import("lot.import", "{}", lots(1, SMALL_JOB));
+        rig_pass(DAYS(1) + HOURS(3) * SMALL_JOB);
+    }
+    const char *csv = lots(1, SMALL_JOB);
+    start();
+    import("lot.import", "{}", csv);
+}
+
 static void maps_beside(int holds)
 {
     const char *shows[SMALL_JOB];
@@ -246,6 +257,7 @@ static const struct {
     {"an auction's results, lots", results, 1000},
     {"a first sync, orders", first_sync, 2000},
     {"100 lots beside open lots", import_beside, 5000},
+    {"100 lots after sales of the same numbers", import_again, 2000},
     {"100 seat maps beside others' holds", maps_beside, 5000},
 };
 

@@ -229,7 +229,8 @@ static void run(double seconds)
 
 static void set_up(Venue *venue, FakeServer *pager)
 {
-    static const char *const roles[] = {[TILL] = "box-office", [STAND] = "host", [DESK] = "auction"};
+    static const char *const roles[] = {
+        [TILL] = "box-office", [STAND] = "host", [DESK] = "auction"};
     rostrum_configure(venue, fake_pager_settings(pager));
     venue_site(venue, "kino");
     VENUE_EXPECT(

@@ -1,5 +1,6 @@
-/* Times every route and subcommand once at a site that is a day old and at one that has had years of
- * trade, and prints the slowest and those that grow most. Usage: sweep [DAYS [LINES]] */
+/* Times every route and subcommand once at a site that is a day old and at one that has had years
+ * of trade, and prints the slowest and those that grow most. Usage: sweep [DAYS [LINES]] */
+#include "model/json.h"
 #include "setup/topic.h"
 #include "sync/registry.h"
 #include "tests/support/big_site.h"
@@ -46,7 +47,7 @@ static double run_command(const char *line)
     const Run *run = venue_finish(venue, venue_spawn(venue, (const char *const *)words), 0);
     double seconds = load_clock() - started_at;
     if (run->status)
-        g_printerr("%s: %s", line, run->err);
+        g_error("%s: %s", line, run->err);
     if (run->json)
         json_object_set(sweep.tour->kept, "last", run->json);
     return seconds;
@@ -87,16 +88,22 @@ static void time_enrolments(Venue *venue)
 /* A route's first word says which of the tour's things its argument is. */
 static const char *args_of(Venue *venue, const Action *query)
 {
-    static const char *const things[][2] = {
-        {"/shows/{", "show"},     {"/orders/{", "sale"}, {"/halls/{", "hall"},    {"/cards/{", "card"},
-        {"/waitlist/{", "first"}, {"/auctions/{", "lot"}, {"/bidders/{", "bidder"}};
+    static const char *const things[][2] = {{"/shows/{", "show"},     {"/orders/{", "sale"},
+                                            {"/halls/{", "hall"},     {"/cards/{", "card"},
+                                            {"/waitlist/{", "first"}, {"/auctions/{", "lot"},
+                                            {"/bidders/{", "bidder"}};
+    g_autoptr(json_t) args = json_object();
     for (size_t i = 0; query->route && i < G_N_ELEMENTS(things); i++)
         if (g_str_has_prefix(query->route, things[i][0])) {
             const char *name = query->route + strlen(things[i][0]);
-            return venue_text(venue, "'{\"%.*s\":\"${%s.id}\"}'", (int)strcspn(name, "}"), name,
-                              things[i][1]);
+            json_object_setn_new(args, name, strcspn(name, "}"),
+                                 json_sprintf("${%s.id}", things[i][1]));
         }
-    return shape_field(query->args, "q") ? "'{\"q\":\"ka\"}'" : "";
+    if (shape_field(query->args, "q"))
+        json_object_set_new(args, "q", json_string("ka"));
+    if (shape_field(query->args, "since"))
+        json_object_set_new(args, "since", json_string("${month}"));
+    return venue_keep(venue, json_dumps(args, JSON_COMPACT));
 }
 
 static void time_lists(Venue *venue)
@@ -106,8 +113,36 @@ static void time_lists(Venue *venue)
             time_step(venue_text(venue, "manager $ %s list", (*topic)->noun));
     for (const Action *const *query = registry_queries(); *query; query++)
         if (!(*query)->server_only && role_in(ROLE_MANAGER, (*query)->roles))
-            time_step(venue_text(venue, "manager $ query %s %s", (*query)->name,
+            time_step(venue_text(venue, "manager $ query %s '%s'", (*query)->name,
                                  args_of(venue, *query)));
+}
+
+static void print_if_missed(const char *name, bool *is_first)
+{
+    g_autofree char *words = g_strconcat(" $ ", name, NULL);
+    for (guint i = 0; i < sweep.timings->len; i++)
+        if (strstr(g_array_index(sweep.timings, Timing, i).what, words))
+            return;
+    printf("%s%s", *is_first ? "  not timed: " : ", ", name);
+    *is_first = false;
+}
+
+/* The help lists every subcommand, and that of a noun its verbs. */
+static void print_missed(Venue *venue, const char *noun, bool *is_first)
+{
+    g_autoptr(GRegex) listed =
+        g_regex_new(noun ? "^  usher ([a-z]+ [a-z-]+)" : "^  usher ([a-z]+)( VERB)?",
+                    G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    const Run *help = VENUE_RUN(venue, "usher", noun ? noun : "--help", noun ? "--help" : NULL);
+    for (g_regex_match(listed, help->out, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        if (g_match_info_get_match_count(match) > 2)
+            print_missed(venue, name, is_first);
+        else
+            print_if_missed(name, is_first);
+    }
 }
 
 static void keep_file(const char *name, const char *header, const char *line)
@@ -136,6 +171,8 @@ static void visit(int size, int days)
     big_site_fill_server(venue, (BigSite){10 * days, 100, clock_now(), .has_lived = true});
     venue_start(venue);
     VENUE_WAIT(is_at_rest());
+    keep("server", venue->data);
+    keep("address", venue_text(venue, "127.0.0.1:%d", venue->port));
     keep("regular", BIG_SITE_REGULAR);
     tour_keep_time(sweep.tour, "month", -DAYS(30));
     tour_keep_time(sweep.tour, "year", -DAYS(365));
@@ -147,9 +184,13 @@ static void visit(int size, int days)
     time_enrolments(venue);
     time_lists(venue);
     time_script("tests/bench/sweep.txt", true);
-    if (size == LARGE)
-        printf("%u steps at a site of 1 day, and at one of %d days and %.0f MB; in ms\n", sweep.next,
-               days, load_file_megabytes(venue->data, "usherd.db"));
+    if (size == LARGE) {
+        printf("%u steps at a site of 1 day, and at one of %d days and %.0f MB; in ms\n",
+               sweep.next, days, load_file_megabytes(venue->data, "usherd.db"));
+        bool is_first = true;
+        print_missed(venue, NULL, &is_first);
+        printf("%s", is_first ? "" : "\n");
+    }
     tour_close((void **)&sweep.tour);
 }
 
@@ -209,6 +250,8 @@ int main(int argc, char **argv)
         g_printerr("usage: %s [DAYS [LINES]]\n", argv[0]);
         return 2;
     }
+    g_setenv("USHER_NEW_PIN", "735194", TRUE);
+    g_setenv("USHER_PIN", "735194", TRUE);
     sweep.timings = g_array_new(FALSE, FALSE, sizeof(Timing));
     visit(SMALL, 1);
     visit(LARGE, (int)days);

@@ -1,7 +1,7 @@
 /* 15,000 TLS watchers of one lot.
  *
- * First, how old a price is when it reaches them during 1,000 bids a second. A sample is a bid and a
- * watcher: the time from when the bid was sent, which is before it was acknowledged, until the
+ * First, how old a price is when it reaches them during 1,000 bids a second. A sample is a bid and
+ * a watcher: the time from when the bid was sent, which is before it was acknowledged, until the
  * watcher has its price or a higher one.
  *
  * Then single prices, in turns with nginx and Nchan, which is handed each event's data for 15,000
@@ -31,8 +31,8 @@ enum { SINGLES = 15, PAUSE_MS = 250 };
 typedef struct {
     Raising raising;
     pid_t child;
-    _Atomic int64_t level; /* the price that all have, */
-    double level_at;       /* and since when */
+    _Atomic int64_t level;            /* the price that all have, */
+    double level_at;                  /* and since when */
     _Atomic double sent_at[BIDS + 1]; /* by amount */
     uint64_t samples[MOST_MS + 1];    /* by milliseconds */
     _Atomic uint64_t events;
@@ -92,8 +92,8 @@ static void receive(Shared *shared, Peer *peer)
         int64_t price = g_ascii_strtoll(found + strlen(label), NULL, 10);
         check(price >= peer->price && price <= BIDS + SINGLES, "follow the price");
         double now = load_clock();
-        for (int64_t amount = (peer->price / SAMPLED_EVERY + 1) * SAMPLED_EVERY; amount <= MIN(price, BIDS);
-             amount += SAMPLED_EVERY) {
+        for (int64_t amount = (peer->price / SAMPLED_EVERY + 1) * SAMPLED_EVERY;
+             amount <= MIN(price, BIDS); amount += SAMPLED_EVERY) {
             size_t age = (size_t)((now - shared->sent_at[amount]) * 1000);
             shared->samples[MIN(age, MOST_MS)]++;
         }

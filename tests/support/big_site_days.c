@@ -10,8 +10,8 @@
 enum { MOST_STEPS = 8, STEP_SECONDS = 20, DAYS_A_COMMIT = 10 };
 
 /* Each step is a mutation's name and arguments, and "+" before the name keeps the answer's id as
- * $id. $bidder is the newest, and $n a rising number. $soon comes before the sixth step
- * from now, and $ahead lies as far after the end of the history as today does after its start. */
+ * $id. $bidder is the newest, $n counts all steps, and $i the times today. $soon comes before the
+ * sixth step from now, and $ahead is as far in the future as the day is from the site's first. */
 typedef struct {
     int times_a_day;
     const char *steps[MOST_STEPS + 1];
@@ -20,7 +20,8 @@ typedef struct {
 #define TILL "00000000-0000-4000-8000-0000000000a1"
 #define TABLE "00000000-0000-4000-8000-0000000000a2"
 #define BID(bidder) "lot.bid {'lot':'$id','bidder':'" bidder "','amount':$n}"
-#define NEW_LOT(end) "+lot.create {'title':'Vase $n','starting_price':1,'ends_at':'" end "'}"
+#define NEW_LOT(number, end)                                                                       \
+    "+lot.create {'number':" number ",'title':'Vase $n','starting_price':1,'ends_at':'" end "'}"
 
 static const Habit founding = {
     1,
@@ -42,12 +43,12 @@ static const Habit habits[] = {
      {"party.join {'name':'Party $n','size':2,'table':'" TABLE "'}",
       "table.free {'table':'" TABLE "'}"}},
     {20,
-     {NEW_LOT("$soon"), "bidder.create {'name':'Bidder $n'}", BID("$bidder"), BID("$bidder"),
+     {NEW_LOT("$i", "$soon"), "bidder.create {'name':'Bidder $n'}", BID("$bidder"), BID("$bidder"),
       BID("$bidder"), BID("$bidder"), "lot.close {'id':'$id'}"}},
     {1,
-     {NEW_LOT("$soon"), BID(BIG_SITE_REGULAR), BID("$bidder"), BID(BIG_SITE_REGULAR),
+     {NEW_LOT("21", "$soon"), BID(BIG_SITE_REGULAR), BID("$bidder"), BID(BIG_SITE_REGULAR),
       BID("$bidder"), BID(BIG_SITE_REGULAR), "lot.close {'id':'$id'}"}},
-    {2, {NEW_LOT("$ahead")}},
+    {2, {NEW_LOT("$n", "$ahead")}},
     {1, {"+token.create {'name':'Script $n','role':'door'}", "token.revoke {'id':'$id'}"}},
 };
 
@@ -55,7 +56,7 @@ typedef struct {
     Store *store;
     Txn *txn;
     Time now, span;
-    int64_t n;
+    int64_t n, i;
     IdText id, bidder;
 } Life;
 
@@ -69,7 +70,8 @@ static const char *fill_in(const Life *life, const char *json)
                                      {"$bidder", life->bidder.text},
                                      {"$soon", soon},
                                      {"$ahead", ahead},
-                                     {"$n", pool_printf(pool, "%ld", (long)life->n)}};
+                                     {"$n", pool_printf(pool, "%ld", (long)life->n)},
+                                     {"$i", pool_printf(pool, "%ld", (long)life->i)}};
     GString *text = g_string_new(json);
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
         g_string_replace(text, values[i][0], values[i][1], 0);
@@ -100,9 +102,9 @@ static void take_step(Life *life, const char *step)
     if (!verdict_is_accepted(verdict))
         g_error("%s: %s", step, verdict.body);
     audit_step(life->txn, mutation, type, args, verdict);
-    IdText *kept = *step == '+'                             ? &life->id
+    IdText *kept = *step == '+'                              ? &life->id
                    : g_str_has_prefix(step, "bidder.create") ? &life->bidder
-                                                            : NULL;
+                                                             : NULL;
     if (kept)
         *kept = id_text(
             ((const ById *)json_read_text(&shape_by_id, verdict.body, JSON_LENIENT, pool, NULL))
@@ -111,7 +113,7 @@ static void take_step(Life *life, const char *step)
 
 static void follow(Life *life, const Habit *habit)
 {
-    for (int i = 0; i < habit->times_a_day; i++)
+    for (life->i = 1; life->i <= habit->times_a_day; life->i++)
         for (const char *const *step = habit->steps; *step; step++)
             take_step(life, *step);
 }

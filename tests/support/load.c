@@ -139,7 +139,8 @@ LoadResult load_run(Venue *venue, Load load)
 double load_megabytes(GPid process, const char *label)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/status", process), *status = NULL;
-    const char *line = g_file_get_contents(path, &status, NULL, NULL) ? strstr(status, label) : NULL;
+    const char *line =
+        g_file_get_contents(path, &status, NULL, NULL) ? strstr(status, label) : NULL;
     check(line, "read a process's memory");
     return g_ascii_strtod(line + strlen(label), NULL) * 1024 / 1e6;
 }
