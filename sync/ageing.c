@@ -1,5 +1,6 @@
 #include "sync/ageing.h"
 
+#include "model/prefetch.h"
 #include "site/horizon.h"
 #include "sync/stay.h"
 #include "sync/txn.h"
@@ -132,6 +133,14 @@ static Age judge(Ageing *ageing, Ties ties)
 {
     Age age = judge_under(ageing, ties);
     return age == AGE_GONE ? judge_once(ageing, head_of(ties.stay), ties.head) : age;
+}
+
+void ageing_expect(Ageing *ageing, const Table *table, List rows)
+{
+    const Stay *stay = ageing->horizon ? stay_of(table) : NULL;
+    const Tie *tie = !stay ? NULL : stay->under.table ? &stay->under : &stay->with;
+    for (size_t i = 0; tie && tie->table && i < rows.count; i++)
+        prefetch_expect(ageing->txn, tie->table, FIELD_AT(const Id, rows.items[i], tie));
 }
 
 Age ageing_judge(Ageing *ageing, const Table *table, const void *row)

@@ -20,6 +20,9 @@ Ageing *ageing_new(Txn *txn, Time horizon);
 void ageing_free(Ageing *ageing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ageing, ageing_free)
 
+/* Before many are judged, so that what they hang on can be read together. */
+void ageing_expect(Ageing *ageing, const Table *table, List rows);
+
 Age ageing_judge(Ageing *ageing, const Table *table, const void *row);
 
 /* For a first copy, which meets every row and must pass over years of them. A family that is late

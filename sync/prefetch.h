@@ -3,9 +3,8 @@
  * settings or the whole of an index. With another store these do nothing. */
 #pragma once
 
+#include "model/prefetch.h"
 #include "sync/txn.h"
-
-void prefetch_expect(Txn *txn, const Table *table, Id id);
 
 /* Before a row of this table is read from the store. */
 void prefetch_rows(Txn *txn, const Table *table);

@@ -208,6 +208,7 @@ static void write_rows(Txn *txn, Writing *writing, const Table *table)
         return;
     }
     List rows = txn_list(txn, changes);
+    ageing_expect(writing->ageing, table, rows);
     for (size_t i = 0; i < rows.count && writing->room; i++) {
         write_by_age(writing, table, rows.items[i]);
         pass_row(writing, rows.items[i]);

@@ -3,6 +3,7 @@
 #include "auction/bidder.h"
 #include "auction/statement.h"
 #include "model/json.h"
+#include "model/prefetch.h"
 #include "site/guest.h"
 #include "site/outbox.h"
 #include "site/site.h"
@@ -135,6 +136,9 @@ static void add_bids(Txn *txn, MyBidder *mine)
     txn_scan(txn, (Scan){.index = &bids_by_bidder, .key = bidder}, note_bid, stakes);
     GPtrArray *bids = g_ptr_array_new(), *lost = g_ptr_array_new();
     GHashTableIter each;
+    g_hash_table_iter_init(&each, stakes);
+    for (void *stake; g_hash_table_iter_next(&each, &stake, NULL);)
+        prefetch_expect(txn, &lot_table, ((const Stake *)stake)->lot);
     g_hash_table_iter_init(&each, stakes);
     for (void *stake; g_hash_table_iter_next(&each, &stake, NULL);) {
         const Lot *lot = txn_get(txn, &lot_table, ((const Stake *)stake)->lot);

@@ -1,6 +1,7 @@
 #include "auction/statement.h"
 
 #include "auction/bidder.h"
+#include "model/prefetch.h"
 #include "site/horizon.h"
 #include "site/site.h"
 
@@ -107,6 +108,11 @@ static const Bidder *someone(Txn *txn, Id id)
 static void add_lines(Txn *txn, GPtrArray *lines, List lots, const char *outcome)
 {
     const char *currency = site_currency(txn);
+    for (size_t i = 0; i < lots.count; i++) {
+        const Lot *lot = lots.items[i];
+        prefetch_expect(txn, &bidder_table, lot->winner);
+        prefetch_expect(txn, &bidder_table, lot->seller);
+    }
     for (size_t i = 0; i < lots.count; i++) {
         const Lot *lot = lots.items[i];
         const Bidder *winner = someone(txn, lot->winner), *seller = someone(txn, lot->seller);

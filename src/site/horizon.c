@@ -47,7 +47,8 @@ bool horizon_covers(Txn *txn, Time since, const char *route)
 {
     return !horizon_at(txn) || since >= horizon_at(txn) ||
            txn_refuse(txn, &reason_not_kept,
-                      "%s To see older ones here, a manager raises the site's Replica days. The "
+                      "%s%s To see older ones here, a manager raises the site's Replica days. The "
                       "API has them at /v1/sites/%s%s.",
-                      horizon_note(txn), txn_site(txn), route);
+                      horizon_note(txn), since ? "" : " Ask for those with \"since\".",
+                      txn_site(txn), route);
 }

@@ -1,6 +1,7 @@
 #include "tickets/find.h"
 
 #include "base/text.h"
+#include "model/prefetch.h"
 #include "tickets/hall.h"
 #include "tickets/order.h"
 #include "tickets/payback.h"
@@ -164,11 +165,15 @@ static void by_words(Search *search, GStrv typed)
     if (!typed[0])
         return;
     g_autoptr(GArray) candidates = candidates_for(search, typed);
+    for (guint i = 0; i < candidates->len; i++)
+        prefetch_expect(search->txn, &show_table, g_array_index(candidates, Candidate, i).show);
     for (guint i = 0; i < candidates->len; i++) {
         Candidate *candidate = &g_array_index(candidates, Candidate, i);
         candidate->distance = distance_of(search, candidate->show);
     }
     g_array_sort(candidates, nearest_first);
+    for (guint i = 0; i < MIN(candidates->len, search->args->limit); i++)
+        prefetch_expect(search->txn, &order_table, g_array_index(candidates, Candidate, i).order);
     for (guint i = 0; i < candidates->len; i++) {
         if (i == MOST_ORDERS_READ || search->found->len == search->args->limit) {
             search->more = true;

@@ -207,6 +207,7 @@ static void old_nights_and_lots_leave_and_their_reports_say_so(void **state G_GN
     assert_refused(rig_ask(till, &statement_query, "{'id':'%s'}", bidder.id), "not_kept");
     assert_refused(rig_ask(till, &results_csv_query, "{}"), "not_kept");
     assert_refused(rig_ask(till, &audit_csv_query, "{}"), "not_kept");
+    assert_non_null(strstr(rig_text(rig_ask(till, &audit_query, "{}"), "detail"), "\"since\""));
     assert_field(rig_query(&statement_query, "{'id':'%s'}", bidder.id), "total", "100");
 }
 
