@@ -20,10 +20,13 @@ Ageing *ageing_new(Txn *txn, Time horizon);
 void ageing_free(Ageing *ageing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ageing, ageing_free)
 
+/* Before many are judged, so that what they hang on can be read together. */
+void ageing_expect(Ageing *ageing, const Table *table, List rows);
+
 Age ageing_judge(Ageing *ageing, const Table *table, const void *row);
 
-/* For a pass over every row: an old one is AGE_LATE only if it is itself in use, whatever its kin
- * are. That spares looking for them, and each late family still has such a row. */
+/* For a first copy, which meets every row and must pass over years of them. A family that is late
+ * is found only at the rows that make it so, and the others count as gone. */
 Age ageing_judge_alone(Ageing *ageing, const Table *table, const void *row);
 
 /* Visits all that must arrive with a row, unless it has done so for another. The visitor may use

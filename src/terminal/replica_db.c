@@ -173,7 +173,7 @@ static bool clear(Db *db, const char *site, const Table *table, GError **error)
 static void shrink(Db *db)
 {
     const ReplicaDb *self = (ReplicaDb *)db;
-    if (self->file)
+    if (self->file && scribe_is_idle(self->scribe))
         self->file->driver->shrink(self->file);
 }
 
