@@ -50,8 +50,7 @@ WARNINGS := $(CXX_WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 
 sources = $(filter-out %/main.c,$(wildcard $(addsuffix /*.c,$(1))))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-PRODUCT := src/base src/model db src/site src/tickets src/catalogue src/cards src/door \
-    src/takings src/room src/shop src/kiosk src/waitlist src/auction src/recovery src/files src/setup src/print src/providers sync src/check ui src/server src/terminal
+PRODUCT := db sync ui $(patsubst %/,%,$(wildcard src/*/ src/*/*/ ui/*/))
 C_FILES := $(wildcard $(addsuffix /*.[ch],$(PRODUCT) tests/*))
 CXX_FILES := $(wildcard src/providers/*.cc)
 SCRIPTS := .ci/run share/certbot-hook $(wildcard share/scripts/* tests/run tests/sanitize/run tests/baseline/run tests/bench/run)
@@ -116,8 +115,8 @@ $(BUILD)/obj/db/migrations.o: $(wildcard db/migrations/*.sql)
 
 # The folder itself changes when a page is added or removed.
 PAGE_FILES := $(sort $(wildcard share/pages/*.*))
-$(BUILD)/obj/src/server/pages.o: share/pages $(PAGE_FILES)
-$(BUILD)/obj/src/server/pages.o lint/src/server/pages.c: \
+$(BUILD)/obj/src/server/crowd/pages.o: share/pages $(PAGE_FILES)
+$(BUILD)/obj/src/server/crowd/pages.o lint/src/server/crowd/pages.c: \
     LANGUAGE += -DPAGE_FILES='$(patsubst share/pages/%,PAGE("%"),$(PAGE_FILES))'
 
 $(LIBRARY): $(call objects,$(call sources,$(PRODUCT))) $(CXX_FILES:%.cc=$(BUILD)/obj/%.o)
@@ -210,7 +209,7 @@ FUZZ_CFLAGS := -O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefine
 fuzz: | packages
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang CXX=clang++ \
 	    CFLAGS='$(FUZZ_CFLAGS)' LDFLAGS=-fsanitize=fuzzer QUICK_LINKER= \
-	    PRODUCT='$(filter-out ui src/terminal,$(PRODUCT))' $(BUILD)/fuzz/tests/fuzz/main
+	    PRODUCT='$(filter-out ui ui/% src/terminal,$(PRODUCT))' $(BUILD)/fuzz/tests/fuzz/main
 	@tests/fuzz/run $(BUILD)/fuzz $(or $(SECONDS),300) $(TARGET)
 
 # Each builds in a folder of its own. ONLY="unit/order e2e/selling" runs just those, on SQLite.

@@ -2,7 +2,7 @@
 
 #include "site/pause.h"
 #include "ui/guard.h"
-#include "ui/kiosk.h"
+#include "ui/kiosk/kiosk.h"
 #include "ui/screens.h"
 
 Layer app_top(const App *app)

@@ -4,10 +4,10 @@
 #include "base/mailbox.h"
 #include "print/spooler.h"
 #include "site/site.h"
-#include "ui/basket.h"
 #include "ui/messages.h"
 #include "ui/screen.h"
 #include "ui/study.h"
+#include "ui/till/basket.h"
 
 typedef struct {
     const Replica *replica; /* read-only */

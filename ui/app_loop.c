@@ -2,11 +2,11 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "ui/app.h"
-#include "ui/dialog_card.h"
 #include "ui/frame.h"
 #include "ui/guard.h"
-#include "ui/kiosk.h"
+#include "ui/kiosk/kiosk.h"
 #include "ui/screens.h"
+#include "ui/till/dialog_card.h"
 
 #include <inttypes.h>
 #include <malloc.h>

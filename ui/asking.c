@@ -1,6 +1,6 @@
 #include "ui/asking.h"
 
-#include "ui/slip.h"
+#include "ui/widgets/slip.h"
 
 void asking_send(App *app, Asking *asking, const MutationType *type, const void *args,
                  Accepted *accepted)

@@ -4,7 +4,7 @@
 #include "site/terminal.h"
 #include "ui/guard.h"
 #include "ui/key_bar.h"
-#include "ui/kiosk_view.h"
+#include "ui/kiosk/kiosk_view.h"
 #include "ui/pin_pad.h"
 
 #include <inttypes.h>

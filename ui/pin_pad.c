@@ -3,8 +3,8 @@
 #include "site/sign_in.h"
 #include "ui/frame.h"
 #include "ui/guard.h"
-#include "ui/line.h"
-#include "ui/tile.h"
+#include "ui/widgets/line.h"
+#include "ui/widgets/tile.h"
 
 #include <string.h>
 

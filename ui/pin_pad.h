@@ -3,7 +3,7 @@
 
 #include "site/pin.h"
 #include "ui/app.h"
-#include "ui/selection.h"
+#include "ui/widgets/selection.h"
 
 typedef struct {
     bool approving;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sync/submit.h"
-#include "ui/tty.h"
+#include "ui/paint/tty.h"
 
 typedef struct App App;
 

@@ -3,7 +3,7 @@
 #include "site/terminal.h"
 #include "ui/frame.h"
 #include "ui/screens.h"
-#include "ui/selection.h"
+#include "ui/widgets/selection.h"
 
 enum { DETAIL_LINES = 7 };
 

@@ -3,9 +3,9 @@
 #include "auction/bidder_page.h"
 #include "model/json.h"
 #include "print/printout.h"
-#include "ui/qr_view.h"
 #include "ui/screens.h"
-#include "ui/tile.h"
+#include "ui/widgets/qr_view.h"
+#include "ui/widgets/tile.h"
 #include "waitlist/diner.h"
 
 enum { LEAST_TEXT_WIDTH = 28, MOST_TEXT_WIDTH = 44, GAP = 2, TILE_HEIGHT = 2 };

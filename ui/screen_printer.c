@@ -3,7 +3,7 @@
 #include "print/printout.h"
 #include "ui/frame.h"
 #include "ui/screens.h"
-#include "ui/tile.h"
+#include "ui/widgets/tile.h"
 
 enum { PRESS_SETTING = PRESS_OWN, VALUE_COLUMN = 16 };
 

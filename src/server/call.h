@@ -3,10 +3,10 @@
 #pragma once
 
 #include "base/mailbox.h"
-#include "server/address.h"
-#include "server/asset.h"
-#include "server/news.h"
-#include "server/proof.h"
+#include "server/crowd/asset.h"
+#include "server/front/address.h"
+#include "server/front/proof.h"
+#include "server/live/news.h"
 #include "server/route.h"
 #include "sync/engine.h"
 

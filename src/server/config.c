@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/folder.h"
-#include "server/backup_shelf.h"
+#include "server/front/tls.h"
 #include "server/settings.h"
-#include "server/tls.h"
+#include "server/upkeep/backup_shelf.h"
 #include "sync/link.h"
 #include "sync/timekeeper.h"
 

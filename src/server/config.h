@@ -1,10 +1,10 @@
 /* The server's data folder: its settings, keys and store. */
 #pragma once
 
-#include "server/backup_settings.h"
-#include "server/carriers.h"
+#include "server/front/limits.h"
 #include "server/keyring.h"
-#include "server/limits.h"
+#include "server/post/carriers.h"
+#include "server/upkeep/backup_settings.h"
 #include "sync/store.h"
 
 #define CONFIG_CERTIFICATE "cert.pem"

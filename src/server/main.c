@@ -1,9 +1,9 @@
 #include "base/command.h"
 #include "base/text.h"
-#include "server/commands_recovery.h"
-#include "server/commands_store.h"
-#include "server/commands_upkeep.h"
 #include "server/serving.h"
+#include "server/upkeep/commands_recovery.h"
+#include "server/upkeep/commands_store.h"
+#include "server/upkeep/commands_upkeep.h"
 
 #include <signal.h>
 #include <stdio.h>

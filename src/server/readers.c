@@ -1,10 +1,10 @@
 #include "server/readers.h"
 
 #include "files/upload.h"
-#include "server/callback.h"
 #include "server/credentials.h"
-#include "server/health.h"
 #include "server/meter.h"
+#include "server/post/callback.h"
+#include "server/upkeep/health.h"
 #include "sync/pull.h"
 #include "sync/txn.h"
 

@@ -2,7 +2,7 @@
 
 #include "providers/stripe.h"
 #include "providers/twilio.h"
-#include "server/pages.h"
+#include "server/crowd/pages.h"
 #include "site/site.h"
 #include "sync/pull.h"
 #include "sync/registry.h"

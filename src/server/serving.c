@@ -1,9 +1,9 @@
 #include "server/serving.h"
 
-#include "server/backup_shelf.h"
-#include "server/backup_timer.h"
-#include "server/custody.h"
 #include "server/loop.h"
+#include "server/upkeep/backup_shelf.h"
+#include "server/upkeep/backup_timer.h"
+#include "server/upkeep/custody.h"
 
 #include <signal.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/folder.h"
-#include "server/limits.h"
+#include "server/front/limits.h"
 
 static const struct {
     const char *group;

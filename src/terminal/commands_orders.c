@@ -7,7 +7,7 @@
 #include "terminal/listing.h"
 #include "tickets/find.h"
 #include "tickets/show.h"
-#include "ui/order_view.h"
+#include "ui/till/order_view.h"
 
 #include <inttypes.h>
 

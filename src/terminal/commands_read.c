@@ -8,7 +8,7 @@
 #include "terminal/commands.h"
 #include "terminal/identity.h"
 #include "tickets/show.h"
-#include "ui/show_text.h"
+#include "ui/till/show_text.h"
 
 #include <inttypes.h>
 #include <stdio.h>

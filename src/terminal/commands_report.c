@@ -3,8 +3,8 @@
 #include "terminal/commands.h"
 #include "terminal/pins.h"
 #include "terminal/session.h"
-#include "ui/books.h"
-#include "ui/tty.h"
+#include "ui/paint/tty.h"
+#include "ui/till/books.h"
 
 #include <stdio.h>
 

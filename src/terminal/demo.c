@@ -4,7 +4,7 @@
 #include "terminal/commands.h"
 
 #include "terminal/signals.h"
-#include "ui/tty.h"
+#include "ui/paint/tty.h"
 
 #include <ftw.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "terminal/demo.h"
 #include "terminal/errand.h"
-#include "ui/canvas.h"
+#include "ui/paint/canvas.h"
 #include "waitlist/party.h"
 #include "waitlist/standing.h"
 

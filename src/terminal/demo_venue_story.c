@@ -3,7 +3,7 @@
 #include "terminal/errand.h"
 #include "tickets/hall.h"
 #include "tickets/order.h"
-#include "ui/show_text.h"
+#include "ui/till/show_text.h"
 
 #include <stdio.h>
 

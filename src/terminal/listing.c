@@ -1,7 +1,7 @@
 #include "terminal/listing.h"
 
 #include "base/text.h"
-#include "ui/canvas.h"
+#include "ui/paint/canvas.h"
 
 #include <stdio.h>
 

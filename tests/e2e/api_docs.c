@@ -1,5 +1,5 @@
 /* The manual and the router must list the same routes. Runs from the top of the source tree. */
-#include "server/desk.h"
+#include "server/crowd/desk.h"
 #include "sync/registry.h"
 #include "tests/support/scene.h"
 

@@ -1,7 +1,7 @@
 /* The set-up subcommands, against the real server. */
 #include "setup/task.h"
 #include "tests/support/scene.h"
-#include "ui/canvas.h"
+#include "ui/paint/canvas.h"
 
 static Till boss;
 

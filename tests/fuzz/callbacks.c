@@ -4,7 +4,7 @@
  *   address TEXT */
 #include "providers/mime.h"
 #include "providers/phone.h"
-#include "server/callback.h"
+#include "server/post/callback.h"
 #include "site/mail_address.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/stage.h"

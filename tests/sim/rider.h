@@ -1,7 +1,7 @@
 /* The couriers of one channel, which race, die and report late. Their trips are the real ones. */
 #pragma once
 
-#include "server/trip.h"
+#include "server/post/trip.h"
 
 enum { RIDER_COUNT = 3 };
 

@@ -1,6 +1,6 @@
 #include "tests/support/actions.h"
 
-#include "server/desk.h"
+#include "server/crowd/desk.h"
 #include "sync/registry.h"
 
 static void add(GArray *routes, Route route)

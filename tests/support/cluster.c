@@ -1,6 +1,6 @@
 #include "tests/support/cluster.h"
 
-#include "server/tls.h"
+#include "server/front/tls.h"
 #include "tests/support/database.h"
 #include "tests/support/relay.h"
 #include "tests/support/venue.h"

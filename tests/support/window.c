@@ -1,6 +1,6 @@
 #include "tests/support/window.h"
 
-#include "ui/canvas.h"
+#include "ui/paint/canvas.h"
 
 #include <stdio.h>
 #include <string.h>

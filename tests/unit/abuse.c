@@ -1,8 +1,8 @@
 /* The parts that limit guests, without a server. */
 #include "model/json.h"
-#include "server/bouncer.h"
-#include "server/census.h"
-#include "server/limiter.h"
+#include "server/front/bouncer.h"
+#include "server/front/census.h"
+#include "server/front/limiter.h"
 #include "tests/support/prover.h"
 
 #include <setjmp.h>

@@ -1,7 +1,7 @@
 /* The rules, the trips and the provider are the real ones. No webhook comes unless a test says so.
  */
 #include "providers/stripe.h"
-#include "server/trip.h"
+#include "server/post/trip.h"
 #include "site/staff.h"
 #include "tests/support/fake_stripe.h"
 #include "tests/support/rig_kiosk.h"

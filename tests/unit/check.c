@@ -3,7 +3,7 @@
 
 #include "base/folder.h"
 #include "db/migrations.h"
-#include "server/backup_shelf.h"
+#include "server/upkeep/backup_shelf.h"
 #include "tests/support/database.h"
 #include "tests/support/rig_auction.h"
 #include "tests/support/rig_waitlist.h"

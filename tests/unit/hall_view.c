@@ -1,4 +1,4 @@
-#include "ui/hall_view.h"
+#include "ui/hall/hall_view.h"
 
 #include "tests/support/halls.h"
 

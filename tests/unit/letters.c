@@ -1,6 +1,6 @@
 /* Who may be written to and how often, and the life of a push subscription. Nothing is sent. */
 #include "auction/bidder.h"
-#include "server/trip.h"
+#include "server/post/trip.h"
 #include "tests/support/fake_push.h"
 #include "tests/support/rig_waitlist.h"
 #include "waitlist/diner.h"

@@ -4,7 +4,7 @@
 #include "providers/smtp.h"
 #include "providers/twilio_callback.h"
 #include "providers/web_push.h"
-#include "server/carriers.h"
+#include "server/post/carriers.h"
 #include "site/mail_address.h"
 #include "tests/support/fake_push.h"
 

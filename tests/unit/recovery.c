@@ -4,7 +4,7 @@
 #include "providers/stripe.h"
 #include "recovery/salvage.h"
 #include "room/room.h"
-#include "server/trip.h"
+#include "server/post/trip.h"
 #include "shop/shop.h"
 #include "sync/timekeeper.h"
 #include "takings/cashup.h"

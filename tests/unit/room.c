@@ -2,7 +2,7 @@
 #include "room/onsale.h"
 #include "room/shuffle.h"
 #include "room/spot.h"
-#include "server/joiners.h"
+#include "server/crowd/joiners.h"
 #include "site/guest.h"
 #include "tests/support/rig_test.h"
 #include "tickets/cancel.h"

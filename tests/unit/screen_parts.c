@@ -1,6 +1,6 @@
 /* The key bar's rule, and finding a pane that has scrolled. */
 #include "ui/key_bar.h"
-#include "ui/slide.h"
+#include "ui/paint/slide.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

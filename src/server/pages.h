@@ -1,8 +1,0 @@
-/* The files of share/pages, which are built into the program. NAME.html is served as /NAME,
- * index.html as /, and any other file under its own name. */
-#pragma once
-
-#include "server/desk.h"
-
-/* Its one route takes every GET outside /v1. */
-extern const Desk pages_desk;
