@@ -121,9 +121,10 @@ static bool has_ended(Venue *venue, Run *run)
     run->out = venue_read(venue, run->out_path);
     run->err = venue_read(venue, run->err_path);
     run->json = parse(venue, run->out);
-    /* A sanitizer's exit status looks like a refusal, and GLib's warnings change none. */
-    require(!g_regex_match_simple("Sanitizer|runtime error|CRITICAL|WARNING", run->err, 0, 0), "%s",
-            run->err);
+    /* A sanitizer's exit status looks like a refusal, and GLib's warnings change none. The stars
+     * tell those from HAProxy's, which rightly warns when a node stops. */
+    static const char faults[] = "Sanitizer|runtime error|(CRITICAL|WARNING) \\*\\*";
+    require(!g_regex_match_simple(faults, run->err, 0, 0), "%s", run->err);
     return true;
 }
 
