@@ -40,32 +40,34 @@ bool cursor_read(Txn *txn, const char *text, Cursor *cursor)
         cursor->horizon = g_ascii_strtoll(halves[1], NULL, 10);
         cursor->recopies = g_ascii_strtoll(halves[2], NULL, 10);
     }
-    g_auto(GStrv) parts = g_strsplit(halves[0] ? halves[0] : "", ".", 7);
+    g_auto(GStrv) parts = g_strsplit(halves[0] ? halves[0] : "", ".", 8);
     guint count = g_strv_length(parts);
     Id history;
-    if ((count != 2 && count != 6) || !id_parse(parts[0], &history))
+    if ((count != 2 && count != 7) || !id_parse(parts[0], &history))
         return false;
-    cursor->upto = g_ascii_strtoll(parts[1], NULL, 10);
-    if (count == 6) {
+    int64_t seen = cursor->upto = g_ascii_strtoll(parts[1], NULL, 10);
+    if (count == 7) {
         cursor->since = g_ascii_strtoll(parts[2], NULL, 10);
-        cursor->after.order = g_ascii_strtoll(parts[4], NULL, 10);
+        cursor->upto = g_ascii_strtoll(parts[3], NULL, 10);
+        cursor->after.order = g_ascii_strtoll(parts[5], NULL, 10);
         for (cursor->table = registry_pulled_tables();
-             *cursor->table && !g_str_equal((*cursor->table)->name, parts[3]);)
+             *cursor->table && !g_str_equal((*cursor->table)->name, parts[4]);)
             cursor->table++;
-        if (!*cursor->table || !id_parse(parts[5], &cursor->after.id))
+        if (!*cursor->table || cursor->upto > seen || !id_parse(parts[6], &cursor->after.id))
             return false;
     }
-    return history_includes(txn, history, cursor->upto);
+    return history_includes(txn, history, seen);
 }
 
 static const char *write_place(const Txn *txn, const Cursor *cursor, Pool *pool)
 {
     const char *level =
-        pool_printf(pool, "%s.%" PRId64, id_text(txn->head.history).text, cursor->upto);
+        pool_printf(pool, "%s.%" PRId64, id_text(txn->head.history).text, txn->head.row.version);
     if (!cursor->table)
         return level;
-    return pool_printf(pool, "%s.%" PRId64 ".%s.%" PRId64 ".%s", level, cursor->since,
-                       (*cursor->table)->name, cursor->after.order, id_text(cursor->after.id).text);
+    return pool_printf(pool, "%s.%" PRId64 ".%" PRId64 ".%s.%" PRId64 ".%s", level, cursor->since,
+                       cursor->upto, (*cursor->table)->name, cursor->after.order,
+                       id_text(cursor->after.id).text);
 }
 
 const char *cursor_write(const Txn *txn, const Cursor *cursor, Pool *pool)
@@ -76,7 +78,7 @@ const char *cursor_write(const Txn *txn, const Cursor *cursor, Pool *pool)
             pool_printf(pool, "%s~%" PRId64 "~%" PRId64, place, cursor->horizon, cursor->recopies);
     return pool_printf(
         pool, "%s!%s", place,
-        id_text(pull_seal(txn_key(txn), txn->site, txn->head.history, cursor->upto)).text);
+        id_text(pull_seal(txn_key(txn), txn->site, txn->head.history, txn->head.row.version)).text);
 }
 
 bool cursor_move_horizon(Txn *txn, Cursor *cursor)

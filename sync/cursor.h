@@ -3,9 +3,13 @@
 
 #include "model/txn.h"
 
-/* As text: HISTORY.UPTO, and within a pass also .SINCE.TABLE.VERSION.ID; then, once anything
+/* As text: HISTORY.SEEN, and within a pass also .SINCE.UPTO.TABLE.VERSION.ID; then, once anything
  * can have left, ~HORIZON~RECOPIES; and last !SEAL, by which the server knows the first two for its
- * own word even when its store does not. */
+ * own word even when its store does not.
+ *
+ * SEEN is the site's version at the last page, and between passes equals `upto`. A pass skips the
+ * rows that have changed since it began, so it cannot go on in a store that has lost the changes.
+ */
 typedef struct {
     int64_t since, upto;
     const Table *const *table; /* in the registry; NULL between passes */

@@ -128,6 +128,27 @@ static void a_sale_comes_back_even_after_it_has_left_the_queue(void **state G_GN
     assert_field(rig_inbox(), "items", "[]");
 }
 
+/* A pass skips a row that has changed since it began, and counts on the next to bring it. */
+static void a_restore_between_two_pages_costs_a_replica_no_row(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(0);
+    RigTill *till = rig_till_with(show, "'seats':[1]", NULL);
+    rig.page_rows = 1;
+    for (int pages = 1; pages <= 8; pages++) {
+        assert_accepted(rig_sell(show, rig_seat(10 + pages)));
+        const char *order = rig_text(rig_sell(show, rig_seat(20 + pages)), "id");
+        assert_accepted(rig_sell(show, rig_seat(30 + pages)));
+        const char *backup = rig_backup(rig.path);
+        rig_exchange(till, LANE_PULL);
+        assert_accepted(rig_call(&order_refund, "{'order':'%s'}", order));
+        for (int page = 0; page < pages; page++)
+            rig_exchange(till, LANE_PULL);
+        rig_restart_server(backup);
+        rig_sync(till);
+        assert_sound(rig_check_replica(till));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -138,6 +159,7 @@ int main(void)
         RIG_TEST(a_restored_server_is_noticed_and_gets_the_facts_again),
         RIG_TEST(an_online_sale_that_no_replica_saw_goes_to_the_inbox),
         RIG_TEST(a_sale_comes_back_even_after_it_has_left_the_queue),
+        RIG_TEST(a_restore_between_two_pages_costs_a_replica_no_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
