@@ -71,9 +71,10 @@ const Card *card_end(Txn *txn, Card *card, CardState state)
 
 void card_tell(Txn *txn, const Card *card, const char *what)
 {
-    inbox_tell(txn, ID_NONE, "The card %s of %s %s. The order is %s, and at Stripe it is %s.",
+    inbox_tell(txn, ID_NONE, "The card %s of %s %s. It belongs to %s, and at Stripe it is %s.",
                card->kind == CARD_REFUND ? "refund" : "payment",
-               money_text(card->amount, card->currency).text, what, id_text(card->order_id).text,
+               money_text(card->amount, card->currency).text, what,
+               order_name_with_show(txn, card->order_id),
                card->intent ? card->intent : card->session);
 }
 

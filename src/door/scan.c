@@ -61,7 +61,7 @@ static void report(Txn *txn, Id door, Stub stub, const char *why)
     const char *label = tell(txn, stub, FINDING_VALID)->label;
     const char *which =
         ticket && label
-            ? pool_printf(txn_pool(txn), "%s, order %s", label, id_text(ticket->order_id).text)
+            ? pool_printf(txn_pool(txn), "%s, ticket %s", label, ticket->code)
             : pool_printf(txn_pool(txn), "signed by %s",
                           id_is_none(stub.signer) ? "the server" : staff_name(txn, stub.signer));
     inbox_add(txn, INBOX_CLASH, "%s admitted a ticket for %s (%s) that was not good. %s",

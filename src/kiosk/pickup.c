@@ -9,7 +9,6 @@
 #include "site/terminal.h"
 #include "tickets/handover.h"
 #include "tickets/order.h"
-#include "tickets/show.h"
 
 #include <stdlib.h>
 
@@ -142,9 +141,9 @@ static const void *collect(Txn *txn, const void *given)
         return txn_refuse(txn, &reason_not_found, "No order has that code.");
     const char *why = objection(txn, order, args->digest);
     if (why)
-        inbox_add(txn, INBOX_CLASH, "%s handed over the tickets of order %s for %s, but %s.",
-                  terminal_name(txn, txn_actor(txn)->id), id_text(order->row.id).text,
-                  show_name(txn, order->show), why);
+        inbox_add(txn, INBOX_CLASH, "%s handed over the tickets of %s, but %s.",
+                  terminal_name(txn, txn_actor(txn)->id), order_name_with_show(txn, order->row.id),
+                  why);
     return order->collected_at || order->state != ORDER_SOLD ? order : mark(txn, order);
 }
 

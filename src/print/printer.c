@@ -23,7 +23,10 @@ const PrinterOption printer_options[PRINTER_SETTINGS] = {
                     "Made by the printer, or sent as an image to one that cannot",
                     {"native", "image"}},
     [PRINTER_CUT] = {"cut", "Cut", "Cut the paper after each slip", {"yes", "no"}},
-    [PRINTER_DRAWER] = {"drawer", "Cash drawer", "Open it when cash is taken", {"no", "yes"}},
+    [PRINTER_DRAWER] = {"drawer",
+                        "Cash drawer",
+                        "Open it when cash moves or is counted",
+                        {"no", "yes"}},
     [PRINTER_RECEIPT] = {"receipt", "Receipt", "Print a receipt after the tickets", {"yes", "no"}},
 };
 

@@ -206,6 +206,12 @@ static void put(Paper *paper, PrintoutLine kind, const char *line)
         set_heading(paper, false);
 }
 
+void render_drawer(GString *out, const Printer *printer)
+{
+    if (printer_is(printer, PRINTER_FORMAT, "escpos") && printer_is(printer, PRINTER_DRAWER, "yes"))
+        SEND(out, ESC "p\0\x19\xfa");
+}
+
 void render_slip(GString *out, const Printer *printer, const char *lines, bool is_fresh)
 {
     Paper paper = {.out = out,
@@ -223,8 +229,8 @@ void render_slip(GString *out, const Printer *printer, const char *lines, bool i
     for (char **line = each; *line && **line; line++)
         if (**line != PRINTOUT_DRAWER)
             put(&paper, (PrintoutLine)(*line)[0], *line + 1);
-        else if (!paper.is_text && is_fresh && printer_is(printer, PRINTER_DRAWER, "yes"))
-            SEND(out, ESC "p\0\x19\xfa");
+        else if (is_fresh)
+            render_drawer(out, printer);
     if (paper.is_text) {
         put_rule(&paper, '=');
         return;

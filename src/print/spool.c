@@ -19,9 +19,6 @@ enum { ID_LENGTH = sizeof(IdText) - 1, DOUBTS_NAMED = 3 };
 
 static const Time remembered_for = DAYS(31);
 
-/* After this the guest has gone, and a drawer that sprang open would be a gift to a thief. */
-static const Time fresh_for = SECONDS(20);
-
 struct Spool {
     Pool *pool;
     const char *folder, *done;
@@ -124,7 +121,7 @@ static bool send_one(Spool *spool, const Printer *printer, Port *port, const cha
     g_autofree char *valid = g_utf8_make_valid(lines, -1);
     g_autoptr(GString) bytes = g_string_new(NULL);
     render_slip(bytes, printer, valid,
-                ABS(clock_now() - g_ascii_strtoll(name, NULL, 10)) < fresh_for);
+                ABS(clock_now() - g_ascii_strtoll(name, NULL, 10)) < SPOOL_FRESH_FOR);
     return move(spool, path_of(spool, name, waiting), path_of(spool, name, in_doubt), error) &&
            port_send(port, bytes, error) && finish(spool, name, in_doubt, error);
 }

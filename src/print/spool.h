@@ -8,6 +8,9 @@
 #include "print/printer.h"
 #include "print/printout.h"
 
+/* After this the clerk may have gone, and a drawer that sprang open would be a gift to a thief. */
+#define SPOOL_FRESH_FOR SECONDS(20)
+
 typedef struct Spool Spool;
 
 /* Waits for any other program to close it. */

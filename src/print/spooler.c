@@ -8,11 +8,12 @@
 
 static const guint64 retry_microseconds = 3UL * G_USEC_PER_SEC;
 
-typedef enum { JOB_RUN, JOB_ADD, JOB_SEND, JOB_AGAIN, JOB_DROP, JOB_STOP } JobKind;
+typedef enum { JOB_RUN, JOB_ADD, JOB_SEND, JOB_DRAWER, JOB_AGAIN, JOB_DROP, JOB_STOP } JobKind;
 
 typedef struct {
     JobKind kind;
     GPtrArray *slips;
+    Time posted_at; /* by clock_steady() */
 } Job;
 
 struct Spooler {
@@ -44,6 +45,17 @@ static bool send_now(const Printer *printer, const GPtrArray *slips, size_t *sen
     return sound;
 }
 
+/* The drawer needs no paper, so the printer is not asked first. */
+static bool open_drawer(const Printer *printer, Time asked_at, GError **error)
+{
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    render_drawer(bytes, printer);
+    if (!bytes->len || clock_steady() - asked_at >= SPOOL_FRESH_FOR)
+        return true;
+    g_autoptr(Port) port = port_open(printer, error);
+    return port && port_send(port, bytes, error);
+}
+
 static bool carry_out(Spooler *spooler, Spool *spool, const Printer *printer, Job job,
                       size_t *added, GError **error)
 {
@@ -52,6 +64,7 @@ static bool carry_out(Spooler *spooler, Spool *spool, const Printer *printer, Jo
     spooler->is_tidy = true;
     if ((job.kind == JOB_ADD && !spool_add(spool, printer, job.slips, added, error)) ||
         (job.kind == JOB_SEND && !send_now(printer, job.slips, added, error)) ||
+        (job.kind == JOB_DRAWER && !open_drawer(printer, job.posted_at, error)) ||
         (job.kind == JOB_AGAIN && !spool_again(spool, error)) ||
         (job.kind == JOB_DROP && !spool_drop(spool, error)))
         return false;
@@ -101,7 +114,7 @@ static void *run(void *context)
                                     : g_async_queue_pop(spooler->jobs);
         if (job && job->kind == JOB_STOP)
             return NULL;
-        waits = work(spooler, job ? *job : (Job){JOB_RUN, NULL}, job);
+        waits = work(spooler, job ? *job : (Job){.kind = JOB_RUN}, job);
         if (job && job->slips)
             g_ptr_array_unref(job->slips);
     }
@@ -113,7 +126,7 @@ static void post(Spooler *spooler, JobKind kind, GPtrArray *slips)
     spooler->unfinished++;
     g_mutex_unlock(&spooler->lock);
     g_atomic_int_set(&spooler->interrupted, true);
-    g_async_queue_push(spooler->jobs, g_memdup2(&(Job){kind, slips}, sizeof(Job)));
+    g_async_queue_push(spooler->jobs, g_memdup2(&(Job){kind, slips, clock_steady()}, sizeof(Job)));
 }
 
 Spooler *spooler_start(const char *folder)
@@ -151,6 +164,11 @@ void spooler_add(Spooler *spooler, GPtrArray *slips)
 void spooler_send(Spooler *spooler, GPtrArray *slips)
 {
     post(spooler, JOB_SEND, slips);
+}
+
+void spooler_open_drawer(Spooler *spooler)
+{
+    post(spooler, JOB_DRAWER, NULL);
 }
 
 void spooler_retry(Spooler *spooler, bool again)

@@ -32,6 +32,9 @@ void spooler_add(Spooler *spooler, GPtrArray *slips);
  * come out for the next guest. */
 void spooler_send(Spooler *spooler, GPtrArray *slips);
 
+/* Opens the cash drawer, if the printer is set to, and prints nothing. It is tried only once. */
+void spooler_open_drawer(Spooler *spooler);
+
 /* Reads the settings afresh and tries now; with `again`, also the slips that are in doubt. */
 void spooler_retry(Spooler *spooler, bool again);
 

@@ -72,10 +72,15 @@ static void count_sale(const Table *table G_GNUC_UNUSED, const void *row, void *
         (SalesLine){.tickets = 1, .gross = charge->price, .tax = charge->tax, .fees = charge->fee});
 }
 
-static void count_refund(const Table *table G_GNUC_UNUSED, const void *row, void *tally)
+static void count_refund(const Table *table G_GNUC_UNUSED, const void *row, void *context)
 {
+    Tally *tally = context;
     const Ticket *ticket = row;
     const Charge *charge = &ticket->charge;
+    if (ticket->ending == ENDING_EXCHANGE) {
+        tally->sales->exchanged++;
+        tally->sales->exchanges = money_add(tally->sales->exchanges, charge->price);
+    }
     count(tally, ticket, ticket->refunded_by,
           (SalesLine){
               .refunded = 1, .refunds = charge->price, .tax = -charge->tax, .fees = -charge->fee});

@@ -31,7 +31,9 @@ typedef struct {
     Basis date;
     Grouping by;
     SalesLine total;
-    List lines; /* days and shows by time, and the rest with the highest net first */
+    int64_t exchanged; /* the part of the total's `refunded` that went in exchanges */
+    Money exchanges;   /* and of its `refunds` */
+    List lines;        /* days and shows by time, and the rest with the highest net first */
 } Sales;
 
 extern const char *const basis_names[], *const grouping_names[];

@@ -149,7 +149,7 @@ static const void *edit(Txn *txn, const void *given)
 
 static const char *describe(Txn *txn, const void *args)
 {
-    return refund_describe(txn, "new name or contact", ((const BuyerArgs *)args)->order);
+    return refund_describe(txn, "new name or contact on", ((const BuyerArgs *)args)->order);
 }
 
 static const Field edit_fields[] = {

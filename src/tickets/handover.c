@@ -62,7 +62,7 @@ static const void *collect(Txn *txn, const void *args)
 
 static const char *describe_collect(Txn *txn, const void *args)
 {
-    return refund_describe(txn, "collection", ((const ById *)args)->id);
+    return refund_describe(txn, "collection of", ((const ById *)args)->id);
 }
 
 const MutationType order_collect = {

@@ -72,7 +72,7 @@ static const void *relink(Txn *txn, const void *args)
 
 static const char *describe(Txn *txn, const void *args)
 {
-    return refund_describe(txn, "new link", ((const ById *)args)->id);
+    return refund_describe(txn, "new link to", ((const ById *)args)->id);
 }
 
 const MutationType order_relink = {

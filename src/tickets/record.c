@@ -41,9 +41,9 @@ static bool end_hold(Txn *txn, const Claim *hold)
     const Order *held = hold ? txn_get(txn, &order_table, hold->id) : NULL;
     if (held && held->name && held->expires_at > txn_now(txn))
         inbox_tell(txn, held->seller,
-                   "An offline sale took places of the reservation %s for %s, which has ended. "
-                   "Reserve others for the guest.",
-                   id_text(held->row.id).text, show_name(txn, held->show));
+                   "An offline sale took places of %s, so that reservation has ended. Reserve "
+                   "others for the guest.",
+                   order_name_with_show(txn, held->row.id));
     return held && order_end_hold(txn, held, ORDER_EXPIRED) != held;
 }
 
@@ -79,9 +79,8 @@ static void report_clash(Txn *txn, House house, const Order *order, GArray *seat
                           show)
             : pool_printf(txn_pool(txn), "%s sold %d ticket%s more than there is room for at %s",
                           till, (int)count, text_plural(count), show);
-    inbox_add(txn, INBOX_CLASH,
-              "%s. The guest has paid: find them another place, or refund order %s.", what,
-              id_text(order->row.id).text);
+    inbox_add(txn, INBOX_CLASH, "%s. The guest has paid: find them another place, or refund %s.",
+              what, order_name(txn, order));
 }
 
 /* A revoked or restored till may have sold under an older plan. A seat that is gone becomes none.
@@ -185,12 +184,13 @@ const Sale *record_sale(Txn *txn, const RecordArgs *args)
     List tickets = args->tickets;
     tickets.items = pool_copy(txn_pool(txn), tickets.items, tickets.count * sizeof *tickets.items);
     if (!seatmap_need(txn, args->show, &house) ||
-        !txn_claim_id(txn, &order_table, args->id, &order->row.id) ||
-        !put_tickets(txn, house, order, args->hall, tickets) ||
+        !txn_claim_id(txn, &order_table, args->id, &order->row.id))
+        return NULL;
+    order_set_buyer(txn, order, args->buyer);
+    if (!put_tickets(txn, house, order, args->hall, tickets) ||
         !payment_check(txn, args->payments, order->total))
         return NULL;
     order->lines = price_lines_from(txn, tickets);
-    order_set_buyer(txn, order, args->buyer);
     cancel_note_sale(txn, house.show);
     return ticket_sale(txn, txn_put(txn, &order_table, order), worth_telling(txn, tickets),
                        payment_record_all(txn, order, args->payments));

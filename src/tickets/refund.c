@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "site/staff.h"
 #include "tickets/allotment.h"
-#include "tickets/show.h"
 
 static const Reason already_refunded = {409, "already_refunded", "The ticket no longer stands"};
 static const Reason already_admitted = {409, "already_admitted", "The ticket has been used"};
@@ -115,18 +114,16 @@ const Settlement *refund_settlement(Txn *txn, Id order, const Payback *payback)
 
 const char *refund_describe(Txn *txn, const char *what, Id order)
 {
-    const Order *known = txn_get(txn, &order_table, order);
-    return pool_printf(txn_pool(txn), "The %s for %s, order %s", what,
-                       show_name(txn, known ? known->show : ID_NONE), id_text(order).text);
+    return pool_printf(txn_pool(txn), "The %s %s", what, order_name_with_show(txn, order));
 }
 
 const char *refund_describe_picked(Txn *txn, const char *what, Picked picked)
 {
     size_t count = picked.tickets.count;
     return refund_describe(txn,
-                           count ? pool_printf(txn_pool(txn), "%s of %zu ticket%s", what, count,
+                           count ? pool_printf(txn_pool(txn), "%s of %zu ticket%s in", what, count,
                                                text_plural((gint64)count))
-                                 : pool_printf(txn_pool(txn), "%s of all tickets", what),
+                                 : pool_printf(txn_pool(txn), "%s of all tickets in", what),
                            picked.order);
 }
 
@@ -177,7 +174,7 @@ static const void *pay_out(Txn *txn, const void *args)
 
 static const char *describe_pay_out(Txn *txn, const void *args)
 {
-    return refund_describe(txn, "pay-out", ((const ById *)args)->id);
+    return refund_describe(txn, "pay-out on", ((const ById *)args)->id);
 }
 
 const MutationType order_pay_out = {

@@ -59,6 +59,7 @@ Money refund_end_tickets(Txn *txn, const Order *order, List tickets, Ending endi
 /* With the order as the store now has it. */
 const Settlement *refund_settlement(Txn *txn, Id order, const Payback *payback);
 
-/* "The void for SHOW, order ID", for the inbox and the audit. The second counts the tickets. */
+/* For the inbox and the audit. With `what` as "void of": "The void of Ada's order ...". The second
+ * takes a bare noun: "The refund of 2 tickets in Ada's order ...". */
 const char *refund_describe(Txn *txn, const char *what, Id order);
 const char *refund_describe_picked(Txn *txn, const char *what, Picked picked);

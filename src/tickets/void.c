@@ -78,26 +78,26 @@ static const void *record(Txn *txn, const void *args)
     payback_now(txn, order, price, &payback);
     backdate(txn, order->row.id, earlier);
 
-    const char *till = terminal_name(txn, order->seller);
     Money twice = order->total - price - owed;
+    const char *trouble = NULL;
     if (twice)
-        inbox_add(txn, INBOX_CLASH,
-                  "%s voided order %s, but %s of it had already been refunded or exchanged. If "
-                  "the guest got that twice, the till is short by as much.",
-                  till, id_text(order->row.id).text, site_money(txn, twice));
+        trouble = pool_printf(txn_pool(txn),
+                              "but %s of it had already been refunded or exchanged. If the guest "
+                              "got that twice, the till is short by as much",
+                              site_money(txn, twice));
     else if (has_admitted(tickets))
-        inbox_add(txn, INBOX_CLASH, "%s voided order %s, which had been used at the door.", till,
-                  id_text(order->row.id).text);
+        trouble = "which had been used at the door";
     else if (order->collected_at > txn_made_at(txn))
-        inbox_add(txn, INBOX_CLASH,
-                  "%s voided order %s, whose tickets were then collected. The door refuses them.",
-                  till, id_text(order->row.id).text);
+        trouble = "whose tickets were then collected. The door refuses them";
+    if (trouble)
+        inbox_add(txn, INBOX_CLASH, "%s voided %s, %s.", terminal_name(txn, order->seller),
+                  order_name_with_show(txn, order->row.id), trouble);
     return refund_settlement(txn, order->row.id, &payback);
 }
 
 static const char *describe(Txn *txn, const void *args)
 {
-    return refund_describe(txn, "void", ((const ById *)args)->id);
+    return refund_describe(txn, "void of", ((const ById *)args)->id);
 }
 
 const MutationType order_void = {

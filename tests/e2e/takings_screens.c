@@ -1,4 +1,5 @@
 /* The shift and the reports in a real terminal, and from the command line. */
+#include "tests/support/fake_printer.h"
 #include "tests/support/scene.h"
 #include "tests/support/window.h"
 
@@ -46,6 +47,45 @@ static void a_shift_goes_from_float_to_variance_by_taps(void **state)
         0));
 }
 
+static void the_drawer_opens_for_each_step_of_a_shift_and_nothing_prints(void **state)
+{
+    Venue *venue = *state;
+    g_autoptr(FakePrinter) printer = fake_printer_new();
+    Till till = venue_enrol(venue, "Till", "box-office", 0);
+    assert_exit(
+        VENUE_USHER(venue, till, "printer", "set", fake_printer_address(printer), "drawer=yes"), 0,
+        "");
+    g_autoptr(Window) window = open_till(venue, till);
+    window_press(window, "s o", "Cash in the drawer now");
+    VENUE_WAIT(fake_printer_read(printer, venue).drawer_kicks == 1);
+    window_press(window, "5 0 Enter", "A shift is open");
+    window_press(window, "+ 9 Enter C o i n s Enter", "9.00 EUR");
+    VENUE_WAIT(fake_printer_read(printer, venue).drawer_kicks == 2);
+    window_press(window, "- 7 Enter M i l k Enter", "-7.00 EUR");
+    VENUE_WAIT(fake_printer_read(printer, venue).drawer_kicks == 3);
+    window_press(window, "c", "float included");
+    VENUE_WAIT(fake_printer_read(printer, venue).drawer_kicks == 4);
+    Printed printed = fake_printer_read(printer, venue);
+    assert_string_equal(printed.text, "");
+    assert_int_equal(printed.cuts, 0);
+}
+
+static void a_report_says_that_it_counts_exchanges(void **state)
+{
+    Venue *venue = *state;
+    const char *show = venue_show(venue, "\"capacity\":10");
+    Till office = venue_enrol(venue, "Office", "manager", 0);
+    json_t *sale = VENUE_EXPECT(venue, 201, .path = venue_text(venue, "/shows/%s/sales", show),
+                                .body = scene_json(venue, "{'quantity':2,'tender':'cash'}"));
+    assert_null(strstr(VENUE_USHER(venue, office, "report")->out, "exchanged"));
+    VENUE_EXPECT(venue, 201,
+                 .path = venue_text(venue, "/orders/%s/exchange", venue_string(sale, "id")),
+                 .body = scene_json(venue, "{'show':'%s'}", show));
+    assert_contains(
+        VENUE_USHER(venue, office, "report")->out,
+        "Back and Refunds include 2 exchanged tickets (24.00); new ones count as sold.");
+}
+
 static void reports_are_shown_exported_and_printed(void **state)
 {
     Venue *venue = *state;
@@ -83,6 +123,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCENE(a_shift_goes_from_float_to_variance_by_taps),
+        SCENE(the_drawer_opens_for_each_step_of_a_shift_and_nothing_prints),
+        SCENE(a_report_says_that_it_counts_exchanges),
         SCENE(reports_are_shown_exported_and_printed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -197,7 +197,7 @@ static const Check checks[] = {
     {.claim = "nothing clashes without a revocation or a restore",
      .sql = "SELECT show, seat, order_id FROM tickets WHERE state = 'clash'"
             " UNION ALL SELECT id, kind, message FROM inbox WHERE kind = 'clash'"
-            " AND message NOT LIKE '% voided order %' AND message NOT LIKE '% handed over %'"
+            " AND message NOT LIKE '% voided %' AND message NOT LIKE '% handed over %'"
             " AND message NOT LIKE '% admitted a ticket %'",
      .throughout = true,
      .calm = true},

@@ -1,6 +1,7 @@
 #include "site/staff.h"
 #include "tests/support/rig_test.h"
 #include "tickets/exchange.h"
+#include "tickets/find.h"
 #include "tickets/handover.h"
 
 static const char *show_at(int price, int capacity)
@@ -225,6 +226,24 @@ static void a_void_that_crosses_a_refund_sells_no_place_twice(void **state G_GNU
     }
 }
 
+static void the_inbox_names_an_order_by_what_finds_it(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(0);
+    RigTill *till = rig_till_with(show, "'seats':[4]", NULL);
+    Answer sale = rig_till_sell(till, show, "'seats':[4],'name':'Ada'");
+    rig_sync(till);
+    rig_cut(till);
+    assert_accepted(act(&order_refund, sale, ""));
+    assert_accepted(at_till(till, &order_void, sale));
+    rig_sync(till);
+    const char *code = rig_text(sale, "tickets.0.code");
+    assert_says(rig_inbox(), "items.0.message",
+                pool_printf(rig.pool, "voided Ada's order (%s, ticket %s) for ",
+                            rig_text(sale, "tickets.0.label"), code));
+    assert_null(strstr(rig_text(rig_inbox(), "items.0.message"), rig_text(sale, "id")));
+    assert_field(rig_query(&orders_query, "{'q':'%s'}", code), "items.0.id", rig_text(sale, "id"));
+}
+
 static void only_a_tills_own_fresh_sale_can_be_voided(void **state G_GNUC_UNUSED)
 {
     const char *show = rig_show(0);
@@ -274,6 +293,7 @@ int main(void)
         RIG_TEST(money_finds_its_first_tender_through_any_exchanges),
         RIG_TEST(an_offline_void_gives_the_till_its_last_places_back),
         RIG_TEST(a_void_that_crosses_a_refund_sells_no_place_twice),
+        RIG_TEST(the_inbox_names_an_order_by_what_finds_it),
         RIG_TEST(only_a_tills_own_fresh_sale_can_be_voided),
         RIG_TEST(money_goes_back_only_with_a_supervisor),
     };

@@ -171,7 +171,8 @@ static const char *make_shifts(const Maker *maker, const CashUps *all)
     return TEXT(maker, "Shifts in %s", site_currency(maker->txn));
 }
 
-static List warnings(const Maker *maker, const Period *period)
+/* `sales` is NULL for the other reports. */
+static List warnings(const Maker *maker, const Period *period, const Sales *sales)
 {
     GPtrArray *texts = g_ptr_array_new();
     int64_t queued = replica_status(maker->txn).queued;
@@ -185,6 +186,12 @@ static List warnings(const Maker *maker, const Period *period)
             g_ptr_array_insert(texts, till.silent ? 0 : -1,
                                pool_text(maker->pool, unreported_text(maker->txn, &till)));
     }
+    if (sales && sales->exchanged)
+        g_ptr_array_add(texts, TEXT(maker,
+                                    "Back and Refunds include %" PRId64
+                                    " exchanged ticket%s (%s); new ones count as sold.",
+                                    sales->exchanged, text_plural(sales->exchanged),
+                                    amount(maker, sales->exchanges)));
     return shape_list(texts, maker->pool);
 }
 
@@ -212,7 +219,7 @@ const Book *books_make(Txn *txn, BookArgs args, Pool *pool)
     book->title = period->days > 1 ? TEXT(&maker, "%s, %s to %s", title, period->from, period->to)
                                    : TEXT(&maker, "%s, %s", title, period->from);
     book->lines = shape_list(maker.lines, pool);
-    book->warnings = warnings(&maker, period);
+    book->warnings = warnings(&maker, period, query == &sales_query ? report : NULL);
     measure(book, &book->heading);
     measure(book, &book->total);
     for (size_t i = 0; i < book->lines.count; i++)

@@ -27,7 +27,7 @@ typedef struct {
     const char *title;
     BookLine heading, total;
     List lines;    /* of BookLine */
-    List warnings; /* texts: why the figures may not be whole */
+    List warnings; /* texts: why the figures may not be whole, or may mislead */
     int widths[BOOK_COLUMNS];
     int text_columns; /* those after them are figures */
     bool has_bars;

@@ -45,12 +45,16 @@ static const char *unless_open(App *app, void *self)
     return when_open(app, self) ? NULL : "No shift is open.";
 }
 
-static void start(App *app G_GNUC_UNUSED, void *state, Press press)
+/* The drawer opens before a count, but for cash in or out only once that is on record. */
+static void start(App *app, void *state, Press press)
 {
-    *(Till *)state = (Till){.purpose = press.key == 'o'   ? FOR_FLOAT
-                                       : press.key == 'c' ? FOR_COUNT
-                                       : press.key == '+' ? FOR_PAY_IN
-                                                          : FOR_PAY_OUT};
+    Till *self = state;
+    *self = (Till){.purpose = press.key == 'o'   ? FOR_FLOAT
+                              : press.key == 'c' ? FOR_COUNT
+                              : press.key == '+' ? FOR_PAY_IN
+                                                 : FOR_PAY_OUT};
+    if (self->purpose < FOR_PAY_IN)
+        spooler_open_drawer(app->setup.spooler);
 }
 
 static bool type(App *app G_GNUC_UNUSED, void *state, Press press)
@@ -108,14 +112,17 @@ static void enter(App *app, void *state, Press press G_GNUC_UNUSED)
                                   .owner = self});
 }
 
-static void hear(App *app G_GNUC_UNUSED, void *state, unsigned request, Answer answer)
+static void hear(App *app, void *state, unsigned request, Answer answer)
 {
     Till *self = state;
     if (request != self->request)
         return;
     self->request = 0;
-    if (verdict_is_accepted(answer.verdict))
-        self->purpose = FOR_NOTHING;
+    if (!verdict_is_accepted(answer.verdict))
+        return;
+    if (self->purpose >= FOR_PAY_IN)
+        spooler_open_drawer(app->setup.spooler);
+    self->purpose = FOR_NOTHING;
 }
 
 static const char *why_not_print(App *app, void *self)
