@@ -80,7 +80,7 @@ typedef struct {
 } ReaderArgs;
 
 extern const char *const card_step_names[];
-extern const Shape card_shape, reader_shape;
+extern const Shape card_shape;
 extern const Table card_table, reader_table;
 extern const Index cards_of_order, cards_at_readers, cards_unseen;
 

@@ -5,7 +5,7 @@
 #include "site/terminal.h"
 
 static const Field reader_fields[] = {ROW_ID, FIELD(Reader, reader, TEXT)};
-const Shape reader_shape = SHAPE(Reader, reader_fields);
+static const Shape reader_shape = SHAPE(Reader, reader_fields);
 
 const Table reader_table = {
     .name = "readers",

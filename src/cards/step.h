@@ -14,12 +14,12 @@ typedef enum {
     FOUND_DONE,
     FOUND_ENDED,  /* cancelled, expired or failed */
     FOUND_ABSENT, /* from this page of refunds; with a `cursor` there are more */
-} Finding;
+} CardFinding;
 
 typedef struct {
     Id id, claim;
     CardCall step;
-    Finding found;
+    CardFinding found;
     const char *words; /* our own, for staff; or NULL */
     const char *intent, *session, *url, *cursor;
     Time pause; /* the least time before the next call */

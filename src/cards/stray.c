@@ -1,6 +1,5 @@
 #include "cards/stray.h"
 
-#include "cards/step.h"
 #include "model/json.h"
 #include "model/page.h"
 #include "site/delivery.h"

@@ -35,8 +35,7 @@ bool poster_sites(Txn *txn, const PosterArgs *args, List *sites)
 
 const Production *poster_production(Txn *site, Id identity)
 {
-    List found = txn_list(site, (Scan){.index = &productions_by_identity, .key = identity});
-    const Production *production = found.count ? found.items[0] : NULL;
+    const Production *production = production_with_identity(site, identity);
     return production && production->showing_until > txn_now(site) ? production : NULL;
 }
 

@@ -239,13 +239,13 @@ static const Imported *add_all(const Reading *reading, const Show *const *drafts
 
 static const void *run(Txn *txn, const void *given)
 {
-    static const Index all_price_lists = {.table = &price_list_table};
+
     g_autoptr(GHashTable) productions = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) warnings = g_ptr_array_new();
     Reading reading = {.txn = txn,
                        .args = *(const Args *)given,
                        .halls = txn_list(txn, (Scan){.index = &halls_current}),
-                       .price_lists = txn_list(txn, (Scan){.index = &all_price_lists}),
+                       .price_lists = txn_list(txn, (Scan){.index = &price_lists_all}),
                        .productions = productions,
                        .warnings = warnings};
     learn_spelling(&reading.args);

@@ -110,8 +110,9 @@ static const void *apply(Txn *txn, const Shape *shape, const void *args)
         reseat_shows(txn, alone, hall);
     production_review_shows(txn);
     const Show *changed = txn_get(txn, &show_table, old->row.id);
-    if (changed)
-        schedule_note_change(txn, &former, changed);
+    if (!changed)
+        return NULL;
+    schedule_note_change(txn, &former, changed);
     return show_scheduled(txn, changed);
 }
 

@@ -133,7 +133,7 @@ static const char *describe(Txn *txn, const void *given)
                        overruled ? finding_names[passage->verdict] : "");
 }
 
-const MutationType scan_record = {
+static const MutationType scan_record = {
     .action = {.name = "scan.record",
                .roles = ROLES_USHERS,
                .args = &passage_shape,

@@ -21,8 +21,8 @@ typedef struct {
 
 extern const Shape scanned_shape;
 
-/* At a terminal, scan_record stands in for ticket_scan. */
-extern const MutationType ticket_scan, scan_record;
+/* At a terminal, the fact "scan.record" stands in for it. */
+extern const MutationType ticket_scan;
 
 /* How many of a show's tickets have been let in. */
 int64_t scan_turnout(Txn *txn, Id show);

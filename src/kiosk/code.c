@@ -3,7 +3,6 @@
 #include "base/letters.h"
 #include "site/site.h"
 #include "tickets/show.h"
-#include "tickets/ticket.h"
 
 #include <sodium.h>
 #include <string.h>

@@ -8,18 +8,6 @@
 
 static const Reason no_slips = {409, "no_slips", "The kiosk cannot reserve these places"};
 
-static List types_of(Txn *txn, const Order *order)
-{
-    List lines = price_lines_of(txn, order);
-    GPtrArray *types = g_ptr_array_new();
-    for (size_t i = 0; i < lines.count; i++) {
-        const OrderLine *line = lines.items[i];
-        for (int64_t made = 0; made < line->count; made++)
-            g_ptr_array_add(types, (void *)line->charge.type);
-    }
-    return shape_list(types, txn_pool(txn));
-}
-
 /* General admission comes out of one allotment: the smallest that will do. */
 static bool choose_source(Txn *txn, const SeatMap *map, KioskSlip *slip)
 {
@@ -57,7 +45,7 @@ static bool prepare(Txn *txn, const void *given, bool online G_GNUC_UNUSED)
                       .layout = house.show->layout,
                       .seats = order.seats,
                       .quantity = order.quantity,
-                      .types = types_of(txn, &order),
+                      .types = price_types_of(txn, &order),
                       .total = order.total,
                       .pay_by = txn_now(txn) + SLIP_KEPT_FOR};
     if (!slip.seats.count && !choose_source(txn, house.map, &slip))

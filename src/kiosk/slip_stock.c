@@ -80,11 +80,10 @@ const void *slip_refuse_on_server(Txn *txn, const void *args G_GNUC_UNUSED)
 void slip_chores(Txn *txn)
 {
     bool sells = role_in(txn_actor(txn)->role, ROLES_SELLERS);
-    List open = sells ? txn_list(txn, (Scan){.index = &allotments_open}) : (List){0};
+    List open = sells ? allotment_list_open(txn, txn_actor(txn)->id) : (List){0};
     for (size_t i = 0; i < open.count; i++) {
         const Allotment *slip = open.items[i];
-        if (slip->slip_until && id_equal(slip->terminal, txn_actor(txn)->id) &&
-            (slip->recalled || slip->slip_until <= txn_now(txn)))
+        if (slip->slip_until && (slip->recalled || slip->slip_until <= txn_now(txn)))
             txn_then(txn, &allotment_return, &(ReturnArgs){.id = slip->row.id});
     }
 }

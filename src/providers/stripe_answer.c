@@ -58,7 +58,7 @@ static CardNews of_failure(Response response, const json_t *json, Pool *pool)
 }
 
 /* Of an intent, a session, a reader's action or a refund. */
-static Finding of_status(const json_t *object)
+static CardFinding of_status(const json_t *object)
 {
     static const char *const done[] = {"succeeded", "complete", NULL};
     static const char *const ended[] = {"canceled", "expired", "failed", NULL};

@@ -1,7 +1,6 @@
 #include "room/room.h"
 
 #include "site/site.h"
-#include "tickets/show.h"
 
 const Reason reason_not_on_sale = {409, "not_on_sale", "The show is not on public sale"};
 

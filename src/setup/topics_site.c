@@ -71,7 +71,7 @@ const char *column_holder(Txn *txn, const void *row)
 const char *column_holding(Txn *txn, const void *row)
 {
     const Terminal *terminal = row;
-    List held = stranded_allotments(txn, terminal->row.id);
+    List held = allotment_list_open(txn, terminal->row.id);
     int64_t seats = 0;
     for (size_t i = 0; i < held.count; i++)
         seats += allotment_unsold(txn, held.items[i]);
@@ -85,7 +85,7 @@ const char *column_holding(Txn *txn, const void *row)
 static bool terminal_is_past(Txn *txn, const void *row)
 {
     return ((const Terminal *)row)->state == TERMINAL_REVOKED &&
-           !stranded_allotments(txn, ((const Row *)row)->id).count;
+           !allotment_list_open(txn, ((const Row *)row)->id).count;
 }
 
 #define SEIZE_WARNING                                                                              \

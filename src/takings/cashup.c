@@ -56,20 +56,21 @@ const CashUp *cashup_of(Txn *txn, const Shift *shift)
     return cashup;
 }
 
+/* The payments that belong to no shift, added up for each terminal. */
 typedef struct {
     Pool *pool;
     GPtrArray *cashups;
     GHashTable *by_terminal;
     GHashTable *shifts; /* the ids that payments name; then only those that the store lacks */
     bool is_second_pass;
-} Strays;
+} Loose;
 
-static bool is_stray(const Strays *strays, const Payment *payment)
+static bool is_loose(const Loose *loose, const Payment *payment)
 {
-    if (strays->is_second_pass)
-        return g_hash_table_contains(strays->shifts, &payment->shift);
-    if (!id_is_none(payment->shift) && !g_hash_table_contains(strays->shifts, &payment->shift))
-        g_hash_table_add(strays->shifts, pool_copy(strays->pool, &payment->shift, sizeof(Id)));
+    if (loose->is_second_pass)
+        return g_hash_table_contains(loose->shifts, &payment->shift);
+    if (!id_is_none(payment->shift) && !g_hash_table_contains(loose->shifts, &payment->shift))
+        g_hash_table_add(loose->shifts, pool_copy(loose->pool, &payment->shift, sizeof(Id)));
     return id_is_none(payment->shift);
 }
 
@@ -78,43 +79,43 @@ static gboolean is_stored(void *shift, void *value G_GNUC_UNUSED, void *txn)
     return txn_get(txn, &shift_table, *(const Id *)shift) != NULL;
 }
 
-static void add_stray(const Table *table, const void *row, void *context)
+static void add_loose(const Table *table, const void *row, void *context)
 {
-    const Strays *strays = context;
+    const Loose *loose = context;
     const Payment *payment = row;
-    if (!payment_is_money(payment->share.tender) || !is_stray(strays, payment))
+    if (!payment_is_money(payment->share.tender) || !is_loose(loose, payment))
         return;
-    CashUp *cashup = g_hash_table_lookup(strays->by_terminal, &payment->terminal);
+    CashUp *cashup = g_hash_table_lookup(loose->by_terminal, &payment->terminal);
     if (!cashup) {
-        cashup = POOL_NEW(strays->pool, CashUp, 1);
+        cashup = POOL_NEW(loose->pool, CashUp, 1);
         *cashup = (CashUp){
             .shift = {.terminal = payment->terminal, .opened_at = payment->at, .counted = INT_NONE},
             .state = CASHUP_NO_SHIFT,
             .variance = INT_NONE};
-        g_hash_table_insert(strays->by_terminal, &cashup->shift.terminal, cashup);
-        g_ptr_array_add(strays->cashups, cashup);
+        g_hash_table_insert(loose->by_terminal, &cashup->shift.terminal, cashup);
+        g_ptr_array_add(loose->cashups, cashup);
     }
     add_payment(table, row, cashup);
 }
 
-static void scan_strays(Txn *txn, const Period *period, Strays *strays)
+static void scan_loose(Txn *txn, const Period *period, Loose *loose)
 {
     for (int day = 0; day < period->days; day++)
-        txn_scan(txn, period_scan(txn, period, day, &sketch_payments_by_time), add_stray, strays);
+        txn_scan(txn, period_scan(txn, period, day, &sketch_payments_by_time), add_loose, loose);
 }
 
 /* After a restore, another terminal may bring back a payment whose shift has not come back. */
-static void add_strays(Txn *txn, const Period *period, GPtrArray *cashups)
+static void add_all_loose(Txn *txn, const Period *period, GPtrArray *cashups)
 {
     guint first = cashups->len;
     g_autoptr(GHashTable) by_terminal = g_hash_table_new(id_hash, id_equal_at);
     g_autoptr(GHashTable) shifts = g_hash_table_new(id_hash, id_equal_at);
-    Strays strays = {txn_pool(txn), cashups, by_terminal, shifts, false};
-    scan_strays(txn, period, &strays);
+    Loose loose = {txn_pool(txn), cashups, by_terminal, shifts, false};
+    scan_loose(txn, period, &loose);
     g_hash_table_foreach_remove(shifts, is_stored, txn);
-    strays.is_second_pass = true;
+    loose.is_second_pass = true;
     if (g_hash_table_size(shifts))
-        scan_strays(txn, period, &strays);
+        scan_loose(txn, period, &loose);
     for (guint i = first; i < cashups->len; i++) {
         CashUp *cashup = cashups->pdata[i];
         cashup->till = staff_name(txn, cashup->shift.terminal);
@@ -138,7 +139,7 @@ static const void *list(Txn *txn, const void *args)
         txn_list(txn, period_between(&shifts_by_start, period->starts_at, period->ends_at));
     for (size_t i = 0; i < shifts.count; i++)
         g_ptr_array_add(cashups, (void *)cashup_of(txn, shifts.items[i]));
-    add_strays(txn, period, cashups);
+    add_all_loose(txn, period, cashups);
     report->shifts = shape_list(cashups, txn_pool(txn));
     return report;
 }

@@ -76,14 +76,12 @@ static Shift *end(Txn *txn, Shift *shift, Money counted)
     return shift;
 }
 
-static void for_allotments(Txn *txn, Id terminal, const MutationType *step)
+/* A recall reads only the id, with which ReturnArgs starts. */
+static void run_on_stock(Txn *txn, Id terminal, const MutationType *step)
 {
-    List open = txn_list(txn, (Scan){.index = &allotments_open});
-    for (size_t i = 0; i < open.count; i++) {
-        const Allotment *allotment = open.items[i];
-        if (allotment_is_stock_of(allotment, terminal))
-            step->action.run(txn, &(ReturnArgs){.id = allotment->row.id});
-    }
+    List stock = allotment_list_stock(txn, terminal);
+    for (size_t i = 0; i < stock.count; i++)
+        step->action.run(txn, &(ReturnArgs){.id = ((const Row *)stock.items[i])->id});
 }
 
 static bool prepare_open(Txn *txn, const void *args G_GNUC_UNUSED, bool online G_GNUC_UNUSED)
@@ -214,17 +212,17 @@ static bool prepare_close(Txn *txn, const void *args G_GNUC_UNUSED, bool online 
 }
 
 /* A till that did not hear of a forced close went on selling into the drawer that it now counts. */
-static void adopt_strays(Txn *txn, const Shift *forced)
+static void adopt_loose_payments(Txn *txn, const Shift *forced)
 {
     List later =
         txn_list(txn, period_between(&sketch_payments_by_time, forced->closed_at, TIME_MAX));
     for (size_t i = 0; i < later.count; i++) {
         const Payment *sketch = later.items[i];
-        bool is_stray = id_equal(sketch->terminal, forced->terminal) && id_is_none(sketch->shift);
-        const Payment *stray = is_stray ? txn_get(txn, &payment_table, sketch->row.id) : NULL;
-        if (!stray)
+        bool is_loose = id_equal(sketch->terminal, forced->terminal) && id_is_none(sketch->shift);
+        const Payment *loose = is_loose ? txn_get(txn, &payment_table, sketch->row.id) : NULL;
+        if (!loose)
             continue;
-        Payment *payment = txn_edit(txn, &payment_table, stray);
+        Payment *payment = txn_edit(txn, &payment_table, loose);
         payment->shift = forced->row.id;
         txn_put(txn, &payment_table, payment);
     }
@@ -239,7 +237,7 @@ static const void *cash_up(Txn *txn, const void *args)
     if (!shift)
         return NULL;
     if (shift->forced && shift->counted == INT_NONE)
-        adopt_strays(txn, shift);
+        adopt_loose_payments(txn, shift);
     if (shift->counted == INT_NONE)
         end(txn, shift, counted);
     else if (shift->counted != counted)
@@ -248,7 +246,7 @@ static const void *cash_up(Txn *txn, const void *args)
                   terminal_name(txn, shift->terminal), site_money(txn, counted),
                   staff_name(txn, shift->closed_by), site_money(txn, shift->counted));
     shift->forced = false;
-    for_allotments(txn, shift->terminal, &allotment_return);
+    run_on_stock(txn, shift->terminal, &allotment_return);
     return cashup_of(txn, put_with_drawer(txn, shift));
 }
 
@@ -283,7 +281,7 @@ static const void *force(Txn *txn, const void *given)
         return open ? txn_refuse(txn, &no_shift, "The shift is closed already.") : NULL;
     Shift *shift = end(txn, txn_edit(txn, &shift_table, open), args->counted);
     shift->forced = true;
-    for_allotments(txn, shift->terminal, &allotment_recall);
+    run_on_stock(txn, shift->terminal, &allotment_recall);
     return cashup_of(txn, put_with_drawer(txn, shift));
 }
 

@@ -5,8 +5,6 @@
 #include "site/terminal.h"
 #include "tickets/wish.h"
 
-#include <string.h>
-
 /* Copies to edit. A list is needed because putting one changes the map's own. */
 static List own_allotments(Txn *txn, const SeatMap *map, bool only_spent)
 {
@@ -36,10 +34,30 @@ int64_t allotment_draw(Txn *txn, const SeatMap *map, int64_t quantity)
     return drawn;
 }
 
-bool allotment_is_stock_of(const Allotment *allotment, Id terminal)
+List allotment_list_open(Txn *txn, Id terminal)
+{
+    List open = txn_list(txn, (Scan){.index = &allotments_open});
+    size_t kept = 0;
+    for (size_t i = 0; i < open.count; i++)
+        if (id_equal(((const Allotment *)open.items[i])->terminal, terminal))
+            open.items[kept++] = open.items[i];
+    return (List){open.items, kept};
+}
+
+static bool is_stock_of(const Allotment *allotment, Id terminal)
 {
     return allotment->state == ALLOTMENT_OPEN && !allotment->slip_until &&
            id_equal(allotment->terminal, terminal);
+}
+
+List allotment_list_stock(Txn *txn, Id terminal)
+{
+    List open = allotment_list_open(txn, terminal);
+    size_t kept = 0;
+    for (size_t i = 0; i < open.count; i++)
+        if (is_stock_of(open.items[i], terminal))
+            open.items[kept++] = open.items[i];
+    return (List){open.items, kept};
 }
 
 void allotment_restore(Txn *txn, Id show, Id terminal, int64_t quantity)
@@ -47,7 +65,7 @@ void allotment_restore(Txn *txn, Id show, Id terminal, int64_t quantity)
     List all = txn_list(txn, (Scan){.index = &allotments_of_show, .key = show});
     for (size_t i = 0; i < all.count; i++) {
         Allotment *allotment = txn_edit(txn, &allotment_table, all.items[i]);
-        if (allotment_is_stock_of(allotment, terminal)) {
+        if (is_stock_of(allotment, terminal)) {
             allotment->quantity += quantity;
             txn_put(txn, &allotment_table, allotment);
             return;
@@ -214,10 +232,7 @@ const MutationType allotment_revoke = {
 int64_t allotment_unsold(Txn *txn, const Allotment *allotment)
 {
     House house;
-    const Claim *claim = seatmap_open(txn, allotment->show, &house)
-                             ? g_hash_table_lookup(house.map->claims, &allotment->row.id)
-                             : NULL;
-    return claim ? claim->count : 0;
+    return seatmap_open(txn, allotment->show, &house) ? allotment_left(house.map, allotment) : 0;
 }
 
 typedef struct {

@@ -14,9 +14,11 @@ typedef struct {
 extern const MutationType allotment_create, allotment_return, allotment_recall, allotment_revoke;
 extern const Action allotments_query;
 
-/* Whether it is open, the terminal's, and not kept for a slip. */
-bool allotment_is_stock_of(const Allotment *allotment, Id terminal);
+/* A terminal's open allotments. Its stock is those that are not kept for a slip. */
+List allotment_list_open(Txn *txn, Id terminal);
+List allotment_list_stock(Txn *txn, Id terminal);
 
+/* In the Txn's pool. */
 Seats allotment_seats_without(Txn *txn, Seats all, Seats returned);
 
 /* Takes up to `quantity` places out of the actor's allotments, and returns how many there were. */

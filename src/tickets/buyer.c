@@ -68,12 +68,7 @@ void order_set_buyer(Txn *txn, Order *order, Buyer buyer)
         set_due(txn, order->show, next_look(txn, order->show));
 }
 
-void buyer_send_link(Txn *txn, const Order *sold)
-{
-    buyer_send_link_by(txn, sold, sold->row.id);
-}
-
-void buyer_send_link_by(Txn *txn, const Order *sold, Id link_id)
+void buyer_send_link(Txn *txn, const Order *sold, Id link_id)
 {
     if (id_is_none(sold->pass) || !sold->contact)
         return;

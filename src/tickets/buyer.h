@@ -11,11 +11,9 @@ typedef struct {
 /* Works offline, and answers with a Sale. */
 extern const MutationType order_edit;
 
-/* Sends the link to the tickets of an order that began online and is now sold. */
-void buyer_send_link(Txn *txn, const Order *sold);
-
-/* The same for a link that replaces it; see order_link.h. */
-void buyer_send_link_by(Txn *txn, const Order *sold, Id link_id);
+/* Sends the link to the tickets of a sold order, if it began online. `link_id` is the order's own
+ * until the link is replaced; see order_link.h. */
+void buyer_send_link(Txn *txn, const Order *sold, Id link_id);
 
 extern const Table erasure_table;
 extern const Deadline erasure_deadline;

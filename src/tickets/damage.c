@@ -11,11 +11,9 @@
 static int64_t freeze_stock(Txn *txn)
 {
     int64_t places = 0;
-    List open = txn_list(txn, (Scan){.index = &allotments_open});
-    for (size_t i = 0; i < open.count; i++) {
-        if (!allotment_is_stock_of(open.items[i], txn_actor(txn)->id))
-            continue;
-        Allotment *allotment = txn_edit(txn, &allotment_table, open.items[i]);
+    List stock = allotment_list_stock(txn, txn_actor(txn)->id);
+    for (size_t i = 0; i < stock.count; i++) {
+        Allotment *allotment = txn_edit(txn, &allotment_table, stock.items[i]);
         places += allotment_unsold(txn, allotment);
         allotment->terminal = id_of_text(allotment->terminal, "damaged");
         txn_put(txn, &allotment_table, allotment);

@@ -6,8 +6,8 @@
 enum { FIND_MAX_TYPED = 254 };
 
 typedef struct {
-    const char
-        *q;  /* a name, contact, ticket code, order id or seat; none lists the show's orders */
+    /* A name, contact, ticket code, order id or seat; none lists the show's orders. */
+    const char *q;
     Id show; /* whose seats are meant, and whose orders come first; may be none */
     int64_t limit;
 } FindArgs;

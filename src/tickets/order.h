@@ -59,12 +59,14 @@ const OrderDetail *order_detail(Txn *txn, const Order *stored);
 /* A hold that has lapsed is "expired", whether or not that is recorded yet. */
 Order order_as_now(const Txn *txn, const Order *stored);
 
-/* For a message, in the Txn's pool: "Ada's order (row F seats 7-8, ticket 7KQ2MX90RD4TBHC1)". It
- * has something that finds the order, which is the id only if there is no name and no ticket. */
+/* For the inbox, in the Txn's pool: "Ada's order (row F seats 7-8, ticket 7KQ2MX90RD4TBHC1)". It
+ * has something to find the order by, which is the id only if there is no name and no ticket. */
 const char *order_name(Txn *txn, const Order *order);
 
-/* The same by id, with the show: "Ada's order (...) for Hamlet (Sat 2 Jan 19:30)". */
+/* These add "for Hamlet (Sat 2 Jan 19:30)". The audit is exported, so its form has the id in place
+ * of a code that admits. */
 const char *order_name_with_show(Txn *txn, Id id);
+const char *order_name_for_audit(Txn *txn, Id id);
 
 /* Says what state the order is in. Returns NULL. */
 const void *order_refuse_state(Txn *txn, const Order *order);

@@ -66,7 +66,7 @@ static const void *relink(Txn *txn, const void *args)
     put_link(txn, (OrderLink){.row.id = fresh, .order_id = id});
     Order *order = txn_edit(txn, &order_table, old);
     order->collected_at = order->collected_at ? order->collected_at : txn_now(txn);
-    buyer_send_link_by(txn, order, fresh);
+    buyer_send_link(txn, order, fresh);
     return ticket_stored_sale(txn, txn_put(txn, &order_table, order));
 }
 

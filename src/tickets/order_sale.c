@@ -29,7 +29,7 @@ const Sale *order_complete(Txn *txn, const Order *held, List shares)
     for (size_t i = 0; i < tickets.count; i++)
         txn_put(txn, &ticket_table, (void *)tickets.items[i]);
     ticket_count_sold(txn, order->show, order->quantity);
-    buyer_send_link(txn, order);
+    buyer_send_link(txn, order, order->row.id);
     return ticket_sale(txn, order, tickets, payment_record_all(txn, order, shares));
 }
 

@@ -72,9 +72,10 @@ static void append_range_end(GString *text, const char *last)
     g_string_append(g_string_append(text, plain ? "-" : " to "), last);
 }
 
-static int compare_seats(const void *left, const void *right)
+int plan_compare_seats(const void *a, const void *b)
 {
-    return *(const int32_t *)left - *(const int32_t *)right;
+    int32_t first = *(const int32_t *)a, second = *(const int32_t *)b;
+    return (first > second) - (first < second);
 }
 
 /* A copy in the plan's order. */
@@ -85,7 +86,7 @@ static int32_t *in_order(const int32_t *seats, size_t count)
     while (sorted < count && copy[sorted - 1] <= copy[sorted])
         sorted++;
     if (sorted < count)
-        qsort(copy, count, sizeof *copy, compare_seats);
+        qsort(copy, count, sizeof *copy, plan_compare_seats);
     return copy;
 }
 

@@ -1,7 +1,6 @@
 #include "tickets/plan_ranking.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { BEST_DEPTH = 8 }; /* lines behind the front row, in a hall that is deep enough */
 #define LINE_WEIGHT 1.5F /* a row further back is worse than a seat further aside */

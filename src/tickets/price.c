@@ -202,3 +202,15 @@ List price_lines_of(Txn *txn, const Order *order)
     lines.items[0] = pool_copy(txn_pool(txn), &line, sizeof line);
     return lines;
 }
+
+List price_types_of(Txn *txn, const Order *order)
+{
+    List lines = price_lines_of(txn, order);
+    GPtrArray *types = g_ptr_array_new();
+    for (size_t i = 0; i < lines.count; i++) {
+        const OrderLine *line = lines.items[i];
+        for (int64_t made = 0; made < line->count; made++)
+            g_ptr_array_add(types, (void *)line->charge.type);
+    }
+    return shape_list(types, txn_pool(txn));
+}

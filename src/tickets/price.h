@@ -41,11 +41,13 @@ typedef struct {
     }
 
 extern const Table price_list_table;
+extern const Index price_lists_all;
 
 /* These take a whole PriceList. A change applies to what is held or sold afterwards. */
 extern const MutationType price_list_create, price_list_change;
 extern const Action price_lists_query;
 
+/* None when the site has no default. */
 Id price_default_list(Txn *txn);
 
 /* For types and categories. Only the case may differ: "A+" is not "A". */
@@ -75,6 +77,9 @@ bool price_order_after(Txn *txn, const Show *show, Terms terms, Order *order, co
 
 /* An order's lines, also when it has left them out. */
 List price_lines_of(Txn *txn, const Order *order);
+
+/* The type of each of its places, as Terms has them. */
+List price_types_of(Txn *txn, const Order *order);
 
 /* The lines for an order of these tickets. */
 List price_lines_from(Txn *txn, List tickets);

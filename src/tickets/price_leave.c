@@ -13,23 +13,12 @@ static int64_t count_comps(const Order *order)
     return comps;
 }
 
-/* What the order would cost now with this discount, or -1. */
-static Money total_with(Txn *txn, const Show *show, const Order *order, Money discount)
-{
-    Terms terms = {{POOL_NEW(txn_pool(txn), const void *, (size_t)order->quantity), 0}, discount};
-    for (size_t i = 0; i < order->lines.count; i++) {
-        const OrderLine *line = order->lines.items[i];
-        for (int64_t made = 0; made < line->count; made++)
-            terms.types.items[terms.types.count++] = line->charge.type;
-    }
-    return price_try(txn, show, terms, *order);
-}
-
 /* An order keeps only its prices, so its discount is the least that explains them. */
 static bool had_discount(Txn *txn, const Show *show, const Order *order, Money discount)
 {
-    return total_with(txn, show, order, discount) == order->total &&
-           total_with(txn, show, order, discount - 1) > order->total;
+    List types = price_types_of(txn, order);
+    return price_try(txn, show, (Terms){types, discount}, *order) == order->total &&
+           price_try(txn, show, (Terms){types, discount - 1}, *order) > order->total;
 }
 
 static bool adds_house_seat(Txn *txn, const Show *show, const Order *order, const Order *former)

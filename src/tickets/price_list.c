@@ -5,7 +5,7 @@
 
 static const Field price_fields[] = {
     FIELD(Price, category, TEXT, .max = 200),
-    FIELD(Price, type, TEXT, .required = true, .min = 1, .max = 40),
+    FIELD(Price, type, TEXT, .required = true, .min = 1, .max = CHARGE_MAX_TYPE),
     FIELD(Price, price, INT, .required = true, .max = MONEY_MAX_PRICE),
 };
 static const Shape price_shape = SHAPE(Price, price_fields);
@@ -29,11 +29,11 @@ const Table price_list_table = {
     .changes = TABLE_CHANGES(price_list_table, "price_lists"),
 };
 
-static const Index all_lists = {.table = &price_list_table};
+const Index price_lists_all = {.table = &price_list_table};
 
 Id price_default_list(Txn *txn)
 {
-    List lists = txn_list(txn, (Scan){.index = &all_lists});
+    List lists = txn_list(txn, (Scan){.index = &price_lists_all});
     for (size_t i = 0; i < lists.count; i++)
         if (((const PriceList *)lists.items[i])->is_default)
             return ((const Row *)lists.items[i])->id;
@@ -57,6 +57,9 @@ static bool tidy_prices(Txn *txn, List *prices)
                               ? g_strstrip(pool_adopt(txn_pool(txn), g_strdup(price->category)))
                               : NULL;
         price->type = g_strstrip(pool_adopt(txn_pool(txn), g_utf8_strdown(price->type, -1)));
+        /* Small letters can be more, and a till's sale of a longer type could not be recorded. */
+        if (g_utf8_strlen(price->type, -1) > CHARGE_MAX_TYPE)
+            return txn_refuse(txn, &reason_invalid, "The type \"%s\" is too long.", price->type);
         if (price_same_name(price->type, PRICE_COMP))
             return txn_refuse(txn, &reason_invalid, "A comp is always free, and takes no price.");
         for (size_t i = 0; i < tidy.count; i++)
@@ -122,7 +125,7 @@ const MutationType price_list_change = {
 
 static const void *list_all(Txn *txn, const void *args)
 {
-    return page_scan(txn, (Scan){.index = &all_lists}, args);
+    return page_scan(txn, (Scan){.index = &price_lists_all}, args);
 }
 
 PAGE_SHAPE(page_shape, list_shape);

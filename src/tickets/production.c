@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "model/page.h"
-#include "site/site.h"
 #include "tickets/show.h"
 
 #include <inttypes.h>
@@ -27,7 +26,7 @@ const Table production_table = {
 };
 const Index productions_showing = {
     .table = &production_table, .name = "productions_showing", .order = "showing_until"};
-const Index productions_by_identity = {
+static const Index by_identity = {
     .table = &production_table, .name = "productions_by_identity", .match = "identity"};
 static const Index by_title = {
     .table = &production_table, .name = "productions_by_title", .match = "title_key"};
@@ -42,9 +41,9 @@ static Id identity_of(const Production *production)
     return id_of_name(production->year == INT_NONE ? production->title : dated);
 }
 
-static const Production *with_identity(Txn *txn, Id identity)
+const Production *production_with_identity(Txn *txn, Id identity)
 {
-    List found = txn_list(txn, (Scan){.index = &productions_by_identity, .key = identity});
+    List found = txn_list(txn, (Scan){.index = &by_identity, .key = identity});
     return found.count ? found.items[0] : NULL;
 }
 
@@ -59,7 +58,7 @@ static const Production *put(Txn *txn, Production *production)
 
 static const void *put_if_unique(Txn *txn, Production *production)
 {
-    const Production *twin = with_identity(txn, identity_of(production));
+    const Production *twin = production_with_identity(txn, identity_of(production));
     if (twin && !id_equal(twin->row.id, production->row.id))
         return txn_refuse(txn, &reason_exists,
                           "%s is there already. If this is another, give it a year or a code.",
@@ -69,7 +68,7 @@ static const void *put_if_unique(Txn *txn, Production *production)
 
 static const Production *find(Txn *txn, const Production *draft)
 {
-    const Production *same = with_identity(txn, identity_of(draft)), *latest = NULL;
+    const Production *same = production_with_identity(txn, identity_of(draft)), *latest = NULL;
     if (same)
         return same;
     List namesakes = txn_list(txn, (Scan){.index = &by_title, .key = id_of_name(draft->title)});

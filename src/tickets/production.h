@@ -19,10 +19,13 @@ typedef struct {
 } Production;
 
 extern const Table production_table;
-extern const Index productions_showing;     /* by `showing_until` */
-extern const Index productions_by_identity; /* one at most */
+extern const Index productions_showing; /* by `showing_until` */
+
 extern const MutationType production_create, production_change;
 extern const Action productions_query;
+
+/* NULL when the site has none. */
+const Production *production_with_identity(Txn *txn, Id identity);
 
 /* The site's production that a draft means, made if need be. The draft's rating and minutes fill in
  * what is unknown. Without a year or a code, it means the latest of its title. */

@@ -114,7 +114,7 @@ const Settlement *refund_settlement(Txn *txn, Id order, const Payback *payback)
 
 const char *refund_describe(Txn *txn, const char *what, Id order)
 {
-    return pool_printf(txn_pool(txn), "The %s %s", what, order_name_with_show(txn, order));
+    return pool_printf(txn_pool(txn), "The %s %s", what, order_name_for_audit(txn, order));
 }
 
 const char *refund_describe_picked(Txn *txn, const char *what, Picked picked)

@@ -23,6 +23,8 @@ typedef struct {
     Time unstocked_until; /* tills get no new stock before this */
 } Show;
 
+enum { CHARGE_MAX_TYPE = 40 }; /* characters */
+
 /* What one ticket costs. `price` is all that the guest pays, with the tax and the fee in it. */
 typedef struct {
     const char *type, *category; /* the category is NULL unless a price list went by it */
@@ -52,8 +54,7 @@ typedef struct {
     const char *tender; /* its name, or "split" */
     Id seller;
     Time expires_at, sold_at;
-    List
-        lines; /* of OrderLine, in the order of its seats; empty when all are plain adult tickets */
+    List lines; /* of OrderLine, seat by seat; empty when all are plain adult tickets */
     const char *name, *contact;
     bool from_stock; /* its seller sold it from an allotment */
     Id exchanged_from;
@@ -109,7 +110,7 @@ typedef struct {
         __VA_ARGS__                                                                                \
     }
 #define CHARGE_FIELDS(Type)                                                                        \
-    CHARGE_FIELD(Type, type, TEXT, .required = true, .min = 1, .max = 40),                         \
+    CHARGE_FIELD(Type, type, TEXT, .required = true, .min = 1, .max = CHARGE_MAX_TYPE),            \
         CHARGE_FIELD(Type, category, TEXT, .max = 200),                                            \
         CHARGE_FIELD(Type, price, INT, .required = true, .max = 4 * MONEY_MAX_PRICE),              \
         CHARGE_FIELD(Type, tax, INT, .required = true, .max = 2 * MONEY_MAX_PRICE),                \

@@ -1,3 +1,5 @@
+/* Shows: making one, listing them and naming one. The row is in rows.h, and changes in catalogue/.
+ */
 #pragma once
 
 #include "tickets/rows.h"

@@ -122,8 +122,7 @@ static bool keeps_stock(Txn *txn)
 
 static int64_t count_tills(Txn *txn)
 {
-    static const Index all_terminals = {.table = &terminal_table};
-    List terminals = txn_list(txn, (Scan){.index = &all_terminals});
+    List terminals = terminal_list(txn);
     int64_t tills = 0;
     for (size_t i = 0; i < terminals.count; i++) {
         const Terminal *terminal = terminals.items[i];
@@ -213,12 +212,11 @@ static bool is_needed(Txn *txn, const Site *site, const Allotment *allotment)
 void stock_chores(Txn *txn)
 {
     const Site *site = site_get(txn);
-    List open = site ? txn_list(txn, (Scan){.index = &allotments_open}) : (List){0};
+    List stock = site ? allotment_list_stock(txn, txn_actor(txn)->id) : (List){0};
     bool gives_way = false;
-    for (size_t i = 0; i < open.count; i++) {
-        const Allotment *allotment = open.items[i];
-        if (!allotment_is_stock_of(allotment, txn_actor(txn)->id) ||
-            is_needed(txn, site, allotment))
+    for (size_t i = 0; i < stock.count; i++) {
+        const Allotment *allotment = stock.items[i];
+        if (is_needed(txn, site, allotment))
             continue;
         txn_then(txn, &allotment_return, &(ReturnArgs){.id = allotment->row.id});
         gives_way |= allotment->recalled;

@@ -5,22 +5,12 @@
 
 static const Reason nothing_held = {409, "nothing_held", "The terminal holds no seats"};
 
-List stranded_allotments(Txn *txn, Id terminal)
-{
-    List open = txn_list(txn, (Scan){.index = &allotments_open});
-    size_t kept = 0;
-    for (size_t i = 0; i < open.count; i++)
-        if (id_equal(((const Allotment *)open.items[i])->terminal, terminal))
-            open.items[kept++] = open.items[i];
-    return (List){open.items, kept};
-}
-
 static const void *run_on_each(Txn *txn, const ById *args, const MutationType *type)
 {
     const Terminal *terminal = txn_need(txn, &terminal_table, args->id);
     if (!terminal)
         return NULL;
-    List held = stranded_allotments(txn, args->id);
+    List held = allotment_list_open(txn, args->id);
     if (!held.count)
         return txn_refuse(txn, &nothing_held, "%s holds no seats.", terminal->name);
     for (size_t i = 0; i < held.count; i++)

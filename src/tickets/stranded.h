@@ -5,5 +5,3 @@
 
 /* These take the terminal's id, and recall or revoke each of its open allotments. */
 extern const MutationType stranded_recall, stranded_seize;
-
-List stranded_allotments(Txn *txn, Id terminal);

@@ -22,8 +22,7 @@ static const Field sale_fields[] = {FIELD(Sale, tickets, LIST, .shape = &labelle
                                     FIELD(Sale, payments, LIST, .shape = &payment_shape)};
 const Shape sale_shape = SHAPE(Sale, sale_fields, .base = &order_outline_shape);
 
-/* Not mistaken for one another when read aloud or typed. */
-/* Above 0, and exact as a JSON number. */
+/* What a code is indexed by: its first letters as a number. Above 0, and exact as a JSON number. */
 static int64_t key_of(const char *code)
 {
     int64_t key = 0;

@@ -24,12 +24,6 @@ static const Field wish_fields[] = {
 };
 const Shape wish_shape = SHAPE(Wish, wish_fields);
 
-static int compare_seats(const void *a, const void *b)
-{
-    int32_t first = *(const int32_t *)a, second = *(const int32_t *)b;
-    return (first > second) - (first < second);
-}
-
 bool wish_check(Txn *txn, House house, const Wish *wish)
 {
     size_t count = wish->seats.count;
@@ -51,7 +45,7 @@ bool wish_check(Txn *txn, House house, const Wish *wish)
         return txn_refuse(txn, &reason_invalid,
                           "This show has no numbered seats; give \"quantity\".");
     int32_t *sorted = pool_copy(txn_pool(txn), wish->seats.at, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, compare_seats);
+    qsort(sorted, count, sizeof *sorted, plan_compare_seats);
     if ((size_t)sorted[count - 1] >= house.map->seat_count)
         return txn_refuse(txn, &reason_invalid,
                           "There is no seat %d; this hall has seats 0 to %zu.", sorted[count - 1],

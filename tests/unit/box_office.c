@@ -148,9 +148,12 @@ static void the_audit_names_shows_counts_and_amounts(void **state G_GNUC_UNUSED)
     RigTill *till = offline_in_a_shift(show);
     rig_do(till, &shift_pay_out, "{'amount':100,'reason':'Safe'}");
     rig_sync(till);
-    static const char *const words[] = {"The refund of 1 ticket for ", "2 places with a comp for ",
-                                        "to start on Thu 1 Mar ",      "for 2 weeks",
-                                        "A dry run of the hall Attic", "1.00 EUR paid out (Safe)"};
+    static const char *const words[] = {"The refund of 1 ticket in the order (",
+                                        "2 places with a comp for ",
+                                        "to start on Thu 1 Mar ",
+                                        "for 2 weeks",
+                                        "A dry run of the hall Attic",
+                                        "1.00 EUR paid out (Safe)"};
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         assert_says(rig_query(&audit_query, "{}"), "items", words[i]);
 }

@@ -142,7 +142,7 @@ static void a_refunded_ticket_admitted_at_an_offline_door_is_reported(void **sta
     rig_sync(door);
     assert_inbox(1);
     assert_says(rig_inbox(), "items.0.message", "It was refunded");
-    assert_says(rig_inbox(), "items.0.message", rig_text(sale, "id"));
+    assert_says(rig_inbox(), "items.0.message", rig_text(sale, "tickets.0.code"));
     assert_int_equal(rig_status(door).inbox, 1);
     assert_refused(scan(door, qr_of(sale)), "refunded");
     assert_sound(rig_check_replica(door));

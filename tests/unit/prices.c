@@ -43,6 +43,14 @@ static const char *of_each(Answer answer, const char *list, const char *member)
     return pool_adopt(rig.pool, g_string_free(text, FALSE));
 }
 
+/* A dotted capital I becomes two characters, and a till's sale of a longer type is not recorded. */
+static void a_type_must_fit_in_small_letters_too(void **state G_GNUC_UNUSED)
+{
+    assert_says(
+        rig_call(&price_list_create, "{'name':'All','prices':[{'type':'İ%039d','price':1}]}", 0),
+        "detail", "too long");
+}
+
 static void a_price_goes_by_category_and_type(void **state G_GNUC_UNUSED)
 {
     const char *show = priced_show(GRID);
@@ -301,11 +309,11 @@ static void a_reservation_that_an_offline_sale_ends_is_reported(void **state G_G
     Answer allotment;
     RigTill *till = rig_till_with(show, "'seats':[5]", &allotment);
     assert_accepted(rig_call(&allotment_revoke, "{'id':'%s'}", rig_text(allotment, "id")));
-    Answer reserved = rig_hold(show, "'seats':[5,6],'name':'Ito','until':'2027-03-01T18:00:00Z'");
+    assert_accepted(rig_hold(show, "'seats':[5,6],'name':'Ito','until':'2027-03-01T18:00:00Z'"));
     assert_accepted(rig_till_sell(till, show, "'seats':[5]"));
     rig_sync(till);
     assert_counts(show, "99 0 1 0");
-    assert_says(rig_inbox(), "items.0.message", rig_text(reserved, "id"));
+    assert_says(rig_inbox(), "items.0.message", "Ito's order (Block 1 row 1 seats 6-7) for Hamlet");
 }
 
 /* The show is at 00:30 in Helsinki, the night after the clocks went forward. */
@@ -335,6 +343,7 @@ static void a_release_time_is_minutes_a_time_or_a_date(void **state G_GNUC_UNUSE
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        RIG_TEST(a_type_must_fit_in_small_letters_too),
         RIG_TEST(a_price_goes_by_category_and_type),
         RIG_TEST(a_list_refuses_doubled_and_comp_prices),
         RIG_TEST(a_fee_is_taxed_and_spares_free_tickets),
