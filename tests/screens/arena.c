@@ -172,7 +172,8 @@ static void add_past(Arena *arena)
 {
     Venue *venue = arena->venue;
     venue_stop(venue, SIGTERM);
-    big_site_fill_server(venue, (BigSite){arena->scale, 1000, clock_now()});
+    big_site_fill_server(
+        venue, (BigSite){.shows = arena->scale, .tickets_a_show = 1000, .now = clock_now()});
 
     g_autoptr(GError) error = NULL;
     g_autoptr(Pool) pool = pool_new();
