@@ -21,6 +21,10 @@ static const Time busy_tick = 250, resting_tick = 500, rests_after = SECONDS(2);
 /* What a long queue, a report or a pull took goes back to the system. */
 static const Time trim_interval = SECONDS(2);
 
+/* A busy site has news far more often than anyone can read it. After a burst, it waits for the next
+ * frame; a key never does. */
+static const Time frame_interval = 16, longest_burst = 128;
+
 static volatile sig_atomic_t signalled;
 
 static void on_signal(int number)
@@ -145,7 +149,7 @@ static void run(App *app)
     struct pollfd sources[] = {{.fd = STDIN_FILENO, .events = POLLIN},
                                {.fd = mailbox_fd(app->setup.news), .events = POLLIN},
                                {.fd = scholar_fd(app->setup.scholar), .events = POLLIN}};
-    Time pressed_at = clock_steady(), trimmed_at = pressed_at;
+    Time pressed_at = clock_steady(), trimmed_at = pressed_at, frame_at = 0;
     for (int ready = 0; !signalled && !(sources[0].revents & (POLLHUP | POLLERR));) {
         turn(app, ready == 0);
         if (app->done)
@@ -158,6 +162,10 @@ static void run(App *app)
             malloc_trim(0);
             trimmed_at = now;
         }
+        if (sources[1].revents && !sources[0].revents)
+            frame_at = MAX(frame_at, now - longest_burst) + frame_interval;
+        if (frame_at > now && !app->loading)
+            poll(sources, 1, (int)(frame_at - now));
         ready = poll(sources, G_N_ELEMENTS(sources), time_to_wait(app, is_resting));
     }
 }

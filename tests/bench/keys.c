@@ -90,7 +90,7 @@ static void *stream_bids(void *arena)
     return NULL;
 }
 
-/* Redraws never pause, so here the time that counts is the outcome's. */
+/* A redraw may be a bid's, so here the time that counts is the outcome's. */
 static void type_during_bids(Arena *arena)
 {
     static const Leg legs[] = {{"board: type a lot", "0=no_such BSpace=!no_such", 100, 0}, {0}};
