@@ -50,8 +50,12 @@ struct Call {
 
     int64_t read_at; /* by g_get_monotonic_time() */
     Address client;
-    Id token_hash;           /* of a stored token, or of the one that a bidder's link names */
-    bool is_staff, is_guest; /* as the bouncer has found; a provider or a stranger is neither */
+    Id token_hash; /* of a stored token, or of the one that a bidder's link names */
+
+    /* As the bouncer has found; a provider or a stranger is neither. An errand that is done for
+     * guests is a guest's too. */
+    bool is_staff, is_guest;
+
     Toll toll;
     int64_t guesses_paid; /* by a kiosk, before it was let in */
     Time retry_after;     /* with a 429 or 503; 0 for a second */

@@ -148,8 +148,8 @@ static void *work_humbly(void *context)
     return work(context);
 }
 
-static Readers *start(const Config *config, int count, GThreadFunc run, Mailbox *writer,
-                      Mailbox *done, GError **error)
+static Readers *start(const Config *config, const char *name, int count, GThreadFunc run,
+                      Mailbox *writer, Mailbox *done, GError **error)
 {
     g_autoptr(GAsyncQueue) stores = g_async_queue_new_full((GDestroyNotify)store_free);
     for (int i = 0; i < count; i++) {
@@ -166,17 +166,17 @@ static Readers *start(const Config *config, int count, GThreadFunc run, Mailbox 
                          .done = done,
                          .carriers = &config->carriers};
     for (int i = 0; i < readers->count; i++)
-        readers->threads[i] = g_thread_new("reader", run, readers);
+        readers->threads[i] = g_thread_new(name, run, readers);
     return readers;
 }
 
 Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GError **error)
 {
-    Readers *readers = start(config, READER_COUNT, work, writer, done, error);
+    Readers *readers = start(config, "reader", READER_COUNT, work, writer, done, error);
     if (readers)
-        readers->public = start(config, 1, work_humbly, writer, done, error);
+        readers->public = start(config, "guest reader", 1, work_humbly, writer, done, error);
     if (readers && readers->public)
-        readers->bulk = start(config, 1, work, writer, done, error);
+        readers->bulk = start(config, "bulk reader", 1, work, writer, done, error);
     if (readers && !readers->bulk)
         g_clear_pointer(&readers, readers_stop);
     return readers;

@@ -1,6 +1,7 @@
 /* What the loop serves from memory: the built-in pages, and the crowd's seat map and layout. Runs
  * from the top of the source tree. */
 #include "tests/support/fetch.h"
+#include "tests/support/threads.h"
 #include "tickets/plan.h"
 
 #define ZLIB_CONST
@@ -189,6 +190,17 @@ static void a_large_map_is_compressed_tagged_and_shared_by_those_who_ask_at_once
     assert_unpacks_to(layout, fetch(venue, "GET", address, ""));
 }
 
+static void a_map_is_read_on_the_guests_thread(void **state)
+{
+    Venue *venue = *state;
+    const char *show = venue_show(venue, "\"capacity\":30");
+    put_on_sale(venue, show);
+    VENUE_WAIT(threads_sleeps(venue, "guest reader"));
+    gint64 before = threads_sleeps(venue, "guest reader");
+    assert_int_equal(get(venue, map_path(venue, show)).status, 200);
+    VENUE_WAIT(threads_sleeps(venue, "guest reader") > before);
+}
+
 static void only_a_show_on_public_sale_has_a_map(void **state)
 {
     Venue *venue = *state;
@@ -233,6 +245,7 @@ int main(void)
         SCENE(no_map_is_served_a_second_after_it_was_outdated),
         SCENE(a_large_map_is_compressed_tagged_and_shared_by_those_who_ask_at_once),
         SCENE(requests_sent_ahead_on_one_connection_are_all_answered_in_order),
+        SCENE(a_map_is_read_on_the_guests_thread),
         SCENE(only_a_show_on_public_sale_has_a_map),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,6 +3,7 @@
 #include "tests/support/onlooker.h"
 #include "tests/support/rostrum.h"
 #include "tests/support/scene.h"
+#include "tests/support/threads.h"
 
 #define QUICK_HEARTBEAT "[events]\nheartbeat_seconds=1\n"
 
@@ -229,6 +230,21 @@ static void a_stalled_watcher_of_a_site_misses_no_lot(void **state)
     onlooker_expect(stalled, "bid");
 }
 
+static void a_guest_who_fell_behind_catches_up_on_the_guests_thread(void **state)
+{
+    Venue *venue = *state;
+    json_t *bidder = VENUE_EXPECT(venue, 201, .path = "/bidders", .body = "{\"name\":\"Eino\"}");
+    g_autoptr(Onlooker) stalled =
+        onlooker_new(venue, "/events", venue_string(bidder, "token"), NULL);
+    onlooker_expect(stalled, "reset");
+    rostrum_list(
+        venue, (Catalogue){.count = FLOOD, .lasts = HOURS(1), .members = long_description(venue)});
+    gint64 before = threads_sleeps(venue, "guest reader");
+    for (int i = 0; i < FLOOD; i++)
+        onlooker_expect(stalled, "lot");
+    assert_true(threads_sleeps(venue, "guest reader") > before);
+}
+
 /* The server's ends of connections that it has not closed: established, or closed by the peer. */
 static int count_connections(Venue *venue)
 {
@@ -287,6 +303,7 @@ int main(void)
         SCENE(nobody_sees_a_reserve_or_maximum_and_the_public_only_paddles),
         SCENE(a_stream_needs_a_role_and_something_to_watch),
         SCENE(a_stalled_watcher_holds_up_no_bid_and_skips_to_the_close),
+        SCENE(a_guest_who_fell_behind_catches_up_on_the_guests_thread),
         SCENE(watchers_that_leave_or_stay_stalled_are_dropped),
         SCENE(a_lots_stream_starts_with_its_state_unless_the_watcher_has_it),
     };

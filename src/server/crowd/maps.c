@@ -182,7 +182,7 @@ static void start_reading(Entry *entry)
     entry->reading =
         (Reading){entry->show, snapshot_copy(&entry->snapshot), clock_steady(), http_date_now()};
     call->errand.work = &entry->reading;
-    call->route.action = &routes[MAP_ROUTE].action; /* so that no till waits behind it */
+    call->is_guest = true; /* so that no till waits behind it */
     entry->maps->first_reads += !entry->snapshot.map;
     readers_post(entry->maps->foyer->readers, call);
 }

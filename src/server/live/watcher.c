@@ -91,6 +91,7 @@ static void catch_up(Watcher *watcher)
                    .max_bytes = NEWS_RECORD_BYTES,
                    .mark = watcher->mark};
     watcher->reading = call_for_news(watched->site, wanted, on_caught_up, watcher);
+    watcher->reading->is_guest = !id_is_none(watcher->guest);
     readers_post(watched->gallery->readers, watcher->reading);
 }
 
