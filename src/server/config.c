@@ -9,7 +9,6 @@
 #include "sync/timekeeper.h"
 
 #include <sodium.h>
-#include <string.h>
 
 enum { DEFAULT_HEARTBEAT_SECONDS = 15, MAX_HEARTBEAT_SECONDS = 60 };
 
@@ -91,9 +90,8 @@ static bool are_hosts(const char *text)
 
 bool config_create(const char *folder, const char *host, const char *store, GError **error)
 {
-    if (store && strpbrk(store, "\\\r\n"))
-        return error_set(error, ERROR_USAGE,
-                         "--store takes a URI; percent-encode any backslash in it");
+    if (store && !settings_can_hold(store))
+        return error_set(error, ERROR_USAGE, "--store takes a URI, on one line");
     if (host && !are_hosts(host))
         return error_set(error, ERROR_USAGE,
                          "--host takes a name or an address, such as tickets.example.org, "
@@ -179,8 +177,7 @@ bool config_load_live(const char *folder, Pool *pool, Config *config, GError **e
 bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
 {
     g_autoptr(GKeyFile) file = open_settings(folder, error);
-    if (!file || !settings_check_names(file, error) ||
-        !read_server(file, folder, pool, config, error))
+    if (!file || !settings_check(file, error) || !read_server(file, folder, pool, config, error))
         return false;
     return settings_seconds(file, "events", "heartbeat_seconds", MAX_HEARTBEAT_SECONDS,
                             &config->heartbeat, error) &&

@@ -4,6 +4,8 @@
 #include "base/folder.h"
 #include "server/front/limits.h"
 
+#include <string.h>
+
 static const struct {
     const char *group;
     const char *names[12];
@@ -48,14 +50,19 @@ static bool check_group(GKeyFile *file, const char *group, GError **error)
         return error_set(error, ERROR_INPUT, SETTINGS_FILE ": there is no [%s]; see usherd.conf(5)",
                          group);
     g_auto(GStrv) names = g_key_file_get_keys(file, group, NULL, NULL);
-    for (char **name = names; *name; name++)
+    for (char **name = names; *name; name++) {
+        g_autofree char *value = g_key_file_get_value(file, group, *name, NULL);
         if (!g_strv_contains(known[i].names, *name))
             return error_set(error, ERROR_INPUT,
                              SETTINGS_FILE ": there is no setting \"%s\" under [%s]", *name, group);
+        if (!g_utf8_validate(value, -1, NULL))
+            return error_set(error, ERROR_INPUT, SETTINGS_FILE ": \"%s\" under [%s] must be UTF-8",
+                             *name, group);
+    }
     return true;
 }
 
-bool settings_check_names(GKeyFile *file, GError **error)
+bool settings_check(GKeyFile *file, GError **error)
 {
     g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
     for (char **group = groups; *group; group++)
@@ -66,7 +73,7 @@ bool settings_check_names(GKeyFile *file, GError **error)
 
 const char *settings_text(GKeyFile *file, const char *group, const char *name, Pool *pool)
 {
-    char *value = pool_adopt(pool, g_key_file_get_string(file, group, name, NULL));
+    char *value = pool_adopt(pool, g_key_file_get_value(file, group, name, NULL));
     return value && *g_strstrip(value) ? value : NULL;
 }
 
@@ -108,6 +115,11 @@ bool settings_seconds(GKeyFile *file, const char *group, const char *name, int m
     return true;
 }
 
+bool settings_can_hold(const char *value)
+{
+    return g_utf8_validate(value, -1, NULL) && !strpbrk(value, "\r\n");
+}
+
 bool settings_replace(const char *folder, const char *group, const char *name, const char *value,
                       GError **error)
 {
@@ -115,7 +127,7 @@ bool settings_replace(const char *folder, const char *group, const char *name, c
     g_autoptr(GKeyFile) file = g_key_file_new();
     if (!g_key_file_load_from_file(file, path, G_KEY_FILE_KEEP_COMMENTS, error))
         return false;
-    g_key_file_set_string(file, group, name, value);
+    g_key_file_set_value(file, group, name, value);
     g_autofree char *text = g_key_file_to_data(file, NULL, NULL);
     return folder_write(folder, SETTINGS_FILE, text, error);
 }

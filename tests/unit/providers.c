@@ -5,6 +5,7 @@
 #include "providers/twilio_callback.h"
 #include "providers/web_push.h"
 #include "server/post/carriers.h"
+#include "server/settings.h"
 #include "site/mail_address.h"
 #include "tests/support/fake_push.h"
 
@@ -184,6 +185,24 @@ static void mail_needs_tls_except_on_this_machine(void **state G_GNUC_UNUSED)
     assert_false(needs_tls("smtp://localhost:25"));
 }
 
+static GKeyFile *settings_of(const char *text)
+{
+    GKeyFile *file = g_key_file_new();
+    assert_true(g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_NONE, NULL));
+    return file;
+}
+
+static void a_setting_is_taken_as_it_is_written_or_else_refused(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GKeyFile) file = settings_of("[smtp]\npassword= a\\sb\\\\c\\td \n");
+    assert_string_equal(settings_text(file, "smtp", "password", pool), "a\\sb\\\\c\\td");
+
+    g_autoptr(GKeyFile) latin = settings_of("[backup]\nfolder=/mnt/s\xe4kerhet\n");
+    g_autoptr(GError) error = NULL;
+    assert_false(settings_check(latin, &error));
+    assert_non_null(strstr(error->message, "\"folder\" under [backup] must be UTF-8"));
+}
+
 static Bytes decoded(const char *text)
 {
     Bytes bytes;
@@ -237,6 +256,7 @@ int main(void)
         cmocka_unit_test(only_one_plain_mail_address_passes),
         cmocka_unit_test(a_mail_has_short_ascii_lines_and_only_our_headers),
         cmocka_unit_test(mail_needs_tls_except_on_this_machine),
+        cmocka_unit_test(a_setting_is_taken_as_it_is_written_or_else_refused),
         cmocka_unit_test(a_push_is_sealed_as_in_the_example_of_rfc_8291),
         cmocka_unit_test(a_push_fits_one_record_and_is_made_only_for_a_sound_subscription),
     };

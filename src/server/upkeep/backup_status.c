@@ -1,7 +1,6 @@
 #include "server/upkeep/backup_status.h"
 
 #include "base/folder.h"
-#include "server/settings.h"
 
 static const char status_file[] = "backup.status", group[] = "backup";
 
@@ -14,7 +13,7 @@ BackupStatus backup_status(const Config *config, Pool *pool)
         return status;
     status.good_at = g_key_file_get_int64(file, group, "good_at", NULL);
     status.failed_at = g_key_file_get_int64(file, group, "failed_at", NULL);
-    status.failure = settings_text(file, group, "failure", pool);
+    status.failure = pool_adopt(pool, g_key_file_get_string(file, group, "failure", NULL));
     status.is_overdue = status.is_scheduled && status.good_at &&
                         clock_now() - status.good_at > 2 * config->backup.period;
     return status;

@@ -173,6 +173,8 @@ static bool run_move(const char *folder, char **operands, GError **error)
 {
     g_autoptr(Pool) pool = pool_new();
     Config config;
+    if (!settings_can_hold(operands[0]))
+        return error_set(error, ERROR_USAGE, "move takes a URI, on one line");
     if (!config_load(folder, pool, &config, error))
         return false;
     if (config.store)
