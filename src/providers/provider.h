@@ -61,7 +61,15 @@ struct Provider {
     const char *country; /* of the phone numbers of a site that names none; may be NULL */
 };
 
+/* Appends to a form in application/x-www-form-urlencoded. Only the value is escaped. */
 void form_add(GString *form, const char *name, const char *value);
+
+/* "v1=" and the HMAC-SHA-256 of "STAMP.BODY", as both Stripe and our own webhooks sign. The caller
+ * frees it. */
+char *provider_sign(const char *secret, const char *stamp, Bytes body);
+
+/* Takes as long wherever they differ. */
+bool provider_is_same_signature(const char *given, const char *wanted);
 
 /* A member that is a text, or else "". */
 const char *provider_text(const json_t *object, const char *name);

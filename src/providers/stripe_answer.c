@@ -1,12 +1,6 @@
-/* Reading what Stripe sends. Nothing of the card is read, and none of Stripe's prose is kept. */
+/* Reading Stripe's answers. Nothing of the card is read, and none of Stripe's prose is kept. */
 #include "model/json.h"
 #include "providers/stripe.h"
-#include "site/site.h"
-
-#include <sodium.h>
-#include <string.h>
-
-enum { SIGNATURE_LIFE_SECONDS = 300 };
 
 static const char unreadable[] = "Stripe's answer could not be read";
 
@@ -128,47 +122,4 @@ CardNews stripe_read_answer(const Card *card, CardCall step, Response response, 
                                            : of_failure(response, json, pool);
     news.step = step;
     return news;
-}
-
-/* While a secret is being rolled, the header has a signature by each. */
-static bool is_signed(const char *secret, const char *header, Bytes body, Time now)
-{
-    g_auto(GStrv) parts = g_strsplit(header, ",", 16);
-    const char *stamp = "";
-    for (char **part = parts; *part; part++)
-        stamp = g_str_has_prefix(*part, "t=") ? *part + 2 : stamp;
-    gint64 seconds = now / SECONDS(1);
-    if (!g_ascii_string_to_signed(stamp, 10, seconds - SIGNATURE_LIFE_SECONDS,
-                                  seconds + SIGNATURE_LIFE_SECONDS, NULL, NULL))
-        return false;
-    g_autoptr(GHmac) hmac = g_hmac_new(G_CHECKSUM_SHA256, (const guchar *)secret, strlen(secret));
-    g_hmac_update(hmac, (const guchar *)stamp, -1);
-    g_hmac_update(hmac, (const guchar *)".", -1);
-    g_hmac_update(hmac, body.at, (gssize)body.size);
-    g_autofree char *wanted = g_strconcat("v1=", g_hmac_get_string(hmac), NULL);
-    for (char **part = parts; *part; part++)
-        if (strlen(*part) == strlen(wanted) && sodium_memcmp(*part, wanted, strlen(wanted)) == 0)
-            return true;
-    return false;
-}
-
-bool stripe_read_event(const Stripe *stripe, const char *signature, Bytes body, Time now,
-                       const char **site, Id *card, Pool *pool)
-{
-    const StripeAccount *signer = NULL;
-    for (size_t i = 0; signature && i < stripe->accounts.count; i++) {
-        const StripeAccount *account = stripe->accounts.items[i];
-        if (account->webhook_secret && is_signed(account->webhook_secret, signature, body, now))
-            signer = account;
-    }
-    if (!signer)
-        return false;
-    g_autoptr(json_t) event = json_loadb((const char *)body.at, body.size, 0, NULL);
-    const json_t *metadata =
-        json_object_get(json_object_get(json_object_get(event, "data"), "object"), "metadata");
-    const char *slug = provider_text(metadata, "usher_site");
-    if (site_is_slug(slug) && stripe_account(stripe, slug) == signer &&
-        id_parse(provider_text(metadata, "usher_card"), card))
-        *site = pool_text(pool, slug);
-    return true;
 }

@@ -1,6 +1,5 @@
 #include "providers/twilio_callback.h"
 
-#include <sodium.h>
 #include <string.h>
 
 enum { SHA1_BYTES = 20, MAX_FORM_BYTES = 32 << 10 };
@@ -20,8 +19,7 @@ static bool is_signed(const Twilio *twilio, const char *url, const char *target,
     guint8 digest[SHA1_BYTES];
     g_hmac_get_digest(hmac, digest, &(gsize){sizeof digest});
     g_autofree char *wanted = g_base64_encode(digest, sizeof digest);
-    return strlen(signature) == strlen(wanted) &&
-           sodium_memcmp(signature, wanted, strlen(wanted)) == 0;
+    return provider_is_same_signature(signature, wanted);
 }
 
 /* Twilio does not always sign the port, and its own validators take either. */

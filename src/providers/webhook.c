@@ -9,15 +9,14 @@ static Post request(const Provider *provider, const Job *job, Pool *pool)
     const Webhook *webhook = (const Webhook *)provider;
     const char *body = webhook->body(job, pool);
     const char *stamp = pool_printf(pool, "%" G_GINT64_FORMAT, job->now / SECONDS(1));
-    g_autofree char *signature = g_compute_hmac_for_string(
-        G_CHECKSUM_SHA256, (const guchar *)webhook->secret, strlen(webhook->secret),
-        pool_printf(pool, "%s.%s", stamp, body), -1);
+    g_autofree char *signature =
+        provider_sign(webhook->secret, stamp, (Bytes){(const uint8_t *)body, strlen(body)});
     return (Post){
         .url = webhook->url,
         .body = body,
         .headers = {"Content-Type: application/json",
                     pool_printf(pool, "Usher-Id: %s", id_text(job->message->row.id).text),
-                    pool_printf(pool, "Usher-Signature: t=%s,v1=%s", stamp, signature)},
+                    pool_printf(pool, "Usher-Signature: t=%s,%s", stamp, signature)},
     };
 }
 
