@@ -261,21 +261,21 @@ static const void *read_args(Call *call, GError **error)
     return !read || !call->toll.key || pay_toll(call, proof) ? read : NULL;
 }
 
-static bool read_mutation(Call *call, const void *args, GError **error)
+static void read_mutation(Call *call, GError **error)
 {
     const MutationType *type = call->route.mutation;
     const char *key = call->idempotency_key;
     if (type->founds) {
-        call->route.site = FIELD_AT(const char *, args, shape_field(type->action.args, "id"));
-        if (!site_is_slug(call->route.site))
-            return error_set(
-                error, ERROR_INPUT,
-                "\"id\" must be small letters, digits and hyphens, such as \"kino-iiris\".");
+        call->route.site = FIELD_AT(const char *, call->args, shape_field(type->action.args, "id"));
+        if (!site_is_slug(call->route.site)) {
+            error_set(error, ERROR_INPUT,
+                      "\"id\" must be small letters, digits and hyphens, such as \"kino-iiris\".");
+            return;
+        }
     }
-    Mutation *mutation = add_mutation(call, type, args);
+    Mutation *mutation = add_mutation(call, type, call->args);
     mutation->receipt = key ? id_of_text(call->actor.id, key) : mutation->id;
     engine_digest(mutation);
-    return true;
 }
 
 void call_read(Call *call)
@@ -287,7 +287,7 @@ void call_read(Call *call)
     else
         call->args = read_args(call, &error);
     if (call->args && call->route.kind == ROUTE_MUTATION)
-        read_mutation(call, call->args, &error);
+        read_mutation(call, &error);
     if (error)
         call->verdict = verdict_of_error(error, call->pool);
 }

@@ -68,7 +68,9 @@ struct Call {
     Verdict verdict;      /* has a status once there is one */
     Extras reply;
 
+    /* On the steady clock. */
     Time waits_until; /* for news, or for its site's lock */
+    Time came_at;     /* to a desk that keeps it waiting */
 
     /* For the server's own: where the writer hands it back in place of the loop, and to whom. */
     Mailbox *returns_to;

@@ -9,11 +9,9 @@
 #include "sync/timekeeper.h"
 
 #include <sodium.h>
+#include <sys/stat.h>
 
 enum { DEFAULT_HEARTBEAT_SECONDS = 15, MAX_HEARTBEAT_SECONDS = 60 };
-
-static const char settings_file[] = SETTINGS_FILE, key_file[] = CONFIG_KEY,
-                  store_file[] = CONFIG_STORE;
 
 static const char settings_template[] =
     "# Settings of usherd; see usherd.conf(5).\n"
@@ -44,11 +42,18 @@ bool config_is_owners(const Config *config, Id token_hash)
     return config_is_held_by(config, BEARER_OWNER, token_hash);
 }
 
+int64_t config_file_size(const Config *config, const char *name)
+{
+    g_autofree char *path = g_build_filename(config->folder, name, NULL);
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_size : 0;
+}
+
 Db *config_open_store(const Config *config, DbOpening opening, GError **error)
 {
     if (config->store)
         return db_open_postgres(config->store, opening, error);
-    g_autofree char *path = g_build_filename(config->folder, store_file, NULL);
+    g_autofree char *path = g_build_filename(config->folder, CONFIG_STORE, NULL);
     if (opening != DB_OPEN_CREATE && !shelf_need_store(config, error))
         return NULL;
     Db *db = db_open_sqlite(path, opening, error);
@@ -71,12 +76,9 @@ Store *config_new_store(const Config *config, DbOpening opening, GError **error)
 /* A name or an address, perhaps with a port, that both a link and a certificate can carry. */
 static bool is_host(const char *text)
 {
-    g_autofree char *uri = g_strconcat("https://", text, NULL);
-    g_autofree char *name = NULL;
     int port;
-    return !g_str_has_suffix(text, ":") &&
-           g_uri_split_network(uri, G_URI_FLAGS_NONE, NULL, &name, &port, NULL) && name[0] &&
-           port != 0;
+    g_autofree char *name = address_split_host(text, &port);
+    return name && name[0] && port != 0 && !g_str_has_suffix(text, ":");
 }
 
 static bool are_hosts(const char *text)
@@ -96,13 +98,13 @@ bool config_create(const char *folder, const char *host, const char *store, GErr
         return error_set(error, ERROR_USAGE,
                          "--host takes a name or an address, such as tickets.example.org, "
                          "192.0.2.7:443 or [2001:db8::7], or several with commas between");
-    if (folder_has(folder, settings_file))
+    if (folder_has(folder, SETTINGS_FILE))
         return error_set(error, ERROR_INPUT, "%s has a server already; nothing was changed",
                          folder);
     /* With its key too, a store is a damaged server's, not one left by an init cut short. */
-    if (folder_has(folder, store_file) && folder_has(folder, key_file))
+    if (folder_has(folder, CONFIG_STORE) && folder_has(folder, CONFIG_KEY))
         return error_set(error, ERROR_INPUT, "%s has a store but no %s; nothing was changed",
-                         folder, settings_file);
+                         folder, SETTINGS_FILE);
     Db *db =
         folder_make(folder, error)
             ? config_open_store(&(Config){.folder = folder, .store = store}, DB_OPEN_CREATE, error)
@@ -121,8 +123,8 @@ bool config_create(const char *folder, const char *host, const char *store, GErr
         settings_template, host ? "0.0.0.0" : "127.0.0.1", host ? host : "", store ? store : "",
         id_text(hashes[BEARER_OWNER]).text, id_text(hashes[BEARER_SCRAPER]).text);
     return tls_create_certificate(folder, host, error) &&
-           folder_write_key(folder, key_file, &key, error) &&
-           folder_write(folder, settings_file, settings, error);
+           folder_write_key(folder, CONFIG_KEY, &key, error) &&
+           folder_write(folder, SETTINGS_FILE, settings, error);
 }
 
 static const char *setting(GKeyFile *file, const char *name, Pool *pool)
@@ -132,8 +134,8 @@ static const char *setting(GKeyFile *file, const char *name, Pool *pool)
 
 static GKeyFile *open_settings(const char *folder, GError **error)
 {
-    if (folder_has(folder, settings_file))
-        return folder_read_settings(folder, settings_file, error);
+    if (folder_has(folder, SETTINGS_FILE))
+        return folder_read_settings(folder, SETTINGS_FILE, error);
     error_set(error, ERROR_INPUT, "%s has no server; run \"usherd init\" first", folder);
     return NULL;
 }
@@ -153,18 +155,18 @@ static bool read_server(GKeyFile *file, const char *folder, Pool *pool, Config *
     for (int i = 0; i < BEARER_COUNT; i++) {
         const char *name = keyring_places[i].setting, *hash = setting(file, name, pool);
         if (hash && !id_parse(hash, &config->token_hashes[i]))
-            return error_set(error, ERROR_INPUT, "%s: \"%s\" must be a UUID", settings_file, name);
+            return error_set(error, ERROR_INPUT, "%s: \"%s\" must be a UUID", SETTINGS_FILE, name);
     }
     if (!config->listen || id_is_none(config->token_hashes[BEARER_OWNER]))
         return error_set(error, ERROR_INPUT, "%s needs \"listen\" and \"owner_token_hash\"",
-                         settings_file);
+                         SETTINGS_FILE);
     if (config->host && !are_hosts(config->host))
         return error_set(error, ERROR_INPUT,
                          "%s: \"host\" must be names or addresses, with commas between",
-                         settings_file);
+                         SETTINGS_FILE);
     if (!config->certificate != !config->private_key)
         return error_set(error, ERROR_INPUT, "%s: \"certificate\" and \"private_key\" go together",
-                         settings_file);
+                         SETTINGS_FILE);
     return true;
 }
 
@@ -183,6 +185,6 @@ bool config_load(const char *folder, Pool *pool, Config *config, GError **error)
                             &config->heartbeat, error) &&
            backup_settings_read(file, folder, pool, &config->backup, error) &&
            limits_read(file, pool, &config->limits, error) &&
-           folder_read_key(folder, key_file, &config->key, error) &&
+           folder_read_key(folder, CONFIG_KEY, &config->key, error) &&
            carriers_read(file, &config->key, pool, &config->carriers, error);
 }

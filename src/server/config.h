@@ -11,6 +11,7 @@
 #define CONFIG_PRIVATE_KEY "key.pem"
 #define CONFIG_KEY "server.key"
 #define CONFIG_STORE "usherd.db"
+#define CONFIG_STORE_LOG CONFIG_STORE "-wal"
 
 typedef struct {
     const char *folder;
@@ -38,6 +39,9 @@ bool config_load_live(const char *folder, Pool *pool, Config *config, GError **e
 
 bool config_is_held_by(const Config *config, Bearer bearer, Id token_hash);
 bool config_is_owners(const Config *config, Id token_hash);
+
+/* In bytes, of a file in the folder; 0 if there is none. */
+int64_t config_file_size(const Config *config, const char *name);
 
 Db *config_open_store(const Config *config, DbOpening opening, GError **error);
 

@@ -6,6 +6,7 @@
 #include "server/front/bouncer.h"
 #include "server/front/gate.h"
 #include "server/front/http.h"
+#include "server/front/intake.h"
 #include "server/front/tls.h"
 #include "server/listener.h"
 #include "server/live/streams.h"
@@ -20,7 +21,7 @@
 #include <netinet/tcp.h>
 #include <signal.h>
 
-enum { MAX_HEADER_BYTES = 16 << 10, CALLBACKS_A_TURN = 128 };
+enum { CALLBACKS_A_TURN = 128 };
 
 /* How long the last answers get to reach their clients. */
 static const struct timeval flush_time = {.tv_usec = 100000};
@@ -84,7 +85,6 @@ static void note_change(Loop *loop, const char *site)
 {
     waiting_site_changed(loop->waiting, site);
     streams_site_changed(loop->streams, site);
-    desks_changed(loop->desks, site);
     if (loop->courier)
         courier_wake(loop->courier);
 }
@@ -94,7 +94,6 @@ static void note_doubt(void *context)
     Loop *loop = context;
     waiting_all_changed(loop->waiting);
     streams_all_changed(loop->streams);
-    desks_changed(loop->desks, NULL);
 }
 
 static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, void *context)
@@ -123,8 +122,7 @@ static void on_done(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED, 
         } else if (streams_keep(loop->streams, call)) {
             loop->foyer.open_calls--;
         } else if (!waiting_keep(loop->waiting, call)) {
-            http_answer(call, &loop->origin);
-            loop->foyer.open_calls--;
+            desk_answer(&loop->foyer, call);
         }
     }
     exit_when_drained(loop);
@@ -152,10 +150,9 @@ static void on_signal(evutil_socket_t number G_GNUC_UNUSED, short what G_GNUC_UN
 
 static bool listen_on(Loop *loop, const char *address, GError **error)
 {
-    g_autofree char *uri = g_strconcat("https://", address, NULL);
-    g_autofree char *host = NULL;
     int port;
-    if (!g_uri_split_network(uri, G_URI_FLAGS_NONE, NULL, &host, &port, NULL) || port < 0)
+    g_autofree char *host = address_split_host(address, &port);
+    if (!host || port < 0)
         return error_set(error, ERROR_USAGE, "cannot listen on \"%s\": it must be HOST:PORT",
                          address);
     loop->socket = evhttp_bind_socket_with_handle(loop->http, host, (uint16_t)port);
@@ -191,7 +188,7 @@ static void open_http(Loop *loop)
     event_config_free(options);
     loop->http = evhttp_new(loop->base);
     evhttp_set_allowed_methods(loop->http, UINT16_MAX);
-    evhttp_set_max_headers_size(loop->http, MAX_HEADER_BYTES);
+    evhttp_set_max_headers_size(loop->http, INTAKE_MAX_HEAD_BYTES);
     evhttp_set_max_body_size(loop->http, UPLOAD_MAX_BYTES);
     evhttp_set_flags(loop->http, EVHTTP_SERVER_LINGERING_CLOSE);
     evhttp_set_gencb(loop->http, on_request, loop);

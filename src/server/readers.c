@@ -84,8 +84,8 @@ static bool is_for_all(const Action *query)
 
 static void serve(Readers *readers, Call *call)
 {
-    bool writes = call->route.kind != ROUTE_QUERY && call->route.kind != ROUTE_PULL &&
-                  call->route.kind != ROUTE_STREAM;
+    bool is_read = call->route.kind == ROUTE_QUERY || call->route.kind == ROUTE_PULL ||
+                   call->route.kind == ROUTE_STREAM;
     g_autoptr(GError) error = NULL;
     Store *store = g_async_queue_pop(readers->stores);
     call->verdict = (Verdict){0};
@@ -95,13 +95,13 @@ static void serve(Readers *readers, Call *call)
         check_health(store, call);
     else if (call->route.kind == ROUTE_CALLBACK)
         callback_read(call, store, readers->carriers);
-    else if (call->route.action->is_public && !writes)
+    else if (call->route.action->is_public && is_read)
         call_set_actor(call, ACTOR_ANYONE);
     else
         authenticate(store, call);
-    if (!call->verdict.status && !writes && !call->args)
+    if (!call->verdict.status && is_read && !call->args)
         call_read(call);
-    if (!call->verdict.status && !writes)
+    if (!call->verdict.status && is_read)
         answer(store, call);
     if (call->route.kind == ROUTE_QUERY && is_for_all(call->route.action))
         call->reply.cache_control = "public, max-age=0, s-maxage=5";
@@ -112,6 +112,7 @@ static void serve(Readers *readers, Call *call)
     }
     g_async_queue_push_front(readers->stores, store);
 
+    /* What is left is for the writer, and its body is read without holding a store. */
     if (!call->verdict.status && call->route.kind != ROUTE_CALLBACK)
         call_read(call);
     mailbox_post(call->verdict.status ? readers->done : readers->writer, call);

@@ -11,11 +11,11 @@ typedef struct Readers Readers;
 /* A call goes on to `writer` if it has mutations to run, and otherwise to `done` with a verdict. */
 Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GError **error);
 
-/* Guests' calls wait for a thread of their own, and so do uploads. They get a 503 when too many are
- * waiting. */
+/* Guests' calls wait for a thread of their own, and so do large bodies. They get a 503 when too
+ * many are waiting. */
 void readers_post(Readers *readers, Call *call);
 
 size_t readers_waiting(const Readers *readers, bool of_guests);
 
-/* Finishes the calls that they have, and frees them. */
+/* Returns once they have passed on every call that they had. */
 void readers_stop(Readers *readers);

@@ -16,5 +16,5 @@ Writer *writer_start(Store *store, Mailbox *done);
 Mailbox *writer_mailbox(const Writer *writer);
 bool writer_is_unread(const Call *call);
 
-/* Finishes the calls that it has, and frees it. */
+/* Returns once it has handed back every call that it had. */
 void writer_stop(Writer *writer);

@@ -46,6 +46,23 @@ Call *desk_write(Foyer *foyer, const char *site, const MutationType *type, const
     return call;
 }
 
+static guint hash_show(const void *pointer)
+{
+    const ShowKey *key = pointer;
+    return id_hash(&key->show) ^ g_str_hash(key->site);
+}
+
+static gboolean is_same_show(const void *first, const void *second)
+{
+    const ShowKey *a = first, *b = second;
+    return id_equal(a->show, b->show) && g_str_equal(a->site, b->site);
+}
+
+GHashTable *desk_table_of_shows(GDestroyNotify free_entry)
+{
+    return g_hash_table_new_full(hash_show, is_same_show, free_entry, NULL);
+}
+
 Desks *desks_open(Foyer *foyer)
 {
     Desks *desks = g_new0(Desks, 1);
@@ -70,11 +87,4 @@ void desks_serve(Desks *desks, Call *call)
             return;
         }
     g_assert_not_reached();
-}
-
-void desks_changed(Desks *desks, const char *site)
-{
-    for (size_t i = 0; desk_list[i]; i++)
-        if (desk_list[i]->changed)
-            desk_list[i]->changed(desks->states[i], site);
 }

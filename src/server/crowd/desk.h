@@ -15,7 +15,7 @@ typedef struct {
 } Foyer;
 
 struct DeskRoute {
-    Action action; /* without `run`; of tokens, only a guest's and the owner's are known here */
+    Action action; /* without `run`; a stored token is refused unless `is_public` */
 
     /* Must give the call to desk_answer(), at once or later. Its arguments have not been read:
      * see desk_path_id() and call_read(). */
@@ -25,9 +25,6 @@ struct DeskRoute {
 struct Desk {
     const DeskRoute *routes; /* ends in one without `serve` */
     void *(*open)(Foyer *foyer);
-
-    /* A commit on any node has changed the site, or with NULL perhaps any site. May be NULL. */
-    void (*changed)(void *state, const char *site);
 
     /* No call is open and no errand's `then` will run any more. */
     void (*close)(void *state);
@@ -50,9 +47,16 @@ void desk_pass_on(Foyer *foyer, Call *call);
 Call *desk_write(Foyer *foyer, const char *site, const MutationType *type, const void *args,
                  void (*then)(Call *), void *sender);
 
+/* A key for a desk's GHashTable, as the first member of what it keeps for a show. */
+typedef struct {
+    const char *site;
+    Id show;
+} ShowKey;
+
+GHashTable *desk_table_of_shows(GDestroyNotify free_entry);
+
 typedef struct Desks Desks;
 
 Desks *desks_open(Foyer *foyer);
 void desks_close(Desks *desks);
 void desks_serve(Desks *desks, Call *call);
-void desks_changed(Desks *desks, const char *site);

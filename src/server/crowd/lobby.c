@@ -27,12 +27,7 @@ typedef struct {
 } Visit;
 
 typedef struct {
-    const char *site;
-    Id show;
-} Door;
-
-typedef struct {
-    Door door; /* first, as the key */
+    ShowKey key;
     Lobbies *all;
     struct event *timer;
     GArray *waiting, *riding; /* of Visit: for the next advance, and for the one under way */
@@ -49,7 +44,7 @@ typedef struct {
 
 struct Lobbies {
     Foyer *foyer;
-    GHashTable *by_door;
+    GHashTable *by_show;
     Joiners *joiners;
 };
 
@@ -175,8 +170,8 @@ static void advance(Lobby *lobby)
     lobby->block = share_block(lobby);
     lobby->is_advancing = true;
     lobby->sent_at = clock_steady();
-    Call *call = desk_write(lobby->all->foyer, lobby->door.site, &line_advance,
-                            &(Advance){lobby->door.show, lobby->block, passes_to_record(lobby)},
+    Call *call = desk_write(lobby->all->foyer, lobby->key.site, &line_advance,
+                            &(Advance){lobby->key.show, lobby->block, passes_to_record(lobby)},
                             advanced, lobby);
     if (lobby->has_news && lobby->sent_at - lobby->announced_at >= announce_every)
         lobby->announced_at = lobby->sent_at;
@@ -193,21 +188,21 @@ static void on_timer(evutil_socket_t fd G_GNUC_UNUSED, short what G_GNUC_UNUSED,
     if (lobby->waiting->len || has_queue || lobby->has_news)
         advance(lobby);
     else
-        g_hash_table_remove(lobby->all->by_door, lobby);
+        g_hash_table_remove(lobby->all->by_show, lobby);
 }
 
 static Lobby *enter(Lobbies *lobbies, Spot spot, Time steady)
 {
-    Lobby *lobby = g_hash_table_lookup(lobbies->by_door, &(Door){spot.site, spot.show});
+    Lobby *lobby = g_hash_table_lookup(lobbies->by_show, &(ShowKey){spot.site, spot.show});
     if (!lobby) {
         lobby = g_new(Lobby, 1);
-        *lobby = (Lobby){.door = {g_strdup(spot.site), spot.show},
+        *lobby = (Lobby){.key = {g_strdup(spot.site), spot.show},
                          .all = lobbies,
                          .timer = evtimer_new(lobbies->foyer->base, on_timer, lobby),
                          .waiting = g_array_new(FALSE, FALSE, sizeof(Visit)),
                          .riding = g_array_new(FALSE, FALSE, sizeof(Visit)),
                          .pool = pool_new()};
-        g_hash_table_add(lobbies->by_door, lobby);
+        g_hash_table_add(lobbies->by_show, lobby);
     }
     lobby->visited_at = steady;
     return lobby;
@@ -254,21 +249,10 @@ void lobbies_poll(Lobbies *lobbies, Call *call, Spot spot)
         await_advance(lobby, visit);
 }
 
-static guint hash_door(const void *door)
-{
-    return id_hash(&((const Door *)door)->show) ^ g_str_hash(((const Door *)door)->site);
-}
-
-static gboolean is_same_door(const void *first, const void *second)
-{
-    const Door *a = first, *b = second;
-    return id_equal(a->show, b->show) && g_str_equal(a->site, b->site);
-}
-
 static void free_lobby(void *pointer)
 {
     g_autofree Lobby *lobby = pointer;
-    g_free((char *)lobby->door.site);
+    g_free((char *)lobby->key.site);
     event_free(lobby->timer);
     g_array_unref(lobby->waiting);
     g_array_unref(lobby->riding);
@@ -278,14 +262,13 @@ static void free_lobby(void *pointer)
 Lobbies *lobbies_new(Foyer *foyer)
 {
     Lobbies *lobbies = g_new(Lobbies, 1);
-    *lobbies = (Lobbies){foyer, g_hash_table_new_full(hash_door, is_same_door, free_lobby, NULL),
-                         joiners_new()};
+    *lobbies = (Lobbies){foyer, desk_table_of_shows(free_lobby), joiners_new()};
     return lobbies;
 }
 
 void lobbies_free(Lobbies *lobbies)
 {
-    g_hash_table_unref(lobbies->by_door);
+    g_hash_table_unref(lobbies->by_show);
     joiners_free(lobbies->joiners);
     g_free(lobbies);
 }

@@ -40,19 +40,18 @@ typedef struct {
 } Reading;
 
 typedef struct {
-    Id show;
-    char *site;
+    ShowKey key;
     Maps *maps;
     Snapshot snapshot;
     int64_t status; /* 0 until it has been read */
     char *refusal;
-    Time read_at; /* steady */
+    Time read_at; /* on the steady clock */
     HttpDate date;
     Reading reading;
     Shelf *shelf; /* NULL while it is being read */
     GList link;
     size_t bytes;
-    GQueue calls; /* by `waits_until`, which is when each came */
+    GQueue calls; /* in the order in which they came */
 } Entry;
 
 static void serve(void *state, Call *call);
@@ -71,24 +70,12 @@ static const DeskRoute routes[] = {
     {{0}, NULL},
 };
 
-static guint hash_entry(const void *key)
-{
-    const Entry *entry = key;
-    return id_hash(&entry->show) ^ g_str_hash(entry->site);
-}
-
-static gboolean is_same_entry(const void *a, const void *b)
-{
-    const Entry *first = a, *second = b;
-    return id_equal(first->show, second->show) && g_str_equal(first->site, second->site);
-}
-
 static void free_entry(void *pointer)
 {
     Entry *entry = pointer;
     snapshot_clear(&entry->snapshot);
     snapshot_clear(&entry->reading.snapshot);
-    g_free(entry->site);
+    g_free((char *)entry->key.site);
     g_free(entry->refusal);
     g_free(entry);
 }
@@ -166,7 +153,7 @@ static void on_read(Call *call)
     entry->maps->first_reads -= !entry->snapshot.map;
     take_in(entry, call->verdict);
     for (Call *next; (next = g_queue_peek_head(&entry->calls)) &&
-                     next->waits_until - entry->read_at < longest_use;) {
+                     next->came_at - entry->read_at < longest_use;) {
         entry->maps->waiting_calls--;
         answer(entry, g_queue_pop_head(&entry->calls));
     }
@@ -178,19 +165,19 @@ static void on_read(Call *call)
 
 static void start_reading(Entry *entry)
 {
-    Call *call = call_for_errand(entry->site, read_store, on_read, entry);
-    entry->reading =
-        (Reading){entry->show, snapshot_copy(&entry->snapshot), clock_steady(), http_date_now()};
+    Call *call = call_for_errand(entry->key.site, read_store, on_read, entry);
+    entry->reading = (Reading){entry->key.show, snapshot_copy(&entry->snapshot), clock_steady(),
+                               http_date_now()};
     call->errand.work = &entry->reading;
     call->is_guest = true; /* so that no till waits behind it */
     entry->maps->first_reads += !entry->snapshot.map;
     readers_post(entry->maps->foyer->readers, call);
 }
 
-static Entry *add_entry(Maps *maps, const char *site, Id show)
+static Entry *add_entry(Maps *maps, ShowKey key)
 {
     Entry *entry = g_new(Entry, 1);
-    *entry = (Entry){.show = show, .site = g_strdup(site), .maps = maps, .link.data = entry};
+    *entry = (Entry){.key = {g_strdup(key.site), key.show}, .maps = maps, .link.data = entry};
     g_hash_table_add(maps->entries, entry);
     return entry;
 }
@@ -198,7 +185,7 @@ static Entry *add_entry(Maps *maps, const char *site, Id show)
 static void serve(void *state, Call *call)
 {
     Maps *maps = state;
-    Entry wanted = {.site = (char *)call->route.site};
+    ShowKey wanted = {.site = call->route.site};
     if (!desk_path_id(maps->foyer, call, &wanted.show))
         return;
     Entry *entry = g_hash_table_lookup(maps->entries, &wanted);
@@ -212,7 +199,7 @@ static void serve(void *state, Call *call)
         return;
     }
     if (!entry)
-        entry = add_entry(maps, wanted.site, wanted.show);
+        entry = add_entry(maps, wanted);
     if (must_read && entry->shelf)
         take_down(entry);
     if (must_read)
@@ -221,7 +208,7 @@ static void serve(void *state, Call *call)
         answer(entry, call);
         return;
     }
-    call->waits_until = now;
+    call->came_at = now;
     g_queue_push_tail(&entry->calls, call);
     maps->waiting_calls++;
 }
@@ -230,7 +217,7 @@ static void *open_maps(Foyer *foyer)
 {
     Maps *maps = g_new(Maps, 1);
     *maps = (Maps){.foyer = foyer,
-                   .entries = g_hash_table_new_full(hash_entry, is_same_entry, free_entry, NULL),
+                   .entries = desk_table_of_shows(free_entry),
                    .on_sale.max_bytes = SNAPSHOT_BYTES,
                    .refused.max_bytes = REFUSAL_BYTES};
     return maps;

@@ -16,10 +16,7 @@ static const struct {
     {".js", "text/javascript; charset=utf-8"},
     {".txt", "text/plain; charset=utf-8"},
     {".json", "application/json"},
-    {".webmanifest", "application/manifest+json"},
     {".svg", "image/svg+xml"},
-    {".png", "image/png"},
-    {".ico", "image/vnd.microsoft.icon"},
 };
 
 /* Under Trusted Types no text becomes markup or script. The one policy that a page may make is for

@@ -32,6 +32,14 @@ static bool parse_span(const char *start, const char *end, Address *address)
     return parse_bare(text, address);
 }
 
+char *address_split_host(const char *text, int *port)
+{
+    g_autofree char *uri = g_strconcat("https://", text, NULL);
+    char *host = NULL;
+    g_uri_split_network(uri, G_URI_FLAGS_NONE, NULL, &host, port, NULL);
+    return host;
+}
+
 Address address_of_peer(int fd)
 {
     union {

@@ -22,6 +22,10 @@ typedef struct {
     size_t count;
 } Networks;
 
+/* The host of HOST or HOST:PORT, without brackets, for the caller to free; NULL if the text is
+ * neither. `port` may be NULL, and gets -1 for none. */
+char *address_split_host(const char *text, int *port);
+
 /* All zeros if the peer has gone. */
 Address address_of_peer(int fd);
 

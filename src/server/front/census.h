@@ -3,7 +3,7 @@
  * turned away, since it may be a till. */
 #pragma once
 
-#include "server/front/limits.h"
+#include "server/front/address.h"
 
 typedef struct Census Census;
 typedef struct Circle Circle;

@@ -11,7 +11,6 @@
 #include <string.h>
 
 enum {
-    MAX_HEAD_BYTES = 16 << 10,
     MAX_UNVOUCHED_BYTES = 64 << 10,
     SMALL_REQUEST_BYTES = 8 << 10, /* always let through, so that uploads cannot shut out sales */
 };
@@ -31,8 +30,9 @@ static void keep_head(Intake *intake, size_t count)
     struct evbuffer *input = bufferevent_get_input(intake->stream);
     struct evbuffer_ptr start;
     evbuffer_ptr_set(input, &start, evbuffer_get_length(input) - count, EVBUFFER_PTR_SET);
-    intake->head = intake->head ? intake->head : g_string_sized_new(MIN(count, MAX_HEAD_BYTES));
-    size_t had = intake->head->len, more = MIN(count, MAX_HEAD_BYTES - had);
+    intake->head =
+        intake->head ? intake->head : g_string_sized_new(MIN(count, INTAKE_MAX_HEAD_BYTES));
+    size_t had = intake->head->len, more = MIN(count, INTAKE_MAX_HEAD_BYTES - had);
     g_string_set_size(intake->head, had + more);
     evbuffer_copyout_from(input, &start, intake->head->str + had, more);
 }

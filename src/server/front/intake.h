@@ -6,6 +6,8 @@
 
 #include <event2/bufferevent.h>
 
+enum { INTAKE_MAX_HEAD_BYTES = 16 << 10 };
+
 /* What all the connections of a node share. */
 typedef struct {
     const Config *config;

@@ -20,5 +20,5 @@ typedef struct {
     Time request_time, idle_time;
 } Limits;
 
-/* `file` may be empty, for the defaults. */
+/* What is not set gets its default. */
 bool limits_read(GKeyFile *file, Pool *pool, Limits *limits, GError **error);

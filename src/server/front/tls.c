@@ -41,9 +41,8 @@ static char *names_for(const char *hosts)
     GString *names = g_string_new(NULL);
     g_auto(GStrv) addresses = hosts ? link_split_addresses(hosts) : NULL;
     for (char **address = addresses; address && *address; address++) {
-        g_autofree char *uri = g_strconcat("https://", *address, NULL);
-        g_autofree char *host = NULL;
-        if (g_uri_split_network(uri, G_URI_FLAGS_NONE, NULL, &host, NULL, NULL))
+        g_autofree char *host = address_split_host(*address, NULL);
+        if (host)
             g_string_append_printf(names, "%s:%s,", g_hostname_is_ip_address(host) ? "IP" : "DNS",
                                    host);
     }

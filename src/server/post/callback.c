@@ -28,11 +28,6 @@ const char *callback_media_type(const Call *call)
     return is_stripes(call) ? "application/json" : "text/xml";
 }
 
-static Verdict no_such_path(Call *call)
-{
-    return verdict_refuse(call->pool, &reason_not_found, "There is no such path.");
-}
-
 static void read_status(Call *call, OutcomeArgs outcome)
 {
     g_auto(GStrv) parts = g_strsplit(call->route.value + strlen(TWILIO_STATUS_PATH), "/", 0);
@@ -40,7 +35,7 @@ static void read_status(Call *call, OutcomeArgs outcome)
         id_parse(parts[2], &outcome.claim))
         call_set_own(call, parts[0], &message_report, &outcome);
     else
-        call->verdict = no_such_path(call);
+        call->verdict = route_no_such_path(call->pool);
 }
 
 /* By the time that a text is repeated, another site may have written to its sender. */
@@ -80,7 +75,7 @@ static void read_stripe(Call *call, const Store *store, const Stripe *stripe)
     const char *site = NULL;
     ById card;
     if (!stripe)
-        call->verdict = no_such_path(call);
+        call->verdict = route_no_such_path(call->pool);
     else if (!stripe_read_event(stripe, call->token,
                                 (Bytes){(const uint8_t *)call->body, call->size}, store_now(store),
                                 &site, &card.id, call->pool))
@@ -98,7 +93,7 @@ static void read_twilio(Call *call, Store *store, const Twilio *twilio)
     bool is_inbound = g_str_equal(path, TWILIO_INBOUND_PATH);
     if (!twilio || !twilio->public_url ||
         !(is_inbound || g_str_has_prefix(path, TWILIO_STATUS_PATH))) {
-        call->verdict = no_such_path(call);
+        call->verdict = route_no_such_path(call->pool);
         return;
     }
     const char *target = call->query ? pool_printf(call->pool, "%s?%s", path, call->query) : path;

@@ -16,8 +16,11 @@ static size_t give(char *buffer, size_t size, size_t count, void *context)
     return length;
 }
 
-static void set_account(CURL *curl, const Smtp *smtp)
+static CURL *handle_for(const Smtp *smtp, Time timeout)
 {
+    CURL *curl = transfer_handle(smtp->url, timeout);
+    /* The other timeout does not cover QUIT. */
+    curl_easy_setopt(curl, CURLOPT_SERVER_RESPONSE_TIMEOUT, (long)(timeout / SECONDS(1) + 1));
     curl_easy_setopt(curl, CURLOPT_USE_SSL,
                      (long)(smtp->needs_tls ? CURLUSESSL_ALL : CURLUSESSL_NONE));
     curl_easy_setopt(curl, CURLOPT_SSLVERSION, (long)CURL_SSLVERSION_TLSv1_2);
@@ -28,6 +31,7 @@ static void set_account(CURL *curl, const Smtp *smtp)
     curl_easy_setopt(curl, CURLOPT_USERNAME, smtp->username);
     curl_easy_setopt(curl, CURLOPT_PASSWORD, smtp->password);
     curl_easy_setopt(curl, CURLOPT_MAIL_FROM, smtp->from);
+    return curl;
 }
 
 static void deliver(void *job, void *unused G_GNUC_UNUSED)
@@ -37,14 +41,11 @@ static void deliver(void *job, void *unused G_GNUC_UNUSED)
     Time timeout = MAX(mailing->ends_at - clock_steady(), 1);
     const char *rest = post.body;
     struct curl_slist *recipients = curl_slist_append(NULL, post.to);
-    CURL *curl = transfer_handle(post.url, timeout);
-    set_account(curl, post.smtp);
+    CURL *curl = handle_for(post.smtp, timeout);
     curl_easy_setopt(curl, CURLOPT_MAIL_RCPT, recipients);
     curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
     curl_easy_setopt(curl, CURLOPT_READFUNCTION, give);
     curl_easy_setopt(curl, CURLOPT_READDATA, &rest);
-    /* The other timeout does not cover QUIT. */
-    curl_easy_setopt(curl, CURLOPT_SERVER_RESPONSE_TIMEOUT, (long)(timeout / SECONDS(1) + 1));
     CURLcode result = curl_easy_perform(curl);
     Response response = {.left = !*rest, .body = curl_easy_strerror(result)};
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &response.status);
@@ -58,10 +59,8 @@ static void deliver(void *job, void *unused G_GNUC_UNUSED)
 
 CURLcode mailing_log_in(const Smtp *smtp, Time timeout)
 {
-    CURL *curl = transfer_handle(smtp->url, timeout);
-    set_account(curl, smtp);
+    CURL *curl = handle_for(smtp, timeout);
     curl_easy_setopt(curl, CURLOPT_CONNECT_ONLY, 1L);
-    curl_easy_setopt(curl, CURLOPT_SERVER_RESPONSE_TIMEOUT, (long)(timeout / SECONDS(1) + 1));
     CURLcode result = curl_easy_perform(curl);
     curl_easy_cleanup(curl);
     return result;

@@ -9,7 +9,6 @@
 #include "server/upkeep/custody.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* The log cannot start over while a copy reads. It may grow by this, or by the store's size. */
@@ -19,16 +18,10 @@ typedef struct {
     const Config *config;
     BackupJob *job;
     Pool *pool;
-    const char *store, *log, *folder;
+    const char *store, *folder;
     int64_t longest_log;
     BackupLabel label;
 } Making;
-
-static int64_t size_of(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 ? status.st_size : 0;
-}
 
 /* The operator's certificate goes in only when it lies in the server's folder. */
 static bool gather_items(Making *self, GError **error)
@@ -64,7 +57,7 @@ static bool may_go_on(void *context, GError **error)
     const Making *self = context;
     if (self->job->stop && *self->job->stop)
         return error_set(error, ERROR_SYSTEM, "it was stopped");
-    if (size_of(self->log) > self->longest_log)
+    if (config_file_size(self->config, CONFIG_STORE_LOG) > self->longest_log)
         return error_set(error, ERROR_SYSTEM,
                          "%s is too slow: the store's log grew too long during the copy",
                          self->folder);
@@ -118,7 +111,8 @@ static void remove_partial(const Making *self, const char *partial)
 
 static bool write_file(Making *self, const char *partial, const char *path, GError **error)
 {
-    int64_t size = size_of(self->store), log_size = size_of(self->log);
+    int64_t size = config_file_size(self->config, CONFIG_STORE);
+    int64_t log_size = config_file_size(self->config, CONFIG_STORE_LOG);
     self->longest_log = log_size + MAX(size, log_allowance);
     remove_partial(self, partial);
     bool done = shelf_has_room(self->config, self->folder, size + log_size, error) &&
@@ -165,7 +159,8 @@ static bool shelve(Making *self, GError **error)
         !write_file(self, partial, dated_path(self), error))
         return false;
     unlink(shelf_suspect(self->config, self->pool));
-    int64_t size = size_of(self->store) + size_of(self->log);
+    int64_t size = config_file_size(self->config, CONFIG_STORE) +
+                   config_file_size(self->config, CONFIG_STORE_LOG);
     shelf_thin(self->config, self->label.taken_at, size + size / 4);
     return true;
 }
@@ -193,7 +188,6 @@ bool backup_run(const Config *config, BackupJob *job, Pool *pool, GError **error
                    .job = job,
                    .pool = pool,
                    .store = pool_printf(pool, "%s/" CONFIG_STORE, config->folder),
-                   .log = pool_printf(pool, "%s/" CONFIG_STORE "-wal", config->folder),
                    .folder = config->backup.folder};
     if (job->target)
         return write_target(&self, job->target, error);

@@ -3,7 +3,6 @@
 #include "base/error.h"
 
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -115,10 +114,9 @@ bool shelf_advise(const Config *config, GError **error)
 /* SQLite would take a file that has lost all its bytes for a new store. */
 bool shelf_need_store(const Config *config, GError **error)
 {
-    g_autofree char *path = g_build_filename(config->folder, CONFIG_STORE, NULL);
-    struct stat status;
-    if (stat(path, &status) == 0 && status.st_size)
+    if (config_file_size(config, CONFIG_STORE))
         return true;
+    g_autofree char *path = g_build_filename(config->folder, CONFIG_STORE, NULL);
     error_set(error, ERROR_DAMAGED, "%s is missing or empty", path);
     return shelf_advise(config, error);
 }

@@ -69,6 +69,5 @@ const Command confirm_clock_command = {
     .name = "confirm-clock",
     .operands = "",
     .summary = "Say that a clock that has jumped is right",
-    .options = (const GOptionEntry[]){{0}},
     .run = confirm_clock,
 };

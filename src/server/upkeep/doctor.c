@@ -27,13 +27,6 @@ void doctor_say(Doctor *doctor, Grade grade, const char *format, ...)
     doctor->failures += grade == GRADE_FAILURE;
 }
 
-const char *doctor_host_of(Doctor *doctor, const char *url)
-{
-    char *host = NULL;
-    g_uri_split_network(url, G_URI_FLAGS_ENCODED, NULL, &host, NULL, NULL);
-    return pool_adopt(doctor->pool, host);
-}
-
 void doctor_compare_clock(Doctor *doctor, const char *other, Time skew)
 {
     const char *topic = doctor->topic;
@@ -103,7 +96,7 @@ static void check_modes(Doctor *doctor)
 {
     static const char *const secrets[] = {
         ".",           SETTINGS_FILE,   CONFIG_KEY,   CONFIG_PRIVATE_KEY,
-        "owner.token", "metrics.token", CONFIG_STORE, (CONFIG_STORE "-wal")};
+        "owner.token", "metrics.token", CONFIG_STORE, (CONFIG_STORE_LOG)};
     const Config *config = doctor->config;
     bool all = !config->private_key || is_private(doctor, config->private_key);
     for (size_t i = 0; i < G_N_ELEMENTS(secrets); i++)
@@ -180,6 +173,6 @@ bool doctor_examine(const Config *config, const char *ca_file, GError **error)
         checks[i].check(&doctor);
     }
     curl_global_cleanup();
-    return !doctor.failures || error_set(error, ERROR_INPUT, "%d %s failed", doctor.failures,
-                                         doctor.failures == 1 ? "check" : "checks");
+    return !doctor.failures || error_set(error, ERROR_INPUT, "%d check%s failed", doctor.failures,
+                                         text_plural(doctor.failures));
 }

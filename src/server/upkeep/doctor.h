@@ -2,7 +2,6 @@
  * nothing, and contacts only what the settings name. */
 #pragma once
 
-#include "providers/provider.h"
 #include "server/config.h"
 
 /* False when a check has failed. `ca_file` may be NULL. */
@@ -25,9 +24,6 @@ G_GNUC_PRINTF(3, 4) void doctor_say(Doctor *doctor, Grade grade, const char *for
 
 /* `skew` is the other's clock less ours. */
 void doctor_compare_clock(Doctor *doctor, const char *other, Time skew);
-
-/* The host of a URL, or NULL. */
-const char *doctor_host_of(Doctor *doctor, const char *url);
 
 void doctor_check_certificates(Doctor *doctor);
 void doctor_check_providers(Doctor *doctor);

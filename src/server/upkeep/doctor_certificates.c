@@ -37,8 +37,7 @@ static void check_hosts(Doctor *doctor, SSL_CTX *front)
     const Config *config = doctor->config;
     g_auto(GStrv) addresses = config->host ? link_split_addresses(config->host) : NULL;
     for (char **address = addresses; address && *address; address++) {
-        const char *host =
-            doctor_host_of(doctor, pool_printf(doctor->pool, "https://%s", *address));
+        g_autofree char *host = address_split_host(*address, NULL);
         if (covers(front, host))
             doctor_say(doctor, GRADE_OK, "It names the host %s.", host);
         else
@@ -72,7 +71,10 @@ static void check_chain(Doctor *doctor, SSL_CTX *front)
 static void check_public(Doctor *doctor, SSL_CTX *front)
 {
     const Config *config = doctor->config;
-    const char *url = config->carriers.public_url, *host = url ? doctor_host_of(doctor, url) : NULL;
+    g_autofree char *host = NULL;
+    if (config->carriers.public_url)
+        g_uri_split_network(config->carriers.public_url, G_URI_FLAGS_ENCODED, NULL, &host, NULL,
+                            NULL);
     bool has_proxy = config->limits.proxies.count;
     if (!config->certificate) {
         if (!has_proxy)

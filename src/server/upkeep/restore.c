@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *const store_files[] = {CONFIG_STORE, CONFIG_STORE "-wal", CONFIG_STORE "-shm",
+static const char *const store_files[] = {CONFIG_STORE, CONFIG_STORE_LOG, CONFIG_STORE "-shm",
                                           CONFIG_STORE "-journal"};
 
 static bool move_file(const char *from, const char *to, const char *name, GError **error)
@@ -79,7 +79,7 @@ static bool stage(const char *staging, Restore *restore, const BackupLabel *labe
     return folder_read_key(staging, CONFIG_KEY, &staged.key, error) &&
            check_rows(restore, &staged, error) &&
            restore_pause(&staged, label->taken_at, &restore->paused, error) &&
-           (!folder_has(staging, CONFIG_STORE "-wal") ||
+           (!folder_has(staging, CONFIG_STORE_LOG) ||
             error_set(error, ERROR_STORE, "cannot finish writing %s; is the disk full?", store));
 }
 

@@ -5,7 +5,6 @@
 #include "sync/skim.h"
 #include "sync/timekeeper.h"
 
-#include <sys/stat.h>
 #include <sys/statvfs.h>
 
 static Time lag_of(Txn *txn, Time due_at)
@@ -45,20 +44,13 @@ StoreVitals vitals_of_store(Txn *txn)
     return vitals;
 }
 
-static uint64_t size_of(const Config *config, const char *name)
-{
-    g_autofree char *path = g_build_filename(config->folder, name, NULL);
-    struct stat status;
-    return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
-}
-
 DiskVitals vitals_of_disk(const Config *config, Pool *pool)
 {
     struct statvfs disk;
     if (statvfs(config->folder, &disk) != 0)
         disk = (struct statvfs){0};
-    return (DiskVitals){.store_bytes = size_of(config, CONFIG_STORE),
-                        .wal_bytes = size_of(config, CONFIG_STORE "-wal"),
+    return (DiskVitals){.store_bytes = (uint64_t)config_file_size(config, CONFIG_STORE),
+                        .wal_bytes = (uint64_t)config_file_size(config, CONFIG_STORE_LOG),
                         .free_bytes = disk.f_bavail * disk.f_frsize,
                         .disk_bytes = disk.f_blocks * disk.f_frsize,
                         .backup = backup_status(config, pool)};
