@@ -50,8 +50,12 @@ struct Call {
 
     int64_t read_at; /* by g_get_monotonic_time() */
     Address client;
-    Id token_hash;           /* of a stored token, or of the one that a bidder's link names */
-    bool is_staff, is_guest; /* as the bouncer has found; a provider or a stranger is neither */
+    Id token_hash; /* of a stored token, or of the one that a bidder's link names */
+
+    /* As the bouncer has found; a provider or a stranger is neither. An errand that is done for
+     * guests is a guest's too. */
+    bool is_staff, is_guest;
+
     Toll toll;
     int64_t guesses_paid; /* by a kiosk, before it was let in */
     Time retry_after;     /* with a 429 or 503; 0 for a second */
@@ -64,7 +68,9 @@ struct Call {
     Verdict verdict;      /* has a status once there is one */
     Extras reply;
 
+    /* On the steady clock. */
     Time waits_until; /* for news, or for its site's lock */
+    Time came_at;     /* to a desk that keeps it waiting */
 
     /* For the server's own: where the writer hands it back in place of the loop, and to whom. */
     Mailbox *returns_to;
