@@ -5,6 +5,7 @@
 #include "server/upkeep/commands_store.h"
 #include "server/upkeep/commands_upkeep.h"
 
+#include <openssl/ssl.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -67,6 +68,8 @@ static const Command serve_command = {
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
+    /* The mail threads cannot be joined, and may still be ending at exit. */
+    OPENSSL_init_ssl(OPENSSL_INIT_NO_ATEXIT, NULL);
     return command_main("usherd",
                         (const Command *const[]){&init_command, &serve_command, &backup_command,
                                                  &restore_command, &check_command, &move_command,

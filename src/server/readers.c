@@ -13,8 +13,6 @@
 
 enum { READER_COUNT = 3, MAX_PUBLIC_WAITING = 512, MAX_BULK_WAITING = 64, PUBLIC_NICENESS = 10 };
 
-/* Not a GThreadPool, whose threads cannot be joined and may still be ending when OpenSSL cleans up.
- */
 struct Readers {
     GThread *threads[READER_COUNT];
     int count;

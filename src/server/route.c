@@ -27,8 +27,14 @@ typedef struct {
     const char *method, *path;
     Pool *pool;
     Route *route;
-    bool path_exists;
+    const char *others[8]; /* the other methods that the path takes, to a NULL */
 } Search;
+
+static void note_other(Search *search, const char *method)
+{
+    if (!g_strv_contains(search->others, method))
+        search->others[g_strv_length((char **)search->others)] = method;
+}
 
 static bool try_route(Search *search, RouteKind kind, const Action *action)
 {
@@ -52,10 +58,11 @@ static bool try_route(Search *search, RouteKind kind, const Action *action)
     tail += between;
     if (rest[between] ? !*tail || strchr(tail, '/') : *tail != '\0')
         return false;
-    search->path_exists = true;
     bool is_head = kind == ROUTE_DESK && g_str_equal(search->method, "HEAD");
-    if (strcmp(action->method, is_head ? "GET" : search->method) != 0)
+    if (strcmp(action->method, is_head ? "GET" : search->method) != 0) {
+        note_other(search, action->method);
         return false;
+    }
     search->route->kind = kind;
     search->route->action = action;
     search->route->tail = *tail ? pool_text(search->pool, tail) : NULL;
@@ -135,7 +142,7 @@ Verdict route_find(const char *method, const char *path, Pool *pool, Route *rout
                          .value = pool_text(pool, path)};
         return (Verdict){0};
     }
-    Search search = {method, path, pool, route, false};
+    Search search = {method, path, pool, route, {NULL}};
     if (g_str_has_prefix(path, site_prefix)) {
         const char *site = path + strlen(site_prefix);
         search.path = site + strcspn(site, "/");
@@ -146,9 +153,10 @@ Verdict route_find(const char *method, const char *path, Pool *pool, Route *rout
     }
     if (try_all(&search))
         return (Verdict){0};
-    if (search.path_exists)
-        return verdict_refuse(pool, &wrong_method, "This path does not take %s.", method);
-    return route_no_such_path(pool);
+    if (!search.others[0])
+        return route_no_such_path(pool);
+    route->allowed = pool_adopt(pool, g_strjoinv(", ", (char **)search.others));
+    return verdict_refuse(pool, &wrong_method, "This path does not take %s.", method);
 }
 
 Verdict route_no_such_path(Pool *pool)

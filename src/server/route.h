@@ -29,6 +29,7 @@ typedef struct {
     const char *parameter,
         *value;       /* the argument that the path gives, or NULL; a callback's or page's path */
     const char *tail; /* for a desk: what a second parameter gives, at the end of the path */
+    const char *allowed; /* after a 405, the methods that the path takes */
 } Route;
 
 /* Gives a verdict with status 0, and the route with its texts in the pool; or a 404 or 405. */

@@ -3,12 +3,12 @@
 #include "tests/screens/arena.h"
 #include "tests/screens/typist.h"
 #include "tests/support/load.h"
+#include "tests/support/scene.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
-/* As long as a pull waits, so that one is counted. */
 enum { SETTLE_SECONDS = 3, WATCHED_SECONDS = 10 };
 
 typedef struct {
@@ -80,7 +80,8 @@ static void run(bool is_large)
     start_all(&self);
     measure(&self, "offline, 10,000 queued");
 
-    venue_start(self.arena.venue);
+    /* A kiosk sends at a guest's pace, which would take ten minutes. */
+    SCENE_LIMIT_GUESTS(self.arena.venue, "guest_requests_per_second", "0");
     for (Duty duty = 0; duty < DUTIES; duty++)
         VENUE_WAIT(has_sent_all(&self, duty));
     measure(&self, "online, after sending");

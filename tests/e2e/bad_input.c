@@ -105,6 +105,8 @@ static void an_unknown_id_path_or_method_is_named(void **state)
     assert_refused(venue, get("/juggling"), 404, "not_found", "no such path");
     Request put = {.method = "PUT", .path = "/shows"};
     assert_refused(venue, put, 405, "wrong_method", "PUT");
+    const char *head = scene_head(venue, "/night", venue->owner_token, 0);
+    assert_contains(scene_hear(venue, scene_dial(venue, head)), "\r\nAllow: GET\r\n");
 }
 
 static void bad_utf8_is_refused_in_valid_utf8(void **state)

@@ -306,6 +306,8 @@ void http_answer(Call *call, const Origin *origin)
         evhttp_add_header(headers, "Retry-After", pool_printf(call->pool, "%d", retry_seconds));
     if (verdict.status == reason_unauthorized.status)
         evhttp_add_header(headers, "WWW-Authenticate", "Bearer");
+    if (call->route.allowed)
+        evhttp_add_header(headers, "Allow", call->route.allowed);
     if (reply.asset)
         verdict.status = asset_answer(reply.asset, request);
     else
