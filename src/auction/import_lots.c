@@ -218,6 +218,7 @@ static void learn_spelling(Args *args)
         order |= cells->ends_at ? calendar_order(cells->ends_at) : ORDER_UNKNOWN;
         mark |= cells->starting_price ? amount_mark(cells->starting_price) : MARK_UNKNOWN;
         mark |= cells->reserve ? amount_mark(cells->reserve) : MARK_UNKNOWN;
+        mark |= cells->increments ? amount_mark(cells->increments) : MARK_UNKNOWN;
     }
     args->date_order = args->date_order ? args->date_order : order;
     args->decimal_mark = args->decimal_mark ? args->decimal_mark : mark;

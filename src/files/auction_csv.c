@@ -78,10 +78,10 @@ static bool fill_lot(json_t *row, const char *const *cells, GError **error)
     for (size_t i = 0; i < END; i++)
         sheet_set(row, members[i], cells[i]);
     if (cells[END_DATE])
-        sheet_set_joined(row, "ends_at", cells[END_DATE],
-                         cells[END_TIME] ? cells[END_TIME] : cells[END]);
+        sheet_set_time(row, "ends_at", cells[END_DATE],
+                       cells[END_TIME] ? cells[END_TIME] : cells[END]);
     else
-        sheet_set_joined(row, "ends_at", cells[END], cells[END_TIME]);
+        sheet_set_time(row, "ends_at", cells[END], cells[END_TIME]);
     return sheet_check_not_total(cells[NUMBER], cells[TITLE], error);
 }
 

@@ -73,15 +73,12 @@ static void add_showings(json_t *rows, json_t *row)
     }
     g_auto(GStrv) each = g_regex_split_simple(" *[,;/|&] *(?=[0-9]{1,2}\\D)", times, 0, 0);
 
-    /* A spreadsheet gives a date a time of its own, which says nothing. */
-    g_auto(GStrv) date =
-        g_regex_split_simple("[ T](?:0?0:00(?::00)?|12:00(?::00)? AM)$",
-                             json_string_value(json_object_get(row, "date")), 0, 0);
+    const char *date = json_string_value(json_object_get(row, "date"));
     for (char **time = each; *time; time++) {
         json_t *showing = json_copy(row);
         json_object_del(showing, "date");
         json_object_del(showing, "times");
-        sheet_set_joined(showing, "starts_at", date[0], *time);
+        sheet_set_time(showing, "starts_at", date, *time);
         json_array_append_new(rows, showing);
     }
 }

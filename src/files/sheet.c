@@ -19,6 +19,18 @@ void sheet_set_joined(json_t *row, const char *member, const char *first, const 
     sheet_set(row, member, both ? both : first ? first : second);
 }
 
+/* A spreadsheet gives a date a time of its own, which says nothing. */
+void sheet_set_time(json_t *row, const char *member, const char *date, const char *time)
+{
+    static GRegex *midnight;
+    if (g_once_init_enter(&midnight))
+        g_once_init_leave(&midnight,
+                          g_regex_new("[ T](?:0?0:00(?::00)?|12:00(?::00)? AM)$", 0, 0, NULL));
+    g_autofree char *day =
+        date && time ? g_regex_replace_literal(midnight, date, -1, 0, "", 0, NULL) : NULL;
+    sheet_set_joined(row, member, day ? day : date, time);
+}
+
 bool sheet_check_not_total(const char *number, const char *name, GError **error)
 {
     bool is_total = !number && name &&

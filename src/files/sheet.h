@@ -19,5 +19,8 @@ bool sheet_read(Sheet sheet, const char *bytes, size_t size, json_t *args, GErro
 void sheet_set(json_t *row, const char *member, const char *cell);
 void sheet_set_joined(json_t *row, const char *member, const char *first, const char *second);
 
+/* Joins the cells of a date and a time of day, either of which may be NULL. */
+void sheet_set_time(json_t *row, const char *member, const char *date, const char *time);
+
 /* Fails for a row that is named "Total" and has no `number`. */
 bool sheet_check_not_total(const char *number, const char *name, GError **error);

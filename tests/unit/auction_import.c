@@ -172,6 +172,26 @@ static void a_repeat_is_noticed_among_more_rows_than_a_file_can_have(void **stat
     assert_says(rig_import(&bidder_import, "{}", "name\nAnn\n"), "detail", "paddle 10001, Ann");
 }
 
+static void a_dates_own_midnight_gives_way_to_the_time_column(void **state G_GNUC_UNUSED)
+{
+    static const char *const dates[] = {"2040-03-13 00:00:00", "13.3.2040 0:00",
+                                        "3/13/2040 12:00:00 AM", "2040-03-13T00:00:00"};
+    for (size_t i = 0; i < G_N_ELEMENTS(dates); i++) {
+        const char *csv =
+            pool_printf(rig.pool, "title,price,end date,end time\nA,1,%s,19:30\n", dates[i]);
+        assert_says(rig_import(&lot_import, "{'dry_run':true}", csv), "preview.0",
+                    "ends Tue 13 Mar 2040 19:30:00");
+    }
+}
+
+static void a_step_shows_the_files_decimal_mark_too(void **state G_GNUC_UNUSED)
+{
+    assert_says(rig_import(&lot_import, GALA, "title;price;step\nA;1.200;2.50\n"), "detail",
+                "line 2, column \"starting_price\"");
+    assert_says(rig_import(&lot_import, GALA, "title;price;step\nA;1.200;2,50\nB;5;standard\n"),
+                "preview.0", "from 1200.00 EUR");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +205,8 @@ int main(void)
         RIG_TEST(contacts_are_kept_and_are_personal),
         RIG_TEST(a_full_file_has_a_small_answer_and_a_longer_one_is_refused),
         RIG_TEST(lots_that_end_together_are_listed_by_number),
+        RIG_TEST(a_dates_own_midnight_gives_way_to_the_time_column),
+        RIG_TEST(a_step_shows_the_files_decimal_mark_too),
         RIG_TEST(an_increment_is_a_ladder_or_an_amount),
         RIG_TEST(a_repeat_is_noticed_among_more_rows_than_a_file_can_have),
     };
