@@ -51,6 +51,20 @@ static const char *tagged_name(Txn *txn, const Topic *topic, const Row *row)
                        id.text + strlen(id.text) - TAG_DIGITS);
 }
 
+/* Folded, and with a time of day as one word. */
+static GStrv words_of(const char *text)
+{
+    g_autofree char *folded = text_fold(text);
+    return g_str_tokenize_and_fold(g_strdelimit(folded, ":", 'h'), NULL, NULL);
+}
+
+/* The same for names that topic_find() cannot tell apart. One without words keeps its signs. */
+static char *key_of(const char *name)
+{
+    g_auto(GStrv) words = words_of(name);
+    return words[0] ? g_strjoinv(" ", words) : g_strdup(name);
+}
+
 const char **topic_names(Txn *txn, const Topic *topic)
 {
     List rows = topic_rows(txn, topic, false);
@@ -58,22 +72,16 @@ const char **topic_names(Txn *txn, const Topic *topic)
     g_autoptr(GHashTable) first = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < rows.count; i++) {
         names[i] = topic_name(txn, topic, rows.items[i]);
-        const char **twin = g_hash_table_lookup(first, names[i]);
+        char *key = pool_adopt(txn_pool(txn), key_of(names[i]));
+        const char **twin = g_hash_table_lookup(first, key);
         if (!twin) {
-            g_hash_table_insert(first, (void *)names[i], &names[i]);
+            g_hash_table_insert(first, key, &names[i]);
             continue;
         }
         names[i] = tagged_name(txn, topic, rows.items[i]);
         *twin = tagged_name(txn, topic, rows.items[twin - names]);
     }
     return names;
-}
-
-/* Folded, and with a time of day as one word. */
-static GStrv words_of(const char *text)
-{
-    g_autofree char *folded = text_fold(text);
-    return g_str_tokenize_and_fold(g_strdelimit(folded, ":", 'h'), NULL, NULL);
 }
 
 static bool is_beside(char **words, size_t at, const char *word)
@@ -116,11 +124,12 @@ static List matching(Txn *txn, const Topic *topic, const char *typed)
         return having_id(txn, topic, id);
     List rows = topic_rows(txn, topic, false);
     g_auto(GStrv) wanted = words_of(typed);
+    g_autofree char *typed_key = key_of(typed);
     GPtrArray *same = g_ptr_array_new(), *like = g_ptr_array_new();
     for (size_t i = 0; i < rows.count; i++) {
         const Row *row = rows.items[i];
-        g_auto(GStrv) words = words_of(topic_name(txn, topic, row));
-        if (g_strv_equal((const char **)words, (const char **)wanted))
+        g_autofree char *key = key_of(topic_name(txn, topic, row));
+        if (g_str_equal(key, typed_key))
             g_ptr_array_add(same, (void *)row);
         else if (has_words(tagged_name(txn, topic, row), wanted))
             g_ptr_array_add(like, (void *)row);
