@@ -20,6 +20,7 @@ typedef struct {
     int witness;
     int64_t queued; /* the version of this batch, if it has changed the queue */
     bool is_damaged;
+    bool was_rebuilt; /* when it was last opened */
 } ReplicaDb;
 
 /* 0 when there is no such file. One that cannot be looked at is taken to be the same. */
@@ -39,15 +40,15 @@ static void close_file(ReplicaDb *self)
 }
 
 /* The old connection is closed only once its files have moved, since closing may remove the log. */
-static bool open_file(ReplicaDb *self, bool *rebuilt, GError **error)
+static bool open_file(ReplicaDb *self, GError **error)
 {
     g_autoptr(FILE) lock = rebuild_lock(self->identity, REBUILD_REPLICA "-rebuild", error);
     if (!lock)
         return false;
     ino_t inode = present_inode(self);
     bool is_ours = self->file && (!inode || inode == self->inode);
-    *rebuilt = (is_ours && self->is_damaged) || rebuild_is_due(self->identity);
-    if (*rebuilt && !rebuild_replica(self->identity, is_ours ? self->file : NULL, error)) {
+    self->was_rebuilt = (is_ours && self->is_damaged) || rebuild_is_due(self->identity);
+    if (self->was_rebuilt && !rebuild_replica(self->identity, is_ours ? self->file : NULL, error)) {
         g_prefix_error(error, "the replica is damaged and cannot be rebuilt: ");
         return false;
     }
@@ -62,7 +63,7 @@ static bool open_file(ReplicaDb *self, bool *rebuilt, GError **error)
     return self->file;
 }
 
-/* Passes on the outcome of a call to the file. */
+/* Passes on the outcome of a call to the file, takes `failure` over, and remembers damage. */
 static bool note(ReplicaDb *self, GError *failure, GError **error)
 {
     if (!failure)
@@ -81,12 +82,11 @@ static bool note(ReplicaDb *self, GError *failure, GError **error)
 static void rollback(Db *db)
 {
     ReplicaDb *self = (ReplicaDb *)db;
-    bool rebuilt;
     scribe_finish(self->scribe, NULL);
     if (self->file)
         self->file->driver->rollback(self->file);
     if (self->is_damaged)
-        open_file(self, &rebuilt, NULL);
+        open_file(self, NULL);
 }
 
 /* It looks at the file after beginning, since a writer may have waited while it was replaced. */
@@ -102,8 +102,7 @@ static bool begin(Db *db, DbAccess access, GError **error)
         g_clear_error(&failure);
         self->file->driver->rollback(self->file);
     }
-    bool rebuilt;
-    if (open_file(self, &rebuilt, &failure))
+    if (open_file(self, &failure))
         self->file->driver->begin(self->file, access, &failure);
     return note(self, failure, error);
 }
@@ -207,12 +206,11 @@ Db *replica_db_open(const Identity *identity, DbOpening opening, GError **error)
                         .path = g_build_filename(identity->folder, REBUILD_REPLICA, NULL),
                         .scribe = scribe_new(),
                         .witness = -1};
-    bool rebuilt = false;
-    if (!open_file(self, &rebuilt, error)) {
+    if (!open_file(self, error)) {
         close_db(&self->db);
         return NULL;
     }
-    if (rebuilt)
+    if (self->was_rebuilt)
         g_printerr("usher: the replica was damaged, and is copied afresh at the next sync. The old "
                    "files, and what could be read of the queue, are in the last of %s/damaged-*\n",
                    identity->folder);

@@ -36,6 +36,7 @@ void scribe_free(Scribe *scribe)
     g_free(scribe);
 }
 
+/* After a failure SQLite may have ended the transaction, and would commit further rows singly. */
 static void write_sheet(Scribe *scribe, Sheet *sheet)
 {
     if (!scribe->error)
@@ -52,6 +53,7 @@ static void *work(void *context)
     return NULL;
 }
 
+/* A short run is not worth a thread. Once there is one, all sheets go to it, to stay in order. */
 static void hand_over(Scribe *scribe)
 {
     Sheet *sheet = g_steal_pointer(&scribe->sheet);
@@ -65,7 +67,7 @@ static void hand_over(Scribe *scribe)
 
 void scribe_replace(Scribe *scribe, Db *db, const Table *table, const Row *row)
 {
-    if (!scribe->thread)
+    if (!scribe->thread) /* which would be reading it */
         scribe->db = db;
     if (scribe->sheet && (scribe->sheet->table != table || scribe->sheet->count == SHEET_ROWS))
         hand_over(scribe);

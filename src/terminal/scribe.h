@@ -11,11 +11,12 @@ Scribe *scribe_new(void);
 /* It must have finished. */
 void scribe_free(Scribe *scribe);
 
-/* The row must stay as it is until scribe_finish(). */
+/* Until scribe_finish(), the row must stay as it is and `db` must be the same. */
 void scribe_replace(Scribe *scribe, Db *db, const Table *table, const Row *row);
 
 /* Whether the connection is free for other use. */
 bool scribe_is_idle(const Scribe *scribe);
 
-/* Waits until all is written. After a failure the rest is not. */
+/* Waits until all is written. After a failure the rest of the run is dropped. Either way the scribe
+ * is idle again. */
 bool scribe_finish(Scribe *scribe, GError **error);
