@@ -8,6 +8,7 @@
 #include "terminal/commands.h"
 #include "terminal/errand.h"
 #include "terminal/identity.h"
+#include "terminal/listing.h"
 #include "terminal/pins.h"
 #include "waitlist/diner.h"
 
@@ -30,8 +31,8 @@ static bool print_to_output(Printer printer, const GPtrArray *slips, GError **er
     /* A scanner wants dark on light, whatever the terminal's own colours. */
     if (isatty(STDOUT_FILENO))
         g_string_append(g_string_prepend(bytes, "\x1b[30;107m"), "\x1b[0m\x1b[K");
-    return (fwrite(bytes->str, 1, bytes->len, stdout) == bytes->len && fflush(stdout) == 0) ||
-           error_set_errno(error, "cannot write the tickets");
+    fwrite(bytes->str, 1, bytes->len, stdout);
+    return listing_flush(error);
 }
 
 static bool run_spool(Spool *spool, const Printer *printer, GError **error)
@@ -154,8 +155,10 @@ static bool print_link(const char *folder, char **operands, GError **error)
     if (!card)
         return false;
     g_autoptr(GPtrArray) slips = printout_link(replica_begin(&replica, DB_READ), card);
-    return store_end(store, error) && print_slips(identity, slips, error) &&
-           fprintf(stderr, "%s\n", card->link) > 0;
+    if (!store_end(store, error) || !print_slips(identity, slips, error))
+        return false;
+    fprintf(stderr, "%s\n", card->link);
+    return true;
 }
 
 const Command qr_command = {

@@ -7,6 +7,7 @@
 #include "sync/registry.h"
 #include "terminal/commands.h"
 #include "terminal/identity.h"
+#include "terminal/listing.h"
 #include "tickets/show.h"
 #include "ui/till/show_text.h"
 
@@ -31,8 +32,9 @@ bool commands_report(const char *folder, Report *report, char **operands, GError
         g_propagate_error(error, g_steal_pointer(&refused));
         return false;
     }
-    return ((!text[0] || puts(text) >= 0) && fflush(stdout) == 0) ||
-           error_set_errno(error, "cannot write the report");
+    if (text[0])
+        puts(text);
+    return listing_flush(error);
 }
 
 typedef struct {

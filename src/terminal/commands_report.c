@@ -1,6 +1,7 @@
 /* The box office's reports, from the replica once it is as fresh as it can be made. */
 #include "site/site.h"
 #include "terminal/commands.h"
+#include "terminal/listing.h"
 #include "terminal/pins.h"
 #include "terminal/session.h"
 #include "ui/paint/tty.h"
@@ -93,8 +94,8 @@ static bool report(const char *folder, char **operands, GError **error)
         return false;
     if (!made)
         return error_set(error, ERROR_INPUT, "%s", refusal);
-    return (fputs(out->str, stdout) >= 0 && fflush(stdout) == 0) ||
-           error_set_errno(error, "cannot write the report");
+    fputs(out->str, stdout);
+    return listing_flush(error);
 }
 
 const Command report_command = {

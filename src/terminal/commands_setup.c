@@ -65,7 +65,7 @@ static bool list(const Command *command, const char *path, char **operands G_GNU
         printf("{\"items\":%s}\n", json->str);
     else
         listing_print_rows(txn, topic, rows);
-    return store_end(copy.replica.store, error);
+    return store_end(copy.replica.store, error) && listing_flush(error);
 }
 
 static bool choose(Txn *txn, Job *job, const char *typed, GError **error)
@@ -147,8 +147,10 @@ static bool perform(const Command *command, const char *path, char **operands, G
         !confirm(job.task, name, error))
         return false;
     const char *body = errand_run(copy.identity, job.task->type, args, pool, error);
+    if (body && as_json)
+        puts(body);
     if (!body || as_json)
-        return body && puts(body) >= 0;
+        return body;
     listing_print_outcome(task_outcome(replica_begin(&copy.replica, DB_READ), job, body, is_dry));
     return store_end(copy.replica.store, error);
 }

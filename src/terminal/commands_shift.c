@@ -81,7 +81,9 @@ static bool run(const char *folder, char **operands, GError **error)
     CashMove move = {.amount = amount, .reason = operands[2]};
     const char *result = errand_run(identity, steps[step].type,
                                     move.reason ? (void *)&move : &drawer, identity->pool, error);
-    return result && (as_json ? puts(result) >= 0 : tell(identity, step, amount, result, error));
+    if (result && as_json)
+        puts(result);
+    return result && (as_json || tell(identity, step, amount, result, error));
 }
 
 const Command shift_command = {

@@ -212,7 +212,7 @@ static bool list(const char *folder G_GNUC_UNUSED, char **operands G_GNUC_UNUSED
         path = next[0] ? pool_printf(pool, "/v1/sites?cursor=%s", next) : NULL;
     }
     print_sites(sites, pool);
-    return true;
+    return listing_flush(error);
 }
 
 const Command site_list_command = {

@@ -1,5 +1,6 @@
 #include "terminal/listing.h"
 
+#include "base/error.h"
 #include "base/text.h"
 #include "ui/paint/canvas.h"
 
@@ -55,4 +56,11 @@ void listing_print_outcome(Outcome outcome)
         return;
     print_line(out, outcome.secret_use);
     print_line(stdout, outcome.secret);
+}
+
+bool listing_flush(GError **error)
+{
+    if (fflush(stdout) != 0)
+        return error_set_errno(error, "cannot write the output");
+    return !ferror(stdout) || error_set(error, ERROR_SYSTEM, "cannot write the output");
 }

@@ -1,4 +1,4 @@
-/* What the set-up subcommands print. Users' text cannot steer the terminal. */
+/* What the subcommands print. Users' text cannot steer the terminal. */
 #pragma once
 
 #include "setup/task.h"
@@ -10,3 +10,6 @@ void listing_print_rows(Txn *txn, const Topic *topic, List rows);
 
 /* A secret goes alone to standard output, and the words about it to standard error. */
 void listing_print_outcome(Outcome outcome);
+
+/* Ends a command whose output is all its work: fails unless standard output has taken it whole. */
+bool listing_flush(GError **error);

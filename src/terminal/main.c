@@ -1,4 +1,5 @@
 #include "terminal/commands.h"
+#include "terminal/listing.h"
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
@@ -24,5 +25,11 @@ int main(int argc G_GNUC_UNUSED, char **argv)
         NULL,
     };
     g_autoptr(Pool) pool = pool_new();
-    return command_main("usher", commands_with_setup(commands, pool), argv);
+    int status = command_main("usher", commands_with_setup(commands, pool), argv);
+
+    /* The status stays 0, or a script would make the change a second time. */
+    g_autoptr(GError) error = NULL;
+    if (status == 0 && !listing_flush(&error))
+        g_printerr("usher: done, but %s\n", error->message);
+    return status;
 }

@@ -247,6 +247,22 @@ static void offline_a_list_says_that_it_is_old_and_a_change_waits_for_nothing(vo
     assert_exit(BOSS("hall", "add", "Other", "--seats", "2x3"), 75, "cannot be reached");
 }
 
+static Run *onto_a_full_disk(Venue *venue, const char *words)
+{
+    return VENUE_RUN(venue, "/bin/sh", "-c",
+                     venue_text(venue, "exec \"$0\" --data \"$1\" %s >/dev/full", words),
+                     venue_program(venue, "usher"), boss.folder);
+}
+
+static void output_that_is_lost_fails_a_list_and_is_told_of_a_change(void **state)
+{
+    Venue *venue = with_boss(state);
+    assert_exit(onto_a_full_disk(venue, "table add Bar --capacity 2 --json"), 0,
+                "done, but cannot write the output");
+    assert_exit(onto_a_full_disk(venue, "table list"), 1, "cannot write the output");
+    assert_contains(DONE("table", "list"), "Bar");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -259,6 +275,7 @@ int main(void)
         SCENE(a_cinemas_show_has_a_screen_and_its_lists_price),
         SCENE(orders_are_listed_and_found_by_words),
         SCENE(bad_input_names_its_option),
+        SCENE(output_that_is_lost_fails_a_list_and_is_told_of_a_change),
         SCENE(a_lost_tills_seats_are_stranded_until_they_are_seized),
         SCENE(a_token_works_until_it_is_revoked_by_name),
         SCENE(with_staff_a_change_needs_a_supervisors_pin),
