@@ -28,7 +28,8 @@ static const DiningTable *other_at(const Floor *floor, const DiningTable *table)
     return NULL;
 }
 
-/* The first gap from the top row of its section that is in no other's row, or else a new row. */
+/* The first gap from the top row of its section that is in no other's row, or else a new row.
+ * When the grid has no new row, the first gap in its first column. */
 static void find_place(const Floor *floor, DiningTable *table)
 {
     enum { FULL = (1 << AUTOMATIC_COLUMNS) - 1 };
@@ -46,6 +47,9 @@ static void find_place(const Floor *floor, DiningTable *table)
     for (table->y = MIN(top, below); taken[table->y] == FULL;)
         table->y++;
     table->x = g_bit_nth_lsf(~taken[table->y], -1);
+    if (table->y > FLOOR_MAX_PLACE)
+        for (table->y = 0; other_at(floor, table);)
+            table->y++;
 }
 
 /* Its party follows a new name, and one that was paged may no longer fit. */

@@ -4,6 +4,7 @@
 #include "model/action.h"
 
 enum { PARTY_MAX_SIZE = 500, FLOOR_MAX_TABLES = 1000, FLOOR_MAX_QUEUE = 10000 };
+enum { FLOOR_MAX_PLACE = FLOOR_MAX_TABLES - 1 }; /* of x and y: all tables fit in one column */
 
 typedef enum { PARTY_WAITING, PARTY_PAGED, PARTY_SEATED, PARTY_LEFT, PARTY_NO_SHOW } PartyState;
 
@@ -101,8 +102,9 @@ extern const char *const party_state_names[], *const party_step_names[],
         FIELD(DiningTable, min_size, INT, .min = 1, .max = PARTY_MAX_SIZE, .fallback = NEW),       \
         FIELD(DiningTable, section, TEXT, .max = 60),                                              \
         FIELD(DiningTable, features, TEXT, .max = 200),                                            \
-        FIELD(DiningTable, joins, TEXT, .max = 60), FIELD(DiningTable, x, INT, .max = 999),        \
-        FIELD(DiningTable, y, INT, .max = 999)
+        FIELD(DiningTable, joins, TEXT, .max = 60),                                                \
+        FIELD(DiningTable, x, INT, .max = FLOOR_MAX_PLACE),                                        \
+        FIELD(DiningTable, y, INT, .max = FLOOR_MAX_PLACE)
 
 /* A party without its phone number and the server's bookkeeping, as a receipt may keep it. */
 extern const Shape party_outline_shape;

@@ -196,6 +196,13 @@ static void a_new_table_keeps_out_of_another_sections_row(void **state G_GNUC_UN
     assert_field(fifth, "y", "2");
 }
 
+static void a_new_table_stays_on_the_grid_when_its_last_row_is_taken(void **state G_GNUC_UNUSED)
+{
+    rig_table("P1", 2, ",'section':'Patio','x':0,'y':0");
+    rig_table("P2", 2, ",'section':'Patio','x':0,'y':999");
+    assert_field(rig_call(&dining_create, "{'name':'1','capacity':2}"), "y", "1");
+}
+
 static void copies_of_a_table_take_the_next_names_that_are_free(void **state G_GNUC_UNUSED)
 {
     const char *first = rig_taken_table("P08", 4);
@@ -234,6 +241,7 @@ int main(void)
         RIG_TEST(a_party_that_joins_beside_a_free_table_is_paged_after_a_minute),
         RIG_TEXTING_TEST(a_party_that_no_table_can_take_is_told_so_and_holds_nobody_up),
         RIG_TEST(a_new_table_keeps_out_of_another_sections_row),
+        RIG_TEST(a_new_table_stays_on_the_grid_when_its_last_row_is_taken),
         RIG_TEST(copies_of_a_table_take_the_next_names_that_are_free),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
