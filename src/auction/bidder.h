@@ -9,7 +9,10 @@ extern const MutationType bidder_create, bidder_change;
 
 /* These take ById. A new token ends the old one. Retiring also ends it, erases the contact and
  * frees the paddle. */
-extern const MutationType bidder_issue_token, bidder_retire, bidder_subscribe;
+extern const MutationType bidder_issue_token, bidder_retire;
+
+/* A bidder's own: takes a Subscription, so that notices reach their browser too. */
+extern const MutationType bidder_subscribe;
 
 extern const Action bidder_query, bidders_query;
 extern const Reason reason_retired;

@@ -183,7 +183,7 @@ static ImportLabel label(const void *stored)
 
 static const void *store(Txn *txn, const void *draft, Id id)
 {
-    return lot_list(txn, draft, id);
+    return lot_register(txn, draft, id);
 }
 
 static const char *describe_lot(Txn *txn, const void *stored)
@@ -216,9 +216,9 @@ static void learn_spelling(Args *args)
     for (size_t i = 0; i < args->import.rows.count; i++) {
         const Cells *cells = args->import.rows.items[i];
         order |= cells->ends_at ? calendar_order(cells->ends_at) : ORDER_UNKNOWN;
-        mark |= cells->starting_price ? amount_mark(cells->starting_price) : MARK_UNKNOWN;
-        mark |= cells->reserve ? amount_mark(cells->reserve) : MARK_UNKNOWN;
-        mark |= cells->increments ? amount_mark(cells->increments) : MARK_UNKNOWN;
+        const char *amounts[] = {cells->starting_price, cells->reserve, cells->increments};
+        for (size_t k = 0; k < G_N_ELEMENTS(amounts); k++)
+            mark |= amounts[k] ? amount_mark(amounts[k]) : MARK_UNKNOWN;
     }
     args->date_order = args->date_order ? args->date_order : order;
     args->decimal_mark = args->decimal_mark ? args->decimal_mark : mark;

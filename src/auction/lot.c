@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-const Reason reason_lot_closed = {409, "lot_closed", "Bidding on the lot has ended"};
+static const Reason lot_closed = {409, "lot_closed", "Bidding on the lot has ended"};
 static const Reason terms_fixed = {409, "terms_fixed", "The lot has a bid"};
 
 enum { DEFAULT_CAP_SECONDS = 1800 };
@@ -55,7 +55,7 @@ const void *lot_refuse_closed(Txn *txn, const Lot *lot)
     bool withdrawn = lot->outcome == LOT_WITHDRAWN;
     g_autofree char *when =
         clock_local(withdrawn ? lot->closed_at : lot->ends_at, site_zone(txn), "%T on %-d %b");
-    txn_refuse(txn, &reason_lot_closed, "Lot %" PRId64 " %s at %s.", lot->number,
+    txn_refuse(txn, &lot_closed, "Lot %" PRId64 " %s at %s.", lot->number,
                withdrawn ? "was withdrawn" : "ended", when);
     return lot_add_price(txn, lot);
 }
@@ -102,7 +102,7 @@ static const Lot *check_and_put(Txn *txn, Lot *lot, const Lot *given)
     return txn_put(txn, &lot_table, lot);
 }
 
-const Lot *lot_list(Txn *txn, const Lot *terms, Id id)
+const Lot *lot_register(Txn *txn, const Lot *terms, Id id)
 {
     Lot *lot = TXN_NEW(txn, Lot);
     *lot = (Lot){.number = INT_NONE,
@@ -120,7 +120,7 @@ const Lot *lot_list(Txn *txn, const Lot *terms, Id id)
 static const void *create(Txn *txn, const void *args)
 {
     Id id;
-    return txn_claim_id(txn, &lot_table, ((const Row *)args)->id, &id) ? lot_list(txn, args, id)
+    return txn_claim_id(txn, &lot_table, ((const Row *)args)->id, &id) ? lot_register(txn, args, id)
                                                                        : NULL;
 }
 

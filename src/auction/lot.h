@@ -24,13 +24,12 @@ extern const Shape postponed_shape;
 
 extern const Action lot_query, lots_query;
 extern const Shape lot_id_shape; /* a ById that names a lot */
-extern const Reason reason_lot_closed;
 
 /* With no terms given. */
 Lot lot_blank(void);
 
 /* Stores a new lot under an id that none has, or returns NULL after refusing. */
-const Lot *lot_list(Txn *txn, const Lot *terms, Id id);
+const Lot *lot_register(Txn *txn, const Lot *terms, Id id);
 
 /* Refuses a lot that is closed or whose end has come, whether or not its close is recorded. */
 const Lot *lot_need_running(Txn *txn, Id id);

@@ -1,7 +1,6 @@
 #include "auction/notices.h"
 
 #include "auction/bidder_page.h"
-#include "auction/lot.h"
 #include "site/outbox.h"
 #include "site/site.h"
 

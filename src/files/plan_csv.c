@@ -1,11 +1,11 @@
 #include "base/error.h"
-#include "base/text.h"
+#include "base/excerpt.h"
 #include "files/plan_formats.h"
 #include "files/plan_layout.h"
 #include "files/table.h"
 
 enum { SECTION, ROW, SEAT, START, END, CATEGORY, COLUMN_COUNT };
-enum { MAX_NUMBER = 2000000000, MAX_QUOTED = 30 };
+enum { MAX_NUMBER = 2000000000 };
 
 static const TableColumn columns[COLUMN_COUNT] = {
     [SECTION] = {.names = "section|sector|zone|block|section name|zone name|area", .numeric = true},
@@ -63,8 +63,7 @@ static bool read_number(const char *cell, const char *what, guint64 *number, GEr
 {
     if (g_ascii_string_to_unsigned(cell, 10, 0, MAX_NUMBER, number, NULL))
         return true;
-    g_autofree char *start = g_utf8_substring(cell, 0, MIN(g_utf8_strlen(cell, -1), MAX_QUOTED));
-    g_autofree char *shown = text_printable(start);
+    g_autofree char *shown = excerpt_of(cell);
     return error_set(error, ERROR_INPUT, "the %s \"%s\" is not a whole number from 0 to %d", what,
                      shown, MAX_NUMBER);
 }

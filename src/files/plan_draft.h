@@ -1,5 +1,5 @@
-/* A plan while a file is read into it. Labels come in as UTF-8 and are
- * made fit to print. Whatever returns false has set ERROR_INPUT or ERROR_TOO_LARGE. */
+/* A plan while a file is read into it. Labels come in as UTF-8 and are made fit to print.
+ * Whatever returns false has set ERROR_INPUT or ERROR_TOO_LARGE. */
 #pragma once
 
 #include "tickets/plan.h"

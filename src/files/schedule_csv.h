@@ -1,3 +1,4 @@
+/* A file of shows, as the arguments of schedule_import. */
 #pragma once
 
 #include "files/upload.h"

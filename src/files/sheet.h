@@ -13,6 +13,7 @@ typedef struct {
     json_t *rows; /* sheet_read()'s own */
 } Sheet;
 
+/* Fails as table_read() does, and for a file with no rows or too many. */
 bool sheet_read(Sheet sheet, const char *bytes, size_t size, json_t *args, GError **error);
 
 /* These leave out what is NULL. The second puts a space between two cells. */

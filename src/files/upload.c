@@ -57,11 +57,3 @@ bool upload_add_file(json_t *args, const MutationType *type, const char *path, G
     return was_read &&
            upload_reader(type)(is_json ? "application/json" : "text/csv", bytes, size, args, error);
 }
-
-const void *upload_read_file(const MutationType *type, const char *path, json_t *members,
-                             Pool *pool, GError **error)
-{
-    return upload_add_file(members, type, path, error)
-               ? json_read(type->action.args, members, JSON_CHECKED, pool, error)
-               : NULL;
-}

@@ -14,10 +14,6 @@ typedef bool UploadReader(const char *media_type, const char *bytes, size_t size
 /* NULL when the mutation takes JSON arguments. */
 UploadReader *upload_reader(const MutationType *type);
 
-/* The arguments, in the pool, of a mutation that has a reader: `members`, such as "dry_run" or a
- * hall's "name", and what the file adds to them. A hall's file may be CSV or pretix's JSON. */
-const void *upload_read_file(const MutationType *type, const char *path, json_t *members,
-                             Pool *pool, GError **error);
-
-/* The same, but it only adds to the members. */
+/* Adds what a file gives to the arguments of a mutation that has a reader. A hall's file may be CSV
+ * or pretix's JSON. Fails as the reader does, or because the file cannot be read. */
 bool upload_add_file(json_t *args, const MutationType *type, const char *path, GError **error);

@@ -4,8 +4,6 @@
 #include "setup/term.h"
 #include "tickets/plan.h"
 
-#include <string.h>
-
 enum { LETTERS = 26, MOST_ROWS = 1000 };
 
 static bool read_file(const Typing *typing, const char *text, GError **error)

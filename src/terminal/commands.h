@@ -5,11 +5,11 @@
 #include "base/pool.h"
 #include "model/txn.h"
 
-/* Gives the text to print, in the Txn's pool. */
-typedef const char *Report(Txn *txn, char **operands, GError **error);
+/* Gives the text to print, in the Txn's pool, or NULL after setting the error. */
+typedef const char *Reading(Txn *txn, char **operands, GError **error);
 
 /* Prints what it makes of the folder's replica, without the network. */
-bool commands_report(const char *folder, Report *report, char **operands, GError **error);
+bool commands_read(const char *folder, Reading *reading, char **operands, GError **error);
 
 /* These and then a command for each topic of the set-up, in the pool. */
 const Command *const *commands_with_setup(const Command *const *others, Pool *pool);

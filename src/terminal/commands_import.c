@@ -165,7 +165,9 @@ static const void *send_file(const Identity *identity, const MutationType *type,
     Pool *pool = identity->pool;
     g_autoptr(Progress) progress = progress_start();
     progress_say(progress, "Reading the file");
-    const void *args = upload_read_file(type, path, members, pool, error);
+    const void *args = upload_add_file(members, type, path, error)
+                           ? json_read(type->action.args, members, JSON_CHECKED, pool, error)
+                           : NULL;
     if (!args)
         return NULL;
     size_t rows = json_array_size(json_object_get(members, "rows"));

@@ -1,4 +1,4 @@
-/* The subcommands for the printer. Only "qr" needs the server. */
+/* The subcommands for the printer. Only "qr" needs the server; "statement" tries it. */
 #include "auction/bidder_page.h"
 #include "auction/numbers.h"
 #include "auction/winners.h"
@@ -17,6 +17,11 @@
 #include <unistd.h>
 
 static gboolean as_text, also_send, today_only;
+
+#define TEXT_OPTION                                                                                \
+    {                                                                                              \
+        "text", 0, 0, G_OPTION_ARG_NONE, &as_text, "Write text to standard output instead", NULL   \
+    }
 
 static bool print_to_output(Printer printer, const GPtrArray *slips, GError **error)
 {
@@ -109,9 +114,7 @@ const Command print_command = {
     .summary = "Print an order's tickets and receipt",
     .min_operands = 1,
     .max_operands = 1,
-    .options = (const GOptionEntry[]){{"text", 0, 0, G_OPTION_ARG_NONE, &as_text,
-                                       "Write text to standard output instead", NULL},
-                                      {0}},
+    .options = (const GOptionEntry[]){TEXT_OPTION, {0}},
     .run = print,
 };
 
@@ -167,8 +170,7 @@ const Command qr_command = {
     .summary = "Print the QR code for the door, or a bidder's",
     .min_operands = 1,
     .max_operands = 1,
-    .options = (const GOptionEntry[]){{"text", 0, 0, G_OPTION_ARG_NONE, &as_text,
-                                       "Write text to standard output instead", NULL},
+    .options = (const GOptionEntry[]){TEXT_OPTION,
                                       {"send", 0, 0, G_OPTION_ARG_NONE, &also_send,
                                        "Send the link to the bidder's contact too", NULL},
                                       {0}},
@@ -211,8 +213,7 @@ const Command statement_command = {
     .operands = "[PADDLE]",
     .summary = "Print a bidder's statement, or those of all who have won",
     .max_operands = 1,
-    .options = (const GOptionEntry[]){{"text", 0, 0, G_OPTION_ARG_NONE, &as_text,
-                                       "Write text to standard output instead", NULL},
+    .options = (const GOptionEntry[]){TEXT_OPTION,
                                       {"today", 0, 0, G_OPTION_ARG_NONE, &today_only,
                                        "Leave out lots that closed on earlier days", NULL},
                                       {0}},

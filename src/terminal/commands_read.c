@@ -3,6 +3,7 @@
 #include "model/json.h"
 #include "setup/topic.h"
 #include "site/horizon.h"
+#include "site/inbox.h"
 #include "site/terminal.h"
 #include "sync/registry.h"
 #include "terminal/commands.h"
@@ -17,7 +18,7 @@
 static gboolean as_json, in_ascii;
 static int map_width = 100;
 
-bool commands_report(const char *folder, Report *report, char **operands, GError **error)
+bool commands_read(const char *folder, Reading *reading, char **operands, GError **error)
 {
     g_autoptr(Identity) identity = identity_load(folder, error);
     Replica replica;
@@ -25,7 +26,7 @@ bool commands_report(const char *folder, Report *report, char **operands, GError
         return false;
     g_autoptr(Store) store = replica.store;
     g_autoptr(GError) refused = NULL;
-    g_autofree char *text = g_strdup(report(replica_begin(&replica, DB_READ), operands, &refused));
+    g_autofree char *text = g_strdup(reading(replica_begin(&replica, DB_READ), operands, &refused));
     if (!store_end(store, error))
         return false;
     if (!text) {
@@ -51,8 +52,8 @@ static const Field status_fields[] = {FIELD(Status, site, TEXT), FIELD(Status, t
                                       FIELD(Status, name, TEXT), FIELD(Status, role, TEXT)};
 static const Shape status_shape = SHAPE(Status, status_fields, .base = &counts_shape);
 
-static const char *report_status(Txn *txn, char **operands G_GNUC_UNUSED,
-                                 GError **error G_GNUC_UNUSED)
+static const char *read_status(Txn *txn, char **operands G_GNUC_UNUSED,
+                               GError **error G_GNUC_UNUSED)
 {
     const Actor *actor = txn_actor(txn);
     Status status = {replica_status(txn), txn_site(txn), terminal_name(txn, actor->id),
@@ -69,7 +70,7 @@ static const char *report_status(Txn *txn, char **operands G_GNUC_UNUSED,
 
 static bool status(const char *folder, char **operands, GError **error)
 {
-    return commands_report(folder, report_status, operands, error);
+    return commands_read(folder, read_status, operands, error);
 }
 
 const Command status_command = {
@@ -82,8 +83,7 @@ const Command status_command = {
     .run = status,
 };
 
-static const char *report_queue(Txn *txn, char **operands G_GNUC_UNUSED,
-                                GError **error G_GNUC_UNUSED)
+static const char *read_queue(Txn *txn, char **operands G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {
     const char *lines = queue_lines(queue_open_entries(txn), txn_pool(txn));
     return g_strchomp(pool_adopt(txn_pool(txn), g_strdup(lines)));
@@ -91,7 +91,7 @@ static const char *report_queue(Txn *txn, char **operands G_GNUC_UNUSED,
 
 static bool queue(const char *folder, char **operands, GError **error)
 {
-    return commands_report(folder, report_queue, operands, error);
+    return commands_read(folder, read_queue, operands, error);
 }
 
 const Command queue_command = {
@@ -101,6 +101,33 @@ const Command queue_command = {
     .run = queue,
 };
 
+static const char *read_inbox(Txn *txn, char **operands G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+{
+    List items = inbox_open_items(txn);
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    for (size_t i = 0; i < items.count; i++) {
+        const InboxItem *item = items.items[i];
+        char *at = clock_local(item->at, site_zone(txn), "%-d %b %H:%M");
+        listing_add(cells,
+                    (const char *[]){pool_adopt(txn_pool(txn), at),
+                                     terminal_name(txn, item->terminal), item->message, NULL});
+    }
+    listing_print(cells, 3);
+    return items.count ? "To settle these, run \"usher\" and press i." : "Nothing to settle.";
+}
+
+static bool inbox(const char *folder, char **operands, GError **error)
+{
+    return commands_read(folder, read_inbox, operands, error);
+}
+
+const Command inbox_command = {
+    .name = "inbox",
+    .operands = "",
+    .summary = "List the work that was refused or clashed, and is not settled",
+    .run = inbox,
+};
+
 /* Lists that take no dates, and so cannot refuse those that have left. */
 static bool lists_history(const Action *query)
 {
@@ -108,7 +135,7 @@ static bool lists_history(const Action *query)
     return g_strv_contains(names, query->name);
 }
 
-static const char *report_query(Txn *txn, char **operands, GError **error)
+static const char *read_query(Txn *txn, char **operands, GError **error)
 {
     const Action *query = registry_query(operands[0]);
     if (!query || query->server_only) {
@@ -137,7 +164,7 @@ static const char *report_query(Txn *txn, char **operands, GError **error)
 
 static bool query(const char *folder, char **operands, GError **error)
 {
-    return commands_report(folder, report_query, operands, error);
+    return commands_read(folder, read_query, operands, error);
 }
 
 const Command query_command = {
@@ -149,7 +176,7 @@ const Command query_command = {
     .run = query,
 };
 
-static const char *report_map(Txn *txn, char **operands, GError **error)
+static const char *read_map(Txn *txn, char **operands, GError **error)
 {
     Id id;
     const Show *show = id_parse(operands[0], &id) ? txn_get(txn, &show_table, id) : NULL;
@@ -170,7 +197,7 @@ static const char *report_map(Txn *txn, char **operands, GError **error)
 
 static bool map(const char *folder, char **operands, GError **error)
 {
-    return commands_report(folder, report_map, operands, error);
+    return commands_read(folder, read_map, operands, error);
 }
 
 const Command map_command = {

@@ -6,7 +6,6 @@
 #include "terminal/pins.h"
 
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 typedef struct {

@@ -40,8 +40,7 @@ static void print_cash_up(Txn *txn, const Shift *shift)
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     for (size_t i = 0; i < figures.count; i++) {
         const CashFigure *figure = figures.items[i];
-        g_ptr_array_add(cells, (void *)figure->label);
-        g_ptr_array_add(cells, (void *)figure->text);
+        listing_add(cells, (const char *[]){figure->label, figure->text, NULL});
     }
     listing_print(cells, 2);
 }

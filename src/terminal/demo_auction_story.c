@@ -1,5 +1,4 @@
 #include "auction/bid.h"
-#include "auction/lot.h"
 #include "auction/numbers.h"
 #include "site/inbox.h"
 #include "site/site.h"

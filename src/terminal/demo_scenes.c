@@ -70,37 +70,44 @@ static Identity *open_kiosk(Demo *demo, GError **error)
 }
 
 const DemoScene demo_scenes[DEMO_SCENES] = {
-    {.name = "theatre",
-     .greeting = "Try it: 2 takes the two best seats, c and Enter sell them for cash. Then x cuts "
-                 "the link. Other windows are selling too. > goes on to the restaurant.",
-     .open = open_theatre,
-     .stir = stir_theatre,
-     .stirs = 60,
-     .pause = SECONDS(7),
-     .tell = demo_tell_theatre},
-    {.name = "restaurant",
-     .greeting = "Try it: tap Seat, a party or a table. The demo sends no texts, so call aloud.",
-     .open = open_restaurant,
-     .stir = stir_restaurant,
-     .stirs = 60,
-     .pause = SECONDS(7),
-     .tell = demo_tell_restaurant},
-    {.name = "auction",
-     .greeting = "Try it: 7 Enter 101 Enter Enter bids the least on lot 7. Rivals are bidding.",
-     .open = open_auction,
-     .stir = stir_auction,
-     .stirs = 2400,
-     .pause = 1500,
-     .tell = demo_tell_auction},
-    {.name = "kiosk",
-     .greeting = "Demo keys: F2 scans an order's code, and F3 a bidder's. F8 cuts the link, > goes "
-                 "on to the till, and Ctrl-C quits.",
-     .has_scanner = true,
-     .open = open_kiosk,
-     .stir = stir_theatre,
-     .stirs = 60,
-     .pause = SECONDS(7),
-     .tell = demo_tell_kiosk},
+    [DEMO_THEATRE] =
+        {.name = "theatre",
+         .greeting =
+             "Try it: 2 takes the two best seats, c and Enter sell them for cash. Then x cuts "
+             "the link. Other windows are selling too. > goes on to the restaurant.",
+         .open = open_theatre,
+         .stir = stir_theatre,
+         .stirs = 60,
+         .pause = SECONDS(7),
+         .tell = demo_tell_theatre},
+    [DEMO_RESTAURANT] =
+        {.name = "restaurant",
+         .greeting =
+             "Try it: tap Seat, a party or a table. The demo sends no texts, so call aloud.",
+         .open = open_restaurant,
+         .stir = stir_restaurant,
+         .stirs = 60,
+         .pause = SECONDS(7),
+         .tell = demo_tell_restaurant},
+    [DEMO_AUCTION] =
+        {.name = "auction",
+         .greeting = "Try it: 7 Enter 101 Enter Enter bids the least on lot 7. Rivals are bidding.",
+         .open = open_auction,
+         .stir = stir_auction,
+         .stirs = 2400,
+         .pause = 1500,
+         .tell = demo_tell_auction},
+    [DEMO_KIOSK] =
+        {.name = "kiosk",
+         .greeting =
+             "Demo keys: F2 scans an order's code, and F3 a bidder's. F8 cuts the link, > goes "
+             "on to the till, and Ctrl-C quits.",
+         .has_scanner = true,
+         .open = open_kiosk,
+         .stir = stir_theatre,
+         .stirs = 60,
+         .pause = SECONDS(7),
+         .tell = demo_tell_kiosk},
 };
 
 const Identity *demo_enter(Demo *demo, size_t scene, GError **error)

@@ -1,4 +1,3 @@
-#include "base/error.h"
 #include "terminal/demo.h"
 #include "terminal/errand.h"
 #include "tickets/hall.h"

@@ -13,7 +13,7 @@ typedef struct {
 static void hear(void *context, Answer answer)
 {
     Errand *errand = context;
-    if (!errand || !id_equal(answer.mutation, errand->answer.mutation))
+    if (!id_equal(answer.mutation, errand->answer.mutation))
         return;
     errand->answer = answer;
     errand->answer.verdict.body = pool_text(errand->pool, answer.verdict.body);
@@ -21,7 +21,7 @@ static void hear(void *context, Answer answer)
 
 bool errand_sync(const Identity *identity, GError **error)
 {
-    g_autoptr(Session) session = session_open(identity, 1, hear, NULL, error);
+    g_autoptr(Session) session = session_open(identity, 1, NULL, NULL, error);
     return session && session_sync(session, error);
 }
 

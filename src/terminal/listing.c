@@ -12,6 +12,12 @@ static void print_line(FILE *out, const char *text)
     fprintf(out, "%s\n", g_strchomp(line));
 }
 
+void listing_add(GPtrArray *cells, const char *const *texts)
+{
+    for (; *texts; texts++)
+        g_ptr_array_add(cells, (void *)*texts);
+}
+
 void listing_print(const GPtrArray *cells, size_t columns)
 {
     g_assert(columns > 0);

@@ -3,6 +3,9 @@
 
 #include "setup/task.h"
 
+/* Appends texts that end in NULL, which must outlive the array. */
+void listing_add(GPtrArray *cells, const char *const *texts);
+
 /* Aligned columns. `cells` has `columns` texts for each line, the headings first. */
 void listing_print(const GPtrArray *cells, size_t columns);
 

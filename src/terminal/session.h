@@ -6,7 +6,8 @@
 
 typedef struct Session Session;
 
-/* The identity must outlive it. Nothing is sent before the first step. `listener` may be NULL. */
+/* The identity must outlive it. Nothing is sent before the first step. A pull waits for news for up
+ * to `wait_seconds`. `listener` may be NULL. */
 Session *session_open(const Identity *identity, int wait_seconds, Listener *listener, void *context,
                       GError **error);
 void session_close(Session *session);

@@ -17,4 +17,7 @@ bool claim_settle(Txn *txn, const Party *party, TableArgs *at);
 
 /* Gives the party these tables in place of its own, and deals with those they were kept for. */
 const Party *claim_seat(Txn *txn, Party *party, List tables);
+
+/* Calls paging_displace() once for each other party that these tables were kept for. They must be
+ * the rows as they were before the claimant took them. */
 void claim_displace(Txn *txn, List tables, Id claimant);

@@ -15,5 +15,8 @@ extern const MutationType diner_answer;
 /* Says that the party's page has been on the guest's screen, which counts as its delivery. */
 extern const MutationType diner_seen;
 
+/* Takes a Subscription, so that pages reach the browser too, and answers with its id. */
+extern const MutationType diner_subscribe;
+
 /* For hosts. Takes no arguments, and answers with a LinkCard. */
 extern const MutationType diner_door_link;

@@ -1,5 +1,6 @@
 /* A party, as the holder of its link sees it and answers for it. */
 #include "site/site.h"
+#include "site/subscription.h"
 #include "waitlist/diner.h"
 #include "waitlist/night.h"
 #include "waitlist/paging.h"
@@ -124,3 +125,21 @@ static const void *see(Txn *txn, const void *args)
 
 const MutationType diner_seen = {
     .action = {MY_PARTY("diner.seen", "POST", "/seen"), .args = &shape_empty, .run = see}};
+
+static const void *subscribe(Txn *txn, const void *args)
+{
+    const Party *party = own_party(txn);
+    if (party && !party_is_queued(party))
+        return txn_refuse(txn, &reason_forbidden, "The party is no longer on the list.");
+    return party ? subscription_add(txn, args) : NULL;
+}
+
+const MutationType diner_subscribe = {
+    .action = {.name = "party.subscribe",
+               .method = "POST",
+               .route = "/my/party/push",
+               .roles = ROLE_SET(ROLE_DINER),
+               .args = &subscription_shape,
+               .result = &shape_by_id,
+               .run = subscribe},
+};

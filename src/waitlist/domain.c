@@ -25,7 +25,7 @@ const Domain waitlist_domain = {
                                       &dining_clean,     &dining_block,    &dining_create,
                                       &dining_repeat,    &dining_change,   &dining_remove,
                                       &settings_change,  &stand_check_in,  &night_sweep,
-                                      &party_subscribe,  &diner_join_list, &diner_answer,
+                                      &diner_subscribe,  &diner_join_list, &diner_answer,
                                       &diner_seen,       &diner_door_link, NULL},
     .queries = (const Action *const[]){&parties_query, &party_query, &dining_query, &settings_query,
                                        &report_query, &report_csv_query, &diner_offer_query,

@@ -67,17 +67,17 @@ static Wait wait_past_horizon(Walk *walk, const Choice *choice, int64_t size, gu
 static Estimate walk_to(Walk *walk, const Party *party, guint place)
 {
     Play *play = walk->play;
-    if (!play && party->state != PARTY_PAGED) {
+    if (party->state == PARTY_PAGED)
+        return (Estimate){0};
+    if (!play) {
         float wait = (float)(walk->settings->gap_minutes * (place + 1));
         return quote(walk, (Wait){wait, wait * (1 - gap_doubt), wait * (1 + gap_doubt)});
     }
-    if (party->state == PARTY_PAGED)
-        return (Estimate){0};
     while (play->parties < place && play_seat(play, FLOOR_PARTY(walk->floor, play->parties)))
         continue;
     const Choice *choice = seating_choice(play->seating, party->size, party->wish);
     if (!choice->count)
-        return (Estimate){INT_NONE, INT_NONE, INT_NONE};
+        return ESTIMATE_NONE;
     guint unplayed = place - play->parties;
     return quote(walk, unplayed ? wait_past_horizon(walk, choice, party->size, unplayed)
                                 : play_wait(play, choice, party->size));

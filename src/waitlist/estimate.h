@@ -10,6 +10,8 @@ typedef struct {
     int64_t minutes, low, high;
 } Estimate;
 
+#define ESTIMATE_NONE ((Estimate){INT_NONE, INT_NONE, INT_NONE})
+
 /* For the first `count` parties of the queue, in the Txn's pool. */
 const Estimate *estimate_queue(Txn *txn, guint count);
 

@@ -8,7 +8,7 @@ typedef struct {
     GPtrArray *tables; /* of DiningTable, by id */
     GPtrArray *queue;  /* of Party: waiting and paged, the head first */
     GPtrArray *seated; /* of Party */
-    bool has_parties;
+    bool has_parties;  /* they are read only when they are first wanted */
 } Floor;
 
 #define FLOOR_TABLE(floor, i) ((const DiningTable *)(floor)->tables->pdata[i])
@@ -32,6 +32,7 @@ const char *floor_names(Txn *txn, List tables);
 
 int64_t floor_capacity(List tables);
 
+/* The whole row of one of the floor's parties. Never NULL. */
 const Party *floor_whole(Txn *txn, const Party *sketch);
 
 /* Whole rows by rank, the seated among them, in a list that edits leave alone. */

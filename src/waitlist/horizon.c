@@ -11,7 +11,7 @@ struct Horizon {
     float slow, fast;
 };
 
-static int compare_times(const void *a, const void *b)
+static int compare_minutes(const void *a, const void *b)
 {
     float first = *(const float *)a, second = *(const float *)b;
     return (first > second) - (first < second);
@@ -32,7 +32,7 @@ const Horizon *horizon_new(const Play *play, const Choice *choice, int64_t size,
         turns += (float)play->turns[choice->tables[i]] / PLAYS;
     }
     horizon.demand = turns / (float)(play->parties + 1);
-    qsort(horizon.gaps, choice->count, sizeof(float), compare_times);
+    qsort(horizon.gaps, choice->count, sizeof(float), compare_minutes);
     float earliest = horizon.gaps[0];
     for (guint i = 0; i < choice->count; i++)
         horizon.gaps[i] = MIN(horizon.gaps[i] - earliest, horizon.turn);

@@ -19,8 +19,10 @@ void night_sweep_if_due(Txn *txn);
 /* Makes sure that a sweep comes in time for a party that has become live. */
 void night_watch(Txn *txn, const Party *party);
 
+/* Erases the phone numbers and the replies of parties that joined up to this time. */
 void night_forget(Txn *txn, Time before);
 
-/* The parties that joined in the business day that starts then, by when they joined. */
+/* The parties that joined in the business day that starts then, by when they joined: all of them,
+ * and only those that have ended. */
 List night_parties(Txn *txn, Time start);
 List night_ended(Txn *txn, Time start);

@@ -1,4 +1,5 @@
-/* What hosts and guests do with a party. All are queued, and answer with its Standing. */
+/* What hosts and guests do with a party. All but party_reply are queued, and answer with its
+ * Standing. */
 #pragma once
 
 #include "site/outbox.h"
@@ -81,5 +82,4 @@ extern const MutationType party_undo;
 
 /* AnswerArgs. "Coming" stops a paged party's timers, and brings a no-show back at the head. */
 extern const MutationType party_answer;
-extern const MutationType party_subscribe; /* Subscription, from the party's own link */
-extern const MutationType party_reply;     /* ReplyArgs: the same, as a guest wrote it */
+extern const MutationType party_reply; /* ReplyArgs: the same as a guest texted it; server only */

@@ -120,8 +120,7 @@ static const void *join(Txn *txn, const void *given)
     }
     /* Beside a quote that is given, an estimate is only for the answer. */
     bool is_needless = txn_is_brief(txn) && args->quote_minutes != INT_NONE;
-    Estimate estimate =
-        is_needless ? (Estimate){INT_NONE, INT_NONE, INT_NONE} : estimate_party(txn, party);
+    Estimate estimate = is_needless ? ESTIMATE_NONE : estimate_party(txn, party);
     quote(party, args, estimate);
     if (party->phone)
         texts_send(txn, party, TEXT_JOINED);

@@ -80,7 +80,7 @@ static const void *move(Txn *txn, const void *given)
 
 static bool prepare_move(Txn *txn, const void *args, bool online G_GNUC_UNUSED)
 {
-    return claim_names_any(args) && settle(txn, &party_move, args);
+    return claim_names_any(&((const SeatArgs *)args)->at) && settle(txn, &party_move, args);
 }
 
 STEP_MUTATION(party_move, SeatArgs, "Moving", STEP_ROUTE("party.move", "POST", "/move"),

@@ -1,6 +1,5 @@
 #include "waitlist/stand.h"
 
-#include "waitlist/floor.h"
 #include "waitlist/paging.h"
 
 typedef struct {

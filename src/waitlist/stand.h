@@ -13,4 +13,5 @@ extern const MutationType stand_check_in;
 /* An enrolled stand that has not checked in since this time, or NULL. */
 const Terminal *stand_missing(Txn *txn, Time since);
 
+/* On a stand: checks in if the roll has been called since it last did. */
 void stand_chores(Txn *txn);

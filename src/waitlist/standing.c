@@ -32,7 +32,7 @@ static Standing *make(Txn *txn, const Party *party)
     *standing = (Standing){
         .party = *party,
         .position = INT_NONE,
-        .estimate = {INT_NONE, INT_NONE, INT_NONE},
+        .estimate = ESTIMATE_NONE,
         .table = tables.count ? ((const Row *)tables.items[0])->id : ID_NONE,
         .message_state = message ? message_state_names[message->state] : NULL,
         .message_trouble = message ? message->trouble : NULL,

@@ -6,7 +6,7 @@
 #include "waitlist/habit.h"
 #include "waitlist/night.h"
 
-const Reason reason_party_state = {409, "wrong_state", "The party's state does not allow it"};
+static const Reason wrong_state = {409, "wrong_state", "The party's state does not allow it"};
 const Reason reason_table_taken = {409, "table_taken", "The table is not free"};
 
 static const Field party_args_fields[] = {STEP_PARTY(PartyArgs)};
@@ -49,7 +49,7 @@ const void *step_refuse_party(Txn *txn, const Party *party)
         [STEP_RESTORE] = "is waiting, and was put back on the list",
     };
     bool sits = party->step == STEP_SEAT && party->table_names;
-    return txn_refuse(txn, &reason_party_state, "%s %s%s%s %s.", party->name, done[party->step],
+    return txn_refuse(txn, &wrong_state, "%s %s%s%s %s.", party->name, done[party->step],
                       sits ? " at table " : "", sits ? party->table_names : "",
                       whose_hand(txn, party->stepped_by, party->automatic, party->stepped_at));
 }

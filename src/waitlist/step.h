@@ -4,7 +4,7 @@
 #include "waitlist/floor.h"
 #include "waitlist/party.h"
 
-extern const Reason reason_party_state, reason_table_taken;
+extern const Reason reason_table_taken;
 
 /* A copy to put, marked as the actor's step, and with its timer stopped. */
 Party *step_take(Txn *txn, const Party *old, Step step, PartyState state);
@@ -20,6 +20,7 @@ const Party *step_end(Txn *txn, Party *party);
 Party *step_requeue(Txn *txn, const Party *old, Step step, PartyState state);
 Party *step_restore(Txn *txn, const Party *old);
 
+/* Puts tables in a state, with the party that occupies them or that they are kept for, or none. */
 void step_turn_table(Txn *txn, const DiningTable *old, DiningState state, Id party);
 void step_turn_tables(Txn *txn, List tables, DiningState state, Id party);
 

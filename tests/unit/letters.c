@@ -132,7 +132,7 @@ a_number_from_a_public_join_is_unvouched_until_a_host_changes_it(void **state G_
 static Answer subscribe(Actor actor, const char *endpoint)
 {
     return rig_call_as(
-        actor, actor.role == ROLE_DINER ? &party_subscribe : &bidder_subscribe,
+        actor, actor.role == ROLE_DINER ? &diner_subscribe : &bidder_subscribe,
         "{'endpoint':'%s','p256dh':'" FAKE_PUSH_P256DH "','auth':'" FAKE_PUSH_AUTH "'}", endpoint);
 }
 
