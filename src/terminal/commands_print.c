@@ -1,4 +1,4 @@
-/* The subcommands for the printer. Only "qr" needs the server. */
+/* The subcommands for the printer. Only "qr" needs the server; "statement" tries it. */
 #include "auction/bidder_page.h"
 #include "auction/numbers.h"
 #include "auction/winners.h"
@@ -8,6 +8,7 @@
 #include "terminal/commands.h"
 #include "terminal/errand.h"
 #include "terminal/identity.h"
+#include "terminal/listing.h"
 #include "terminal/pins.h"
 #include "waitlist/diner.h"
 
@@ -16,6 +17,11 @@
 #include <unistd.h>
 
 static gboolean as_text, also_send, today_only;
+
+#define TEXT_OPTION                                                                                \
+    {                                                                                              \
+        "text", 0, 0, G_OPTION_ARG_NONE, &as_text, "Write text to standard output instead", NULL   \
+    }
 
 static bool print_to_output(Printer printer, const GPtrArray *slips, GError **error)
 {
@@ -30,8 +36,8 @@ static bool print_to_output(Printer printer, const GPtrArray *slips, GError **er
     /* A scanner wants dark on light, whatever the terminal's own colours. */
     if (isatty(STDOUT_FILENO))
         g_string_append(g_string_prepend(bytes, "\x1b[30;107m"), "\x1b[0m\x1b[K");
-    return (fwrite(bytes->str, 1, bytes->len, stdout) == bytes->len && fflush(stdout) == 0) ||
-           error_set_errno(error, "cannot write the tickets");
+    fwrite(bytes->str, 1, bytes->len, stdout);
+    return listing_flush(error);
 }
 
 static bool run_spool(Spool *spool, const Printer *printer, GError **error)
@@ -108,9 +114,7 @@ const Command print_command = {
     .summary = "Print an order's tickets and receipt",
     .min_operands = 1,
     .max_operands = 1,
-    .options = (const GOptionEntry[]){{"text", 0, 0, G_OPTION_ARG_NONE, &as_text,
-                                       "Write text to standard output instead", NULL},
-                                      {0}},
+    .options = (const GOptionEntry[]){TEXT_OPTION, {0}},
     .run = print,
 };
 
@@ -154,8 +158,10 @@ static bool print_link(const char *folder, char **operands, GError **error)
     if (!card)
         return false;
     g_autoptr(GPtrArray) slips = printout_link(replica_begin(&replica, DB_READ), card);
-    return store_end(store, error) && print_slips(identity, slips, error) &&
-           fprintf(stderr, "%s\n", card->link) > 0;
+    if (!store_end(store, error) || !print_slips(identity, slips, error))
+        return false;
+    fprintf(stderr, "%s\n", card->link);
+    return true;
 }
 
 const Command qr_command = {
@@ -164,8 +170,7 @@ const Command qr_command = {
     .summary = "Print the QR code for the door, or a bidder's",
     .min_operands = 1,
     .max_operands = 1,
-    .options = (const GOptionEntry[]){{"text", 0, 0, G_OPTION_ARG_NONE, &as_text,
-                                       "Write text to standard output instead", NULL},
+    .options = (const GOptionEntry[]){TEXT_OPTION,
                                       {"send", 0, 0, G_OPTION_ARG_NONE, &also_send,
                                        "Send the link to the bidder's contact too", NULL},
                                       {0}},
@@ -208,8 +213,7 @@ const Command statement_command = {
     .operands = "[PADDLE]",
     .summary = "Print a bidder's statement, or those of all who have won",
     .max_operands = 1,
-    .options = (const GOptionEntry[]){{"text", 0, 0, G_OPTION_ARG_NONE, &as_text,
-                                       "Write text to standard output instead", NULL},
+    .options = (const GOptionEntry[]){TEXT_OPTION,
                                       {"today", 0, 0, G_OPTION_ARG_NONE, &today_only,
                                        "Leave out lots that closed on earlier days", NULL},
                                       {0}},
