@@ -53,15 +53,27 @@ static bool take_out(GPtrArray *rows, Id id)
     return false;
 }
 
+/* Most edits leave a row where it was, which spares a long list the search by id. */
+static bool replace(GPtrArray *rows, const Table *table, const Row *row)
+{
+    guint at = search(rows, table, row);
+    if (at == rows->len || !id_equal(((const Row *)rows->pdata[at])->id, row->id))
+        return false;
+    rows->pdata[at] = (void *)row;
+    return true;
+}
+
 static void note(void *view, const Table *table, const void *row, bool present)
 {
     Floor *floor = view;
     Id id = ((const Row *)row)->id;
+    GPtrArray *home = present ? home_of(floor, table, row) : NULL;
+    if (home && replace(home, table, row))
+        return;
     if (table == &dining_table)
         take_out(floor->tables, id);
     else if (!take_out(floor->seated, id))
         take_out(floor->queue, id);
-    GPtrArray *home = present ? home_of(floor, table, row) : NULL;
     if (home)
         g_ptr_array_insert(home, (gint)search(home, table, row), (void *)row);
 }

@@ -56,6 +56,14 @@ static bool may_join(Txn *txn, const JoinArgs *args)
     return !closed || txn_refuse(txn, &reason_list_closed, "%s", closed);
 }
 
+/* Whether the party at this place is one of more than a millisecond has ranks for. */
+static bool has_spilled(const Floor *floor, guint place, Time joined_at)
+{
+    return place && place < floor->queue->len &&
+           FLOOR_PARTY(floor, place)->joined_at == joined_at &&
+           FLOOR_PARTY(floor, place)->rank == FLOOR_PARTY(floor, place - 1)->rank + 1;
+}
+
 /* By when it joined, behind all others of that time. One that joins now is last even if the clock
  * has gone back. */
 static int64_t rank_of_newcomer(Txn *txn)
@@ -63,6 +71,8 @@ static int64_t rank_of_newcomer(Txn *txn)
     const Floor *floor = floor_get(txn);
     Party next = {.rank = (txn_made_at(txn) + 1) * RANKS_A_MILLISECOND};
     guint ahead = txn_made_at(txn) < txn_now(txn) ? floor_place(floor, &next) : floor->queue->len;
+    while (has_spilled(floor, ahead, txn_made_at(txn)))
+        ahead++;
     int64_t rank = next.rank - RANKS_A_MILLISECOND;
     if (ahead)
         rank = MAX(rank, FLOOR_PARTY(floor, ahead - 1)->rank + 1);

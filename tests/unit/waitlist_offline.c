@@ -67,6 +67,18 @@ a_clock_that_jumps_keeps_a_join_between_the_last_sync_and_its_arrival(void **sta
     assert_queue("A B C D E F");
 }
 
+/* As when a stand's clock is behind its last sync, which then dates them all. */
+static void very_many_joins_of_one_millisecond_keep_their_order(void **state G_GNUC_UNUSED)
+{
+    RigTill *stand = cut_off_stand();
+    const char *last = NULL;
+    for (int i = 0; i < 1010; i++)
+        last = rig_join(stand, "Early", 2);
+    join_by_clock(NULL, "Late", 0);
+    rig_sync(stand);
+    assert_party(last, "position", "1010");
+}
+
 static void
 a_stands_joins_keep_their_order_when_a_pull_corrects_its_clock(void **state G_GNUC_UNUSED)
 {
@@ -214,6 +226,7 @@ int main(void)
         RIG_TEST(a_replayed_join_makes_one_entry),
         RIG_TEST(an_offline_join_has_its_true_place_by_a_clock_that_is_wrong),
         RIG_TEST(a_clock_that_jumps_keeps_a_join_between_the_last_sync_and_its_arrival),
+        RIG_TEST(very_many_joins_of_one_millisecond_keep_their_order),
         RIG_TEST(a_stands_joins_keep_their_order_when_a_pull_corrects_its_clock),
         RIG_TEST(the_quote_that_a_guest_heard_offline_is_the_one_on_record),
         RIG_TEST(
