@@ -49,6 +49,16 @@ bool clock_parse(const char *text, Time *time)
     return *time > 0 && *time < year_10000;
 }
 
+/* GLib would also take the path of any file, or a POSIX rule, in which "UTC+2" is two hours west.
+ */
+static bool is_in_database(const char *name)
+{
+    const char *folder = g_getenv("TZDIR");
+    g_autofree char *path = g_build_filename(folder ? folder : "/usr/share/zoneinfo", name, NULL);
+    return g_str_equal(name, "UTC") || (g_ascii_isupper(name[0]) && !strchr(name, '.') &&
+                                        g_file_test(path, G_FILE_TEST_IS_REGULAR));
+}
+
 /* GLib would read a zone from disk each time, so they are kept. */
 GTimeZone *clock_zone(const char *name)
 {
@@ -58,9 +68,7 @@ GTimeZone *clock_zone(const char *name)
     if (!zones)
         zones = g_hash_table_new(g_str_hash, g_str_equal);
     GTimeZone *zone = g_hash_table_lookup(zones, name);
-    /* GLib would also take the path of any file. */
-    if (!zone && g_ascii_isalpha(name[0]) && !strchr(name, '.') &&
-        (zone = g_time_zone_new_identifier(name)))
+    if (!zone && is_in_database(name) && (zone = g_time_zone_new_identifier(name)))
         g_hash_table_insert(zones, g_strdup(name), zone);
     return zone ? g_time_zone_ref(zone) : NULL;
 }

@@ -92,11 +92,17 @@ static const char *skip_to_letter(const char *text)
     return text;
 }
 
+/* A mark that follows a letter, such as an Indic vowel, is part of the word. */
+static const char *next_in_words(const char *letter)
+{
+    const char *next = g_utf8_next_char(letter);
+    return g_unichar_ismark(g_utf8_get_char(next)) ? next : skip_to_letter(next);
+}
+
 bool text_same(const char *a, const char *b)
 {
-    for (;; a = g_utf8_next_char(a), b = g_utf8_next_char(b)) {
-        a = skip_to_letter(a);
-        b = skip_to_letter(b);
+    for (a = skip_to_letter(a), b = skip_to_letter(b);;
+         a = next_in_words(a), b = next_in_words(b)) {
         if (!*a || !*b)
             return *a == *b;
         if (g_unichar_tolower(g_utf8_get_char(a)) != g_unichar_tolower(g_utf8_get_char(b)))

@@ -76,6 +76,17 @@ static void local_time_follows_the_zone_and_says_when_it_cannot(void **state G_G
     assert_null(clock_zone("Europe/../UTC"));
 }
 
+static void only_a_name_in_the_zone_database_is_a_zone(void **state G_GNUC_UNUSED)
+{
+    for (const char *const *name = (const char *const[]){"UTC", "Etc/GMT+2", NULL}; *name; name++) {
+        g_autoptr(GTimeZone) zone = clock_zone(*name);
+        assert_non_null(zone);
+    }
+    static const char *const wrong[] = {"UTC+2", "GMT-5", "Helsinki2", "Europe", "localtime", ""};
+    for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++)
+        assert_null(clock_zone(wrong[i]));
+}
+
 static void an_id_is_a_version_7_uuid_that_starts_with_its_time(void **state G_GNUC_UNUSED)
 {
     Id ones, read;
@@ -114,6 +125,14 @@ static void a_search_ignores_case_accents_and_word_order(void **state G_GNUC_UNU
     assert_false(text_matches("Les Misérables", "les cats"));
 }
 
+static void names_that_differ_by_a_vowel_sign_are_not_the_same(void **state G_GNUC_UNUSED)
+{
+    assert_false(text_same("राम", "रमा"));
+    assert_false(text_same("รัก", "รก"));
+    assert_true(text_same("राम", " राम!"));
+    assert_true(text_same("Anna-Liisa \u2764\uFE0F", "anna liisa"));
+}
+
 static void printable_text_cannot_steer_a_terminal(void **state G_GNUC_UNUSED)
 {
     g_autofree char *text = text_printable("a\033[2J\n\xffé");
@@ -128,10 +147,12 @@ int main(void)
         cmocka_unit_test(every_millisecond_survives_being_written_and_read),
         cmocka_unit_test(a_time_needs_its_offset_and_a_real_date),
         cmocka_unit_test(local_time_follows_the_zone_and_says_when_it_cannot),
+        cmocka_unit_test(only_a_name_in_the_zone_database_is_a_zone),
         cmocka_unit_test(an_id_is_a_version_7_uuid_that_starts_with_its_time),
         cmocka_unit_test(derived_ids_keep_the_time_and_differ_by_scope_and_number),
         cmocka_unit_test(tokens_of_different_sites_share_no_secret),
         cmocka_unit_test(a_search_ignores_case_accents_and_word_order),
+        cmocka_unit_test(names_that_differ_by_a_vowel_sign_are_not_the_same),
         cmocka_unit_test(printable_text_cannot_steer_a_terminal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
