@@ -11,7 +11,7 @@
 enum { PAGE_BYTES = 2 << 20 };
 
 static const Field args_fields[] = {
-    FIELD(PullArgs, cursor, TEXT, .max = 300),
+    FIELD(PullArgs, cursor, TEXT, .max = PULL_MAX_CURSOR),
     FIELD(PullArgs, wait, INT, .max = PULL_MAX_WAIT_SECONDS),
 };
 const Shape pull_args_shape = SHAPE(PullArgs, args_fields);

@@ -12,7 +12,7 @@
 
 #include "model/txn.h"
 
-enum { PULL_PAGE_ROWS = 5000, PULL_MAX_WAIT_SECONDS = 60 };
+enum { PULL_PAGE_ROWS = 5000, PULL_MAX_WAIT_SECONDS = 60, PULL_MAX_CURSOR = 300 };
 
 typedef struct {
     const char *cursor; /* NULL for a first copy */

@@ -2,7 +2,10 @@
 
 #include "base/error.h"
 #include "model/json.h"
+#include "sync/pull.h"
 #include "sync/registry.h"
+
+#include <string.h>
 
 typedef struct {
     Id terminal;
@@ -29,7 +32,7 @@ static const Field pushed_fields[] = {FIELD(Pushed, args, JSON)};
 static const Shape pushed_shape = SHAPE(Pushed, pushed_fields, .base = &label_shape);
 
 static const Field sender_fields[] = {FIELD(Request, terminal, ID, .required = true),
-                                      FIELD(Request, cursor, TEXT, .max = 300)};
+                                      FIELD(Request, cursor, TEXT)};
 static const Shape sender_shape = SHAPE(Request, sender_fields);
 static const Field request_fields[] = {FIELD(Request, mutations, LIST, .shape = &pushed_shape)};
 static const Shape request_shape = SHAPE(Request, request_fields, .base = &sender_shape);
@@ -81,6 +84,8 @@ bool push_read_request(const char *body, size_t size, const char *site, Actor ac
     json_t *items = json_object_get(json, "mutations");
     if (!id_equal(request->terminal, actor.id))
         return error_set(error, ERROR_INPUT, "\"terminal\" is not the token's terminal.");
+    if (request->cursor && strlen(request->cursor) > PULL_MAX_CURSOR)
+        return error_set(error, ERROR_INPUT, "\"cursor\" is longer than any that a pull gives.");
     if (!json_is_array(items))
         return error_set(error, ERROR_INPUT, "\"mutations\" must be a list.");
     if (json_array_size(items) > PUSH_MAX_MUTATIONS)

@@ -286,6 +286,20 @@ static void only_an_answer_that_may_be_awaited_has_a_body(void **state G_GNUC_UN
     assert_stored(offline);
 }
 
+/* The writer would go through it once for each mutation. */
+static void a_push_with_a_cursor_longer_than_any_real_one_is_refused(void **state G_GNUC_UNUSED)
+{
+    Actor till = {.id = {{1}}, .role = ROLE_BOX_OFFICE, .is_terminal = true};
+    for (size_t length = 300; length <= 301; length++) {
+        g_autofree char *cursor = g_strnfill(length, '1');
+        g_autoptr(GPtrArray) mutations = g_ptr_array_new();
+        const char *body = push_write_request(till.id, cursor, (List){0}, rig.pool);
+        assert_int_equal(
+            push_read_request(body, strlen(body), RIG_SITE, till, rig.pool, mutations, NULL),
+            length == 300);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -306,6 +320,7 @@ int main(void)
         RIG_TEST(work_that_the_server_cannot_read_goes_to_the_inbox_and_holds_up_nothing),
         RIG_TEST(a_backlog_goes_ahead_of_the_news_unless_it_gets_nowhere),
         RIG_TEST(only_an_answer_that_may_be_awaited_has_a_body),
+        RIG_TEST(a_push_with_a_cursor_longer_than_any_real_one_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
