@@ -17,5 +17,5 @@ ColumnType column_type(const Field *field);
 Column column_of(const Field *field, const Row *row, Pool *pool);
 
 /* Sets a field of a zeroed row, which then points to the column's bytes or into the pool. Fails
- * with ERROR_STORE when the column holds something that the field cannot. */
+ * with ERROR_DAMAGED when the column holds something that the field cannot. */
 bool column_read(Column column, const Field *field, Row *row, Pool *pool, GError **error);

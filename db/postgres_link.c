@@ -48,7 +48,7 @@ bool pg_link_init(PgLink *link, const char *uri, const char *name, GError **erro
                                "postgresql://usher@db.example.org/usher");
 }
 
-void pg_link_drop(PgLink *link)
+static void drop(PgLink *link)
 {
     g_clear_pointer(&link->connection, PQfinish);
     g_hash_table_remove_all(link->prepared);
@@ -56,7 +56,7 @@ void pg_link_drop(PgLink *link)
 
 void pg_link_clear(PgLink *link)
 {
-    pg_link_drop(link);
+    drop(link);
     g_hash_table_unref(link->prepared);
     g_free(link->uri);
     g_free(link->failure);
@@ -70,7 +70,7 @@ bool pg_link_fail(PgLink *link, const PGresult *result, GError **error)
         cause = link->connection ? PQerrorMessage(link->connection) : "the connection was lost";
     g_autofree char *line = g_strstrip(g_strdelimit(g_strdup(cause), "\n\t", ' '));
     bool is_full = g_strcmp0(PQresultErrorField(result, PG_DIAG_SQLSTATE), disk_full_state) == 0;
-    pg_link_drop(link);
+    drop(link);
     return error_set(error, is_full ? ERROR_FULL : ERROR_STORE, "PostgreSQL: %s",
                      line[0] ? line : "it does not answer");
 }
@@ -106,7 +106,7 @@ bool pg_link_connect(PgLink *link, GError **error)
     const char *const values[] = {"2", "5000", "read-write", link->uri, link->name, "UTF8", NULL};
     if (link->failure && clock_steady() - link->failed_at < retry_pause)
         return error_set(error, ERROR_STORE, "%s", link->failure);
-    pg_link_drop(link);
+    drop(link);
     g_clear_pointer(&link->failure, g_free);
     link->connection = PQconnectdbParams(names, values, 1);
     PQsetNoticeProcessor(link->connection, ignore_notice, NULL);
@@ -176,7 +176,7 @@ void pg_link_queue(PgLink *link, PgStatement statement, const PgParameters *para
     }
     if (!sent || !PQsendQueryPrepared(link->connection, name, parameters->count, parameters->values,
                                       parameters->sizes, binary, 1))
-        pg_link_drop(link);
+        drop(link);
 }
 
 static char *copy_text(const void *sql, int number G_GNUC_UNUSED)

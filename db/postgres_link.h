@@ -38,7 +38,6 @@ bool pg_link_is_up(PgLink *link);
 
 /* Connects to the first host that takes writes. Just after a failure it fails again at once. */
 bool pg_link_connect(PgLink *link, GError **error);
-void pg_link_drop(PgLink *link);
 
 /* See db_postgres_is_away(). */
 bool pg_link_is_away(PgLink *link);

@@ -5,14 +5,14 @@
 
 #define READ_VERSION "SELECT coalesce(max(migrations), 0) FROM usher_schema"
 
-/* usher_lock() says of each site whether it locked it, and gives the time. It waits only for the
- * first site, holding no other, so nodes cannot deadlock. A node that has sat on that lock for 3
- * seconds without talking to the database is stuck, and loses its session. One that waits for a
- * standby is left alone: ending it would show a commit that the standby lacks. */
 static const char prelude[] =
     "BEGIN; SELECT pg_advisory_xact_lock(hashtext('usher schema'), 0);"
     "CREATE TABLE IF NOT EXISTS usher_schema (migrations bigint NOT NULL);" READ_VERSION;
 
+/* usher_lock() says of each site whether it locked it, and gives the time. It waits only for the
+ * first site, holding no other, so nodes cannot deadlock. A node that has sat on that lock for 3
+ * seconds without talking to the database is stuck, and loses its session. One that waits for a
+ * standby is left alone: ending it would show a commit that the standby lacks. */
 static const char lock_function[] =
     "CREATE OR REPLACE FUNCTION usher_lock(sites text[]) RETURNS TABLE (locked smallint, now "
     "bigint)"

@@ -19,9 +19,9 @@ struct Client {
     GHashTable *awaited; /* the ids of online mutations */
     Id chore;            /* the last online one */
     Time chores_paused_at, forgot_at;
-    List pushed;  /* the last batch */
-    List unsaved; /* the verdicts on it, or on the one before */
-    int64_t unsaved_upto;
+    List pushed;          /* the last batch */
+    List unsaved;         /* the verdicts on it, or on the one before */
+    int64_t unsaved_upto; /* the queue position of the last of those */
     Pool *push_pool, *verdict_pool, *trouble_pool;
 
     /* The pull in progress: where the replica stood when it began, and where its pages have got to.
@@ -46,11 +46,14 @@ bool client_save_verdicts(Client *client);
 bool client_take_early_rows(Client *client);
 void client_drop_early_rows(Client *client);
 
+/* Tells the listener that each awaited mutation is in doubt, and takes a new `id`. */
 void client_stop_awaiting(Client *client);
+
+/* Runs replica_forget(), at most once an hour. */
 void client_forget_when_due(Client *client);
 
 /* Queues the domains' upkeep, and says whether there was any. The queue must be empty, so that the
- * replica shows the outcome of the last round. */
+ * replica shows the outcome of the last round; the link is therefore online from here on. */
 bool client_do_chores(Client *client);
 
 /* A reply that cannot be read fails, and is the caller's to act on. */

@@ -12,10 +12,7 @@
 Id pull_seal(const Key *key, const char *site, Id history, int64_t version)
 {
     g_autofree char *place = g_strdup_printf("%s %" PRId64, site, version);
-    Key secret = secret_derive(key, "cursor", id_of_text(history, place));
-    Id id;
-    memcpy(id.bytes, secret.bytes, sizeof id.bytes);
-    return id;
+    return secret_derive_id(key, "cursor", id_of_text(history, place));
 }
 
 bool pull_shows_loss(Txn *txn, const char *cursor)

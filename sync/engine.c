@@ -15,7 +15,7 @@
 #include "sync/skim.h"
 #include "sync/timekeeper.h"
 
-const Reason reason_key_reused = {422, "key_reused", "The key was used for something else"};
+static const Reason key_reused = {422, "key_reused", "The key was used for something else"};
 static const Reason cancelled = {409, "cancelled", "The mutation was cancelled"};
 
 void engine_digest(Mutation *mutation)
@@ -168,7 +168,7 @@ static void run_one(Store *store, Mutation *mutation)
     const Receipt *first = has_receipt ? txn_get(txn, &receipt_table, mutation->receipt) : NULL;
     if (first && !id_equal(first->digest, mutation->digest)) {
         mutation->verdict =
-            verdict_refuse(mutation->pool, &reason_key_reused,
+            verdict_refuse(mutation->pool, &key_reused,
                            "The key was first used for %s with other arguments.", first->name);
         return;
     }

@@ -35,8 +35,6 @@ struct Mutation {
     Id first_id; /* of the mutation that the verdict was first given to */
 };
 
-extern const Reason reason_key_reused;
-
 /* Sets `digest` from the name and the arguments that are not PERSONAL. */
 void engine_digest(Mutation *mutation);
 

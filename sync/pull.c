@@ -1,7 +1,7 @@
 #include "sync/pull.h"
 
 #include "kiosk/sight.h"
-#include "model/json_series.h"
+#include "model/json.h"
 #include "sync/ageing.h"
 #include "sync/cursor.h"
 #include "sync/registry.h"

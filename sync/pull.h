@@ -3,7 +3,7 @@
  *   {"tables": [{"name", "rows": [...], "drops": [ID, ...]}, ...], "cursor", "more", "reset",
  *    "intact", "horizon", "now"}
  *
- * Each list of rows is a series, as in json_series.h. All after "tables" is on a line of its own.
+ * Each list of rows is a series, as in model/json.h. All after "tables" is on a line of its own.
  *
  * A pass goes through the tables for one range of versions. A row that changes meanwhile leaves the
  * range and comes in the next pass. "more" is false only when a pass ends at the site's present

@@ -1,7 +1,7 @@
 /* A terminal's reading of a page. */
 #include "base/error.h"
 #include "model/bounds.h"
-#include "model/json_series.h"
+#include "model/json.h"
 #include "sync/pull.h"
 #include "sync/registry.h"
 

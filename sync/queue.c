@@ -227,9 +227,9 @@ void queue_reopen(Txn *txn)
         }
 }
 
-void queue_resend_lost(Txn *txn, int64_t horizon)
+void queue_resend_lost(Txn *txn, int64_t position)
 {
-    List entries = txn_list(txn, (Scan){.index = &open_entries, .until = horizon - 1});
+    List entries = txn_list(txn, (Scan){.index = &open_entries, .until = position - 1});
     for (size_t i = 0; i < entries.count; i++) {
         Entry *entry = txn_edit(txn, &queue_table, entries.items[i]);
         if (!entry->answered)

@@ -68,9 +68,9 @@ void queue_give_up(Txn *txn, Id client);
  * unless it goes back as rows. */
 void queue_reopen(Txn *txn);
 
-/* After a whole pull that began when all before `horizon` had been answered: what it did not
+/* After a whole pull that began when all before this position had been answered: what it did not
  * include, the server has lost, so that is sent again. */
-void queue_resend_lost(Txn *txn, int64_t horizon);
+void queue_resend_lost(Txn *txn, int64_t position);
 
 /* Brings open entries that claim a later `made_at` back to the server's time. */
 void queue_backdate(Txn *txn, Time now);

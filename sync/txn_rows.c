@@ -1,5 +1,4 @@
 /* The row cache of a Txn. */
-#include "model/removal.h"
 #include "sync/prefetch.h"
 
 static gboolean same_row(const void *a, const void *b)

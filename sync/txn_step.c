@@ -1,12 +1,9 @@
 /* One run of a rule: who runs it and when, its ids, and how it ends. */
 #include "sync/txn.h"
 
-#include "model/brief.h"
 #include "model/csv.h"
 #include "model/json.h"
 #include "site/site.h"
-
-#include <string.h>
 
 void txn_start_step(Txn *txn, Actor actor, Id mutation, Time now)
 {
@@ -45,8 +42,7 @@ static const Shape mark_shape = SHAPE(Mark, mark_fields);
 static Verdict mark_recorded(Verdict refused, Pool *pool)
 {
     const char *mark = json_text(&mark_shape, &(Mark){true}, ROLE_OWNER, pool);
-    refused.body =
-        pool_printf(pool, "%.*s,%s", (int)strlen(refused.body) - 1, refused.body, mark + 1);
+    refused.body = json_join(refused.body, mark, pool);
     return refused;
 }
 

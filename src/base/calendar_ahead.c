@@ -9,6 +9,7 @@ enum { WEEK = 7 };
 #define CLOCK "((?:at )?[0-9]{1,2}(?:[:.][0-9]{2})? ?(?:[ap]m)?)"
 #define MONTH "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 #define DATE "[0-9]{1,2}(?:st|nd|rd|th)?"
+/* Its two question marks stand apart so as not to make a trigraph. */
 #define PATTERN                                                                                    \
     "^(?:([a-z]+),? )?"                                                                            \
     "?(?:(" DATE " " MONTH "|" MONTH " " DATE "),? )?" CLOCK "$"

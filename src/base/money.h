@@ -13,7 +13,7 @@ typedef int64_t Money;
 Money money_add(Money a, Money b);
 Money money_times(Money price, int64_t count);
 
-/* 0, 2 or 3. */
+/* The digits after the decimal mark: 0, 2 or 3. */
 int money_decimals(const char *currency);
 
 typedef struct {

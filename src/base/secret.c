@@ -14,6 +14,14 @@ Key secret_derive(const Key *key, const char *purpose, Id id)
     return out;
 }
 
+Id secret_derive_id(const Key *key, const char *purpose, Id id)
+{
+    Key secret = secret_derive(key, purpose, id);
+    Id half;
+    memcpy(half.bytes, secret.bytes, sizeof half.bytes);
+    return half;
+}
+
 char *secret_token(const Key *key, const char *site, Id id)
 {
     /* A terminal chooses its mutations' ids, so the id alone would give it other sites' tokens. */

@@ -18,6 +18,9 @@ enum { SECRET_PUBLIC_KEY_SIZE = 32, SECRET_SIGNATURE_SIZE = 64 };
 /* Bytes that only the key's holder can work out, different for each purpose and id. */
 Key secret_derive(const Key *key, const char *purpose, Id id);
 
+/* The first half of them, as an id. */
+Id secret_derive_id(const Key *key, const char *purpose, Id id);
+
 /* A bearer token, "SITE.SECRET"; the owner's has no site. The caller frees it. */
 char *secret_token(const Key *key, const char *site, Id id);
 

@@ -41,10 +41,8 @@ Key code_key(const char *code)
 
 Id code_alias(const char *code)
 {
-    Key key = code_key(code), secret = secret_derive(&key, "alias", ID_NONE);
-    Id alias;
-    memcpy(alias.bytes, secret.bytes, sizeof alias.bytes);
-    return alias;
+    Key key = code_key(code);
+    return secret_derive_id(&key, "alias", ID_NONE);
 }
 
 Id code_veil(Txn *txn, Id alias, Id id)

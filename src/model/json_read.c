@@ -1,8 +1,7 @@
 #include "base/error.h"
 #include "base/text.h"
+#include "model/json.h"
 #include "model/json_scan.h"
-#include "model/json_series.h"
-#include "model/likeness.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -213,7 +212,7 @@ void *json_read_next(const Shape *shape, json_t *object, const void *before, Poo
         member.json = json_object_iter_value(at);
         if (!member.field)
             continue;
-        memset(&FIELD_AT(char, member.value, member.field), 0, likeness_field_size(member.field));
+        memset(&FIELD_AT(char, member.value, member.field), 0, shape_field_size(member.field));
         if (!read_field(&member))
             return NULL;
     }

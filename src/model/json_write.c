@@ -1,4 +1,4 @@
-#include "model/json_series.h"
+#include "model/json.h"
 #include "model/likeness.h"
 
 #include <string.h>
@@ -24,8 +24,8 @@ static void write_word(GString *out, const char *word)
 {
     size_t size = strlen(word);
     char *at = extend(out, size + 2);
+    memcpy(at + 1, word, size + 1);
     at[0] = at[size + 1] = '"';
-    memcpy(at + 1, word, size);
 }
 
 static bool is_plain(const char *text)
@@ -180,4 +180,9 @@ void json_add_text(GString *out, const char *name, const char *text)
     write_name(out, name);
     json_write_text(out, text);
     g_string_append_c(out, '}');
+}
+
+const char *json_join(const char *first, const char *second, Pool *pool)
+{
+    return pool_printf(pool, "%.*s,%s", (int)strlen(first) - 1, first, second + 1);
 }

@@ -2,17 +2,6 @@
 
 #include <string.h>
 
-size_t likeness_field_size(const Field *field)
-{
-    static const size_t sizes[] = {
-        [FIELD_INT] = sizeof(int64_t), [FIELD_BOOL] = sizeof(bool),   [FIELD_TIME] = sizeof(Time),
-        [FIELD_ID] = sizeof(Id),       [FIELD_TEXT] = sizeof(char *), [FIELD_ENUM] = sizeof(int),
-        [FIELD_SEATS] = sizeof(Seats), [FIELD_BYTES] = sizeof(Bytes), [FIELD_JSON] = sizeof(char *),
-        [FIELD_LIST] = sizeof(List),
-    };
-    return sizes[field->kind];
-}
-
 static bool same_bytes(Bytes a, Bytes b)
 {
     return a.size == b.size && (!a.size || memcmp(a.at, b.at, a.size) == 0);
@@ -47,7 +36,7 @@ bool likeness_of_field(const Field *field, const void *a, const void *b, Role ro
     case FIELD_LIST:
         return same_items(field->shape, *(const List *)a, *(const List *)b, role);
     default:
-        return memcmp(a, b, likeness_field_size(field)) == 0;
+        return memcmp(a, b, shape_field_size(field)) == 0;
     }
 }
 

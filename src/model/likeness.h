@@ -5,6 +5,3 @@
 
 bool likeness_of_field(const Field *field, const void *a, const void *b, Role role);
 bool likeness_of_all(const Shape *shape, const void *a, const void *b, Role role);
-
-/* Of the member that a field describes. */
-size_t likeness_field_size(const Field *field);

@@ -4,8 +4,6 @@
 #include "base/text.h"
 #include "model/json.h"
 
-#include <string.h>
-
 static const Field refusal_fields[] = {
     FIELD(Refusal, status, INT),  FIELD(Refusal, code, TEXT, .required = true),
     FIELD(Refusal, title, TEXT),  FIELD(Refusal, detail, TEXT, .required = true),
@@ -37,7 +35,7 @@ Verdict verdict_of_refusal(const Refusal *refusal, Pool *pool)
     shown.detail = refusal->detail ? pool_adopt(pool, text_printable(refusal->detail)) : NULL;
     const char *body = json_text(&refusal_shape, &shown, ROLE_OWNER, pool);
     if (refusal->more)
-        body = pool_printf(pool, "%.*s,%s", (int)strlen(body) - 1, body, refusal->more + 1);
+        body = json_join(body, refusal->more, pool);
     return (Verdict){refusal->status, body};
 }
 

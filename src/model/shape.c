@@ -17,6 +17,17 @@ const Field *shape_field(const Shape *shape, const char *name)
     return NULL;
 }
 
+size_t shape_field_size(const Field *field)
+{
+    static const size_t sizes[] = {
+        [FIELD_INT] = sizeof(int64_t), [FIELD_BOOL] = sizeof(bool),   [FIELD_TIME] = sizeof(Time),
+        [FIELD_ID] = sizeof(Id),       [FIELD_TEXT] = sizeof(char *), [FIELD_ENUM] = sizeof(int),
+        [FIELD_SEATS] = sizeof(Seats), [FIELD_BYTES] = sizeof(Bytes), [FIELD_JSON] = sizeof(char *),
+        [FIELD_LIST] = sizeof(List),
+    };
+    return sizes[field->kind];
+}
+
 static void deepen(const Field *field, void *value, Pool *pool)
 {
     if (field->kind == FIELD_TEXT || field->kind == FIELD_JSON) {
@@ -105,23 +116,12 @@ bool shape_has_personal(const Shape *shape, const void *value)
 
 static void patch_field(const Field *field, void *value, const void *given)
 {
-    switch (field->kind) {
-    case FIELD_INT:
-    case FIELD_TIME:
-        FIELD_AT(int64_t, value, field) = FIELD_AT(int64_t, given, field);
-        break;
-    case FIELD_ID:
-        FIELD_AT(Id, value, field) = FIELD_AT(Id, given, field);
-        break;
-    case FIELD_ENUM:
-        FIELD_AT(int, value, field) = FIELD_AT(int, given, field);
-        break;
-    case FIELD_TEXT:
+    /* These have no null, so they would always count as given. */
+    g_assert(field->kind != FIELD_BOOL && field->kind != FIELD_SEATS && field->kind != FIELD_LIST);
+    memcpy(&FIELD_AT(char, value, field), &FIELD_AT(const char, given, field),
+           shape_field_size(field));
+    if (field->kind == FIELD_TEXT)
         FIELD_AT(const char *, value, field) = text_or_null(FIELD_AT(const char *, given, field));
-        break;
-    default:
-        g_assert_not_reached();
-    }
 }
 
 void shape_patch(const Shape *shape, void *value, const void *given)

@@ -83,6 +83,9 @@ extern const Shape shape_by_id, shape_empty;
 
 const Field *shape_field(const Shape *shape, const char *name);
 
+/* Of the member that it describes. */
+size_t shape_field_size(const Field *field);
+
 /* A copy of the struct and of all that it points to. */
 void *shape_copy(const Shape *shape, const void *value, Pool *pool);
 

@@ -19,6 +19,9 @@ Pool *txn_pool(const Txn *txn);
 /* When the actor did it: `now`, or earlier for work that waited in a terminal's queue. */
 Time txn_made_at(const Txn *txn);
 
+/* Whether nobody waits for the step's answer, which may then leave out what is dear to make. */
+bool txn_is_brief(const Txn *txn);
+
 /* For finishing what another began. Returns the actor until now, to be put back. */
 Actor txn_act_as(Txn *txn, Actor actor);
 
@@ -49,6 +52,9 @@ void *txn_edit(Txn *txn, const Table *table, const void *row);
 /* Stores a row, which must live in the pool and not change afterwards, and returns it. The row is
  * new unless the Txn has handed out one with its id. */
 const void *txn_put(Txn *txn, const Table *table, void *row);
+
+/* Deletes a row. Only for a table that no terminal pulls, since a pull would not tell of it. */
+void txn_remove(Txn *txn, const Table *table, Id id);
 
 /* The next id that follows from the mutation's, so the same on a terminal and on the server. */
 Id txn_new_id(Txn *txn);

@@ -1,6 +1,5 @@
 #include "room/line.h"
 
-#include "model/removal.h"
 #include "room/shuffle.h"
 #include "site/pause.h"
 #include "tickets/seatmap.h"

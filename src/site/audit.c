@@ -58,7 +58,7 @@ const char *audit_words(Txn *txn, const char *name, const char *json)
 
 static const char *person(Txn *txn, Id id)
 {
-    const Staff *staff = id_is_none(id) ? NULL : txn_get(txn, &staff_table, id);
+    const Staff *staff = staff_get(txn, id);
     return staff ? staff->name : NULL;
 }
 

@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <string.h>
-
 static const Index by_address = {.table = &message_table,
                                  .name = "messages_by_address",
                                  .match = "address",
@@ -13,10 +11,7 @@ static const Index by_address = {.table = &message_table,
 
 Id replies_address(const Key *key, const char *e164)
 {
-    Key hash = secret_derive(key, "address", id_of_text(ID_NONE, e164));
-    Id address;
-    memcpy(address.bytes, hash.bytes, sizeof address.bytes);
-    return address;
+    return secret_derive_id(key, "address", id_of_text(ID_NONE, e164));
 }
 
 List replies_history(Txn *txn, Id address)

@@ -61,20 +61,20 @@ const Staff *staff_named(Txn *txn, const char *name)
     return NULL;
 }
 
-static const Staff *find(Txn *txn, Id id)
+const Staff *staff_get(Txn *txn, Id id)
 {
     return id_is_none(id) ? NULL : txn_get(txn, &staff_table, id);
 }
 
 static bool is_active(Txn *txn, Id id)
 {
-    const Staff *staff = find(txn, id);
+    const Staff *staff = staff_get(txn, id);
     return staff && !staff->retired;
 }
 
 static bool supervises(Txn *txn, Id id)
 {
-    return is_active(txn, id) && find(txn, id)->supervisor;
+    return is_active(txn, id) && staff_get(txn, id)->supervisor;
 }
 
 bool staff_need_supervisor(Txn *txn, const char *what)
@@ -120,14 +120,14 @@ bool staff_may_run(Txn *txn, const MutationType *type)
     for (size_t i = 0; i < G_N_ELEMENTS(named); i++)
         if (!id_is_none(named[i]) && !is_active(txn, named[i]))
             return txn_refuse(txn, &reason_sign_in_needed, "%s is not on this site's staff.",
-                              find(txn, named[i]) ? staff_name(txn, named[i]) : "That person");
+                              staff_get(txn, named[i]) ? staff_name(txn, named[i]) : "That person");
     return may_set_up(txn, type);
 }
 
 Actor staff_vouch(Txn *txn, Actor actor)
 {
-    actor.staff = find(txn, actor.staff) ? actor.staff : ID_NONE;
-    actor.approver = find(txn, actor.approver) ? actor.approver : ID_NONE;
+    actor.staff = staff_get(txn, actor.staff) ? actor.staff : ID_NONE;
+    actor.approver = staff_get(txn, actor.approver) ? actor.approver : ID_NONE;
     return actor;
 }
 

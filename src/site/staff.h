@@ -27,6 +27,9 @@ extern const Reason reason_sign_in_needed;
 extern const MutationType staff_create, staff_change, staff_set_pin, staff_retire;
 extern const Action staff_query;
 
+/* Retired or not; or NULL. The id may be none. */
+const Staff *staff_get(Txn *txn, Id id);
+
 /* Those who are not retired, by name. */
 List staff_list(Txn *txn);
 

@@ -1,7 +1,6 @@
 #include "tickets/record.h"
 
 #include "base/text.h"
-#include "model/brief.h"
 #include "site/inbox.h"
 #include "site/terminal.h"
 #include "tickets/admission.h"

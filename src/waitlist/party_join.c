@@ -1,5 +1,4 @@
 #include "base/text.h"
-#include "model/brief.h"
 #include "site/site.h"
 #include "waitlist/claim.h"
 #include "waitlist/hours.h"

@@ -1,4 +1,4 @@
-#include "model/json_series.h"
+#include "model/json.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
