@@ -1,5 +1,6 @@
 #include "terminal/listing.h"
 
+#include "base/error.h"
 #include "base/text.h"
 #include "ui/paint/canvas.h"
 
@@ -9,6 +10,12 @@ static void print_line(FILE *out, const char *text)
 {
     g_autofree char *line = text_printable(text);
     fprintf(out, "%s\n", g_strchomp(line));
+}
+
+void listing_add(GPtrArray *cells, const char *const *texts)
+{
+    for (; *texts; texts++)
+        g_ptr_array_add(cells, (void *)*texts);
 }
 
 void listing_print(const GPtrArray *cells, size_t columns)
@@ -55,4 +62,11 @@ void listing_print_outcome(Outcome outcome)
         return;
     print_line(out, outcome.secret_use);
     print_line(stdout, outcome.secret);
+}
+
+bool listing_flush(GError **error)
+{
+    if (fflush(stdout) != 0)
+        return error_set_errno(error, "cannot write the output");
+    return !ferror(stdout) || error_set(error, ERROR_SYSTEM, "cannot write the output");
 }

@@ -1,4 +1,5 @@
 /* Reading an order. */
+
 #include "tickets/order.h"
 #include "tickets/payback.h"
 

@@ -66,13 +66,13 @@ static const void *relink(Txn *txn, const void *args)
     put_link(txn, (OrderLink){.row.id = fresh, .order_id = id});
     Order *order = txn_edit(txn, &order_table, old);
     order->collected_at = order->collected_at ? order->collected_at : txn_now(txn);
-    buyer_send_link_by(txn, order, fresh);
+    buyer_send_link(txn, order, fresh);
     return ticket_stored_sale(txn, txn_put(txn, &order_table, order));
 }
 
 static const char *describe(Txn *txn, const void *args)
 {
-    return refund_describe(txn, "new link", ((const ById *)args)->id);
+    return refund_describe(txn, "new link to", ((const ById *)args)->id);
 }
 
 const MutationType order_relink = {
