@@ -16,15 +16,36 @@ void app_open(App *app, const Screen *screen, void *self)
     g_array_set_size(app->buttons, 0);
 }
 
+static void close_layer(App *app, guint index)
+{
+    Layer layer = g_array_index(app->layers, Layer, index);
+    g_array_remove_index(app->layers, index);
+    g_array_set_size(app->buttons, 0);
+    if (layer.screen->close)
+        layer.screen->close(app, layer.self);
+    pool_adopt(txn_pool(app->txn), layer.self);
+    app->done |= app->layers->len == 0;
+}
+
 void app_close(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
 {
-    Layer top = app_top(app);
-    g_array_set_size(app->layers, app->layers->len - 1);
-    g_array_set_size(app->buttons, 0);
-    if (top.screen->close)
-        top.screen->close(app, top.self);
-    pool_adopt(txn_pool(app->txn), top.self);
-    app->done |= app->layers->len == 0;
+    close_layer(app, app->layers->len - 1);
+}
+
+void app_dismiss(App *app, const void *self)
+{
+    for (guint i = app->layers->len; i-- > 0;)
+        if (g_array_index(app->layers, Layer, i).self == self)
+            close_layer(app, i);
+}
+
+bool app_give_way(App *app, void *self, Press press)
+{
+    if (press.key >= PRESS_UP || press.key == ' ')
+        return false;
+    app_close(app, self, press);
+    app_press(app, press);
+    return true;
 }
 
 unsigned app_request(App *app, const MutationType *type, const void *args)
@@ -91,6 +112,16 @@ const char *app_until_copied(App *app, void *self G_GNUC_UNUSED)
     return app->status.synced_at ? NULL : "The first copy from the server has not come yet.";
 }
 
+SpoolerState app_printer(const App *app)
+{
+    return spooler_state(app->setup.spooler, txn_pool(app->txn));
+}
+
+const char *app_without_printer(App *app, void *self G_GNUC_UNUSED)
+{
+    return app_printer(app).has_printer ? NULL : "No printer is set; F4 sets one.";
+}
+
 const char *app_money(const App *app, Money amount)
 {
     return site_money(app->txn, amount);
@@ -99,6 +130,16 @@ const char *app_money(const App *app, Money amount)
 const char *app_time(const App *app, Time time, const char *format)
 {
     return pool_adopt(txn_pool(app->txn), clock_local(time, app->site->timezone, format));
+}
+
+const char *app_countdown(const App *app, Time until)
+{
+    Time left = MAX(until - txn_now(app->txn), 0);
+    if (left >= DAYS(2))
+        return APP_TEXT(app, "%d days", (int)(left / DAYS(1)));
+    int seconds = (int)((left + SECONDS(1) - 1) / SECONDS(1)), minutes = seconds / 60;
+    return minutes < 60 ? APP_TEXT(app, "%d:%02d", minutes, seconds % 60)
+                        : APP_TEXT(app, "%d:%02d:%02d", minutes / 60, minutes % 60, seconds % 60);
 }
 
 static void open_help(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)

@@ -56,8 +56,7 @@ struct App {
     GArray *layers, *buttons;
     Id tapped; /* the subject of the button behind the present press, or none */
     Basket *basket;
-    Id card_shown; /* the last card payment whose outcome was, though the replica may not say so yet
-                    */
+    Id card_shown; /* the last payment whose outcome was shown; the replica may not say so yet */
     Guard *guard;
     Kiosk *kiosk; /* NULL on any other terminal */
     char *notice; /* stays until the next key */
@@ -75,6 +74,13 @@ void app_open(App *app, const Screen *screen, void *self);
 
 /* Closes the top layer, whose `self` lasts until the end of the turn. Can serve as a binding. */
 void app_close(App *app, void *self, Press press);
+
+/* Closes the layer that has this `self`, whatever has opened over it. */
+void app_dismiss(App *app, const void *self);
+
+/* Serves as the `type` of a dialog that needs no key to put it away: any character but a space
+ * closes it, and goes to the screen below. */
+bool app_give_way(App *app, void *self, Press press);
 
 Layer app_top(const App *app);
 
@@ -107,12 +113,21 @@ bool app_sells_open_seats(const App *app);
 /* For a binding that is unavailable before the first copy. */
 const char *app_until_copied(App *app, void *self);
 
+/* Its texts last for the turn. */
+SpoolerState app_printer(const App *app);
+
+/* For a binding that prints. */
+const char *app_without_printer(App *app, void *self);
+
 /* Formats a text that lasts for the turn. */
 #define APP_TEXT(app, ...) pool_printf(txn_pool((app)->txn), __VA_ARGS__)
 
 /* In the site's currency and zone; the texts last for the turn. */
 const char *app_money(const App *app, Money amount);
 const char *app_time(const App *app, Time time, const char *format);
+
+/* What is left until then, such as "7:58", "1:07:58" or "3 days", for the turn. */
+const char *app_countdown(const App *app, Time until);
 
 /* The keys that work now: the top layer's, then those of every screen. */
 typedef struct {

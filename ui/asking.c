@@ -1,6 +1,6 @@
 #include "ui/asking.h"
 
-#include "ui/widgets/slip.h"
+#include "ui/widgets/form.h"
 
 void asking_send(App *app, Asking *asking, const MutationType *type, const void *args,
                  Accepted *accepted)
@@ -21,7 +21,7 @@ bool asking_hear(App *app, Asking *asking, unsigned request, Answer answer)
     else if (is_yes && asking->accepted)
         asking->accepted(app, answer.verdict.body);
     else if (!is_yes && asking->draft)
-        slip_open(app, g_steal_pointer(&asking->draft));
+        form_open(app, g_steal_pointer(&asking->draft));
     asking_end(asking);
     return is_yes;
 }

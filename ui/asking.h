@@ -9,7 +9,7 @@ typedef void Accepted(App *app, const char *body);
 typedef struct {
     unsigned awaited;   /* or 0 */
     Accepted *accepted; /* may be NULL */
-    void *draft;        /* its slip, which opens again if it is refused */
+    void *draft;        /* its form, which opens again if it is refused */
 } Asking;
 
 void asking_send(App *app, Asking *asking, const MutationType *type, const void *args,

@@ -24,6 +24,12 @@ void frame_text_centre(Canvas *canvas, Rect row, Style style, const char *text)
     canvas_text(canvas, row.x + margin, row.y, row.width, style, text);
 }
 
+void frame_figure(Canvas *canvas, Rect row, Style style, const char *label, const char *figure)
+{
+    int end = frame_text_right(canvas, row.x + row.width, row.y, style, figure);
+    canvas_text(canvas, row.x, row.y, end - row.x - 1, style, label);
+}
+
 void frame_row(Canvas *canvas, Rect row, bool chosen)
 {
     if (!chosen)
@@ -110,15 +116,14 @@ static void draw_status(App *app, Canvas *canvas, int y)
         canvas, x, y, width, app_is_online(app) ? STYLE_DIM : STYLE_WARNING, "  %s  ",
         app->status.synced_at ? APP_TEXT(app, "data %s", frame_age(app)) : "no data yet");
 
-    const char *inbox = pool_printf(txn_pool(app->txn),
-                                    app->status.inbox ? " i Inbox: %" PRId64 " to settle "
-                                                      : " i Inbox %" PRId64 " ",
-                                    app->status.inbox);
+    const char *inbox = APP_TEXT(
+        app, app->status.inbox ? " i Inbox: %" PRId64 " to settle " : " i Inbox %" PRId64 " ",
+        app->status.inbox);
     int end = frame_text_right(canvas, width, y,
                                app->status.inbox ? STYLE_BADGE_WARNING : STYLE_DIM, inbox);
     if (!guard_front(app).screen->is_dialog)
         app_button(app, (Rect){end, y, width - end, 1}, 'i');
-    if (spooler_state(app->setup.spooler, txn_pool(app->txn)).needs_clerk) {
+    if (app_printer(app).needs_clerk) {
         int start = frame_text_right(canvas, end - 1, y, STYLE_BADGE_BAD, " F4 Printer ");
         app_button(app, (Rect){start, y, end - start, 1}, PRESS_F4);
         end = start;

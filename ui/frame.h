@@ -11,6 +11,9 @@ int frame_text_right(Canvas *canvas, int right, int y, Style style, const char *
 
 void frame_text_centre(Canvas *canvas, Rect row, Style style, const char *text);
 
+/* A label at the left of the row, cut to leave room for a figure at its right. */
+void frame_figure(Canvas *canvas, Rect row, Style style, const char *label, const char *figure);
+
 /* Marks a row of a list that has been drawn, if it is the chosen one. */
 void frame_row(Canvas *canvas, Rect row, bool chosen);
 

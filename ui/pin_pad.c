@@ -59,10 +59,7 @@ static bool type(App *app, void *self, Press press)
 static void move(App *app, void *self, Press press)
 {
     PinPad *pad = self;
-    if (press.key == PRESS_NAME)
-        selection_aim(&pad->selection, people(app, pad), app->tapped);
-    else
-        selection_move(&pad->selection, people(app, pad), press);
+    selection_steer(&pad->selection, people(app, pad), press, app->tapped);
     forget_pin(pad);
 }
 

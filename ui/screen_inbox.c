@@ -19,12 +19,10 @@ static const char *const kind_words[] = {
 
 static void draw_row(App *app, Canvas *canvas, int y, const InboxItem *item, bool chosen)
 {
-    Style style = chosen ? STYLE_SELECTED : STYLE_PLAIN;
-    canvas_fill(canvas, (Rect){0, y, canvas->width, 1}, style, " ");
-    canvas_text(canvas, 0, y, chosen, style, canvas_sign(canvas, "▸", ">"));
-    canvas_text(canvas, 2, y, 13, style, app_time(app, item->at, "%-d %b %H:%M"));
-    canvas_text(canvas, 16, y, 10, chosen ? style : STYLE_WARNING, kind_words[item->kind]);
-    canvas_text(canvas, 27, y, canvas->width - 28, style, item->message);
+    canvas_text(canvas, 2, y, 13, STYLE_PLAIN, app_time(app, item->at, "%-d %b %H:%M"));
+    canvas_text(canvas, 16, y, 10, STYLE_WARNING, kind_words[item->kind]);
+    canvas_text(canvas, 27, y, canvas->width - 28, STYLE_PLAIN, item->message);
+    frame_row(canvas, (Rect){0, y, canvas->width, 1}, chosen);
 }
 
 static void draw(App *app, void *state, Canvas *canvas, Rect area)
@@ -37,23 +35,19 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
         canvas_paragraph(canvas, (Rect){2, area.y + 3, area.width - 4, 4}, STYLE_DIM,
                          "Queued work that the server refuses, and sales that clash, wait here "
                          "until someone has dealt with them.");
-        if (app->layers->len == 1)
-            canvas_printf(canvas, 2, area.y + 6, area.width - 4, STYLE_PLAIN,
-                          "The role \"%s\" has no other screens.",
-                          role_name(txn_actor(app->txn)->role));
+
         return;
     }
     self->rows = (Rect){0, area.y + 1, area.width, area.height - DETAIL_LINES - 3};
-    selection_reveal(&self->selection, items, (size_t)self->rows.height);
-    for (size_t i = self->selection.top;
-         i < MIN(items.count, self->selection.top + self->selection.shown); i++)
+    size_t end = selection_reveal(&self->selection, items, (size_t)self->rows.height);
+    for (size_t i = self->selection.top; i < end; i++)
         draw_row(app, canvas, self->rows.y + (int)(i - self->selection.top), items.items[i],
                  items.items[i] == chosen);
 
     Rect box = {0, self->rows.y + self->rows.height, area.width, DETAIL_LINES + 2};
     canvas_box(canvas, box, STYLE_DIM,
-               pool_printf(txn_pool(app->txn), "%zu of %zu: %s", self->selection.index + 1,
-                           items.count, terminal_name(app->txn, chosen->terminal)));
+               APP_TEXT(app, "%zu of %zu: %s", self->selection.index + 1, items.count,
+                        terminal_name(app->txn, chosen->terminal)));
     canvas_paragraph(canvas, (Rect){2, box.y + 1, MIN(area.width - 4, 100), DETAIL_LINES},
                      STYLE_PLAIN, chosen->message);
 }
@@ -66,9 +60,7 @@ static void move(App *app, void *self, Press press)
 static void click(App *app, void *state, Press press)
 {
     Inbox *self = state;
-    if (canvas_rect_has(self->rows, press.x, press.y))
-        selection_choose(&self->selection, inbox_open_items(app->txn),
-                         self->selection.top + (size_t)(press.y - self->rows.y));
+    selection_click(&self->selection, inbox_open_items(app->txn), self->rows, press);
 }
 
 static const char *when_empty(App *app, void *self G_GNUC_UNUSED)

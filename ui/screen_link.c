@@ -61,8 +61,9 @@ static const char *unless_shown(App *app G_GNUC_UNUSED, void *state)
 static void print(App *app, void *state, Press press G_GNUC_UNUSED)
 {
     Showing *self = state;
-    if (!spooler_state(app->setup.spooler, txn_pool(app->txn)).has_printer) {
-        tell(self, STYLE_WARNING, "No printer is set; \"usher printer set\" sets one.");
+    const char *why = app_without_printer(app, self);
+    if (why) {
+        tell(self, STYLE_WARNING, why);
         return;
     }
     spooler_add(app->setup.spooler, printout_link(app->txn, self->card));

@@ -14,11 +14,6 @@ typedef struct {
     bool has_tested;
 } Setup;
 
-static SpoolerState state_of(App *app)
-{
-    return spooler_state(app->setup.spooler, txn_pool(app->txn));
-}
-
 /* Returns what is wrong, or NULL. */
 static const char *change(App *app, Setup *self, const char *value)
 {
@@ -83,7 +78,7 @@ static const char *without_printer(App *app G_GNUC_UNUSED, void *self)
 
 static const char *when_clear(App *app, void *self G_GNUC_UNUSED)
 {
-    SpoolerState state = state_of(app);
+    SpoolerState state = app_printer(app);
     return state.waiting || state.doubts ? NULL : "Nothing is left to print.";
 }
 
@@ -100,7 +95,7 @@ static void drop(App *app, void *self G_GNUC_UNUSED)
 static void ask_to_drop(App *app, void *self, Press press G_GNUC_UNUSED)
 {
     confirm_open(app, "Leave it unprinted?",
-                 state_of(app).doubts
+                 app_printer(app).doubts
                      ? "What may have come out will not be sent again. The sale stands, and a "
                        "missing ticket can be reprinted from its order."
                      : "Nothing that is waiting will be printed. The sales stand, and their "
@@ -155,7 +150,7 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
         app_button(app, (Rect){0, y, area.width, 1}, PRESS_SETTING + setting);
     }
     canvas_text(canvas, 2, y + 1, width, STYLE_DIM, printer_options[self->chosen].help);
-    SpoolerState spool = state_of(app);
+    SpoolerState spool = app_printer(app);
     Rect rest = {2, y + 3, width, area.y + area.height - y - 3};
     if (spool.is_busy && spool.has_printer)
         canvas_paragraph(canvas, rest, STYLE_PLAIN, "Printing.");
@@ -194,16 +189,16 @@ void printer_screen_open(App *app)
 
 void printer_screen_press(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
 {
-    if (role_in(txn_actor(app->txn)->role, ROLES_SELLERS))
-        printer_screen_open(app);
+    printer_screen_open(app);
 }
 
 void printer_watch(App *app)
 {
-    SpoolerState state = state_of(app);
+    SpoolerState state = app_printer(app);
     if (!state.is_news)
         return;
     spooler_told(app->setup.spooler);
     if (app_top(app).screen != &screen)
-        app_notice(app, STYLE_BAD, "%s The sale stands; F4 opens the printer.", state.summary);
+        app_notice(app, STYLE_BAD, "%s %sF4 opens the printer.", state.summary,
+                   role_in(txn_actor(app->txn)->role, ROLES_SELLERS) ? "The sale stands; " : "");
 }

@@ -12,7 +12,7 @@ void shows_screen_open(App *app);
 void seats_screen_open(App *app, Id id);
 void stand_screen_open(App *app);
 void desk_screen_open(App *app);
-void report_screen_open(App *app);
+void night_report_screen_open(App *app);
 void settings_screen_open(App *app);
 void inbox_screen_open(App *app);
 void door_screen_open(App *app);
@@ -57,7 +57,7 @@ void sold_open(App *app, const Sale *sale, bool is_queued, Money given);
 void sold_hand_over(App *app, const Sale *sale, const char *deed, bool is_new);
 
 /* Asks for a line of text or a number, with on-screen keys. `take` returns what is wrong with
- * it, or NULL to close the dialog. The texts must outlive it. */
+ * it, or NULL to close the dialog; it may open another. The texts must outlive it. */
 typedef struct {
     const char *title, *question;
     bool is_number;
@@ -71,9 +71,6 @@ void prompt_open_amount(App *app, Prompt prompt); /* for a number that may have 
 
 /* From a `take` that returns NULL: asks this next instead of closing. Its `text` is then gone. */
 void prompt_go_on(App *app, Prompt prompt);
-
-/* From a `take` that returns NULL: closes the dialog now, so that another can open. */
-void prompt_leave(App *app);
 
 /* Says something that must be read, and runs `confirmed` if the answer is yes. Without `confirmed`
  * it asks nothing. The title must outlive it; the text is copied. */

@@ -180,6 +180,21 @@ static void offline_a_bid_is_not_placed_yet_and_the_close_does_not_wait_for_it(v
     assert_exit(VENUE_USHER(gala->venue, desk, "statement", "7"), 1, "nobody has paddle 7");
 }
 
+static void a_first_tap_chooses_a_bidder_and_a_second_opens_the_statement(void **state)
+{
+    Window *window = open_desk(*state);
+    window_press(window, "b", "Haddad");
+    window_tap(window, "Haddad", "▸        52");
+    window_tap(window, "Haddad", "To pay for lots won");
+}
+
+static void the_desk_sets_up_its_own_printer(void **state)
+{
+    Window *window = open_desk(*state);
+    window_press(window, "b Enter p", "F4 sets one");
+    window_press(window, "F4", "Code page");
+}
+
 static void a_void_bid_stays_in_a_history_that_turns_pages(void **state)
 {
     Gala *gala = *state;
@@ -299,6 +314,8 @@ int main(void)
         TEST(bids_are_entered_on_the_number_pad_alone),
         TEST(a_bid_is_entered_by_taps_alone),
         TEST(offline_a_bid_is_not_placed_yet_and_the_close_does_not_wait_for_it),
+        TEST(a_first_tap_chooses_a_bidder_and_a_second_opens_the_statement),
+        TEST(the_desk_sets_up_its_own_printer),
         TEST(a_void_bid_stays_in_a_history_that_turns_pages),
         TEST(lots_are_listed_edited_found_and_postponed),
         TEST(a_new_bidder_gets_a_token_that_works_until_they_retire),

@@ -1,6 +1,9 @@
 /* Ticket types, standing room, split payments and reservations in a real terminal. */
+#include "tests/support/fake_printer.h"
 #include "tests/support/scene.h"
 #include "tests/support/window.h"
+
+#include <signal.h>
 
 typedef struct {
     Venue *venue;
@@ -115,6 +118,38 @@ static void a_total_that_changes_during_payment_must_be_seen_first(void **state)
     VENUE_WAIT(paid(office, "tender = 'cash'") == 1350);
 }
 
+static void the_drawer_opens_for_a_split_that_ends_on_the_card_machine(void **state)
+{
+    Office *office = *state;
+    Window *window = office->window;
+    g_autoptr(FakePrinter) printer = fake_printer_new();
+    window_press(window, "F4 Enter", "Where is the printer?");
+    window_type(window, fake_printer_address(printer));
+    window_press(window, "Enter", "Nothing is waiting");
+    window_click(window, "Cash drawer", 0);
+    window_press(window, "Escape 1 c 5 s", "Paid: cash 5.00");
+    window_press(window, "Enter", "Printed");
+    assert_int_equal(fake_printer_read(printer, office->venue).drawer_kicks, 1);
+}
+
+static guint count_of(const char *text, const char *part)
+{
+    g_auto(GStrv) pieces = g_strsplit(text, part, -1);
+    return g_strv_length(pieces) - 1;
+}
+
+static void a_scrolled_list_of_types_follows_a_window_that_grows(void **state)
+{
+    Window *window = ((Office *)*state)->window;
+    window_press(window, "0 1 2 Enter", "EUR  held");
+    window_press(window, "t Down Down Down Down Down Down Down Down Down Down Down",
+                 "Ticket 12 of 12");
+    window_resize(window, 80, 40);
+    window_expect_gone(window, "Ticket 12 of 12");
+    window_press(window, "2", "11 adult, 1 child");
+    assert_int_equal(count_of(window_text(window), "12.50 EUR"), 11);
+}
+
 static void a_reservation_stays_when_the_clerk_goes_on(void **state)
 {
     Office *office = *state;
@@ -126,6 +161,22 @@ static void a_reservation_stays_when_the_clerk_goes_on(void **state)
                                   "SELECT starts_at - expires_at FROM orders, shows WHERE state ="
                                   " 'held' AND name = 'Ito' AND contact = '555'"),
                      30 * 60 * 1000);
+}
+
+static void a_paused_site_says_that_it_has_not_reserved(void **state)
+{
+    Office *office = *state;
+    Venue *venue = office->venue;
+    const char *file = venue_text(venue, "%s/copy.db", venue->folder);
+    assert_exit(VENUE_RUN(venue, "usherd", "--data", venue->data, "backup", file), 0, "");
+    venue_stop(venue, SIGKILL);
+    venue_remove_folder(venue->data);
+    assert_exit(VENUE_RUN(venue, "usherd", "--data", venue->data, "restore", file), 0, "");
+    venue_start(venue);
+    window_expect(office->window, "ONLINE  PAUSED");
+    window_press(office->window, "1", "EUR  this till's");
+    window_press(office->window, "r I t o Enter Enter Enter", "Not reserved");
+    window_expect(office->window, "paused after a restore");
 }
 
 static void a_kiosks_slip_is_paid_offline_and_its_order_found_by_code(void **state)
@@ -181,7 +232,10 @@ int main(void)
         TEST(types_standing_and_a_split_sell_at_the_total_shown),
         TEST(offline_taps_sell_standing_places_on_the_card_machine),
         TEST(a_total_that_changes_during_payment_must_be_seen_first),
+        TEST(the_drawer_opens_for_a_split_that_ends_on_the_card_machine),
+        TEST(a_scrolled_list_of_types_follows_a_window_that_grows),
         TEST(a_reservation_stays_when_the_clerk_goes_on),
+        TEST(a_paused_site_says_that_it_has_not_reserved),
         TEST(a_kiosks_slip_is_paid_offline_and_its_order_found_by_code),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,13 +22,6 @@ const void *desk_read(App *app, const Shape *shape, const char *body)
     return value ? value : pool_alloc(pool, 1, shape->size);
 }
 
-const char *desk_without_printer(App *app, void *self G_GNUC_UNUSED)
-{
-    return spooler_state(app->setup.spooler, txn_pool(app->txn)).has_printer
-               ? NULL
-               : "No printer is set; F4 sets one.";
-}
-
 void desk_print_statements(App *app, List bidders, bool today_only)
 {
     spooler_add(app->setup.spooler,

@@ -34,9 +34,6 @@ void desk_winners_open(App *app);
 void desk_statement_open(App *app, const Bidder *bidder, bool today_only);
 void desk_print_statements(App *app, List bidders, bool today_only);
 
-/* For a binding that prints. */
-const char *desk_without_printer(App *app, void *self);
-
 /* Asks for a paddle or a name. A digit that opens it is the start of the paddle. */
 void desk_ask_for_bidder(App *app, Press press,
                          const char *(*take)(App *app, void *owner, const char *text), void *owner);

@@ -19,7 +19,7 @@ typedef struct {
 
 static const char *when_empty(App *app, void *self)
 {
-    return pages_aim(app, &((Bidders *)self)->pages) ? NULL : "Choose a bidder first.";
+    return pages_chosen(app, &((Bidders *)self)->pages) ? NULL : "Choose a bidder first.";
 }
 
 static const char *unless_server(App *app, void *self)
@@ -29,7 +29,7 @@ static const char *unless_server(App *app, void *self)
 
 static const char *when_unchangeable(App *app, void *self)
 {
-    const Bidder *bidder = pages_aim(app, &((Bidders *)self)->pages);
+    const Bidder *bidder = pages_chosen(app, &((Bidders *)self)->pages);
     if (!bidder)
         return when_empty(app, self);
     return bidder->retired ? "This bidder is retired." : unless_server(app, self);
@@ -94,7 +94,7 @@ static void add(App *app, void *self, Press press G_GNUC_UNUSED)
 static const Bidder *next_match(App *app, Bidders *self, const char *search)
 {
     enum { SLICE = 200 };
-    const Bidder *chosen = selection_find(&self->pages.selection, pages_rows(app, &self->pages));
+    const Bidder *chosen = pages_chosen(app, &self->pages);
     Scan scan = {.index = &bidders_by_paddle, .limit = SLICE};
     scan.after = chosen ? table_place(scan.index, chosen) : (Place){0};
     for (int ends = 0; ends < 2;) {

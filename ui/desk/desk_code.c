@@ -27,7 +27,7 @@ static const char *why_not_renew(App *app, void *self)
 
 static const char *why_not_print(App *app, void *self)
 {
-    return bidder_of(app, self) ? desk_without_printer(app, self) : "This bidder is retired.";
+    return bidder_of(app, self) ? app_without_printer(app, self) : "This bidder is retired.";
 }
 
 static void print(App *app, void *self, Press press G_GNUC_UNUSED)

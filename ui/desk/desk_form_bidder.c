@@ -3,13 +3,13 @@
 #include "ui/desk/desk.h"
 #include "ui/desk/desk_text.h"
 #include "ui/screens.h"
-#include "ui/widgets/slip.h"
+#include "ui/widgets/form.h"
 
 #include <inttypes.h>
 
 enum { NAME, CONTACT, PADDLE, COUNT };
 
-static const SlipBlank blanks[COUNT] = {
+static const FormBlank blanks[COUNT] = {
     {"Name", "The desk sees it; the room sees only the paddle.", .is_wide = true, .is_name = true},
     {"Contact", "A phone number or an address for notices; may be empty.", .is_wide = true},
     {"Paddle", "Empty takes the next.", .is_wide = false},
@@ -41,25 +41,25 @@ static void tell_changed(App *app, const char *body)
     app_notice(app, STYLE_GOOD, "Changed %s, paddle %" PRId64 ".", bidder->name, bidder->paddle);
 }
 
-static void send_bidder(App *app, Slip *form)
+static void send_bidder(App *app, Form *form)
 {
-    slip_require(app, form, NAME);
+    form_require(app, form, NAME);
     Bidder bidder = {.row.id = form->subject,
-                     .name = slip_text(form, NAME),
-                     .contact = slip_text(form, CONTACT),
-                     .paddle = slip_number(form, PADDLE, INT_NONE)};
+                     .name = form_text(form, NAME),
+                     .contact = form_text(form, CONTACT),
+                     .paddle = form_number(form, PADDLE, INT_NONE)};
     bool is_new = id_is_none(form->subject);
     if (!form->wrong)
         asking_send(app, form->asking, is_new ? &bidder_create : &bidder_change, &bidder,
                     is_new ? desk_show_token : tell_changed);
 }
 
-static const SlipType form_type = {blanks, COUNT, .send = send_bidder};
+static const FormType form_type = {blanks, COUNT, .send = send_bidder};
 
 void desk_bidder_form_open(App *app, Desk *desk, const Bidder *given)
 {
     Bidder bidder = given ? *given : (Bidder){.paddle = INT_NONE};
     const char *texts[COUNT] = {bidder.name, bidder.contact, desk_text_number(app, bidder.paddle)};
-    slip_open(app, slip_new(&form_type, given ? "Edit the bidder" : "Register a bidder",
+    form_open(app, form_new(&form_type, given ? "Edit the bidder" : "Register a bidder",
                             &desk->asking, bidder.row.id, texts));
 }

@@ -3,7 +3,7 @@
 #include "auction/numbers.h"
 #include "ui/desk/desk.h"
 #include "ui/desk/desk_text.h"
-#include "ui/widgets/slip.h"
+#include "ui/widgets/form.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -24,7 +24,7 @@ enum {
     COUNT
 };
 
-static const SlipBlank blanks[COUNT] = {
+static const FormBlank blanks[COUNT] = {
     {"Title", "What the board and the room's display call it.", .is_wide = true},
     {"Description", "May be empty.", .is_wide = true},
     {"Start price", "The least that the first bid can be.", .is_wide = false},
@@ -63,14 +63,14 @@ static Time read_end(App *app, const char *text)
     return end;
 }
 
-static Id read_seller(App *app, Slip *form)
+static Id read_seller(App *app, Form *form)
 {
-    int64_t paddle = slip_number(form, SELLER, 0);
+    int64_t paddle = form_number(form, SELLER, 0);
     const Bidder *seller = numbers_find_bidder(app->txn, paddle);
     if (!seller && paddle > 0)
-        slip_object(form, SELLER, "Nobody has that paddle.");
+        form_object(form, SELLER, "Nobody has that paddle.");
     else if (paddle == 0 && form->before[SELLER].text[0])
-        slip_object(form, SELLER, "A lot's seller can be changed, but not taken away.");
+        form_object(form, SELLER, "A lot's seller can be changed, but not taken away.");
     return seller ? seller->row.id : ID_NONE;
 }
 
@@ -81,33 +81,33 @@ static void tell(App *app, const char *body)
                app_time(app, lot->ends_at, "%a %-d %b at %H:%M"));
 }
 
-static void send_lot(App *app, Slip *form)
+static void send_lot(App *app, Form *form)
 {
-    slip_require(app, form, TITLE);
-    slip_require(app, form, START);
+    form_require(app, form, TITLE);
+    form_require(app, form, START);
     Lot lot = lot_blank();
     lot.row.id = form->subject;
-    lot.title = slip_text(form, TITLE);
-    lot.description = slip_text(form, DESCRIPTION);
-    lot.starting_price = slip_amount(app, form, START, INT_NONE);
-    const char *end = slip_text(form, END);
+    lot.title = form_text(form, TITLE);
+    lot.description = form_text(form, DESCRIPTION);
+    lot.starting_price = form_amount(app, form, START, INT_NONE);
+    const char *end = form_text(form, END);
     lot.ends_at = end ? read_end(app, end) : 0;
     if (end && !lot.ends_at)
-        slip_object(form, END, "Type an end that is still to come, as in the examples.");
-    lot.number = slip_number(form, NUMBER, INT_NONE);
-    lot.reserve = slip_amount(app, form, RESERVE, 0);
-    lot.bidding = slip_choice(form, BIDDING);
-    lot.increments = slip_choice(form, STEPS);
-    lot.soft_close_seconds = slip_number(form, SOFT, 0);
-    lot.soft_close_cap_seconds = slip_number(form, CAP, INT_NONE);
+        form_object(form, END, "Type an end that is still to come, as in the examples.");
+    lot.number = form_number(form, NUMBER, INT_NONE);
+    lot.reserve = form_amount(app, form, RESERVE, 0);
+    lot.bidding = form_choice(form, BIDDING);
+    lot.increments = form_choice(form, STEPS);
+    lot.soft_close_seconds = form_number(form, SOFT, 0);
+    lot.soft_close_cap_seconds = form_number(form, CAP, INT_NONE);
     lot.seller = read_seller(app, form);
-    lot.step = slip_amount(app, form, STEP, 0);
+    lot.step = form_amount(app, form, STEP, 0);
     if (!form->wrong)
         asking_send(app, form->asking, id_is_none(form->subject) ? &lot_create : &lot_change, &lot,
                     tell);
 }
 
-static const SlipType form_type = {blanks, COUNT, .send = send_lot};
+static const FormType form_type = {blanks, COUNT, .send = send_lot};
 
 void desk_lot_form_open(App *app, Desk *desk, const Lot *given)
 {
@@ -127,6 +127,6 @@ void desk_lot_form_open(App *app, Desk *desk, const Lot *given)
         [SELLER] = seller ? desk_text_number(app, seller->paddle) : NULL,
         [STEP] = desk_text_amount(app, lot.step),
     };
-    slip_open(app, slip_new(&form_type, given ? "Edit the lot" : "List a lot", &desk->asking,
+    form_open(app, form_new(&form_type, given ? "Edit the lot" : "List a lot", &desk->asking,
                             lot.row.id, texts));
 }

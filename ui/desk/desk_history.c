@@ -35,10 +35,7 @@ void desk_history_move(App *app, History *history, const Lot *lot, Press press)
     newest = CLAMP(newest, MIN(page, lot->last_bid), lot->last_bid);
     history->newest = press.key == PRESS_HOME ? 0 : newest;
     rows = desk_history_rows(app, history, lot);
-    if (press.key == PRESS_ROW)
-        selection_aim(&history->selection, rows, app->tapped);
-    else
-        selection_move(&history->selection, rows, press);
+    selection_steer(&history->selection, rows, press, app->tapped);
 }
 
 static Phrase remark(App *app, const Bid *bid)

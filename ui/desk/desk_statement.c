@@ -76,7 +76,7 @@ static const Binding bindings[] = {
      .tile = "Print",
      .help = "Print it; \"usher statement --text\" needs no printer",
      .run = print,
-     .unavailable = desk_without_printer},
+     .unavailable = app_without_printer},
     {.keys = {'e'},
      .label = "e",
      .tile = "Export CSV",
@@ -135,10 +135,10 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     canvas_text(canvas, 2, row.y, end - 3, STYLE_STRONG, made->bidder.name);
     if (horizon_note(app->txn))
         canvas_text(canvas, 2, row.y + 1, row.width, STYLE_WARNING, horizon_note(app->txn));
-    selection_reveal(&self->selection, lots_of(self), (size_t)(area.height - 3 - FOOT_LINES));
+    size_t last =
+        selection_reveal(&self->selection, lots_of(self), (size_t)(area.height - 3 - FOOT_LINES));
     row.y += 2;
-    size_t top = self->selection.top, last = MIN(lots_of(self).count, top + self->selection.shown);
-    for (size_t i = top; i < last; i++, row.y++)
+    for (size_t i = self->selection.top; i < last; i++, row.y++)
         draw_lot(app, self, canvas, row, i);
     if (!lots_of(self).count)
         canvas_text(canvas, 2, row.y++, row.width, STYLE_DIM, "Nothing won, led or offered.");

@@ -19,28 +19,28 @@ typedef struct {
     Fate fate;
     bool under_own_maximum, was_shown;
     char *what, *why;
-} Slip;
+} TapeLine;
 
-static void free_slip(void *state)
+static void free_line(void *state)
 {
-    Slip *slip = state;
-    g_free(slip->what);
-    g_free(slip->why);
-    g_free(slip);
+    TapeLine *line = state;
+    g_free(line->what);
+    g_free(line->why);
+    g_free(line);
 }
 
-static void add(Tape *tape, Slip slip)
+static void add(Tape *tape, TapeLine line)
 {
-    if (!tape->slips)
-        tape->slips = g_ptr_array_new_with_free_func(free_slip);
-    if (tape->slips->len == MOST_KEPT)
-        g_ptr_array_remove_index(tape->slips, 0);
-    g_ptr_array_add(tape->slips, g_memdup2(&slip, sizeof slip));
+    if (!tape->lines)
+        tape->lines = g_ptr_array_new_with_free_func(free_line);
+    if (tape->lines->len == MOST_KEPT)
+        g_ptr_array_remove_index(tape->lines, 0);
+    g_ptr_array_add(tape->lines, g_memdup2(&line, sizeof line));
 }
 
 static guint length(const Tape *tape)
 {
-    return tape->slips ? tape->slips->len : 0;
+    return tape->lines ? tape->lines->len : 0;
 }
 
 void desk_tape_bid(App *app, Tape *tape, const Lot *lot, const Bidder *bidder, Money amount)
@@ -48,25 +48,25 @@ void desk_tape_bid(App *app, Tape *tape, const Lot *lot, const Bidder *bidder, M
     BidArgs args = {lot->row.id, bidder->row.id, amount};
     Money least = price_least(lot, args.bidder);
     add(tape,
-        (Slip){.request = app_request(app, &lot_bid, &args),
-               .under_own_maximum =
-                   lot->state == LOT_OPEN && least != lot->minimum && amount < least,
-               .what = g_strdup_printf(
-                   "Lot %" PRId64 ", paddle %" PRId64 ", %s", lot->number, bidder->paddle,
-                   lot->bidding == BIDDING_PROXY ? "a maximum" : desk_text_amount(app, amount))});
+        (TapeLine){
+            .request = app_request(app, &lot_bid, &args),
+            .under_own_maximum = lot->state == LOT_OPEN && least != lot->minimum && amount < least,
+            .what = g_strdup_printf(
+                "Lot %" PRId64 ", paddle %" PRId64 ", %s", lot->number, bidder->paddle,
+                lot->bidding == BIDDING_PROXY ? "a maximum" : desk_text_amount(app, amount))});
 }
 
 void desk_tape_drop(Tape *tape, const char *lot, const char *paddle, const char *why)
 {
-    add(tape, (Slip){.fate = FATE_NOT_SENT,
-                     .what = g_strdup_printf("Lot %s, paddle %s", lot, paddle),
-                     .why = g_strdup(why)});
+    add(tape, (TapeLine){.fate = FATE_NOT_SENT,
+                         .what = g_strdup_printf("Lot %s, paddle %s", lot, paddle),
+                         .why = g_strdup(why)});
 }
 
-static void decide(Slip *slip, Fate fate, const char *why)
+static void decide(TapeLine *line, Fate fate, const char *why)
 {
-    slip->fate = fate;
-    slip->why = g_strdup(slip->under_own_maximum && fate == FATE_REFUSED
+    line->fate = fate;
+    line->why = g_strdup(line->under_own_maximum && fate == FATE_REFUSED
                              ? "They lead already, with a maximum that is as high."
                              : why);
 }
@@ -74,39 +74,39 @@ static void decide(Slip *slip, Fate fate, const char *why)
 void desk_tape_hear(App *app, Tape *tape, unsigned request, Answer answer)
 {
     for (guint i = 0; i < length(tape); i++) {
-        Slip *slip = tape->slips->pdata[i];
-        if (slip->request != request)
+        TapeLine *line = tape->lines->pdata[i];
+        if (line->request != request)
             continue;
         if (verdict_is_accepted(answer.verdict)) {
-            slip->bid = ((const Row *)desk_read(app, &placed_shape, answer.verdict.body))->id;
-            slip->item = inbox_item_id(app->txn, answer.mutation);
+            line->bid = ((const Row *)desk_read(app, &placed_shape, answer.verdict.body))->id;
+            line->item = inbox_item_id(app->txn, answer.mutation);
             tape->version = 0;
         } else {
-            decide(slip, FATE_REFUSED, verdict_refusal(answer.verdict, txn_pool(app->txn))->detail);
-            /* The slip says it instead, and without a maximum. */
+            decide(line, FATE_REFUSED, verdict_refusal(answer.verdict, txn_pool(app->txn))->detail);
+            /* The line says it instead, and without a maximum. */
             g_clear_pointer(&app->notice, g_free);
         }
     }
 }
 
-/* The item opens by naming the bid, which the slip does too. */
-static const char *refusal_of(App *app, const Slip *slip)
+/* The item opens by naming the bid, which the line does too. */
+static const char *refusal_of(App *app, const TapeLine *line)
 {
     static const char opening[] = INBOX_OVERRULED;
-    const InboxItem *item = txn_get(app->txn, &inbox_table, slip->item);
+    const InboxItem *item = txn_get(app->txn, &inbox_table, line->item);
     if (!item)
         return "The server did not take it.";
     const char *found = g_strrstr(item->message, opening);
     return found ? found + strlen(opening) : item->message;
 }
 
-static void check(App *app, Slip *slip)
+static void check(App *app, TapeLine *line)
 {
-    const Bid *bid = txn_get(app->txn, &bid_table, slip->bid);
+    const Bid *bid = txn_get(app->txn, &bid_table, line->bid);
     if (!bid)
-        decide(slip, FATE_REFUSED, refusal_of(app, slip));
+        decide(line, FATE_REFUSED, refusal_of(app, line));
     else if (bid->state != BID_PENDING)
-        decide(slip, bid->took_lead ? FATE_PLACED : FATE_OUTBID,
+        decide(line, bid->took_lead ? FATE_PLACED : FATE_OUTBID,
                APP_TEXT(app, bid->took_lead ? "In the lead at %s." : "Another leads, at %s.",
                         desk_text_amount(app, bid->price)));
 }
@@ -118,18 +118,18 @@ static void catch_up(App *app, Tape *tape)
         return;
     tape->version = replica_version(app->txn);
     for (guint i = 0, left = length(tape); left > 0; left--) {
-        Slip *slip = tape->slips->pdata[i];
-        bool is_queued = slip->fate == FATE_PENDING && !id_is_none(slip->bid);
+        TapeLine *line = tape->lines->pdata[i];
+        bool is_queued = line->fate == FATE_PENDING && !id_is_none(line->bid);
         if (is_queued)
-            check(app, slip);
-        if (is_queued && slip->fate > FATE_PLACED)
-            g_ptr_array_add(tape->slips, g_ptr_array_steal_index(tape->slips, i));
+            check(app, line);
+        if (is_queued && line->fate > FATE_PLACED)
+            g_ptr_array_add(tape->lines, g_ptr_array_steal_index(tape->lines, i));
         else
             i++;
     }
 }
 
-static int draw_slip(App *app, Slip *slip, Canvas *canvas, Rect room, bool is_latest)
+static int draw_line(App *app, TapeLine *line, Canvas *canvas, Rect room, bool is_latest)
 {
     static const struct {
         const char *sign, *ascii, *word;
@@ -141,17 +141,17 @@ static int draw_slip(App *app, Slip *slip, Canvas *canvas, Rect room, bool is_la
         [FATE_REFUSED] = {"✗", "x", "REFUSED", STYLE_BADGE_BAD, STYLE_BAD},
         [FATE_NOT_SENT] = {"✗", "x", "NOT SENT", STYLE_BADGE_BAD, STYLE_BAD},
     };
-    Fate fate = slip->fate;
+    Fate fate = line->fate;
     Style style = is_latest ? looks[fate].badge : looks[fate].ink;
     canvas_fill(canvas, (Rect){room.x, room.y, BADGE_WIDTH, 1}, style, " ");
     canvas_printf(canvas, room.x + 1, room.y, BADGE_WIDTH, style, "%s %s",
                   canvas_sign(canvas, looks[fate].sign, looks[fate].ascii), looks[fate].word);
     Rect text = {room.x + BADGE_WIDTH + 1, room.y, room.width - BADGE_WIDTH - 1,
                  MIN(room.height, MOST_LINES + (room.width < 60))};
-    int lines = canvas_paragraph(canvas, text, is_latest ? STYLE_STRONG : STYLE_PLAIN,
-                                 APP_TEXT(app, "%s. %s", slip->what, slip->why ? slip->why : ""));
-    slip->was_shown |= fate != FATE_PENDING;
-    return MIN(lines, text.height);
+    int height = canvas_paragraph(canvas, text, is_latest ? STYLE_STRONG : STYLE_PLAIN,
+                                  APP_TEXT(app, "%s. %s", line->what, line->why ? line->why : ""));
+    line->was_shown |= fate != FATE_PENDING;
+    return MIN(height, text.height);
 }
 
 void desk_tape_draw(App *app, Tape *tape, Canvas *canvas, Rect area)
@@ -163,9 +163,9 @@ void desk_tape_draw(App *app, Tape *tape, Canvas *canvas, Rect area)
                          "Type lot, paddle and amount, with Enter after each. How each bid fared "
                          "shows here.");
     for (guint i = length(tape); i > 0 && area.height > 0; i--) {
-        int lines = draw_slip(app, tape->slips->pdata[i - 1], canvas, area, i == length(tape));
-        area.y += lines;
-        area.height -= lines;
+        int height = draw_line(app, tape->lines->pdata[i - 1], canvas, area, i == length(tape));
+        area.y += height;
+        area.height -= height;
     }
 }
 
@@ -173,11 +173,11 @@ int desk_tape_settle(App *app, Tape *tape)
 {
     int settled = 0;
     for (guint i = 0; i < length(tape); i++) {
-        const Slip *slip = tape->slips->pdata[i];
+        const TapeLine *line = tape->lines->pdata[i];
         const InboxItem *item =
-            slip->was_shown ? txn_get(app->txn, &inbox_table, slip->item) : NULL;
+            line->was_shown ? txn_get(app->txn, &inbox_table, line->item) : NULL;
         if (item && !item->settled_at) {
-            app_request(app, &inbox_settle, &(ById){slip->item});
+            app_request(app, &inbox_settle, &(ById){line->item});
             settled++;
         }
     }
@@ -186,5 +186,5 @@ int desk_tape_settle(App *app, Tape *tape)
 
 void desk_tape_clear(Tape *tape)
 {
-    g_clear_pointer(&tape->slips, g_ptr_array_unref);
+    g_clear_pointer(&tape->lines, g_ptr_array_unref);
 }

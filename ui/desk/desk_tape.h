@@ -5,7 +5,7 @@
 #include "ui/app.h"
 
 typedef struct {
-    GPtrArray *slips; /* the latest news last */
+    GPtrArray *lines; /* the latest news last */
     int64_t version;  /* of the replica, when they were last checked */
 } Tape;
 

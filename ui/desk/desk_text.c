@@ -43,17 +43,6 @@ bool desk_text_is_running(App *app, const Lot *lot)
     return lot->state == LOT_OPEN && txn_now(app->txn) < lot->ends_at;
 }
 
-static const char *countdown(App *app, Time left)
-{
-    int64_t seconds = (left + SECONDS(1) - 1) / SECONDS(1);
-    if (left >= DAYS(2))
-        return APP_TEXT(app, "%" PRId64 " days", left / DAYS(1));
-    if (seconds < 3600)
-        return APP_TEXT(app, "%" PRId64 ":%02" PRId64, seconds / 60, seconds % 60);
-    return APP_TEXT(app, "%" PRId64 ":%02" PRId64 ":%02" PRId64, seconds / 3600, seconds / 60 % 60,
-                    seconds % 60);
-}
-
 Phrase desk_text_end(App *app, const Lot *lot)
 {
     Time left = lot->ends_at - txn_now(app->txn);
@@ -63,9 +52,9 @@ Phrase desk_text_end(App *app, const Lot *lot)
         return (Phrase){lot_outcome_names[lot->outcome], STYLE_DIM};
     if (left <= 0)
         return (Phrase){"closing", STYLE_WARNING};
-    return (Phrase){countdown(app, left), left <= SECONDS(15)  ? STYLE_BAD
-                                          : left <= MINUTES(1) ? STYLE_WARNING
-                                                               : STYLE_PLAIN};
+    return (Phrase){app_countdown(app, lot->ends_at), left <= SECONDS(15)  ? STYLE_BAD
+                                                      : left <= MINUTES(1) ? STYLE_WARNING
+                                                                           : STYLE_PLAIN};
 }
 
 Phrase desk_text_leader(App *app, const Lot *lot)

@@ -54,7 +54,7 @@ static void open_statement(App *app, void *state, Press press G_GNUC_UNUSED)
 
 static const char *why_not_print(App *app, void *self)
 {
-    return when_empty(app, self) ? when_empty(app, self) : desk_without_printer(app, self);
+    return when_empty(app, self) ? when_empty(app, self) : app_without_printer(app, self);
 }
 
 static void print_all(App *app, void *state)
@@ -167,9 +167,9 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     const Winnings *all = &self->winnings;
     Rect row = {0, area.y, MIN(area.width, WIDEST), 1};
     draw_row(canvas, row, STYLE_DIM, (const char *[]){"Paddle", "Name", "Lots", "To pay"});
-    selection_reveal(&self->selection, all->winners, (size_t)(area.height - OTHER_LINES));
-    size_t top = self->selection.top, end = MIN(all->winners.count, top + self->selection.shown);
-    for (size_t i = top; i < end; i++) {
+    size_t end =
+        selection_reveal(&self->selection, all->winners, (size_t)(area.height - OTHER_LINES));
+    for (size_t i = self->selection.top; i < end; i++) {
         const Winner *winner = all->winners.items[i];
         row.y++;
         draw_row(canvas, row, STYLE_PLAIN,

@@ -96,7 +96,7 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area G_GNUC_UNUSED)
 static bool follow(App *app, void *state)
 {
     Handing *self = state;
-    SpoolerState spool = spooler_state(app->setup.spooler, txn_pool(app->txn));
+    SpoolerState spool = app_printer(app);
     if (self->stage == STAGE_PRINTING && !spool.is_busy) {
         self->has_printer = spool.has_printer;
         self->stage = spool.printed >= self->count ? STAGE_PRINTED : STAGE_UNPRINTED;

@@ -1,8 +1,9 @@
 /* Follows a payment on the reader. It stays, however idle, until the outcome is known. */
-#include "cards/card.h"
+
 #include "kiosk/kiosk.h"
 #include "kiosk/pickup.h"
 #include "ui/kiosk/kiosk_view.h"
+#include "ui/unseen_cards.h"
 
 #include <sodium.h>
 
@@ -16,22 +17,9 @@ typedef struct {
 
 typedef enum { PAY_WAKING, PAY_WAITING, PAY_DECLINED, PAY_UNKNOWN, PAY_FAILED, PAY_PAID } PayStage;
 
-static List unseen_cards(App *app)
-{
-    return txn_list(app->txn, (Scan){.index = &cards_unseen, .key = txn_actor(app->txn)->id});
-}
-
 static const Card *card_of(App *app, const Payer *self)
 {
-    List cards = unseen_cards(app);
-    const Card *latest = NULL;
-    for (size_t i = 0; i < cards.count; i++) {
-        const Card *card = cards.items[i];
-        if (id_equal(card->order_id, self->alias) && !id_equal(card->row.id, app->card_shown) &&
-            (!latest || card->at >= latest->at))
-            latest = card;
-    }
-    return latest;
+    return unseen_cards_of(app, self->alias);
 }
 
 /* With an empty queue the replica has all that came of the request. */
@@ -80,14 +68,6 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area G_GNUC_UNUSED)
     if (*self->code && stage != PAY_FAILED)
         kiosk_view_say(canvas, &room, STYLE_ACCENT,
                        APP_TEXT(app, "Your order's code: %s", self->code), 0);
-}
-
-static void record_as_shown(App *app, const Card *card)
-{
-    if (!card || card_is_open(card))
-        return;
-    app->card_shown = card->row.id;
-    app_request(app, &card_see, &(ById){card->row.id});
 }
 
 static bool follow(App *app, void *state)
@@ -140,8 +120,9 @@ static void close_pay(App *app, void *state)
     Payer *self = state;
     if (stage_of(app, self) == PAY_FAILED)
         app_request(app, &kiosk_release, &(ById){self->alias});
-    if (!app->done)
-        record_as_shown(app, card_of(app, self));
+    const Card *card = app->done ? NULL : card_of(app, self);
+    if (card && !card_is_open(card))
+        unseen_cards_see(app, card);
     sodium_memzero(self->code, sizeof self->code);
 }
 
@@ -171,12 +152,11 @@ void kiosk_pay_open(App *app, Id alias, const char *code)
 
 void kiosk_pay_take_up(App *app)
 {
-    List cards = app_is_online(app) ? unseen_cards(app) : (List){0};
-    const Card *card = cards.count ? cards.items[0] : NULL;
-    if (!card || id_equal(card->row.id, app->card_shown) || card->trouble)
+    const Card *card = app_is_online(app) ? unseen_cards_first(app) : NULL;
+    if (!card || card->trouble)
         return;
     if (card_is_open(card) || card->sold_at)
         open_pay(app, card->order_id);
     else
-        record_as_shown(app, card);
+        unseen_cards_see(app, card);
 }

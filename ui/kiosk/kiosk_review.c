@@ -33,8 +33,7 @@ static const char *next_step(App *app, const Review *self)
     if (!self->hold)
         return APP_TEXT(app, "Cards cannot be used here now. You get a slip, and pay at %s.",
                         till ? till->name : "the box office");
-    int left = (int)(MAX(self->hold->order.expires_at - txn_now(app->txn), 0) / SECONDS(1));
-    return APP_TEXT(app, "Kept for you for %d:%02d", left / 60, left % 60);
+    return APP_TEXT(app, "Kept for you for %s", app_countdown(app, self->hold->order.expires_at));
 }
 
 static void draw(App *app, void *state, Canvas *canvas, Rect area G_GNUC_UNUSED)

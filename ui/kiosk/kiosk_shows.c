@@ -45,12 +45,7 @@ static List shows_through(App *app, Time day)
 /* The nearest day with shows before or after this one, or 0. */
 static Time next_day(App *app, List shows, Time day, bool later)
 {
-    Time edge = later ? site_day_start(app->site, day, 1) : day;
-    const Show *found = NULL;
-    for (size_t i = 0; i < shows.count && !(later && found); i++)
-        if ((((const Show *)shows.items[i])->starts_at >= edge) == later)
-            found = shows.items[i];
-    return found ? day_of(app, found) : 0;
+    return show_filter_nearest_day(app, shows, site_day_start(app->site, day, later), later);
 }
 
 static KioskLine line_of(App *app, const void *row)

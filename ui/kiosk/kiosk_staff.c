@@ -28,7 +28,7 @@ static void draw_menu(App *app, void *self G_GNUC_UNUSED, Canvas *canvas, Rect a
     Id own = txn_actor(app->txn)->id;
     const char *reader = reader_of(app->txn, own);
     const Terminal *till = terminal_till(app->txn, own);
-    SpoolerState spool = spooler_state(app->setup.spooler, txn_pool(app->txn));
+    SpoolerState spool = app_printer(app);
     draw_fact(canvas, &room, "Kiosk", terminal_name(app->txn, own));
     draw_fact(canvas, &room, "Server",
               app->trouble ? app->trouble : APP_TEXT(app, "online, data %s", frame_age(app)));
@@ -42,11 +42,6 @@ static void draw_menu(App *app, void *self G_GNUC_UNUSED, Canvas *canvas, Rect a
     draw_fact(canvas, &room, "Inbox", "on a manager's terminal, since it names guests");
 }
 
-static void open_printer(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
-{
-    printer_screen_open(app);
-}
-
 static void leave(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
 {
     app->done = true;
@@ -54,7 +49,7 @@ static void leave(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
 
 static const Binding menu_bindings[] = {
     {.keys = {'q'}, .tile = "Quit Usher", .run = leave},
-    {.keys = {'p'}, .tile = "Printer", .run = open_printer},
+    {.keys = {'p'}, .tile = "Printer", .run = printer_screen_press},
     {.keys = {PRESS_ENTER, PRESS_ESCAPE}, .tile = "Back to guests", .run = kiosk_finish},
     {.keys = {0}},
 };

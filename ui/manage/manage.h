@@ -2,14 +2,14 @@
 #pragma once
 
 #include "setup/task.h"
-#include "ui/widgets/slip.h"
+#include "ui/widgets/form.h"
 
 /* A task on its way through its form, its dry run, its question and the server. */
 typedef struct {
-    Asking asking; /* first, so that its slip leads back here */
+    Asking asking; /* first, so that its form leads back here */
     Pool *pool;    /* holds the rest, until the next task starts */
     Job job;
-    SlipType form;
+    FormType form;
     void *args;
     bool is_dry;
     Time sent_at;

@@ -207,10 +207,7 @@ static void go_in(App *app, void *state, Press press G_GNUC_UNUSED)
 static void move(App *app, void *state, Press press)
 {
     Listing *self = state;
-    if (press.key == PRESS_ROW)
-        selection_aim(&self->selection, self->rows, app->tapped);
-    else
-        selection_move(&self->selection, self->rows, press);
+    selection_steer(&self->selection, self->rows, press, app->tapped);
 }
 
 static const char *take_search(App *app G_GNUC_UNUSED, void *state, const char *text)

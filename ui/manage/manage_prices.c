@@ -4,12 +4,13 @@
 #include "ui/frame.h"
 #include "ui/manage/manage.h"
 #include "ui/screens.h"
+#include "ui/widgets/selection.h"
 #include "ui/widgets/tile.h"
 
 enum { NAME_WIDTH = 22, CELL_WIDTH = 13, MOST_ACROSS = 64, PRESS_CELL = PRESS_OWN };
 
 typedef struct {
-    Asking asking; /* first, so that its slip leads back here */
+    Asking asking; /* first, so that its form leads back here */
     Id list;
     int row, column;
     int top, left;       /* the first in sight */
@@ -46,8 +47,8 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     int down = area.height - 4, across = MIN((area.width - NAME_WIDTH) / CELL_WIDTH, MOST_ACROSS);
     self->row = CLAMP(self->row, 0, (int)categories.count - 1);
     self->column = CLAMP(self->column, 0, (int)types.count - 1);
-    self->top = CLAMP(self->top, self->row - down + 1, self->row);
-    self->left = CLAMP(self->left, self->column - across + 1, self->column);
+    self->top = selection_scroll(self->top, down, (int)categories.count, self->row);
+    self->left = selection_scroll(self->left, across, (int)types.count, self->column);
     canvas_printf(canvas, 2, area.y, area.width - 3, STYLE_ACCENT,
                   "%s, in %s. A price in brackets is taken from elsewhere.", list->name,
                   app->site->currency);
@@ -114,12 +115,12 @@ static void edit(App *app, void *state, Press press)
         app_press(app, press);
 }
 
-static void send_type(App *app, Slip *form)
+static void send_type(App *app, Form *form)
 {
     Grid *self = (Grid *)form->asking;
-    slip_require(app, form, 0);
-    slip_require(app, form, 1);
-    Price price = {NULL, slip_text(form, 0), slip_amount(app, form, 1, INT_NONE)};
+    form_require(app, form, 0);
+    form_require(app, form, 1);
+    Price price = {NULL, form_text(form, 0), form_amount(app, form, 1, INT_NONE)};
     if (!form->wrong)
         asking_send(app, &self->asking, &price_list_change,
                     prices_with(app->txn, list_of(app, self), price), NULL);
@@ -127,11 +128,11 @@ static void send_type(App *app, Slip *form)
 
 static void add_type(App *app, void *state, Press press G_GNUC_UNUSED)
 {
-    static const SlipBlank blanks[] = {
+    static const FormBlank blanks[] = {
         {"Type", "Such as child, student or senior.", .is_wide = false},
         {"Price", "For all seats. A category can then have its own.", .is_wide = false}};
-    static const SlipType form = {blanks, G_N_ELEMENTS(blanks), .send = send_type};
-    slip_open(app, slip_new(&form, "Add a ticket type", &((Grid *)state)->asking, ID_NONE,
+    static const FormType form = {blanks, G_N_ELEMENTS(blanks), .send = send_type};
+    form_open(app, form_new(&form, "Add a ticket type", &((Grid *)state)->asking, ID_NONE,
                             (const char *const[]){NULL, NULL}));
 }
 

@@ -34,22 +34,22 @@ static const char *read_texts(App *app, Doing *self, const char *const *texts, i
 }
 
 /* Of a form that edits, only what was changed is read. */
-static void send_form(App *app, Slip *form)
+static void send_form(App *app, Form *form)
 {
     Doing *self = (Doing *)form->asking;
-    const char *texts[SLIP_MOST_BLANKS];
+    const char *texts[FORM_MOST_BLANKS];
     for (int i = 0; i < form->type->count; i++)
-        texts[i] = task_is_edit(self->job) ? slip_text(form, i) : form->lines[i].text;
+        texts[i] = task_is_edit(self->job) ? form_text(form, i) : form->lines[i].text;
     for (int i = 0, last = form->type->count - 1; i < last; i++)
         if (form->type->blanks[i].is_secret &&
             !g_str_equal(form->lines[i].text, form->lines[last].text)) {
-            slip_object(form, last, "Type the same PIN in both places.");
+            form_object(form, last, "Type the same PIN in both places.");
             return;
         }
     int blank;
     const char *wrong = read_texts(app, self, texts, &blank);
     if (wrong)
-        slip_object(form, blank < 0 ? form->focus : blank, wrong);
+        form_object(form, blank < 0 ? form->focus : blank, wrong);
     else
         send_args(app, self);
 }
@@ -75,13 +75,13 @@ static void open_form(App *app, void *state)
 {
     Doing *self = state;
     List terms = task_terms(self->job, self->pool);
-    g_assert(terms.count < SLIP_MOST_BLANKS);
-    SlipBlank *blanks = POOL_NEW(self->pool, SlipBlank, terms.count + 1);
-    const char *texts[SLIP_MOST_BLANKS] = {0};
+    g_assert(terms.count < FORM_MOST_BLANKS);
+    FormBlank *blanks = POOL_NEW(self->pool, FormBlank, terms.count + 1);
+    const char *texts[FORM_MOST_BLANKS] = {0};
     int count = (int)terms.count;
     for (size_t i = 0; i < terms.count; i++) {
         const Term *term = terms.items[i];
-        blanks[i] = (SlipBlank){term->label,
+        blanks[i] = (FormBlank){term->label,
                                 term->hint,
                                 .is_wide = term->is_wide,
                                 .choices = kept_choices(term_choices(app->txn, term), self->pool),
@@ -90,11 +90,11 @@ static void open_form(App *app, void *state)
         texts[i] = text_or_null(task_text(app->txn, self->job, term));
         if (term->is_secret)
             blanks[count++] =
-                (SlipBlank){"PIN again", "A slip would lock them out.", .is_secret = true};
+                (FormBlank){"PIN again", "A slip would lock them out.", .is_secret = true};
     }
-    self->form = (SlipType){blanks, count, .send = send_form};
+    self->form = (FormType){blanks, count, .send = send_form};
     Id subject = self->job.chosen ? ((const Row *)self->job.chosen)->id : ID_NONE;
-    slip_open(app, slip_new(&self->form, title_of(app, self), &self->asking, subject, texts));
+    form_open(app, form_new(&self->form, title_of(app, self), &self->asking, subject, texts));
 }
 
 void manage_start(App *app, Doing *doing, Job job)

@@ -96,10 +96,7 @@ static void draw_detail(App *app, Canvas *canvas, Rect box, const AuditEntry *en
 static void move(App *app, void *state, Press press)
 {
     Audit *self = state;
-    if (press.key == PRESS_ENTRY)
-        selection_aim(&self->selection, found(self), app->tapped);
-    else
-        selection_move(&self->selection, found(self), press);
+    selection_steer(&self->selection, found(self), press, app->tapped);
 }
 
 static const char *take_search(App *app G_GNUC_UNUSED, void *state, const char *text)
@@ -155,7 +152,7 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     size_t shown = (size_t)(box.y - area.y - 2);
     read_on(app, self, shown);
     List entries = found(self);
-    selection_reveal(&self->selection, entries, shown);
+    size_t end = selection_reveal(&self->selection, entries, shown);
 
     size_t top = self->selection.top;
     if (self->search)
@@ -168,11 +165,11 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
         canvas_text(canvas, 2, area.y, area.width - 16, STYLE_DIM, horizon_note(app->txn));
     if (top)
         frame_button(app, canvas, area.width - 14, area.y, "PgUp", PRESS_PAGE_UP);
-    if (top + shown < entries.count)
+    if (end < entries.count)
         frame_button(app, canvas, area.width - 7, area.y, "PgDn", PRESS_PAGE_DOWN);
     draw_columns(canvas, (Rect){0, area.y + 1, area.width, 1}, STYLE_DIM,
                  (const char *[]){"When", "Terminal", "Who", "Allowed by", "What"});
-    for (size_t i = top; i < MIN(entries.count, top + shown); i++) {
+    for (size_t i = top; i < end; i++) {
         Rect row = {0, area.y + 2 + (int)(i - top), area.width, 1};
         draw_entry(app, canvas, row, entries.items[i]);
         frame_row(canvas, row, i == self->selection.index);

@@ -23,9 +23,9 @@ enum { MOUSE_LEFT = 0, MOUSE_MODIFIERS = 4 | 8 | 16, MOUSE_WHEEL_UP = 64, MOUSE_
 typedef struct {
     wint_t code;
     Special special;
-} Binding;
+} KeyCode;
 
-static const Binding function_keys[] = {
+static const KeyCode function_keys[] = {
     {KEY_UP, PRESS_UP},         {KEY_DOWN, PRESS_DOWN},
     {KEY_LEFT, PRESS_LEFT},     {KEY_RIGHT, PRESS_RIGHT},
     {KEY_PPAGE, PRESS_PAGE_UP}, {KEY_NPAGE, PRESS_PAGE_DOWN},
@@ -38,7 +38,7 @@ static const Binding function_keys[] = {
     {KEY_RESIZE, PRESS_RESIZE}, {0},
 };
 
-static const Binding control_keys[] = {
+static const KeyCode control_keys[] = {
     {'\r', PRESS_ENTER},
     {'\n', PRESS_ENTER},
     {'\t', PRESS_TAB},
@@ -155,11 +155,11 @@ void tty_bell(void)
     beep();
 }
 
-static gunichar bound_key(const Binding *bindings, wint_t code, gunichar otherwise)
+static gunichar bound_key(const KeyCode *codes, wint_t code, gunichar otherwise)
 {
-    for (; bindings->code; bindings++)
-        if (bindings->code == code)
-            return bindings->special;
+    for (; codes->code; codes++)
+        if (codes->code == code)
+            return codes->special;
     return otherwise;
 }
 
@@ -175,7 +175,7 @@ static int next_byte(void)
 /* Terminals count from 1. */
 static Press mouse_press(int button, int x, int y)
 {
-    static const Binding wheel[] = {
+    static const KeyCode wheel[] = {
         {MOUSE_WHEEL_UP, PRESS_WHEEL_UP}, {MOUSE_WHEEL_DOWN, PRESS_WHEEL_DOWN}, {0}};
     if (x < 1 || y < 1)
         return (Press){0};

@@ -121,13 +121,6 @@ static void draw_panning(App *app, const FloorView *view, Extent extent, Canvas 
                   canvas_sign(canvas, arrows[i][0], arrows[i][1]), PRESS_PAN_LEFT + (gunichar)i);
 }
 
-static int scrolled(int first, int shown, int all, int wanted)
-{
-    if (wanted >= 0)
-        first = CLAMP(first, wanted - shown + 1, wanted);
-    return CLAMP(first, 0, MAX(0, all - shown));
-}
-
 /* Settles what is in sight, and returns the size of a place. */
 static Rect lay_out(App *app, FloorView *view, const Board *board, Canvas *canvas)
 {
@@ -143,10 +136,10 @@ static Rect lay_out(App *app, FloorView *view, const Board *board, Canvas *canva
     int room = area.height - (scrolls ? PAN_HEIGHT : 0);
     sight->width = area.width / cell.width;
     sight->height = MAX(1, MAX((room - extent.labels) / cell.height, room / (cell.height + 1)));
-    sight->x = scrolled(sight->x, sight->width, extent.columns,
-                        view->follows_cursor ? (int)cursor->table.x : -1);
-    sight->y =
-        scrolled(sight->y, sight->height, extent.lines, view->follows_cursor ? cursor_line : -1);
+    sight->x = selection_scroll(sight->x, sight->width, extent.columns,
+                                view->follows_cursor ? (int)cursor->table.x : -1);
+    sight->y = selection_scroll(sight->y, sight->height, extent.lines,
+                                view->follows_cursor ? cursor_line : -1);
     if (scrolls)
         draw_panning(app, view, extent, canvas);
     return cell;

@@ -154,8 +154,8 @@ void party_list_draw(App *app, PartyList list, Canvas *canvas, Rect area)
     size_t count = list.parties.count, shown = (size_t)(area.height / list.row_height);
     bool overflows = count > shown;
     shown -= overflows;
-    selection_reveal(list.selection, list.parties, shown);
-    size_t top = list.selection->top, end = MIN(count, top + shown);
+    size_t end = selection_reveal(list.selection, list.parties, shown);
+    size_t top = list.selection->top;
     for (size_t i = top; i < end; i++)
         draw_row(
             app, list, canvas,

@@ -83,13 +83,12 @@ const char *party_text_timer(App *app, const Party *party)
         party->state == PARTY_PAGED && !outbox_was_sent(page) && !outbox_is_on_its_way(page);
     if (!party->due_at || is_idle)
         return NULL;
-    int64_t seconds = (party->due_at - txn_now(app->txn) + 999) / SECONDS(1);
-    if (seconds <= 0)
+    if (party->due_at <= txn_now(app->txn))
         return "timer waits";
     const char *what = party->state == PARTY_WAITING ? "page in"
                        : party->pages < 2            ? "again in"
                                                      : "no-show in";
-    return APP_TEXT(app, "%s %" PRId64 ":%02" PRId64, what, seconds / 60, seconds % 60);
+    return APP_TEXT(app, "%s %s", what, app_countdown(app, party->due_at));
 }
 
 const char *party_text_fate(App *app, const Party *party)

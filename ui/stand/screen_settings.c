@@ -168,13 +168,8 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     for (int i = 0; i < COUNT; i++) {
         Rect place = tile_part((Rect){0, above.y + 1 + i % ROWS * height, above.width, height},
                                i / ROWS, COLUMNS);
-        bool chosen = i == self->chosen;
-        canvas_fill(canvas, (Rect){place.x, place.y, chosen ? place.width - 1 : 0, 1},
-                    STYLE_SELECTED, " ");
-        canvas_text(canvas, place.x, place.y, chosen, STYLE_SELECTED,
-                    canvas_sign(canvas, "▸", ">"));
-        canvas_text(canvas, place.x + 2, place.y, place.width - 3,
-                    chosen ? STYLE_SELECTED : STYLE_DIM, settings[i].title);
+        canvas_text(canvas, place.x + 2, place.y, place.width - 3, STYLE_DIM, settings[i].title);
+        frame_row(canvas, (Rect){place.x, place.y, place.width - 1, 1}, i == self->chosen);
         canvas_paragraph(canvas,
                          (Rect){place.x + 4, place.y + 1, place.width - 5, MAX(1, height - 2)},
                          STYLE_STRONG, value_text(app, &settings[i]));

@@ -139,7 +139,7 @@ static void open_other(App *app, void *self, Press press)
     else if (press.key == 't')
         tonight_screen_open(app, self);
     else if (press.key == 'r')
-        report_screen_open(app);
+        night_report_screen_open(app);
     else if (press.key == 'o')
         settings_screen_open(app);
     else if (press.key == 'd')

@@ -1,5 +1,6 @@
 /* How a basket ends: paid, reserved, or handed to a tender that pays by itself. */
 #include "base/text.h"
+#include "site/pause.h"
 #include "ui/screens.h"
 #include "ui/till/basket_quote.h"
 #include "ui/till/basket_step.h"
@@ -81,7 +82,8 @@ void basket_start_checkout(App *app)
     } else if (!checkout->until && !checkout->hand_over) {
         send_payment(app);
     } else if (!app_sells_open_seats(app)) {
-        fail(app, "This needs the server, which cannot be reached.");
+        fail(app,
+             app_is_online(app) ? PAUSE_WORDS : "This needs the server, which cannot be reached.");
     } else if (checkout->until || !basket->held) {
         basket_send_hold(app, checkout->until);
     } else {

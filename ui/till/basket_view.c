@@ -13,7 +13,7 @@ static Id hall_of_basket(App *app)
 static const char *ticket_count(App *app)
 {
     int count = (int)app->basket->asked.count;
-    return pool_printf(txn_pool(app->txn), "%d ticket%s", count, text_plural(count));
+    return APP_TEXT(app, "%d ticket%s", count, text_plural(count));
 }
 
 static const char *unnumbered(App *app)
@@ -88,11 +88,11 @@ const char *basket_view_hold(App *app, Style *style)
         *style = STYLE_SEAT_OURS;
         return basket->slip ? "kiosk slip" : "this till's";
     }
-    int left = (int)((MAX(basket->held->expires_at - txn_now(app->txn), 0) + 999) / 1000);
-    *style = left <= 60 ? STYLE_BAD : STYLE_GOOD;
-    if (left > 3600)
+    Time left = basket->held->expires_at - txn_now(app->txn);
+    *style = left <= MINUTES(1) ? STYLE_BAD : STYLE_GOOD;
+    if (left > HOURS(1))
         return app_time(app, basket->held->expires_at, "held until %-d %b %H:%M");
-    return pool_printf(txn_pool(app->txn), "held %d:%02d", left / 60, left % 60);
+    return APP_TEXT(app, "held %s", app_countdown(app, basket->held->expires_at));
 }
 
 static const char *hint(App *app)

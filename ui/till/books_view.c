@@ -88,9 +88,8 @@ void books_draw(App *app, const Book *book, Selection *selection, Canvas *canvas
         canvas_text(canvas, area.x, area.y + 2, area.width, STYLE_PLAIN, "Nothing on these days.");
         return;
     }
-    selection_reveal(selection, book->lines, (size_t)area.height - 2);
-    for (size_t i = selection->top; i < MIN(book->lines.count, selection->top + selection->shown);
-         i++) {
+    size_t end = selection_reveal(selection, book->lines, (size_t)area.height - 2);
+    for (size_t i = selection->top; i < end; i++) {
         const BookLine *line = book->lines.items[i];
         row.y++;
         books_draw_line(book, line, canvas, row);

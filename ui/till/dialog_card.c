@@ -1,9 +1,9 @@
 #include "ui/till/dialog_card.h"
 
-#include "cards/card.h"
 #include "ui/frame.h"
 #include "ui/guard.h"
 #include "ui/screens.h"
+#include "ui/unseen_cards.h"
 
 enum { WIDTH = 62, HEIGHT = 12 };
 
@@ -19,20 +19,9 @@ typedef struct {
     const char *headline, *advice;
 } Standing;
 
-static List unseen_cards(App *app)
-{
-    return txn_list(app->txn, (Scan){.index = &cards_unseen, .key = txn_actor(app->txn)->id});
-}
-
 static const Card *card_of(App *app, const Charging *self)
 {
-    List cards = unseen_cards(app);
-    for (size_t i = 0; i < cards.count; i++) {
-        const Card *card = cards.items[i];
-        if (id_equal(card->order_id, self->order) && !id_equal(card->row.id, app->card_shown))
-            return card;
-    }
-    return NULL;
+    return unseen_cards_of(app, self->order);
 }
 
 static Standing not_paid(App *app, const Charging *self, const char *why)
@@ -112,12 +101,6 @@ static void retry(App *app, void *self, Press press G_GNUC_UNUSED)
     app_request(app, &card_retry, &(ById){card_of(app, self)->row.id});
 }
 
-static void record_as_shown(App *app, const Card *card)
-{
-    app->card_shown = card->row.id;
-    app_request(app, &card_see, &(ById){card->row.id});
-}
-
 static void leave(App *app, void *state, Press press)
 {
     const Charging *self = state;
@@ -129,7 +112,7 @@ static void leave(App *app, void *state, Press press)
     if (!card && self->request && app_is_online(app))
         return;
     if (card && !card_is_open(card) && !card->sold_at)
-        record_as_shown(app, card);
+        unseen_cards_see(app, card);
     app_close(app, state, press);
     if (app->basket->is_resumed && id_equal(app->basket->order, self->order))
         basket_forget(app->basket);
@@ -194,10 +177,8 @@ static bool has_dialog(const App *app)
 /* Offline the clerk may leave one that is open, to sell from the till's own stock. */
 static void take_up(App *app)
 {
-    List cards = unseen_cards(app);
-    const Card *card = cards.count ? cards.items[0] : NULL;
-    if (!card || id_equal(card->row.id, app->card_shown) ||
-        (card_is_open(card) && !app_is_online(app)))
+    const Card *card = unseen_cards_first(app);
+    if (!card || (card_is_open(card) && !app_is_online(app)))
         return;
     Charging self = {.order = card->order_id, .took_parts = card->payments.count};
     app_open(app, &dialog, g_memdup2(&self, sizeof self));
@@ -221,5 +202,5 @@ void card_dialog_tick(App *app)
         basket_forget(app->basket);
     if (order->state == ORDER_SOLD)
         sold_open(app, ticket_stored_sale(app->txn, order), false, INT_NONE);
-    record_as_shown(app, card);
+    unseen_cards_see(app, card);
 }

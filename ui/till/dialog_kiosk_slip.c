@@ -3,9 +3,9 @@
 #include "kiosk/slip.h"
 #include "ui/screens.h"
 
-static const char *take(App *app, void *owner G_GNUC_UNUSED, const char *typed)
+static const char *take(App *app, void *owner G_GNUC_UNUSED, const char *text)
 {
-    const char *text = APP_TEXT(app, "%s", typed), *why = NULL;
+    const char *why = NULL;
     bool is_code = code_is_whole(text);
     const Order *order = is_code ? code_find(app->txn, text) : NULL;
     const KioskSlip *slip =
@@ -14,7 +14,7 @@ static const char *take(App *app, void *owner G_GNUC_UNUSED, const char *typed)
         return why ? why : "No paid order for a coming show has this code.";
     if (slip && (app->basket->asked.count || app->basket->state != BASKET_IDLE))
         return "Finish or empty the basket first.";
-    prompt_leave(app);
+
     if (order)
         order_screen_open(app, order->row.id, ID_NONE);
     else

@@ -17,7 +17,7 @@ typedef struct {
 
 static void draw_printing(App *app, Canvas *canvas, int right, int y)
 {
-    SpoolerState spool = spooler_state(app->setup.spooler, txn_pool(app->txn));
+    SpoolerState spool = app_printer(app);
     if (spool.has_printer && spool.is_busy)
         frame_text_right(canvas, right, y, STYLE_PLAIN, "Printing");
     else if (spool.needs_clerk)
@@ -76,16 +76,6 @@ static void scroll(App *app G_GNUC_UNUSED, void *state, Press press)
         self->top -= self->top > 0;
 }
 
-/* The next sale needs no key to put this one away. */
-static bool type(App *app, void *self, Press press)
-{
-    if (press.key >= PRESS_UP || press.key == ' ')
-        return false;
-    app_close(app, self, press);
-    app_press(app, press);
-    return true;
-}
-
 static void close_sold(App *app G_GNUC_UNUSED, void *self)
 {
     pool_free(((Sold *)self)->pool);
@@ -108,18 +98,21 @@ static const Binding sale_bindings[] = {
 
 static const Binding hand_over_bindings[] = {SOLD_BINDINGS("Done"), {.keys = {0}}};
 
-static const Screen sale_dialog = {
-    .is_dialog = true, .bindings = sale_bindings, .draw = draw, .type = type, .close = close_sold};
+static const Screen sale_dialog = {.is_dialog = true,
+                                   .bindings = sale_bindings,
+                                   .draw = draw,
+                                   .type = app_give_way,
+                                   .close = close_sold};
 
 static const Screen hand_over_dialog = {.is_dialog = true,
                                         .bindings = hand_over_bindings,
                                         .draw = draw,
-                                        .type = type,
+                                        .type = app_give_way,
                                         .close = close_sold};
 
-static void print_and_open(App *app, const Screen *dialog, Sold sold, bool took_cash)
+static void print_and_open(App *app, const Screen *dialog, Sold sold, bool is_new)
 {
-    spooler_add(app->setup.spooler, printout_sale(app->txn, sold.sale, took_cash));
+    spooler_add(app->setup.spooler, printout_sale(app->txn, sold.sale, is_new));
     sold.pool = pool_new();
     sold.sale = shape_copy(&sale_shape, sold.sale, sold.pool);
     app_open(app, dialog, g_memdup2(&sold, sizeof sold));
@@ -128,7 +121,7 @@ static void print_and_open(App *app, const Screen *dialog, Sold sold, bool took_
 void sold_open(App *app, const Sale *sale, bool is_queued, Money given)
 {
     print_and_open(app, &sale_dialog, (Sold){.sale = sale, .is_queued = is_queued, .given = given},
-                   given != INT_NONE);
+                   true);
 }
 
 void sold_hand_over(App *app, const Sale *sale, const char *deed, bool is_new)

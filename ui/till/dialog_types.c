@@ -3,12 +3,13 @@
 #include "ui/frame.h"
 #include "ui/screens.h"
 #include "ui/till/basket_view.h"
+#include "ui/widgets/selection.h"
 
 enum { WIDTH = 70, OTHER_LINES = 9, TYPE_WIDTH = 16, PRICE_WIDTH = 16, TYPE_LINES = 2 };
 
 typedef struct {
     Choice draft; /* only its types and discount count: the seats may still be on their way */
-    int64_t place, top;
+    int place, top;
     unsigned setbacks;
 } Typing;
 
@@ -35,9 +36,9 @@ static const char *why_not(App *app, void *state)
 
 static void draw_places(App *app, Typing *self, Quote quote, Canvas *canvas, Rect area)
 {
-    self->top = CLAMP(self->top, self->place - area.height + 1, self->place);
+    self->top = selection_scroll(self->top, area.height, (int)self->draft.count, self->place);
     for (int i = 0; i < area.height; i++) {
-        int64_t place = self->top + i;
+        int place = self->top + i;
         Rect row = {area.x - 2, area.y + i, area.width + 4, 1};
         const Charge *charge = basket_quote_charge(quote, place);
         int x = area.x + area.width - PRICE_WIDTH - TYPE_WIDTH;
@@ -80,7 +81,7 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     draw_places(app, self, quote, canvas, (Rect){x, y, WIDTH, shown});
     y += shown;
     if (shown < self->draft.count)
-        canvas_printf(canvas, x, y, WIDTH, STYLE_DIM, "Ticket %d of %d", (int)self->place + 1,
+        canvas_printf(canvas, x, y, WIDTH, STYLE_DIM, "Ticket %d of %d", self->place + 1,
                       (int)self->draft.count);
     if (quote.wrong) {
         canvas_paragraph(canvas, (Rect){x, y + 1, WIDTH, 2}, STYLE_BAD, quote.wrong);
@@ -103,8 +104,8 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
 static void move(App *app G_GNUC_UNUSED, void *state, Press press)
 {
     Typing *self = state;
-    bool up = press.key == PRESS_UP || press.key == PRESS_WHEEL_UP;
-    self->place = CLAMP(self->place + (up ? -1 : 1), 0, self->draft.count - 1);
+    int place = self->place + (selection_goes_up(press) ? -1 : 1);
+    self->place = CLAMP(place, 0, (int)self->draft.count - 1);
 }
 
 static void set_type(App *app, void *state, Press press)
@@ -146,8 +147,8 @@ static const char *take_discount(App *app, void *state, const char *text)
 
 static void ask_discount(App *app, void *self, Press press G_GNUC_UNUSED)
 {
-    prompt_open(app, (Prompt){"Discount", "The amount off each ticket, or nothing for none:", false,
-                              take_discount, self, NULL});
+    prompt_open_amount(app, (Prompt){"Discount", "The amount off each ticket, or nothing for none:",
+                                     .take = take_discount, .owner = self});
 }
 
 static void apply(App *app, void *state, Press press)
@@ -160,7 +161,7 @@ static void apply(App *app, void *state, Press press)
 static bool tap(App *app G_GNUC_UNUSED, void *self, Press press)
 {
     if (press.key >= PRESS_OWN)
-        ((Typing *)self)->place = press.key - PRESS_OWN;
+        ((Typing *)self)->place = (int)(press.key - PRESS_OWN);
     return press.key >= PRESS_OWN;
 }
 

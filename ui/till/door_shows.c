@@ -59,16 +59,6 @@ static void follow_clock(App *app, void *self, Press press)
     app_close(app, self, press);
 }
 
-/* A scan puts the dialog away and goes to the door. */
-static bool type(App *app, void *self, Press press)
-{
-    if (press.key >= PRESS_UP || press.key == ' ')
-        return false;
-    app_close(app, self, press);
-    app_press(app, press);
-    return true;
-}
-
 static const Binding bindings[] = {
     {.keys = {' '}, .label = "Space", .name = "Tick or untick", .run = toggle},
     SELECTION_BINDINGS(move, "a show"),
@@ -94,8 +84,8 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
                 shows.count ? "With none ticked, the shows that start within two hours of now."
                             : "There are no shows today or tomorrow.");
     const Show *current = selection_find(&self->selection, shows);
-    selection_reveal(&self->selection, shows, ROWS);
-    for (size_t i = self->selection.top; i < MIN(shows.count, self->selection.top + ROWS); i++) {
+    size_t end = selection_reveal(&self->selection, shows, ROWS);
+    for (size_t i = self->selection.top; i < end; i++) {
         const Show *show = shows.items[i];
         const Hall *hall = txn_get(app->txn, &hall_table, show->hall);
         Rect row = {inside.x, inside.y + 2 + (int)(i - self->selection.top), WIDTH, 1};
@@ -113,7 +103,9 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
               self);
 }
 
-static const Screen dialog = {.is_dialog = true, .bindings = bindings, .draw = draw, .type = type};
+/* A scan puts the dialog away and goes to the door. */
+static const Screen dialog = {
+    .is_dialog = true, .bindings = bindings, .draw = draw, .type = app_give_way};
 
 void door_shows_open(App *app, Door *door)
 {

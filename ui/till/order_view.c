@@ -146,8 +146,9 @@ void order_view_draw(App *app, const OrderDetail *detail, Selection *selection, 
     Rect body = {area.x + 2, area.y, MIN(area.width, WIDEST) - 3, area.height};
     draw_head(app, detail, canvas, body);
     List tickets = detail->sale.tickets;
-    selection_reveal(selection, tickets, (size_t)(area.height - HEAD_LINES - MONEY_LINES - 1));
-    size_t end = MIN(tickets.count, selection->top + selection->shown);
+    size_t end =
+        selection_reveal(selection, tickets, (size_t)(area.height - HEAD_LINES - MONEY_LINES - 1));
+
     Rect row = {body.x, body.y + HEAD_LINES, body.width, 1};
     for (size_t i = selection->top; i < end; i++, row.y++) {
         const LabelledTicket *ticket = tickets.items[i];

@@ -22,8 +22,7 @@ bool pay_view_amount(const App *app, const Pay *self, Money *amount)
 static void draw_figure(Canvas *canvas, int x, int y, Style style, const char *label,
                         const char *figure)
 {
-    int end = frame_text_right(canvas, x + FIGURES_WIDTH, y, style, figure);
-    canvas_text(canvas, x, y, end - x - 1, style, label);
+    frame_figure(canvas, (Rect){x, y, FIGURES_WIDTH, 1}, style, label, figure);
 }
 
 static const char *parts_text(App *app, const Pay *self)

@@ -133,10 +133,7 @@ static void export(App *app, void *state, Press press G_GNUC_UNUSED)
 static void move(App *app, void *state, Press press)
 {
     Books *self = state;
-    if (press.key == PRESS_OWN)
-        selection_aim(&self->selection, lines_of(self), app->tapped);
-    else
-        selection_move(&self->selection, lines_of(self), press);
+    selection_steer(&self->selection, lines_of(self), press, app->tapped);
 }
 
 static const char *unless_open_shift(App *app G_GNUC_UNUSED, void *state)

@@ -66,12 +66,7 @@ static void hear(App *app, void *self, unsigned request, Answer answer)
 }
 
 static const Binding bindings[] = {
-    {.keys = {PRESS_ESCAPE},
-     .label = "Esc",
-     .name = "Back",
-     .tile = "Back",
-     .help = "Go back",
-     .run = app_close},
+    TILE_BACK,
     {.keys = {'n'},
      .label = "n",
      .tile = "Add a note",

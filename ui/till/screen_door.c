@@ -54,8 +54,11 @@ static void hear(App *app, void *state, unsigned request, Answer answer)
     if (!code)
         return;
     const Refusal *refusal = admitted ? NULL : verdict_refusal(answer.verdict, pool);
-    if (refusal && g_str_equal(refusal->code, reason_supervisor_needed.code))
-        return; /* it may be sent again with a PIN */
+    if (refusal && g_str_equal(refusal->code, reason_supervisor_needed.code)) {
+        /* No supervisor let them in, so the earlier verdict stands. */
+        g_hash_table_remove(door->asked, &request);
+        return;
+    }
     const Scanned *scanned =
         json_read_text(&scanned_shape, answer.verdict.body, JSON_LENIENT, pool, NULL);
     Sighting *sighting = add_sighting(door);

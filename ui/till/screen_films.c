@@ -78,13 +78,12 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     Films *self = state;
     List films = listed(app, self);
     self->rows = (Rect){0, area.y + 2, area.width, area.height - 2};
-    selection_reveal(&self->selection, films, (size_t)self->rows.height);
+    size_t end = selection_reveal(&self->selection, films, (size_t)self->rows.height);
     const char *heading = self->filter->day ? APP_TEXT(app, "Showing: %s",
                                                        show_filter_day_name(app, self->filter->day))
                                             : "Showing";
     draw_line(canvas, area.y + 1, STYLE_DIM, (const char *[]){heading, "", "Shows", "First"});
-    for (size_t i = self->selection.top;
-         i < MIN(films.count, self->selection.top + self->selection.shown); i++) {
+    for (size_t i = self->selection.top; i < end; i++) {
         const Film *film = films.items[i];
         int y = self->rows.y + (int)(i - self->selection.top);
         const char *first = film->first
@@ -107,12 +106,8 @@ static void choose(App *app, void *state, Press press)
 {
     Films *self = state;
     List films = listed(app, self);
-    if (press.key == PRESS_CLICK) {
-        size_t index = self->selection.top + (size_t)(press.y - self->rows.y);
-        if (!canvas_rect_has(self->rows, press.x, press.y) || index >= films.count)
-            return;
-        selection_choose(&self->selection, films, index);
-    }
+    if (press.key == PRESS_CLICK && !selection_click(&self->selection, films, self->rows, press))
+        return;
     self->filter->production = ((const Row *)selection_find(&self->selection, films))->id;
     app_close(app, self, press);
 }

@@ -17,7 +17,7 @@ static const char *take_count(App *app, void *self, const char *text)
 {
     gint64 count;
     if (!g_ascii_string_to_signed(text, 10, 1, ORDER_MAX_SEATS, &count, NULL))
-        return pool_printf(txn_pool(app->txn), "Give a number from 1 to %d.", ORDER_MAX_SEATS);
+        return APP_TEXT(app, "Give a number from 1 to %d.", ORDER_MAX_SEATS);
     ask_best(app, self, count);
     return NULL;
 }

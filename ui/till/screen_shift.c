@@ -122,9 +122,7 @@ static const char *why_not_print(App *app, void *self)
 {
     if (!latest(app) || when_open(app, self))
         return "There is no cash-up to print yet.";
-    return spooler_state(app->setup.spooler, txn_pool(app->txn)).has_printer
-               ? NULL
-               : "No printer is set. F4 on the list of shows sets one.";
+    return app_without_printer(app, self);
 }
 
 static void print(App *app, void *self G_GNUC_UNUSED, Press press G_GNUC_UNUSED)
@@ -191,8 +189,7 @@ static const Binding bindings[] = {
 static void draw_figure(Canvas *canvas, Rect *room, Style style, const char *label,
                         const char *figure)
 {
-    int end = frame_text_right(canvas, room->x + room->width, room->y, style, figure);
-    canvas_text(canvas, room->x, room->y, end - room->x - 1, style, label);
+    frame_figure(canvas, *room, style, label, figure);
     room->y++;
     room->height--;
 }

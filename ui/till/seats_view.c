@@ -135,17 +135,17 @@ void seats_view_draw_heading(App *app, House house, Canvas *canvas, Rect area)
     const char *counts = show_counts_text(app->txn, house);
     bool has_one_price = !house.map->seat_count || id_is_none(house.show->price_list);
     bool has_halls = house.hall && txn_list(app->txn, (Scan){.index = &halls_current}).count > 1;
-    const char *when = pool_printf(
-        txn_pool(app->txn), "  %s%s%s%s%s", app_time(app, house.show->starts_at, "%a %-d %b %H:%M"),
+    const char *when = APP_TEXT(
+        app, "  %s%s%s%s%s", app_time(app, house.show->starts_at, "%a %-d %b %H:%M"),
         has_halls ? "  " : "", has_halls ? house.hall->name : "", has_one_price ? "  " : "",
         has_one_price ? app_money(app, basket_quote_seat(app, house.show, -1)) : "");
     int wanted = canvas_text_width(house.show->title) + canvas_text_width(when) +
                  canvas_text_width(counts) + 4;
     int end = area.width - 1;
     if (wanted > area.width)
-        counts = pool_printf(txn_pool(app->txn), "%d free, %d on this till",
-                             (int)seatmap_counts(house, txn_now(app->txn)).available,
-                             (int)seatmap_stock(house.map, txn_actor(app->txn)->id));
+        counts = APP_TEXT(app, "%d free, %d on this till",
+                          (int)seatmap_counts(house, txn_now(app->txn)).available,
+                          (int)seatmap_stock(house.map, txn_actor(app->txn)->id));
     if (house.map->seat_count)
         end = frame_text_right(canvas, end, area.y, STYLE_DIM, counts) - 2;
     int x = 1 + canvas_text(canvas, 1, area.y, end - 1 - canvas_text_width(when), STYLE_ACCENT,

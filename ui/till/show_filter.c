@@ -39,6 +39,15 @@ List show_filter_list(App *app, const ShowFilter *filter)
     return shows;
 }
 
+Time show_filter_nearest_day(const App *app, List shows, Time edge, bool later)
+{
+    const Show *found = NULL;
+    for (size_t i = 0; i < shows.count && !(later && found); i++)
+        if ((((const Show *)shows.items[i])->starts_at >= edge) == later)
+            found = shows.items[i];
+    return found ? site_day_start(app->site, found->starts_at, 0) : 0;
+}
+
 void show_filter_turn_day(App *app, ShowFilter *filter, bool later)
 {
     ShowFilter any_day = *filter;
@@ -46,13 +55,9 @@ void show_filter_turn_day(App *app, ShowFilter *filter, bool later)
     List shows = show_filter_list(app, &any_day);
     Time today = site_day_start(app->site, txn_now(app->txn), 0);
     Time edge = !filter->day ? today : site_day_start(app->site, filter->day, later);
-    Time found = 0;
-    for (size_t i = 0; i < shows.count && !(later && found); i++) {
-        Time start = ((const Show *)shows.items[i])->starts_at;
-        found = (start >= edge) == later ? start : found;
-    }
-    if (found || !later)
-        filter->day = found ? site_day_start(app->site, found, 0) : 0;
+    Time day = show_filter_nearest_day(app, shows, edge, later);
+    if (day || !later)
+        filter->day = day;
 }
 
 void show_filter_draw(App *app, const ShowFilter *filter, Canvas *canvas, int y)

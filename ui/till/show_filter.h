@@ -12,6 +12,9 @@ typedef struct {
 /* Earliest first. */
 List show_filter_list(App *app, const ShowFilter *filter);
 
+/* The day of the first of these shows from `edge` on, or of the last before it; or 0. */
+Time show_filter_nearest_day(const App *app, List shows, Time edge, bool later);
+
 /* Goes to the nearest day that has shows. Before the first day come all days. */
 void show_filter_turn_day(App *app, ShowFilter *filter, bool later);
 

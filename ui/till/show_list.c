@@ -82,12 +82,8 @@ const Show *show_list_chosen(App *app, ShowList *self)
 const Show *show_list_take(App *app, ShowList *self, Press press)
 {
     List shows = show_list_rows(app, self);
-    if (press.key == PRESS_CLICK) {
-        size_t index = self->selection.top + (size_t)(press.y - self->rows.y);
-        if (!canvas_rect_has(self->rows, press.x, press.y) || index >= shows.count)
-            return NULL;
-        selection_choose(&self->selection, shows, index);
-    }
+    if (press.key == PRESS_CLICK && !selection_click(&self->selection, shows, self->rows, press))
+        return NULL;
     const Show *show = selection_find(&self->selection, shows);
     if (show)
         set_searching(self, false);

@@ -152,9 +152,8 @@ void show_list_draw(App *app, ShowList *self, Canvas *canvas, Rect area)
     self->rows = (Rect){area.x, area.y + 3, area.width, area.height - 4};
     selection_reveal(&self->selection, shows, (size_t)self->rows.height);
 
-    const char *place =
-        pool_printf(txn_pool(app->txn), "%zu of %zu%s", shows.count ? self->selection.index + 1 : 0,
-                    shows.count, self->filter.with_past ? ", past ones too" : "");
+    const char *place = APP_TEXT(app, "%zu of %zu%s", shows.count ? self->selection.index + 1 : 0,
+                                 shows.count, self->filter.with_past ? ", past ones too" : "");
     int end = frame_text_right(canvas, area.width - 1, area.y, STYLE_DIM, place);
     app_button(app, (Rect){0, area.y, self->searching ? 0 : end, 1}, '/');
     if (self->searching) {

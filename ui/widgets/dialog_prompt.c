@@ -9,27 +9,27 @@ typedef struct {
     Line line;
     Keyboard keyboard;
     bool has_point;
-    bool goes_on; /* `take` has set the next question, or has closed it */
-} Asking;
+    bool goes_on; /* `take` has set the next question */
+} Prompting;
 
 static bool type(App *app G_GNUC_UNUSED, void *state, Press press)
 {
-    Asking *self = state;
+    Prompting *self = state;
     return keyboard_type(&self->keyboard, press) || line_type(&self->line, press,
                                                               !self->prompt.is_number ? NULL
                                                               : self->has_point ? G_CSET_DIGITS ".,"
                                                                                 : G_CSET_DIGITS);
 }
 
-static void take(App *app, void *state, Press press)
+static void take(App *app, void *state, Press press G_GNUC_UNUSED)
 {
-    Asking *self = state;
+    Prompting *self = state;
     self->goes_on = false;
     const char *wrong = self->prompt.take(app, self->prompt.owner, self->line.text);
     if (wrong)
         app_notice(app, STYLE_WARNING, "%s", wrong);
     else if (!self->goes_on)
-        app_close(app, state, press);
+        app_dismiss(app, self);
 }
 
 static const Binding bindings[] = {
@@ -38,7 +38,7 @@ static const Binding bindings[] = {
     {.keys = {0}},
 };
 
-static void draw_for_number(App *app, Asking *self, Canvas *canvas, Rect area)
+static void draw_for_number(App *app, Prompting *self, Canvas *canvas, Rect area)
 {
     int left = 26;
     Rect inside = frame_dialog(canvas, area, left + 2 + LINE_PAD_WIDTH, LINE_PAD_HEIGHT + 2,
@@ -51,7 +51,7 @@ static void draw_for_number(App *app, Asking *self, Canvas *canvas, Rect area)
               self);
 }
 
-static void draw_for_text(App *app, Asking *self, Canvas *canvas, Rect area)
+static void draw_for_text(App *app, Prompting *self, Canvas *canvas, Rect area)
 {
     int unit = tile_height(area);
     Rect inside = frame_dialog(canvas, area, KEYBOARD_WIDTH(unit), (KEYBOARD_ROWS + 1) * unit + 6,
@@ -69,7 +69,7 @@ static void draw_for_text(App *app, Asking *self, Canvas *canvas, Rect area)
 
 static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
-    Asking *self = state;
+    Prompting *self = state;
     (self->prompt.is_number ? draw_for_number : draw_for_text)(app, self, canvas, area);
 }
 
@@ -78,7 +78,7 @@ static const Screen dialog = {
 
 void prompt_open(App *app, Prompt prompt)
 {
-    Asking *self = g_new0(Asking, 1);
+    Prompting *self = g_new0(Prompting, 1);
     self->prompt = prompt;
     line_set(&self->line, prompt.text);
     app_open(app, &dialog, self);
@@ -86,21 +86,14 @@ void prompt_open(App *app, Prompt prompt)
 
 void prompt_go_on(App *app, Prompt prompt)
 {
-    Asking *self = app_top(app).self;
-    *self = (Asking){.prompt = prompt, .goes_on = true};
+    Prompting *self = app_top(app).self;
+    *self = (Prompting){.prompt = prompt, .goes_on = true};
     line_set(&self->line, prompt.text);
-}
-
-void prompt_leave(App *app)
-{
-    Asking *self = app_top(app).self;
-    self->goes_on = true;
-    app_close(app, self, (Press){0});
 }
 
 void prompt_open_amount(App *app, Prompt prompt)
 {
     prompt.is_number = true;
     prompt_open(app, prompt);
-    ((Asking *)app_top(app).self)->has_point = true;
+    ((Prompting *)app_top(app).self)->has_point = true;
 }

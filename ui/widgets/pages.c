@@ -66,6 +66,11 @@ List pages_rows(App *app, Pages *pages)
     return page;
 }
 
+const void *pages_chosen(App *app, Pages *pages)
+{
+    return selection_find(&pages->selection, pages_rows(app, pages));
+}
+
 const void *pages_aim(App *app, Pages *pages)
 {
     return selection_aim(&pages->selection, pages_rows(app, pages), app->tapped);

@@ -23,7 +23,10 @@ void pages_clear(Pages *pages);
 /* The present page, for the turn. */
 List pages_rows(App *app, Pages *pages);
 
-/* The row that was tapped, or else the chosen one; or NULL. */
+/* NULL when there are no rows. */
+const void *pages_chosen(App *app, Pages *pages);
+
+/* Chooses the row that was tapped, if one was, and gives NULL if it has gone. */
 const void *pages_aim(App *app, Pages *pages);
 
 /* Turns to the page that starts with a row. */

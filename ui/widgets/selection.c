@@ -57,11 +57,35 @@ void selection_move(Selection *selection, List rows, Press press)
                      up ? selection->index - MIN(step, selection->index) : selection->index + step);
 }
 
-void selection_reveal(Selection *selection, List rows, size_t shown)
+void selection_steer(Selection *selection, List rows, Press press, Id tapped)
+{
+    if (id_is_none(tapped))
+        selection_move(selection, rows, press);
+    else
+        selection_aim(selection, rows, tapped);
+}
+
+bool selection_click(Selection *selection, List rows, Rect area, Press click)
+{
+    size_t index = selection->top + (size_t)(click.y - area.y);
+    if (!canvas_rect_has(area, click.x, click.y) || index >= rows.count)
+        return false;
+    selection_choose(selection, rows, index);
+    return true;
+}
+
+size_t selection_reveal(Selection *selection, List rows, size_t shown)
 {
     selection_find(selection, rows);
     selection->shown = shown;
-    size_t lowest = selection->index + 1 - MIN(shown, selection->index + 1);
-    size_t highest = MIN(selection->index, rows.count - MIN(shown, rows.count));
-    selection->top = CLAMP(selection->top, lowest, MAX(highest, lowest));
+    selection->top = (size_t)selection_scroll((int)selection->top, (int)shown, (int)rows.count,
+                                              (int)selection->index);
+    return MIN(rows.count, selection->top + shown);
+}
+
+int selection_scroll(int first, int shown, int all, int wanted)
+{
+    if (wanted >= 0)
+        first = CLAMP(first, wanted - shown + 1, wanted);
+    return CLAMP(first, 0, MAX(0, all - shown));
 }

@@ -28,8 +28,18 @@ bool selection_would_leave(const Selection *selection, List rows, Press press);
 /* Follows the arrows, the page keys, Home, End and the wheel. */
 void selection_move(Selection *selection, List rows, Press press);
 
-/* Scrolls so that the chosen row is among the `shown` that fit. */
-void selection_reveal(Selection *selection, List rows, size_t shown);
+/* The same, unless a row was tapped, which it then chooses. */
+void selection_steer(Selection *selection, List rows, Press press, Id tapped);
+
+/* Chooses the row under a click, where they are drawn one to a line. False if there is none. */
+bool selection_click(Selection *selection, List rows, Rect area, Press click);
+
+/* Scrolls so that the chosen row is among the `shown` that fit. Returns the index after the last in
+ * sight. */
+size_t selection_reveal(Selection *selection, List rows, size_t shown);
+
+/* The same for things that are not rows: returns the new first of `all`. -1 wants none in sight. */
+int selection_scroll(int first, int shown, int all, int wanted);
 
 #define SELECTION_BINDINGS(move, what)                                                             \
     {.keys = {PRESS_UP, PRESS_DOWN, PRESS_WHEEL_UP, PRESS_WHEEL_DOWN},                             \

@@ -181,7 +181,7 @@ static const Screen screen = {
     .draw = draw,
     .close = close_report};
 
-void report_screen_open(App *app)
+void night_report_screen_open(App *app)
 {
     app_open(app, &screen, g_new0(Night, 1));
 }

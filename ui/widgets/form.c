@@ -1,4 +1,4 @@
-#include "ui/widgets/slip.h"
+#include "ui/widgets/form.h"
 
 #include "ui/frame.h"
 #include "ui/widgets/tile.h"
@@ -7,7 +7,7 @@
 
 enum { LABEL_WIDTH = 12, CLEAR_LINE = 'U' & 0x1f };
 
-void slip_object(Slip *form, int blank, const char *wrong)
+void form_object(Form *form, int blank, const char *wrong)
 {
     if (form->wrong)
         return;
@@ -15,39 +15,39 @@ void slip_object(Slip *form, int blank, const char *wrong)
     form->focus = blank;
 }
 
-void slip_require(App *app, Slip *form, int blank)
+void form_require(App *app, Form *form, int blank)
 {
     if (!g_strstrip(form->lines[blank].text)[0])
-        slip_object(form, blank,
+        form_object(form, blank,
                     APP_TEXT(app, "\"%s\" is needed.", form->type->blanks[blank].label));
 }
 
-const char *slip_text(Slip *form, int blank)
+const char *form_text(Form *form, int blank)
 {
     bool is_same = g_str_equal(form->lines[blank].text, form->before[blank].text);
     return is_same && !id_is_none(form->subject) ? NULL : g_strstrip(form->lines[blank].text);
 }
 
-int64_t slip_number(Slip *form, int blank, int64_t empty)
+int64_t form_number(Form *form, int blank, int64_t empty)
 {
-    const char *text = slip_text(form, blank);
+    const char *text = form_text(form, blank);
     int64_t number = text ? empty : INT_NONE;
     if (text && text[0] && !g_ascii_string_to_signed(text, 10, 0, INT32_MAX, &number, NULL))
-        slip_object(form, blank, "Type a whole number here.");
+        form_object(form, blank, "Type a whole number here.");
     return number;
 }
 
-Money slip_amount(App *app, Slip *form, int blank, Money empty)
+Money form_amount(App *app, Form *form, int blank, Money empty)
 {
-    const char *text = slip_text(form, blank);
+    const char *text = form_text(form, blank);
     Money amount = text ? empty : INT_NONE;
     if (text && text[0] && !money_parse(text, app->site->currency, &amount))
-        slip_object(form, blank, "Type an amount here, such as 250.");
+        form_object(form, blank, "Type an amount here, such as 250.");
     return amount;
 }
 
 /* -1 when its text is none of them. */
-static int chosen(const Slip *form, int blank)
+static int chosen(const Form *form, int blank)
 {
     const char *const *choices = form->type->blanks[blank].choices;
     int index = (int)g_strv_length((char **)choices) - 1;
@@ -56,12 +56,12 @@ static int chosen(const Slip *form, int blank)
     return index;
 }
 
-unsigned slip_choice(Slip *form, int blank)
+unsigned form_choice(Form *form, int blank)
 {
-    return slip_text(form, blank) ? (unsigned)(chosen(form, blank) + 1) : 0;
+    return form_text(form, blank) ? (unsigned)(chosen(form, blank) + 1) : 0;
 }
 
-static void turn_choice(Slip *self, bool backward)
+static void turn_choice(Form *self, bool backward)
 {
     const char *const *choices = self->type->blanks[self->focus].choices;
     int count = (int)g_strv_length((char **)choices), now = chosen(self, self->focus);
@@ -69,11 +69,11 @@ static void turn_choice(Slip *self, bool backward)
              choices[(backward ? MAX(now, 0) + count - 1 : now + 1) % count]);
 }
 
-static bool type_into_blank(Slip *self, Press press)
+static bool type_into_blank(Form *self, Press press)
 {
-    bool is_tap = press.key >= SLIP_PRESS_BLANK;
-    self->focus = is_tap ? (int)(press.key - SLIP_PRESS_BLANK) : self->focus;
-    const SlipBlank *blank = &self->type->blanks[self->focus];
+    bool is_tap = press.key >= FORM_PRESS_BLANK;
+    self->focus = is_tap ? (int)(press.key - FORM_PRESS_BLANK) : self->focus;
+    const FormBlank *blank = &self->type->blanks[self->focus];
     bool is_typed = !blank->draw && (!blank->choices || blank->is_open);
     if (blank->choices && (is_tap || (press.key == ' ' && !is_typed))) {
         turn_choice(self, false);
@@ -86,7 +86,7 @@ static bool type_into_blank(Slip *self, Press press)
 
 static bool take_key(App *app, void *state, Press press)
 {
-    Slip *self = state;
+    Form *self = state;
     if (keyboard_type(&self->keyboard, press))
         return true;
     if (self->type->take && self->type->take(app, self, press))
@@ -97,7 +97,7 @@ static bool take_key(App *app, void *state, Press press)
 
 static void turn(App *app, void *state, Press press)
 {
-    Slip *self = state;
+    Form *self = state;
     if (self->type->turn)
         self->type->turn(app, self, press.key == PRESS_LEFT);
     else
@@ -106,7 +106,7 @@ static void turn(App *app, void *state, Press press)
 
 static const char *without_choices(App *app G_GNUC_UNUSED, void *state)
 {
-    const Slip *self = state;
+    const Form *self = state;
     return self->type->turn || self->type->blanks[self->focus].choices
                ? NULL
                : "This field has no choices.";
@@ -114,7 +114,7 @@ static const char *without_choices(App *app G_GNUC_UNUSED, void *state)
 
 static void go_on(App *app G_GNUC_UNUSED, void *state, Press press)
 {
-    Slip *self = state;
+    Form *self = state;
     int count = self->type->count;
     bool forward = press.key == PRESS_TAB || press.key == PRESS_DOWN;
     self->focus = (self->focus + (forward ? 1 : count - 1)) % count;
@@ -122,7 +122,7 @@ static void go_on(App *app G_GNUC_UNUSED, void *state, Press press)
 
 static void save(App *app, void *state, Press press)
 {
-    Slip *self = state;
+    Form *self = state;
     self->wrong = NULL;
     self->type->send(app, self);
     if (self->wrong) {
@@ -136,7 +136,7 @@ static void save(App *app, void *state, Press press)
 
 static const char *unless_server(App *app, void *state)
 {
-    const Slip *self = state;
+    const Form *self = state;
     return self->type->works_offline ? NULL : asking_why_not(app, self->asking);
 }
 
@@ -160,13 +160,13 @@ static const Binding bindings[] = {
     {.keys = {0}},
 };
 
-static void draw_blank(App *app, Slip *self, Canvas *canvas, Rect row, int index)
+static void draw_blank(App *app, Form *self, Canvas *canvas, Rect row, int index)
 {
-    const SlipBlank *blank = &self->type->blanks[index];
+    const FormBlank *blank = &self->type->blanks[index];
     const Line *line = &self->lines[index];
     bool focused = index == self->focus;
     int x = row.x + LABEL_WIDTH, width = row.width - LABEL_WIDTH - 2;
-    app_button(app, row, SLIP_PRESS_BLANK + (gunichar)index);
+    app_button(app, row, FORM_PRESS_BLANK + (gunichar)index);
     if (blank->draw)
         blank->draw(app, self, canvas, (Rect){x, row.y, row.width - LABEL_WIDTH, row.height});
     row.y += row.height > 2;
@@ -196,8 +196,8 @@ static void draw_blank(App *app, Slip *self, Canvas *canvas, Rect row, int index
 
 static void draw(App *app, void *state, Canvas *canvas, Rect area)
 {
-    Slip *self = state;
-    const SlipType *form = self->type;
+    Form *self = state;
+    const FormType *form = self->type;
     int unit = tile_height(area), halves = 0;
     bool has_tiles = false, has_hints = form->blanks[0].hint;
     for (int i = 0; i < form->count; i++) {
@@ -233,11 +233,11 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
 static const Screen dialog = {
     .is_dialog = true, .bindings = bindings, .draw = draw, .type = take_key};
 
-Slip *slip_new(const SlipType *type, const char *title, Asking *asking, Id subject,
+Form *form_new(const FormType *type, const char *title, Asking *asking, Id subject,
                const char *const *texts)
 {
-    Slip *form = g_new(Slip, 1);
-    *form = (Slip){.type = type, .title = title, .asking = asking, .subject = subject};
+    Form *form = g_new(Form, 1);
+    *form = (Form){.type = type, .title = title, .asking = asking, .subject = subject};
     for (int i = 0; i < type->count; i++) {
         const char *const *choices = type->blanks[i].choices;
         line_set(&form->lines[i], texts[i] || !choices ? texts[i] : choices[0]);
@@ -246,7 +246,7 @@ Slip *slip_new(const SlipType *type, const char *title, Asking *asking, Id subje
     return form;
 }
 
-void slip_open(App *app, Slip *form)
+void form_open(App *app, Form *form)
 {
     app_open(app, &dialog, form);
 }

@@ -3,7 +3,7 @@
 #include "ui/stand/host.h"
 #include "ui/stand/party_text.h"
 #include "ui/stand/roll.h"
-#include "ui/widgets/slip.h"
+#include "ui/widgets/form.h"
 #include "ui/widgets/tile.h"
 
 #include <inttypes.h>
@@ -12,21 +12,21 @@ enum { NAME, PHONE, SIZE, WISH, NOTES, PAGER, COUNT };
 enum { SIZE_TILES = 8, WISH_WIDTH = 11, QUOTE_COLUMN = 7 };
 
 /* What taps press: each is the first of a range. */
-enum { PRESS_SIZE = SLIP_PRESS_OWN, PRESS_WISH = PRESS_SIZE + PARTY_MAX_SIZE + 1 };
+enum { PRESS_SIZE = FORM_PRESS_OWN, PRESS_WISH = PRESS_SIZE + PARTY_MAX_SIZE + 1 };
 
 static int64_t size_in(const Line *lines)
 {
     return g_ascii_strtoll(lines[SIZE].text, NULL, 10);
 }
 
-static void set_size(App *app, Slip *form, int64_t size)
+static void set_size(App *app, Form *form, int64_t size)
 {
     line_set(&form->lines[SIZE], APP_TEXT(app, "%" PRId64, CLAMP(size, 1, PARTY_MAX_SIZE)));
     ((Host *)form->owner)->quoted_board = 0;
 }
 
 /* Its wish among the board's, from 1; 0 for none, or for one that no table has. */
-static size_t wish_number(App *app, const Slip *form)
+static size_t wish_number(App *app, const Form *form)
 {
     List wishes = host_board(app, form->owner)->wishes;
     for (size_t i = 0; i < wishes.count; i++)
@@ -35,7 +35,7 @@ static size_t wish_number(App *app, const Slip *form)
     return 0;
 }
 
-static void set_wish(App *app, Slip *form, size_t number)
+static void set_wish(App *app, Form *form, size_t number)
 {
     List wishes = host_board(app, form->owner)->wishes;
     number %= wishes.count + 1;
@@ -44,7 +44,7 @@ static void set_wish(App *app, Slip *form, size_t number)
 }
 
 /* The first digit replaces the size, and the next add to it. */
-static bool take(App *app, Slip *form, Press press)
+static bool take(App *app, Form *form, Press press)
 {
     gunichar key = press.key;
     int64_t size = size_in(form->lines);
@@ -65,7 +65,7 @@ static bool take(App *app, Slip *form, Press press)
     return true;
 }
 
-static void turn(App *app, Slip *form, bool backward)
+static void turn(App *app, Form *form, bool backward)
 {
     size_t wishes = host_board(app, form->owner)->wishes.count;
     if (form->focus == WISH)
@@ -82,7 +82,7 @@ static void draw_choice(App *app, Canvas *canvas, Rect area, const char *text, b
 }
 
 /* The last tile shows a size that has none of its own. */
-static void draw_sizes(App *app, Slip *form, Canvas *canvas, Rect row)
+static void draw_sizes(App *app, Form *form, Canvas *canvas, Rect row)
 {
     int64_t chosen = size_in(form->lines);
     for (int i = 0; i < SIZE_TILES; i++) {
@@ -97,7 +97,7 @@ static void draw_sizes(App *app, Slip *form, Canvas *canvas, Rect row)
 }
 
 /* When they do not all fit, the last tile goes on to the next few. */
-static void draw_wishes(App *app, Slip *form, Canvas *canvas, Rect row)
+static void draw_wishes(App *app, Form *form, Canvas *canvas, Rect row)
 {
     List wishes = host_board(app, form->owner)->wishes;
     int count = (int)wishes.count + 1, chosen = (int)wish_number(app, form);
@@ -114,7 +114,7 @@ static void draw_wishes(App *app, Slip *form, Canvas *canvas, Rect row)
                   PRESS_WISH + (gunichar)end);
 }
 
-static void draw_quote(App *app, Slip *form, Canvas *canvas, Rect row)
+static void draw_quote(App *app, Form *form, Canvas *canvas, Rect row)
 {
     if (!id_is_none(form->subject))
         return;
@@ -133,16 +133,16 @@ static void draw_quote(App *app, Slip *form, Canvas *canvas, Rect row)
                 party_text_wait(app, host->quote, PROBLEM_NONE));
 }
 
-static unsigned join(App *app, Slip *form)
+static unsigned join(App *app, Form *form)
 {
     Host *host = form->owner;
     JoinArgs args = {.id = store_new_id(app->setup.replica->store),
                      .name = form->lines[NAME].text,
                      .size = size_in(form->lines),
-                     .phone = text_or_null(slip_text(form, PHONE)),
-                     .pager = text_or_null(slip_text(form, PAGER)),
-                     .notes = text_or_null(slip_text(form, NOTES)),
-                     .wish = text_or_null(slip_text(form, WISH)),
+                     .phone = text_or_null(form_text(form, PHONE)),
+                     .pager = text_or_null(form_text(form, PAGER)),
+                     .notes = text_or_null(form_text(form, NOTES)),
+                     .wish = text_or_null(form_text(form, WISH)),
                      .quote_minutes = INT_NONE,
                      .quote_low = INT_NONE,
                      .quote_high = INT_NONE};
@@ -154,11 +154,11 @@ static unsigned join(App *app, Slip *form)
 }
 
 /* Of these lines, only those that were changed, so that another host's edit of the rest stands. */
-static EditArgs difference(Slip *form, const Line *lines)
+static EditArgs difference(Form *form, const Line *lines)
 {
     const char *texts[COUNT];
     for (int blank = 0; blank < COUNT; blank++)
-        texts[blank] = slip_text(form, blank) ? lines[blank].text : NULL;
+        texts[blank] = form_text(form, blank) ? lines[blank].text : NULL;
     return (EditArgs){.row.id = form->subject,
                       .name = texts[NAME],
                       .size = texts[SIZE] ? size_in(lines) : INT_NONE,
@@ -171,7 +171,7 @@ static EditArgs difference(Slip *form, const Line *lines)
                       .quote_high = INT_NONE};
 }
 
-static unsigned edit(App *app, Slip *form)
+static unsigned edit(App *app, Form *form)
 {
     EditArgs there = difference(form, form->lines), back = difference(form, form->before);
     return deeds_do(app, &((Host *)form->owner)->deeds,
@@ -180,14 +180,14 @@ static unsigned edit(App *app, Slip *form)
                            APP_TEXT(app, "Changed %s", form->lines[NAME].text)});
 }
 
-static void send_party(App *app, Slip *form)
+static void send_party(App *app, Form *form)
 {
-    slip_require(app, form, NAME);
+    form_require(app, form, NAME);
     if (!form->wrong)
         form->asking->awaited = id_is_none(form->subject) ? join(app, form) : edit(app, form);
 }
 
-static const SlipBlank blanks[COUNT] = {
+static const FormBlank blanks[COUNT] = {
     {"Name", .is_name = true},
     {"Phone", .is_wide = false},
     {"Size", .is_wide = true, .draw = draw_sizes},
@@ -196,7 +196,7 @@ static const SlipBlank blanks[COUNT] = {
     {"Buzzer", .is_wide = false},
 };
 
-static const SlipType form_type = {blanks,
+static const FormType form_type = {blanks,
                                    COUNT,
                                    send_party,
                                    .works_offline = true,
@@ -209,9 +209,9 @@ void party_form_open(App *app, Host *host, const Party *given)
     Party party = given ? *given : (Party){.size = 2};
     const char *texts[COUNT] = {party.name, party.phone, APP_TEXT(app, "%" PRId64, party.size),
                                 party.wish, party.notes, party.pager};
-    Slip *form = slip_new(&form_type, given ? "Edit the party" : "Add a party", &host->asking,
+    Form *form = form_new(&form_type, given ? "Edit the party" : "Add a party", &host->asking,
                           party.row.id, texts);
     form->owner = host;
     host->quoted_board = 0;
-    slip_open(app, form);
+    form_open(app, form);
 }

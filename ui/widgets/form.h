@@ -5,15 +5,15 @@
 #include "ui/widgets/keyboard.h"
 #include "ui/widgets/line.h"
 
-enum { SLIP_MOST_BLANKS = 14 };
+enum { FORM_MOST_BLANKS = 14 };
 
 /* What taps press: the first of a range for the blanks, and the first that a type may use. */
-enum { SLIP_PRESS_BLANK = PRESS_OWN, SLIP_PRESS_OWN = SLIP_PRESS_BLANK + SLIP_MOST_BLANKS };
+enum { FORM_PRESS_BLANK = PRESS_OWN, FORM_PRESS_OWN = FORM_PRESS_BLANK + FORM_MOST_BLANKS };
 
-typedef struct Slip Slip;
+typedef struct Form Form;
 
 /* Draws in a row that is as high as a tile. */
-typedef void SlipPart(App *app, Slip *form, Canvas *canvas, Rect row);
+typedef void FormPart(App *app, Form *form, Canvas *canvas, Rect row);
 
 typedef struct {
     const char *label, *hint;   /* all of a form's blanks have a hint, or none has */
@@ -22,30 +22,30 @@ typedef struct {
     bool is_open;               /* takes typing beside its choices */
     bool is_secret;
     bool is_name;   /* as the first blank, has the on-screen keys start each word with a capital */
-    SlipPart *draw; /* for one that is a row of tiles, which takes no typing; or NULL */
-} SlipBlank;
+    FormPart *draw; /* for one that is a row of tiles, which takes no typing; or NULL */
+} FormBlank;
 
 typedef struct {
-    const SlipBlank *blanks;
+    const FormBlank *blanks;
     int count;
 
     /* Calls asking_send(), unless `wrong` has been set by then. */
-    void (*send)(App *app, Slip *form);
+    void (*send)(App *app, Form *form);
 
     bool works_offline; /* its `send` sets what `asking` awaits by itself */
 
     /* These may be NULL. The first gets each press before the form, and says whether it took it. */
-    bool (*take)(App *app, Slip *form, Press press);
-    void (*turn)(App *app, Slip *form, bool backward); /* for Left and Right, in every blank */
-    SlipPart *draw_foot;                               /* beside the buttons */
-} SlipType;
+    bool (*take)(App *app, Form *form, Press press);
+    void (*turn)(App *app, Form *form, bool backward); /* for Left and Right, in every blank */
+    FormPart *draw_foot;                               /* beside the buttons */
+} FormType;
 
-struct Slip {
-    const SlipType *type;
+struct Form {
+    const FormType *type;
     const char *title;
     Asking *asking;
     Id subject; /* what it edits, or none */
-    Line lines[SLIP_MOST_BLANKS], before[SLIP_MOST_BLANKS];
+    Line lines[FORM_MOST_BLANKS], before[FORM_MOST_BLANKS];
     int focus;
     bool is_touched; /* for `take` to set; any press that it leaves to the form clears it */
     void *owner;
@@ -53,22 +53,22 @@ struct Slip {
     const char *wrong; /* for the turn */
 };
 
-/* `texts` has one for each blank, which may be NULL. slip_open() takes the form over. */
-Slip *slip_new(const SlipType *type, const char *title, Asking *asking, Id subject,
+/* `texts` has one for each blank, which may be NULL. form_open() takes the form over. */
+Form *form_new(const FormType *type, const char *title, Asking *asking, Id subject,
                const char *const *texts);
-void slip_open(App *app, Slip *form);
+void form_open(App *app, Form *form);
 
 /* Sets `wrong` and the focus, unless an earlier blank was wrong. */
-void slip_object(Slip *form, int blank, const char *wrong);
+void form_object(Form *form, int blank, const char *wrong);
 
 /* A blank's value. In an edit, one that is as it was gives NULL or INT_NONE, so that another
  * clerk's change to it stands. An empty number gives `empty`. */
-const char *slip_text(Slip *form, int blank);
-int64_t slip_number(Slip *form, int blank, int64_t empty);
-Money slip_amount(App *app, Slip *form, int blank, Money empty);
+const char *form_text(Form *form, int blank);
+int64_t form_number(Form *form, int blank, int64_t empty);
+Money form_amount(App *app, Form *form, int blank, Money empty);
 
 /* Which of its choices a blank has, from 1; 0 for one that is as it was. */
-unsigned slip_choice(Slip *form, int blank);
+unsigned form_choice(Form *form, int blank);
 
 /* Objects to a blank that is empty. */
-void slip_require(App *app, Slip *form, int blank);
+void form_require(App *app, Form *form, int blank);
