@@ -13,8 +13,6 @@
 
 enum { READER_COUNT = 3, MAX_PUBLIC_WAITING = 512, MAX_BULK_WAITING = 64, PUBLIC_NICENESS = 10 };
 
-/* Not a GThreadPool, whose threads cannot be joined and may still be ending when OpenSSL cleans up.
- */
 struct Readers {
     GThread *threads[READER_COUNT];
     int count;
@@ -84,8 +82,8 @@ static bool is_for_all(const Action *query)
 
 static void serve(Readers *readers, Call *call)
 {
-    bool writes = call->route.kind != ROUTE_QUERY && call->route.kind != ROUTE_PULL &&
-                  call->route.kind != ROUTE_STREAM;
+    bool is_read = call->route.kind == ROUTE_QUERY || call->route.kind == ROUTE_PULL ||
+                   call->route.kind == ROUTE_STREAM;
     g_autoptr(GError) error = NULL;
     Store *store = g_async_queue_pop(readers->stores);
     call->verdict = (Verdict){0};
@@ -95,13 +93,13 @@ static void serve(Readers *readers, Call *call)
         check_health(store, call);
     else if (call->route.kind == ROUTE_CALLBACK)
         callback_read(call, store, readers->carriers);
-    else if (call->route.action->is_public && !writes)
+    else if (call->route.action->is_public && is_read)
         call_set_actor(call, ACTOR_ANYONE);
     else
         authenticate(store, call);
-    if (!call->verdict.status && !writes && !call->args)
+    if (!call->verdict.status && is_read && !call->args)
         call_read(call);
-    if (!call->verdict.status && !writes)
+    if (!call->verdict.status && is_read)
         answer(store, call);
     if (call->route.kind == ROUTE_QUERY && is_for_all(call->route.action))
         call->reply.cache_control = "public, max-age=0, s-maxage=5";
@@ -112,6 +110,7 @@ static void serve(Readers *readers, Call *call)
     }
     g_async_queue_push_front(readers->stores, store);
 
+    /* What is left is for the writer, and its body is read without holding a store. */
     if (!call->verdict.status && call->route.kind != ROUTE_CALLBACK)
         call_read(call);
     mailbox_post(call->verdict.status ? readers->done : readers->writer, call);
@@ -148,8 +147,8 @@ static void *work_humbly(void *context)
     return work(context);
 }
 
-static Readers *start(const Config *config, int count, GThreadFunc run, Mailbox *writer,
-                      Mailbox *done, GError **error)
+static Readers *start(const Config *config, const char *name, int count, GThreadFunc run,
+                      Mailbox *writer, Mailbox *done, GError **error)
 {
     g_autoptr(GAsyncQueue) stores = g_async_queue_new_full((GDestroyNotify)store_free);
     for (int i = 0; i < count; i++) {
@@ -166,17 +165,17 @@ static Readers *start(const Config *config, int count, GThreadFunc run, Mailbox 
                          .done = done,
                          .carriers = &config->carriers};
     for (int i = 0; i < readers->count; i++)
-        readers->threads[i] = g_thread_new("reader", run, readers);
+        readers->threads[i] = g_thread_new(name, run, readers);
     return readers;
 }
 
 Readers *readers_start(const Config *config, Mailbox *writer, Mailbox *done, GError **error)
 {
-    Readers *readers = start(config, READER_COUNT, work, writer, done, error);
+    Readers *readers = start(config, "reader", READER_COUNT, work, writer, done, error);
     if (readers)
-        readers->public = start(config, 1, work_humbly, writer, done, error);
+        readers->public = start(config, "guest reader", 1, work_humbly, writer, done, error);
     if (readers && readers->public)
-        readers->bulk = start(config, 1, work, writer, done, error);
+        readers->bulk = start(config, "bulk reader", 1, work, writer, done, error);
     if (readers && !readers->bulk)
         g_clear_pointer(&readers, readers_stop);
     return readers;
