@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { MIN_WIDTH = 80, MIN_HEIGHT = 24, NOTICE_LINES = 3, BADGE_WIDTH = 16 };
+enum { MIN_WIDTH = 80, MIN_HEIGHT = 24, NOTICE_LINES = 3, BADGE_WIDTH = 16, WIDEST_SCRAP = 8 };
 
 int frame_text_right(Canvas *canvas, int right, int y, Style style, const char *text)
 {
@@ -44,7 +44,9 @@ Rect frame_dialog(Canvas *canvas, Rect area, int width, int height, const char *
     box.x = area.x + (area.width - box.width) / 2;
     box.y = area.y + (area.height - box.height) / 2;
     canvas_restyle(canvas, area, STYLE_DIM);
-    int margin = area.width - box.width < 12 ? 6 : 1;
+    /* A narrow strip beside it would show only scraps of words. */
+    int margin = (area.width - box.width + 1) / 2;
+    margin = margin <= WIDEST_SCRAP ? margin : 1;
     canvas_fill(canvas, (Rect){box.x - margin, box.y, box.width + 2 * margin, box.height},
                 STYLE_PLAIN, " ");
     canvas_box(canvas, box, STYLE_ACCENT, title);

@@ -147,7 +147,7 @@ static void a_scrolled_list_of_types_follows_a_window_that_grows(void **state)
     window_resize(window, 80, 40);
     window_expect_gone(window, "Ticket 12 of 12");
     window_press(window, "2", "11 adult, 1 child");
-    assert_int_equal(count_of(window_text(window), "12.50 EUR"), 11);
+    assert_int_equal(count_of(window_text(window), "12.50 EUR  │"), 11);
 }
 
 static void a_reservation_stays_when_the_clerk_goes_on(void **state)

@@ -63,11 +63,6 @@ Seats kiosk_order_best(App *app, House house, int64_t count)
                                                                                  : (Seats){0};
 }
 
-static int by_number(const void *a, const void *b)
-{
-    return *(const int32_t *)a - *(const int32_t *)b;
-}
-
 Wish kiosk_order_wish(App *app, const Buying *buying)
 {
     Wish wish = {.show = buying->show, .hall = buying->hall, .quantity = INT_NONE};
@@ -77,7 +72,7 @@ Wish kiosk_order_wish(App *app, const Buying *buying)
         wish.quantity = kiosk_order_count(buying);
     } else {
         int32_t *seats = pool_copy(txn_pool(app->txn), buying->seats, sizeof buying->seats);
-        qsort(seats, buying->seat_count, sizeof *seats, by_number);
+        qsort(seats, buying->seat_count, sizeof *seats, plan_compare_seats);
         wish.seats = (Seats){seats, buying->seat_count};
     }
     return wish;

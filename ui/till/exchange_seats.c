@@ -17,16 +17,11 @@ static size_t wanted(const Moving *self)
     return self->exchange->args.picked.tickets.count;
 }
 
-static int by_number(const void *a, const void *b)
-{
-    return *(const int32_t *)a - *(const int32_t *)b;
-}
-
 /* In the hall's order, as the tickets are, so that each keeps its neighbours. */
 static Seats places_of(App *app, const Moving *self)
 {
     g_autoptr(GArray) sorted = g_array_copy(self->places);
-    g_array_sort(sorted, by_number);
+    g_array_sort(sorted, plan_compare_seats);
     return sorted->len
                ? (Seats){pool_copy(txn_pool(app->txn), sorted->data, sorted->len * sizeof(int32_t)),
                          sorted->len}

@@ -155,6 +155,8 @@ static const Binding seated_bindings[] = {
      .unavailable = while_paying},
     BASKET_BINDINGS,
     BACK_BINDING,
+    /* Before Pick, since on a narrow touch screen the key bar is the only way to zoom. */
+    SEATS_BINDINGS,
     {.keys = {' ', PRESS_CLICK},
      .label = "Space",
      .name = "Pick",
@@ -166,7 +168,7 @@ static const Binding seated_bindings[] = {
      .help = "Add standing places",
      .run = ask_standing,
      .unavailable = without_standing},
-    SEATS_BINDINGS,
+
     {.keys = {0}},
 };
 
