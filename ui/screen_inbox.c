@@ -35,7 +35,6 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
         canvas_paragraph(canvas, (Rect){2, area.y + 3, area.width - 4, 4}, STYLE_DIM,
                          "Queued work that the server refuses, and sales that clash, wait here "
                          "until someone has dealt with them.");
-
         return;
     }
     self->rows = (Rect){0, area.y + 1, area.width, area.height - DETAIL_LINES - 3};

@@ -168,7 +168,6 @@ static const Binding seated_bindings[] = {
      .help = "Add standing places",
      .run = ask_standing,
      .unavailable = without_standing},
-
     {.keys = {0}},
 };
 
