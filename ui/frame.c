@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { MIN_WIDTH = 80, MIN_HEIGHT = 24, NOTICE_LINES = 3, BADGE_WIDTH = 16 };
+enum { MIN_WIDTH = 80, MIN_HEIGHT = 24, NOTICE_LINES = 3, BADGE_WIDTH = 16, WIDEST_SCRAP = 8 };
 
 int frame_text_right(Canvas *canvas, int right, int y, Style style, const char *text)
 {
@@ -22,6 +22,12 @@ void frame_text_centre(Canvas *canvas, Rect row, Style style, const char *text)
 {
     int margin = MAX(0, row.width - canvas_text_width(text)) / 2;
     canvas_text(canvas, row.x + margin, row.y, row.width, style, text);
+}
+
+void frame_figure(Canvas *canvas, Rect row, Style style, const char *label, const char *figure)
+{
+    int end = frame_text_right(canvas, row.x + row.width, row.y, style, figure);
+    canvas_text(canvas, row.x, row.y, end - row.x - 1, style, label);
 }
 
 void frame_row(Canvas *canvas, Rect row, bool chosen)
@@ -38,7 +44,9 @@ Rect frame_dialog(Canvas *canvas, Rect area, int width, int height, const char *
     box.x = area.x + (area.width - box.width) / 2;
     box.y = area.y + (area.height - box.height) / 2;
     canvas_restyle(canvas, area, STYLE_DIM);
-    int margin = area.width - box.width < 12 ? 6 : 1;
+    /* A narrow strip beside it would show only scraps of words. */
+    int margin = (area.width - box.width + 1) / 2;
+    margin = margin <= WIDEST_SCRAP ? margin : 1;
     canvas_fill(canvas, (Rect){box.x - margin, box.y, box.width + 2 * margin, box.height},
                 STYLE_PLAIN, " ");
     canvas_box(canvas, box, STYLE_ACCENT, title);
@@ -110,15 +118,14 @@ static void draw_status(App *app, Canvas *canvas, int y)
         canvas, x, y, width, app_is_online(app) ? STYLE_DIM : STYLE_WARNING, "  %s  ",
         app->status.synced_at ? APP_TEXT(app, "data %s", frame_age(app)) : "no data yet");
 
-    const char *inbox = pool_printf(txn_pool(app->txn),
-                                    app->status.inbox ? " i Inbox: %" PRId64 " to settle "
-                                                      : " i Inbox %" PRId64 " ",
-                                    app->status.inbox);
+    const char *inbox = APP_TEXT(
+        app, app->status.inbox ? " i Inbox: %" PRId64 " to settle " : " i Inbox %" PRId64 " ",
+        app->status.inbox);
     int end = frame_text_right(canvas, width, y,
                                app->status.inbox ? STYLE_BADGE_WARNING : STYLE_DIM, inbox);
     if (!guard_front(app).screen->is_dialog)
         app_button(app, (Rect){end, y, width - end, 1}, 'i');
-    if (spooler_state(app->setup.spooler, txn_pool(app->txn)).needs_clerk) {
+    if (app_printer(app).needs_clerk) {
         int start = frame_text_right(canvas, end - 1, y, STYLE_BADGE_BAD, " F4 Printer ");
         app_button(app, (Rect){start, y, end - start, 1}, PRESS_F4);
         end = start;

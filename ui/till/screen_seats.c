@@ -17,7 +17,7 @@ static const char *take_count(App *app, void *self, const char *text)
 {
     gint64 count;
     if (!g_ascii_string_to_signed(text, 10, 1, ORDER_MAX_SEATS, &count, NULL))
-        return pool_printf(txn_pool(app->txn), "Give a number from 1 to %d.", ORDER_MAX_SEATS);
+        return APP_TEXT(app, "Give a number from 1 to %d.", ORDER_MAX_SEATS);
     ask_best(app, self, count);
     return NULL;
 }
@@ -155,6 +155,8 @@ static const Binding seated_bindings[] = {
      .unavailable = while_paying},
     BASKET_BINDINGS,
     BACK_BINDING,
+    /* Before Pick, since on a narrow touch screen the key bar is the only way to zoom. */
+    SEATS_BINDINGS,
     {.keys = {' ', PRESS_CLICK},
      .label = "Space",
      .name = "Pick",
@@ -166,7 +168,6 @@ static const Binding seated_bindings[] = {
      .help = "Add standing places",
      .run = ask_standing,
      .unavailable = without_standing},
-    SEATS_BINDINGS,
     {.keys = {0}},
 };
 
