@@ -16,23 +16,17 @@ static const struct {
     [DEED_BID] = {"auction", "lot.bid", &bid_table},
 };
 
-static const char *create(Venue *venue, const char *path, const char *body)
-{
-    return venue_string(VENUE_EXPECT(venue, 201, .path = path, .body = body), "id");
-}
-
 Books *books_open(void)
 {
     Books *books = g_new0(Books, 1);
     Venue *venue = books->venue = venue_new();
     venue_site(venue, "kino");
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autoptr(GDateTime) tomorrow = g_date_time_add_days(now, 1);
+
     const char *lot = scene_json(venue, "{'title':'Vase','starting_price':1,'ends_at':'%s'}",
-                                 venue_keep(venue, g_date_time_format(tomorrow, "%FT%TZ")));
-    books->lot = create(venue, "/auctions", lot);
-    books->desk_lot = create(venue, "/auctions", lot);
-    books->bidder = create(venue, "/bidders", "{\"name\":\"Bidder\"}");
+                                 venue_time(venue, clock_now() + DAYS(1)));
+    books->lot = venue_create(venue, "/auctions", lot);
+    books->desk_lot = venue_create(venue, "/auctions", lot);
+    books->bidder = venue_create(venue, "/bidders", "{\"name\":\"Bidder\"}");
     books->show = venue_seated_show(venue, 2, 50, 50);
     for (Deed deed = 0; deed < DEEDS; deed++) {
         books->tills[deed] = venue_enrol(venue, deeds[deed].role, deeds[deed].role, 0);

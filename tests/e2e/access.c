@@ -248,12 +248,10 @@ static void no_secret_is_logged_when_providers_and_requests_fail(void **state)
                  .path = venue_text(venue, "/waitlist/%s/page", venue_string(party, "id")));
     VENUE_EXPECT(venue, 201, .path = "/waitlist",
                  .body = scene_json(venue, "{'name':'B','size':2,'phone':'+358401234567'}"));
-    const char *bidder = venue_text(
-        venue, "/bidders/%s",
-        venue_string(
-            VENUE_EXPECT(venue, 201, .path = "/bidders",
-                         .body = scene_json(venue, "{'name':'C','contact':'guest@kino.example'}")),
-            "id"));
+    const char *bidder =
+        venue_text(venue, "/bidders/%s",
+                   venue_create(venue, "/bidders",
+                                scene_json(venue, "{'name':'C','contact':'guest@kino.example'}")));
     json_t *card = VENUE_EXPECT(venue, 200, .path = venue_text(venue, "%s/link", bidder),
                                 .body = "{\"send\":true}");
     const char *code = venue_string(VENUE_EXPECT(venue, 200, .path = bidder), "code");

@@ -1,5 +1,6 @@
 /* The auction's fixed interface, over HTTPS and from the usher command. */
 #include "base/clock.h"
+#include "tests/support/rostrum.h"
 #include "tests/support/scene.h"
 
 static json_t *add_bidder(Venue *venue, const char *name)
@@ -8,13 +9,12 @@ static json_t *add_bidder(Venue *venue, const char *name)
                         .body = scene_json(venue, "{'name':'%s'}", name));
 }
 
-static const char *add_lot(Venue *venue, Time lasts, const char *more)
+static const char *add_lot(Venue *venue, const char *more)
 {
-    char end[TIME_TEXT_SIZE];
-    clock_format(clock_now() + lasts, end);
+    const char *end = venue_time(venue, clock_now() + HOURS(1));
     const char *body =
         scene_json(venue, "{'title':'Vase','starting_price':1000,'ends_at':'%s'%s}", end, more);
-    return venue_string(VENUE_EXPECT(venue, 201, .path = "/auctions", .body = body), "id");
+    return venue_create(venue, "/auctions", body);
 }
 
 static Request bidding(Venue *venue, const char *lot, json_t *bidder, int amount, const char *more)
@@ -33,7 +33,7 @@ static void bids_lead_or_get_the_price_and_a_key_bids_once(void **state)
 {
     Venue *venue = *state;
     json_t *ann = add_bidder(venue, "Ann"), *bob = add_bidder(venue, "Bob");
-    const char *lot = add_lot(venue, HOURS(1), "");
+    const char *lot = add_lot(venue, "");
     Request in_body = bidding(venue, lot, ann, 1200, ",'idempotency_key':'first'");
     Request in_header = bidding(venue, lot, ann, 1200, "");
     in_header.key = "first";
@@ -59,8 +59,9 @@ static void a_lot_closes_by_itself_with_one_winner(void **state)
 {
     Venue *venue = *state;
     json_t *ann = add_bidder(venue, "Ann");
-    const char *lot = add_lot(venue, SECONDS(2), ",'bidding':'proxy','reserve':3000");
+    const char *lot = add_lot(venue, ",'bidding':'proxy','reserve':3000");
     venue_expect(venue, 201, bidding(venue, lot, ann, 5000, ""));
+    rostrum_end(venue, lot, clock_now() + 1);
     VENUE_WAIT(g_str_equal(venue_string(get_lot(venue, lot, NULL), "state"), "closed"));
     assert_string_equal(venue_string(get_lot(venue, lot, NULL), "winner"), venue_string(ann, "id"));
     json_t *late = venue_expect(venue, 409, bidding(venue, lot, ann, 9000, ""));
@@ -72,7 +73,7 @@ static void a_bidders_token_bids_as_that_bidder_until_it_is_reissued(void **stat
     Venue *venue = *state;
     json_t *ann = add_bidder(venue, "Ann"), *bob = add_bidder(venue, "Bob");
     const char *token = venue_string(bob, "token");
-    const char *lot = add_lot(venue, HOURS(1), ",'bidding':'proxy','increments':'standard'");
+    const char *lot = add_lot(venue, ",'bidding':'proxy','increments':'standard'");
     Request as_ann = bidding(venue, lot, ann, 9000, ""), own = bidding(venue, lot, bob, 3000, "");
     as_ann.key = own.key = "same";
     venue_expect(venue, 201, as_ann);
@@ -106,7 +107,7 @@ static void a_desk_bids_online_and_offline(void **state)
     Venue *venue = *state;
     Till desk = venue_enrol(venue, "Desk", "auction", 0);
     json_t *ann = add_bidder(venue, "Ann"), *bob = add_bidder(venue, "Bob");
-    const char *lot = add_lot(venue, HOURS(1), ",'bidding':'proxy'");
+    const char *lot = add_lot(venue, ",'bidding':'proxy'");
     json_t *bid = assert_exit(bid_at(venue, desk, lot, ann, 2000), 0, "");
     assert_string_equal(venue_string(bid, "sync"), "confirmed");
     assert_string_equal(venue_string(bid, "state"), "placed");

@@ -27,10 +27,10 @@ static void a_split_with_a_decline_and_a_second_card_is_one_charge(void **state)
     window_click(window, "r  Reader", 0);
     window_press(window, "Enter", "Present card");
     window_expect(window, "20.00 EUR");
-    assert_true(fake_stripe_present(cashier->stripe, READER, GUEST_IS_DECLINED));
+    VENUE_WAIT(fake_stripe_present(cashier->stripe, READER, GUEST_IS_DECLINED));
     window_expect(window, "The card was declined");
     window_tap(window, "Enter  Try again", "Present card");
-    assert_true(fake_stripe_present(cashier->stripe, READER, GUEST_PAYS));
+    VENUE_WAIT(fake_stripe_present(cashier->stripe, READER, GUEST_PAYS));
     window_expect(window, "Sold 2 tickets");
     VENUE_WAIT(CASHIER_BOOKS(cashier).captured == 2000);
 }
@@ -65,7 +65,7 @@ static void kills_webhooks_and_polls_make_one_sale_and_one_print(void **state)
     window_expect(second, "Present card");
     venue_stop(cashier->venue, SIGKILL);
     window_expect(second, "The outcome is not known yet");
-    assert_true(fake_stripe_present(cashier->stripe, READER, GUEST_PAYS));
+    VENUE_WAIT(fake_stripe_present(cashier->stripe, READER, GUEST_PAYS));
     const char *card = fake_stripe_card(cashier->stripe, "pi_0");
     venue_start(cashier->venue);
     for (int i = 0; i < 3; i++)

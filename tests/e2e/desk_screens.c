@@ -1,5 +1,6 @@
 /* The auction desk in a real terminal, against the real server. */
 #include "base/clock.h"
+#include "tests/support/rostrum.h"
 #include "tests/support/scene.h"
 #include "tests/support/window.h"
 
@@ -13,9 +14,7 @@ typedef struct {
 
 static const char *add(Gala *gala, const char *path, const char *members)
 {
-    return venue_string(VENUE_EXPECT(gala->venue, 201, .path = path,
-                                     .body = scene_json(gala->venue, "{%s}", members)),
-                        "id");
+    return venue_create(gala->venue, path, scene_json(gala->venue, "{%s}", members));
 }
 
 static int set_up(void **state)
@@ -41,8 +40,7 @@ static int tear_down(void **state)
 /* It starts at 100.00. */
 static const char *add_lot(Gala *gala, Time lasts, const char *members)
 {
-    char end[TIME_TEXT_SIZE];
-    clock_format(clock_now() + lasts, end);
+    const char *end = venue_time(gala->venue, clock_now() + lasts);
     return add(gala, "/auctions",
                venue_text(gala->venue, "'starting_price':10000,'ends_at':'%s',%s", end, members));
 }
@@ -134,7 +132,7 @@ static void offline_a_bid_is_not_placed_yet_and_the_close_does_not_wait_for_it(v
     Gala *gala = *state;
     add_lot(gala, HOURS(1), "'title':'Clock'");
     Window *window = open_desk(gala);
-    const char *quilt = add_lot(gala, SECONDS(3), "'title':'Quilt'");
+    const char *quilt = add_lot(gala, MINUTES(30), "'title':'Quilt'");
     add_bid(gala, quilt, gala->haddad, 11000);
     window_expect(window, "52 Haddad");
     relay_set(gala->relay, RELAY_REFUSE);
@@ -142,6 +140,9 @@ static void offline_a_bid_is_not_placed_yet_and_the_close_does_not_wait_for_it(v
     window_press(window, "2 Enter 41 Enter 150 Enter 1 Enter 41 Enter Enter", "queue 2");
     window_expect(window, "not placed yet    100.00  no bids yet");
     window_press(window, "n", "This needs the server");
+    Till desk = {.folder = gala->folder};
+    scene_skip_ahead(gala->venue, desk, MINUTES(30));
+    rostrum_end(gala->venue, quilt, clock_now());
     window_expect(window, "closing");
     assert_hidden(window, "Haddad");
     window_press(window, "d", "LOT 2");
@@ -170,7 +171,6 @@ static void offline_a_bid_is_not_placed_yet_and_the_close_does_not_wait_for_it(v
     window_press(window, "w", "All days: 1 winner, 0 unsold");
     window_expect(window, "110.00 EUR");
     window_expect(window, "still open");
-    Till desk = {.folder = gala->folder};
     const char *slip = VENUE_USHER(gala->venue, desk, "statement", "--text")->out;
     assert_contains(slip, "Paddle 52");
     assert_contains(slip, "110.00 EUR\nTo pay");
@@ -226,6 +226,7 @@ static void a_new_bidder_gets_a_token_that_works_until_they_retire(void **state)
     Gala *gala = *state;
     Window *window = open_desk(gala);
     window_press(window, "b n Silva Enter", "Silva has paddle 53");
+    window_expect(window, "gala.");
     const char *shown = strstr(window_text(window), "gala.");
     const char *token = venue_text(gala->venue, "%.*s", (int)strcspn(shown, " "), shown);
     VENUE_EXPECT(gala->venue, 200, .path = "/auctions", .token = token);

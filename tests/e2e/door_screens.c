@@ -6,12 +6,11 @@
 
 static const char *show_now(Venue *venue)
 {
-    char now[TIME_TEXT_SIZE];
-    clock_format(clock_now() + MINUTES(20), now);
+    const char *now = venue_time(venue, clock_now() + MINUTES(20));
     const char *body =
         scene_json(venue, "{'title':'Faust','starts_at':'%s','price':900,'hall':'%s'}", now,
                    venue_hall(venue, 1, 8, 16));
-    return venue_string(VENUE_EXPECT(venue, 201, .path = "/shows", .body = body), "id");
+    return venue_create(venue, "/shows", body);
 }
 
 static const char *sell(Venue *venue, const char *show, const char *member)

@@ -5,8 +5,6 @@
 #include "tests/support/rostrum.h"
 #include "tests/support/window.h"
 
-#include <sqlite3.h>
-
 #define HOSTILE "<img src=x onerror=alert(1)>&amp;"
 #define GUEST_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
@@ -125,11 +123,10 @@ static void a_party_that_a_host_entered_leaves_by_the_link_in_its_text(void **st
 
 static const char *add_lot(const char *members)
 {
-    char end[TIME_TEXT_SIZE];
-    clock_format(clock_now() + MINUTES(30), end);
+    const char *end = venue_time(venue, clock_now() + MINUTES(30));
     const char *body =
         scene_json(venue, "{'starting_price':10000,'ends_at':'%s',%s}", end, members);
-    return venue_string(VENUE_EXPECT(venue, 201, .path = "/auctions", .body = body), "id");
+    return venue_create(venue, "/auctions", body);
 }
 
 static void bid(const char *label, const char *amount, const char *button, const char *outcome)
@@ -204,11 +201,7 @@ static void a_page_that_has_lost_the_server_says_so_and_then_catches_up(void **s
     browser_expect("may be out of date");
     browser_look("bid-offline");
 
-    sqlite3 *store;
-    sqlite3_open(venue_text(venue, "%s/usherd.db", venue->data), &store);
-    assert_int_equal(sqlite3_exec(store, "UPDATE lots SET ends_at = 1", NULL, NULL, NULL),
-                     SQLITE_OK);
-    sqlite3_close(store);
+    rostrum_end(venue, NULL, clock_now());
     venue_start(venue);
     browser_expect("Won");
     browser_expect_gone("may be out of date");

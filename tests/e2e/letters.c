@@ -100,7 +100,8 @@ static void a_burst_to_one_number_stops_at_the_cap(void **state)
     Venue *venue = diner->venue;
     diner_configure(diner, "per_hour=2\n");
     const char *terms = venue_text(venue, "'seller':'%s'", rostrum_bidder(venue, "040 1234567"));
-    rostrum_list(venue, (Catalogue){.count = 8, .ends_at = clock_now() + 700, .members = terms});
+    rostrum_list(venue, (Catalogue){.count = 8, .lasts = HOURS(1), .members = terms});
+    rostrum_end(venue, NULL, clock_now());
     VENUE_WAIT(count(venue, "state NOT IN ('queued', 'sending')") == 8);
     assert_int_equal(fake_server_posts(diner->twilio), 2);
     assert_int_equal(count(venue, "trouble = 'Held back: too many texts to this number'"), 6);

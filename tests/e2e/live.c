@@ -104,10 +104,12 @@ static void a_stream_needs_a_role_and_something_to_watch(void **state)
 static void an_idle_watcher_gets_the_close_and_so_does_one_that_comes_back_after_it(void **state)
 {
     Venue *venue = *state;
-    const char *lot = rostrum_lot(venue, clock_now() + 700, "");
+    const char *lot = open_lot(venue, "");
     bid(venue, lot, 10);
     g_autoptr(Onlooker) idle = watch(venue, lot, NULL, NULL);
-    Sight before = onlooker_expect(idle, "bid"), closed = onlooker_expect(idle, "closed");
+    Sight before = onlooker_expect(idle, "bid");
+    rostrum_end(venue, lot, clock_now() + 1);
+    Sight closed = onlooker_expect(idle, "closed");
     assert_string_equal(venue_string(closed.data, "winner"), venue_string(before.data, "leader"));
     assert_null(onlooker_next(idle).name);
 

@@ -241,7 +241,7 @@ static void each_terminal_pushes_just_its_mutations_plain_or_sealed(void **state
             for (size_t i = 0; i < json_array_size(verdicts); i++, next++) {
                 json_t *verdict = json_array_get(verdicts, i),
                        *body = json_object_get(verdict, "body");
-                Reply reply = {(long)venue_number(verdict, "status"), "", body};
+                Reply reply = {(long)venue_number(verdict, "status"), "", .json = body};
                 const MutationType *type = types[next / 2];
                 if (type->founds)
                     assert_int_equal(reply.status, 422);

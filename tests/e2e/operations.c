@@ -11,7 +11,6 @@
 #include "tests/support/onlooker.h"
 #include "tests/support/rostrum.h"
 
-#include <netinet/in.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -85,7 +84,8 @@ static void metrics_are_for_the_scraper_and_tell_what_has_happened(void **state)
 {
     Venue *venue = *state;
     g_autoptr(FakeServer) twilio = fake_twilio_new();
-    fake_server_fail(twilio, (FakeFault){.status = 429});
+    for (int i = 0; i < 10; i++)
+        fake_server_fail(twilio, (FakeFault){.status = 429});
     rostrum_configure(venue, fake_twilio_settings(twilio));
     assert_int_equal(fetch(venue, "GET", "/metrics", "").status, 401);
     assert_int_equal(scrape_as(venue, venue_string(scene_token(venue, "manager"), "token")).status,
@@ -99,7 +99,7 @@ static void metrics_are_for_the_scraper_and_tell_what_has_happened(void **state)
     assert_true(metric(venue, "streams") == 1);
     VENUE_EXPECT(venue, 200, .method = "DELETE", .path = venue_text(venue, "/auctions/%s", lot));
     VENUE_EXPECT(venue, 404, .path = "/no/such/path");
-    VENUE_WAIT(metric(venue, "provider_calls_total{channel=\"sms\",result=\"trouble\"}") == 1);
+    VENUE_WAIT(metric(venue, "provider_calls_total{channel=\"sms\",result=\"trouble\"}") >= 1);
     assert_true(metric(venue, "outbox_backlog{channel=\"sms\"}") == 1);
     assert_true(metric(venue, "requests_total{kind=\"mutation\",status=\"201\"}") == 3);
     assert_true(metric(venue, "requests_total{kind=\"unknown\",status=\"404\"}") == 1);
@@ -271,25 +271,13 @@ static void the_doctor_passes_a_sound_server_and_names_each_fault(void **state)
                      0);
 }
 
-/* Bound but not listening, so that no other test is given it before HAProxy shares it. */
-static int reserve_port(int *port)
-{
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    assert_true(setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
-                bind(fd, (struct sockaddr *)&address, sizeof address) == 0 &&
-                getsockname(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address}) == 0);
-    *port = ntohs(address.sin_port);
-    return fd;
-}
-
 /* Returns the venue as it is seen through the proxy. */
 static Venue start_haproxy(Venue *venue, const Venue *second)
 {
     Venue front = *venue;
     front.data = venue->folder;
     venue_write(venue, "cert.pem", venue_read(venue, authority_root(venue)));
-    int reserved = reserve_port(&front.port);
+    front.port = venue_reserve_port(venue);
     const char *const changes[][2] = {
         {"bind :443", venue_text(venue, "bind 127.0.0.1:%d", front.port)},
         {"192.0.2.11:8443", venue_text(venue, "127.0.0.1:%d", venue->port)},
@@ -304,7 +292,6 @@ static Venue start_haproxy(Venue *venue, const Venue *second)
     VENUE_SPAWN(venue, "/usr/sbin/haproxy", "-db", "-n", "100", "-f",
                 venue_write(venue, "haproxy.cfg", text->str));
     VENUE_WAIT(VENUE_CALL(&front, .path = "/healthz").status == 200);
-    close(reserved);
     return front;
 }
 

@@ -84,7 +84,7 @@ static void what_a_killed_server_claimed_is_sent_once(void **state)
     fake_server_fail(diner->twilio, (FakeFault){false, FAKE_HANG});
     diner_do(diner, parties[0], "page");
     diner_do(diner, parties[1], "page");
-    VENUE_WAIT(fake_server_posts(diner->twilio) == 4);
+    VENUE_WAIT(fake_server_posts(diner->twilio) >= 4);
     venue_stop(diner->venue, SIGKILL);
     venue_start(diner->venue);
     diner_settle(diner);

@@ -1,6 +1,7 @@
 /* The real usher in a real terminal, against the real server. */
 #include "tests/support/load.h"
 #include "tests/support/relay.h"
+#include "tests/support/scene.h"
 #include "tests/support/window.h"
 
 #include <setjmp.h>
@@ -59,9 +60,7 @@ static Window *open_seats(Foyer *foyer, const char *environment)
 
 static json_int_t count(Foyer *foyer, const char *name)
 {
-    return venue_number(
-        VENUE_EXPECT(foyer->venue, 200, .path = venue_text(foyer->venue, "/shows/%s", foyer->show)),
-        name);
+    return scene_count(foyer->venue, foyer->show, name);
 }
 
 static void go_to(Window *window, const char *label)
@@ -113,30 +112,27 @@ static void emptying_the_basket_or_quitting_releases_the_hold(void **state)
 static void sales_elsewhere_and_expired_holds_show_without_a_key(void **state)
 {
     Foyer *foyer = *state;
-    const char *hall = venue_hall(foyer->venue, 1, 8, 16);
-    foyer->show = venue_show(foyer->venue,
-                             venue_text(foyer->venue, "\"hall\":\"%s\",\"hold_seconds\":2", hall));
+
     Window *window = open_seats(foyer, "");
     go_to(window, "8 1");
     window_expect(window, "row 8 seat 1: free");
-    VENUE_EXPECT(foyer->venue, 201,
-                 .path = venue_text(foyer->venue, "/shows/%s/holds", foyer->show),
-                 .body = "{\"seats\":[112]}");
+    json_t *hold =
+        venue_expect(foyer->venue, 201, scene_hold(foyer->venue, foyer->show, "'seats':[112]"));
     window_expect(window, "seat 1: held for another buyer");
     /* The terminal frees the seat by its own clock, with no word from the server. */
     relay_set(foyer->relay, RELAY_REFUSE);
+    window_expect(window, "OFFLINE");
+    scene_skip_ahead(foyer->venue, foyer->till, MINUTES(8));
     window_expect(window, "seat 1: free");
     relay_set(foyer->relay, RELAY_PASS);
-    VENUE_EXPECT(foyer->venue, 201,
-                 .path = venue_text(foyer->venue, "/shows/%s/sales", foyer->show),
-                 .body = "{\"seats\":[112],\"tender\":\"cash\"}");
+    venue_expect(foyer->venue, 200, scene_pay(foyer->venue, hold));
     window_expect(window, "seat 1: sold");
 }
 
 static void a_hold_that_runs_out_stops_the_payment(void **state)
 {
     Foyer *foyer = *state;
-    foyer->show = venue_show(foyer->venue, "\"capacity\":10,\"hold_seconds\":1");
+    foyer->show = venue_show(foyer->venue, "\"capacity\":10,\"hold_seconds\":2");
     Window *window = open_seats(foyer, "");
     window_keys(window, "2 c");
     window_expect(window, "Take no money");

@@ -86,8 +86,8 @@ static void a_name_means_one_row_or_is_refused(void **state)
     Venue *venue = with_boss(state);
     DONE("hall", "add", "Screen 12", "--seats", "2x3");
     assert_exit(
-        BOSS("show", "add", "Ran", "--at", "fri 19:30", "--price", "9", "--hall", "Screen 1"), 1,
-        "--hall: \"Screen 1\" is none of the halls: Screen 12.");
+        BOSS("show", "add", "Ran", "--at", "tomorrow 19:30", "--price", "9", "--hall", "Screen 1"),
+        1, "--hall: \"Screen 1\" is none of the halls: Screen 12.");
     const char *twin = venue_string(MADE("table", "add", "Window", "--capacity", "2"), "id");
     DONE("table", "add", "window", "--capacity", "4");
     const char *tag = venue_text(venue, "#%s", twin + 28);
@@ -149,13 +149,13 @@ static void a_cinemas_show_has_a_screen_and_its_lists_price(void **state)
     Venue *venue = with_boss(state);
     DONE("hall", "add", "Screen 1", "--seats", "2x12");
     DONE("hall", "add", "Ring", "--seats", "2x12", "--front", "PODIUM");
-    assert_exit(BOSS("show", "add", "Ran", "--at", "fri 19:30", "--hall", "1"), 1, "price");
+    assert_exit(BOSS("show", "add", "Ran", "--at", "tomorrow 19:30", "--hall", "1"), 1, "price");
     DONE("prices", "add", "Usual", "--set", "adult 11", "--default", "yes");
     assert_int_equal(
-        venue_number(MADE("show", "add", "Ran", "--at", "fri 19:30", "--hall", "1"), "price"),
+        venue_number(MADE("show", "add", "Ran", "--at", "tomorrow 19:30", "--hall", "1"), "price"),
         1100);
     assert_contains(
-        DONE("show", "add", "Talk", "--at", "fri 19:30", "--hall", "ring", "--price", "15"),
+        DONE("show", "add", "Talk", "--at", "tomorrow 19:30", "--hall", "ring", "--price", "15"),
         "11.00 EUR applies, and not 15.00");
     DONE("hall", "plan", "ring", "--seats", "3x12");
     assert_contains(DONE("map", "ran"), " SCREEN ");

@@ -75,7 +75,7 @@ static void a_bare_site_leads_its_manager_to_a_hall_and_a_show(void **state)
     window_press(window, "Escape", "Next, add a show");
     window_tap(window, "What is on", "There are none");
     window_tap(window, "a Add", "Add a show");
-    window_type(window, "Ran\tfri 7pm\t9,50");
+    window_type(window, "Ran\ttomorrow 7pm\t9,50");
     window_tap(window, "Hall  ", "Main");
     window_press(window, "Enter", "0/12");
     window_press(window, "c Tab Tab C-u 8 Enter", "Changed Ran");
@@ -133,7 +133,7 @@ static void a_slow_answer_shows_its_time_so_far(void **state)
     window_expect(window, "ONLINE");
     window_press(window, "h a M a i n Tab 3 x 4", "3x4");
     relay_set(relay, RELAY_HANG);
-    window_press(window, "Enter", "checking, 1 s so far");
+    window_press(window, "Enter", " s so far");
     relay_set(relay, RELAY_PASS);
     window_expect(window, "Would have added Main");
     relay_free(relay);

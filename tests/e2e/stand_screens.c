@@ -2,8 +2,6 @@
 #include "tests/support/diner.h"
 #include "tests/support/window.h"
 
-#include <sqlite3.h>
-
 typedef struct {
     Venue *venue;
     Relay *relay;
@@ -33,9 +31,7 @@ static int tear_down(void **state)
 
 static const char *add(Bistro *bistro, const char *path, const char *members)
 {
-    return venue_string(VENUE_EXPECT(bistro->venue, 201, .path = path,
-                                     .body = scene_json(bistro->venue, "{%s}", members)),
-                        "id");
+    return venue_create(bistro->venue, path, scene_json(bistro->venue, "{%s}", members));
 }
 
 static void add_tables(Bistro *bistro)
@@ -339,13 +335,7 @@ static void a_stand_that_is_offline_overnight_sweeps_its_own_list(void **state)
     relay_set(bistro->relay, RELAY_REFUSE);
     window_expect(window, "OFFLINE");
 
-    sqlite3 *replica;
-    sqlite3_open(venue_text(bistro->venue, "%s/replica.db", bistro->folder), &replica);
-    sqlite3_busy_timeout(replica, VENUE_PATIENCE_SECONDS * 1000);
-    assert_int_equal(
-        sqlite3_exec(replica, "UPDATE replicas SET skew = 2 * 24 * 3600 * 1000", NULL, NULL, NULL),
-        SQLITE_OK);
-    sqlite3_close(replica);
+    scene_skip_ahead(bistro->venue, (Till){.folder = bistro->folder}, DAYS(2));
     window_expect(window, "0 waiting");
     window_expect(window, "queue 1");
 }

@@ -25,8 +25,7 @@ static int set_up(void **state)
     Venue *venue = office->venue = venue_new();
     office->relay = relay_new(venue->port);
     venue_site(venue, "playhouse");
-    office->list = venue_string(
-        VENUE_EXPECT(venue, 201, .path = "/price-lists", .body = prices(venue, 50)), "id");
+    office->list = venue_create(venue, "/price-lists", prices(venue, 50));
     json_t *hall =
         VENUE_EXPECT(venue, 201, .path = "/halls?name=Main&standing=80", .media_type = "text/csv",
                      .body = "row,start,end,category\nA,1,20,Stalls\nB,1,20,Stalls\nC,1,20,Stalls\n"

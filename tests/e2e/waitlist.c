@@ -4,7 +4,7 @@
 static const char *add_table(Venue *venue, const char *name, int capacity)
 {
     const char *body = scene_json(venue, "{'name':'%s','capacity':%d}", name, capacity);
-    return venue_string(VENUE_EXPECT(venue, 201, .path = "/tables", .body = body), "id");
+    return venue_create(venue, "/tables", body);
 }
 
 static Request joining(Venue *venue, const char *name, int size)

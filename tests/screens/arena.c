@@ -17,14 +17,7 @@ const char *const arena_roles[DUTIES] = {"box-office", "manager", "door",
 
 static const char *in(Venue *venue, Time time)
 {
-    char text[TIME_TEXT_SIZE];
-    clock_format(clock_now() + time, text);
-    return venue_text(venue, "%s", text);
-}
-
-static const char *create(Arena *arena, const char *path, const char *body)
-{
-    return venue_string(VENUE_EXPECT(arena->venue, 201, .path = path, .body = body), "id");
+    return venue_time(venue, clock_now() + time);
 }
 
 /* The body's '#' is the request's number. */
@@ -49,10 +42,10 @@ static void create_many(Arena *arena, int count, const char *path, const char *b
 static const char *add_show(Arena *arena, const char *title, Time ahead, int price,
                             const char *room)
 {
-    return create(arena, "/shows",
-                  venue_text(arena->venue,
-                             "{\"title\":\"%s\",\"starts_at\":\"%s\",\"price\":%d,%s}", title,
-                             in(arena->venue, ahead), price, room));
+    return venue_create(arena->venue, "/shows",
+                        venue_text(arena->venue,
+                                   "{\"title\":\"%s\",\"starts_at\":\"%s\",\"price\":%d,%s}", title,
+                                   in(arena->venue, ahead), price, room));
 }
 
 /* Pairs at random. The unsold seats are left in the second half of `seats`. */
@@ -71,8 +64,9 @@ static void sell_half(Arena *arena, const char *show, int32_t *seats, int32_t co
 
 static void allot(Arena *arena, const char *show, Duty duty, const char *what)
 {
-    create(arena, venue_text(arena->venue, "/shows/%s/allotments", show),
-           venue_text(arena->venue, "{\"terminal\":\"%s\",%s}", arena->terminals[duty].id, what));
+    venue_create(
+        arena->venue, venue_text(arena->venue, "/shows/%s/allotments", show),
+        venue_text(arena->venue, "{\"terminal\":\"%s\",%s}", arena->terminals[duty].id, what));
 }
 
 static int ascending(const void *a, const void *b)
@@ -119,11 +113,12 @@ static void add_restaurant(Arena *arena)
     Venue *venue = arena->venue;
     for (int i = 0; i < MAX(10, 2 * arena->scale); i++) {
         const char *table =
-            create(arena, "/tables",
-                   venue_text(venue, "{\"name\":\"%d\",\"capacity\":%d,\"x\":%d,\"y\":%d}", i + 1,
-                              2 + i % 3 * 2, i % TABLES_A_LINE, i / TABLES_A_LINE));
-        create(arena, "/waitlist",
-               venue_text(venue, "{\"name\":\"Seated %d\",\"size\":2,\"table\":\"%s\"}", i, table));
+            venue_create(arena->venue, "/tables",
+                         venue_text(venue, "{\"name\":\"%d\",\"capacity\":%d,\"x\":%d,\"y\":%d}",
+                                    i + 1, 2 + i % 3 * 2, i % TABLES_A_LINE, i / TABLES_A_LINE));
+        venue_create(
+            arena->venue, "/waitlist",
+            venue_text(venue, "{\"name\":\"Seated %d\",\"size\":2,\"table\":\"%s\"}", i, table));
     }
     for (int size = 1; size <= 5; size++)
         create_many(arena, arena->scale, "/waitlist",
@@ -156,10 +151,10 @@ static void add_auction(Arena *arena)
     Venue *venue = arena->venue;
     int many = arena->scale > 1 ? 100000 : 40;
     const char *lot = "\"starting_price\":1,\"ends_at\"";
-    arena->lot =
-        create(arena, "/auctions",
-               venue_text(venue, "{\"title\":\"Clock\",%s:\"%s\"}", lot, in(venue, HOURS(3))));
-    arena->bidder = create(arena, "/bidders", "{\"name\":\"Kim\",\"paddle\":7}");
+    arena->lot = venue_create(
+        arena->venue, "/auctions",
+        venue_text(venue, "{\"title\":\"Clock\",%s:\"%s\"}", lot, in(venue, HOURS(3))));
+    arena->bidder = venue_create(arena->venue, "/bidders", "{\"name\":\"Kim\",\"paddle\":7}");
     create_many(arena, 10 * arena->scale, "/bidders", "{\"name\":\"Guest #\"}");
     create_many(arena, many, "/auctions",
                 venue_text(venue, "{\"title\":\"Item #\",%s:\"%s\"}", lot, in(venue, HOURS(4))));
@@ -172,7 +167,7 @@ static void add_past(Arena *arena)
 {
     Venue *venue = arena->venue;
     venue_stop(venue, SIGTERM);
-    big_site_fill_server(venue, (BigSite){arena->scale, 1000, clock_now()});
+    big_site_fill_server(venue, (BigSite){arena->scale, 1000, .now = clock_now()});
 
     g_autoptr(GError) error = NULL;
     g_autoptr(Pool) pool = pool_new();

@@ -34,3 +34,14 @@ const char *authority_issue(Venue *venue, const char *names, int days)
         G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     return pair;
 }
+
+SSL_CTX *authority_serve(const char *folder)
+{
+    g_autofree char *certificate = g_build_filename(folder, "cert.pem", NULL);
+    g_autofree char *key = g_build_filename(folder, "key.pem", NULL);
+    SSL_CTX *tls = SSL_CTX_new(TLS_server_method());
+    if (SSL_CTX_use_certificate_chain_file(tls, certificate) != 1 ||
+        SSL_CTX_use_PrivateKey_file(tls, key, SSL_FILETYPE_PEM) != 1)
+        g_error("a fake cannot read the keys in %s", folder);
+    return tls;
+}

@@ -147,7 +147,8 @@ static void put_day(Writer *writer, int show_count, Time start)
         txn_put(writer->txn, &show_table, &shows[i]);
 }
 
-void big_site_fill(Store *store, const char *site, BigSite size)
+/* The site must exist. Ticket codes follow from the store's key. */
+static void fill(Store *store, const char *site, BigSite size)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -177,7 +178,7 @@ void big_site_fill_server(Venue *venue, BigSite size)
     g_assert_true(sodium_init() >= 0 && config_load(venue->data, pool, &config, &error));
     g_autoptr(Store) store = config_new_store(&config, DB_OPEN_WRITER, &error);
     g_assert_no_error(error);
-    big_site_fill(store, venue->site, size);
+    fill(store, venue->site, size);
 }
 
 void big_site_fill_till(Till till, BigSite size)
@@ -188,5 +189,5 @@ void big_site_fill_till(Till till, BigSite size)
     Replica replica;
     g_assert_true(identity && identity_open_replica(identity, DB_OPEN_WRITER, &replica, &error));
     g_autoptr(Store) store = replica.store;
-    big_site_fill(store, replica.site, size);
+    fill(store, replica.site, size);
 }

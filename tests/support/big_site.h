@@ -20,9 +20,6 @@ typedef struct {
 
 #define BIG_SITE ((BigSite){.shows = 1000, .tickets_a_show = 1000, .now = clock_now()})
 
-/* The site must exist. Ticket codes follow from the store's key. */
-void big_site_fill(Store *store, const char *site, BigSite size);
-
 /* What `has_lived` adds, for so many days up to `now`. */
 void big_site_days(Store *store, const char *site, int days, Time now);
 

@@ -1,6 +1,7 @@
 #include "tests/support/cashier.h"
 
 #include "providers/stripe.h"
+#include "tests/support/rostrum.h"
 
 int cashier_open(void **state)
 {
@@ -11,12 +12,8 @@ int cashier_open(void **state)
     *cashier = (Cashier){
         .venue = venue, .fake = fake_stripe_serve(), .show = venue_seated_show(venue, 1, 8, 16)};
     cashier->stripe = cashier->fake->notes;
-    venue_stop(venue, SIGKILL);
-    venue_write(venue, "server/usherd.conf",
-                venue_text(venue, "%s[messages]\ntimeout_seconds=1\n%s",
-                           venue_read(venue, venue_text(venue, "%s/usherd.conf", venue->data)),
-                           fake_stripe_settings(cashier->fake)));
-    venue_start(venue);
+    rostrum_configure(venue, venue_text(venue, "[messages]\ntimeout_seconds=1\n%s",
+                                        fake_stripe_settings(cashier->fake)));
     return 0;
 }
 

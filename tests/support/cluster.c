@@ -89,23 +89,13 @@ static void write_file(const Cluster *cluster, const char *name, const char *tex
     hand_over(cluster, name);
 }
 
-/* Below the range that the kernel hands out, so that it stays free during a restart. */
-static int free_port(void)
-{
-    for (;;) {
-        int port = g_random_int_range(20000, 32000);
-        if (relay_port_is_free(port))
-            return port;
-    }
-}
-
 static Cluster *make_folder(ClusterKind kind, const char *password)
 {
     Cluster *cluster = g_new(Cluster, 1);
     *cluster = (Cluster){.kind = kind,
                          .folder = g_dir_make_tmp("usher-cluster-XXXXXX", NULL),
-                         .password = g_strdup(password),
-                         .port = free_port()};
+                         .password = g_strdup(password)};
+    cluster->reservation = relay_reserve(&cluster->port);
     if (!cluster->folder || !tls_create_certificate(cluster->folder, NULL, NULL))
         g_error("cannot make a folder for PostgreSQL");
     hand_over(cluster, ".");
@@ -170,6 +160,7 @@ void cluster_free(Cluster *cluster)
 {
     if (cluster->pid)
         cluster_crash(cluster);
+    close(cluster->reservation);
     venue_remove_folder(cluster->folder);
     g_free(cluster->folder);
     g_free(cluster->password);

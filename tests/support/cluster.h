@@ -14,7 +14,7 @@ typedef struct {
     ClusterKind kind;
     char *folder, *password;
     char *uri; /* as the superuser "admin"; the plain role "usher" has the same password */
-    int port;
+    int port, reservation;
     GPid pid; /* 0 while it is stopped */
 } Cluster;
 

@@ -34,26 +34,22 @@ void diner_configure(Diner *diner, const char *lines)
     venue_start(venue);
 }
 
-static const char *create(Venue *venue, const char *path, const char *body)
-{
-    return venue_string(VENUE_EXPECT(venue, 201, .path = path, .body = body), "id");
-}
-
 const char *diner_full_table(Diner *diner)
 {
     static unsigned made;
     Venue *venue = diner->venue;
     const char *table =
-        create(venue, "/tables", scene_json(venue, "{'name':'%u','capacity':2}", ++made));
-    create(venue, "/waitlist", scene_json(venue, "{'name':'Early','size':2,'table':'%s'}", table));
+        venue_create(venue, "/tables", scene_json(venue, "{'name':'%u','capacity':2}", ++made));
+    venue_create(venue, "/waitlist",
+                 scene_json(venue, "{'name':'Early','size':2,'table':'%s'}", table));
     return table;
 }
 
 const char *diner_join(Diner *diner, const char *name, const char *contact)
 {
     const char *party =
-        create(diner->venue, "/waitlist",
-               scene_json(diner->venue, "{'name':'%s','size':2,%s}", name, contact));
+        venue_create(diner->venue, "/waitlist",
+                     scene_json(diner->venue, "{'name':'%s','size':2,%s}", name, contact));
     diner_settle(diner);
     return party;
 }

@@ -26,13 +26,6 @@ typedef struct {
     EveningScore *score;
 } Evening;
 
-static Answer accepted(Answer answer)
-{
-    if (!verdict_is_accepted(answer.verdict))
-        g_error("refused: %s", answer.verdict.body);
-    return answer;
-}
-
 static const char *member(const char *name, const char *text)
 {
     return text ? pool_printf(rig.pool, ",'%s':'%s'", name, text) : "";
@@ -44,10 +37,10 @@ void evening_furnish(const Restaurant *restaurant)
     for (int i = 0; i < EVENING_TABLE_KINDS; i++) {
         const TableKind *kind = &restaurant->tables[i];
         for (int n = 0; n < kind->count; n++, made++)
-            accepted(rig_call(&dining_create,
-                              "{'name':'%d','capacity':%d,'min_size':%d,'x':%d,'y':%d%s%s}", made,
-                              kind->capacity, MAX(kind->min_size, 1), made % 40, made / 40,
-                              member("section", kind->section), member("joins", kind->joins)));
+            rig_accepted(rig_call(
+                &dining_create, "{'name':'%d','capacity':%d,'min_size':%d,'x':%d,'y':%d%s%s}", made,
+                kind->capacity, MAX(kind->min_size, 1), made % 40, made / 40,
+                member("section", kind->section), member("joins", kind->joins)));
     }
 }
 
@@ -90,9 +83,9 @@ static void join(const Evening *evening, Guest *guest)
 {
     guest->textbook = textbook(evening, guest->visit.size);
     guest->id = store_new_id(rig.server);
-    accepted(rig_call(&party_join, "{'id':'%s','name':'%td','size':%d%s}", id_text(guest->id).text,
-                      guest - evening->guests, guest->visit.size,
-                      member("wish", guest->visit.wishes ? evening->restaurant->wish : NULL)));
+    rig_accepted(rig_call(&party_join, "{'id':'%s','name':'%td','size':%d%s}",
+                          id_text(guest->id).text, guest - evening->guests, guest->visit.size,
+                          member("wish", guest->visit.wishes ? evening->restaurant->wish : NULL)));
     Txn *txn = rig_begin(ACTOR_OWNER);
     guest->found_table = seating_suggestion(txn, txn_get(txn, &party_table, guest->id)).count;
     rig_end(rig.server);
@@ -101,13 +94,13 @@ static void join(const Evening *evening, Guest *guest)
 
 static void step(const MutationType *type, Guest *guest, Stage stage, Time lasting)
 {
-    accepted(rig_call(type, "{'party':'%s'}", id_text(guest->id).text));
+    rig_accepted(rig_call(type, "{'party':'%s'}", id_text(guest->id).text));
     go_on(guest, stage, lasting);
 }
 
 static void turn(const MutationType *type, const char *table)
 {
-    accepted(rig_call(type, "{'table':'%s'}", table));
+    rig_accepted(rig_call(type, "{'table':'%s'}", table));
 }
 
 static void act(const Evening *evening, Guest *guest)

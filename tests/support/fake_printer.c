@@ -1,8 +1,10 @@
 #include "tests/support/fake_printer.h"
 
-#include <arpa/inet.h>
+#include "tests/support/relay.h"
+
 #include <qrencode.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 struct FakePrinter {
@@ -48,13 +50,9 @@ static void *run(void *context)
 FakePrinter *fake_printer_new(void)
 {
     FakePrinter *printer = g_new0(FakePrinter, 1);
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    printer->listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (bind(printer->listener, (struct sockaddr *)&address, sizeof address) ||
-        listen(printer->listener, 8) ||
-        getsockname(printer->listener, (struct sockaddr *)&address, &(socklen_t){sizeof address}))
-        g_error("the fake printer cannot listen");
-    g_snprintf(printer->address, sizeof printer->address, "127.0.0.1:%d", ntohs(address.sin_port));
+    int port;
+    printer->listener = relay_listen(&port);
+    g_snprintf(printer->address, sizeof printer->address, "127.0.0.1:%d", port);
     printer->taken = g_string_new(NULL);
     printer->thread = g_thread_new("printer", run, printer);
     return printer;
@@ -196,8 +194,11 @@ Printed fake_printer_read_bytes(Venue *venue, const char *bytes, size_t size)
 
 Printed fake_printer_read(FakePrinter *printer, Venue *venue)
 {
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&printer->lock);
-    return fake_printer_read_bytes(venue, printer->taken->str, printer->taken->len);
+    /* Decoding is slow, and a printer that answers late is taken for a mute one. */
+    g_mutex_lock(&printer->lock);
+    g_autoptr(GString) taken = g_string_new_len(printer->taken->str, (gssize)printer->taken->len);
+    g_mutex_unlock(&printer->lock);
+    return fake_printer_read_bytes(venue, taken->str, taken->len);
 }
 
 const char *fake_printer_read_blocks(Venue *venue, const char *text)

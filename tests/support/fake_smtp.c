@@ -1,5 +1,8 @@
 #include "tests/support/fake_smtp.h"
 
+#include "tests/support/authority.h"
+#include "tests/support/relay.h"
+
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <openssl/ssl.h>
@@ -126,30 +129,13 @@ static void *serve(void *context)
     return NULL;
 }
 
-static SSL_CTX *load_certificate(const char *folder, Pool *pool)
-{
-    SSL_CTX *tls = SSL_CTX_new(TLS_server_method());
-    if (!SSL_CTX_use_certificate_chain_file(tls, pool_printf(pool, "%s/cert.pem", folder)) ||
-        !SSL_CTX_use_PrivateKey_file(tls, pool_printf(pool, "%s/key.pem", folder),
-                                     SSL_FILETYPE_PEM))
-        g_error("a fake cannot read its certificate");
-    return tls;
-}
-
 FakeSmtp *fake_smtp_new(const char *folder)
 {
     (void)signal(SIGPIPE, SIG_IGN);
     FakeSmtp *smtp = g_new(FakeSmtp, 1);
-    *smtp = (FakeSmtp){.socket = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0),
-                       .log = {.taken = json_array(), .pool = pool_new()}};
-    smtp->tls = folder ? load_certificate(folder, smtp->log.pool) : NULL;
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    struct sockaddr *any = (struct sockaddr *)&address;
-    if (smtp->socket < 0 || bind(smtp->socket, any, sizeof address) != 0 ||
-        listen(smtp->socket, SOMAXCONN) != 0 ||
-        getsockname(smtp->socket, any, &(socklen_t){sizeof address}) != 0)
-        g_error("a fake cannot listen");
-    smtp->port = ntohs(address.sin_port);
+    *smtp = (FakeSmtp){.log = {.taken = json_array(), .pool = pool_new()}};
+    smtp->tls = folder ? authority_serve(folder) : NULL;
+    smtp->socket = relay_listen(&smtp->port);
     smtp->thread = g_thread_new("fake", serve, smtp);
     return smtp;
 }

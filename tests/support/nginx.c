@@ -1,9 +1,5 @@
 #include "tests/support/nginx.h"
 
-#include "tests/support/relay.h"
-
-#include <unistd.h>
-
 static const char settings[] =
     "%s daemon off; master_process off; pid nginx.pid; events { worker_connections 16384; }\n"
     "http {\n"
@@ -17,8 +13,7 @@ static const char settings[] =
 Venue nginx_start(Venue *venue, const char *top, const char *server)
 {
     Venue nginx = *venue;
-    /* nginx cannot pick a port. */
-    close(relay_listen(&nginx.port));
+    nginx.port = venue_reserve_port(venue);
     const char *path =
         venue_write(venue, "nginx.conf",
                     venue_text(venue, settings, top, venue->data, venue->data, nginx.port, server));

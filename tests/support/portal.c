@@ -1,7 +1,9 @@
 #include "tests/support/portal.h"
 
+#include "tests/support/authority.h"
 #include "tests/support/relay.h"
 
+#include <glib-unix.h>
 #include <openssl/ssl.h>
 #include <poll.h>
 #include <signal.h>
@@ -51,23 +53,13 @@ static void *work(void *context)
     return NULL;
 }
 
-static SSL_CTX *load_keys(const char *folder)
-{
-    g_autofree char *certificate = g_build_filename(folder, "cert.pem", NULL);
-    g_autofree char *key = g_build_filename(folder, "key.pem", NULL);
-    SSL_CTX *tls = SSL_CTX_new(TLS_server_method());
-    if (SSL_CTX_use_certificate_chain_file(tls, certificate) != 1 ||
-        SSL_CTX_use_PrivateKey_file(tls, key, SSL_FILETYPE_PEM) != 1)
-        g_error("the portal cannot read the keys in %s", folder);
-    return tls;
-}
-
 Portal *portal_new(PortalPlan plan)
 {
     signal(SIGPIPE, SIG_IGN);
     Portal *portal = g_new(Portal, 1);
-    *portal = (Portal){.plan = plan, .tls = plan.keys ? load_keys(plan.keys) : NULL};
+    *portal = (Portal){.plan = plan, .tls = plan.keys ? authority_serve(plan.keys) : NULL};
     portal->listener = relay_listen(&portal->port);
+    g_unix_set_fd_nonblocking(portal->listener, TRUE, NULL);
     portal->thread = g_thread_new("portal", work, portal);
     return portal;
 }

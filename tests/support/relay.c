@@ -1,5 +1,6 @@
 #include "tests/support/relay.h"
 
+#include <glib-unix.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
@@ -26,9 +27,9 @@ static struct sockaddr_in loopback(int port)
                                 .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
 }
 
-static int new_socket(int flags)
+static int new_socket(void)
 {
-    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | flags, 0);
+    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (fd < 0 || setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) != 0)
         g_error("cannot make a socket");
     return fd;
@@ -37,20 +38,32 @@ static int new_socket(int flags)
 int relay_connect(int port)
 {
     struct sockaddr_in address = loopback(port);
-    int fd = new_socket(0);
+    int fd = new_socket();
     if (connect(fd, (struct sockaddr *)&address, sizeof address) == 0)
         return fd;
     close(fd);
     return -1;
 }
 
-bool relay_port_is_free(int port)
+int relay_reserve(int *port)
 {
-    struct sockaddr_in address = loopback(port);
-    int fd = new_socket(0);
-    bool is_free = bind(fd, (struct sockaddr *)&address, sizeof address) == 0;
-    close(fd);
-    return is_free;
+    int fd = new_socket();
+    struct sockaddr_in address = loopback(0);
+    socklen_t size = sizeof address;
+    if (bind(fd, (struct sockaddr *)&address, size) != 0 ||
+        setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
+        getsockname(fd, (struct sockaddr *)&address, &size) != 0)
+        g_error("there is no free port");
+    *port = ntohs(address.sin_port);
+    return fd;
+}
+
+int relay_listen(int *port)
+{
+    int listener = relay_reserve(port);
+    if (listen(listener, MAX_SOCKETS) != 0)
+        g_error("cannot listen on port %d", *port);
+    return listener;
 }
 
 static void close_pair(Relay *relay, int place)
@@ -123,24 +136,12 @@ static void *work(void *context)
     return NULL;
 }
 
-int relay_listen(int *port)
-{
-    int listener = new_socket(SOCK_NONBLOCK);
-    struct sockaddr_in address = loopback(0);
-    socklen_t size = sizeof address;
-    if (bind(listener, (struct sockaddr *)&address, size) != 0 ||
-        listen(listener, MAX_SOCKETS) != 0 ||
-        getsockname(listener, (struct sockaddr *)&address, &size) != 0)
-        g_error("the relay cannot listen");
-    *port = ntohs(address.sin_port);
-    return listener;
-}
-
 Relay *relay_new(int server_port)
 {
     Relay *relay = g_new(Relay, 1);
     *relay = (Relay){.server_port = server_port};
     relay->listener = relay_listen(&relay->port);
+    g_unix_set_fd_nonblocking(relay->listener, TRUE, NULL);
     for (int i = 0; i < MAX_SOCKETS; i++)
         relay->sockets[i] = -1;
     g_mutex_init(&relay->lock);

@@ -28,10 +28,12 @@ void relay_set(Relay *relay, RelayMode mode);
 typedef bool RelayCondition(void *context);
 void relay_swallow(Relay *relay, RelayCondition *is_due, void *context, RelayMode then);
 
-/* A socket that listens on a free loopback port, and does not block. */
-int relay_listen(int *port);
+/* A socket on a free loopback port that does not listen. While it is open the kernel gives the port
+ * to nobody, but a server that asks for it by number, with SO_REUSEADDR, can come and go there. */
+int relay_reserve(int *port);
 
-bool relay_port_is_free(int port);
+/* A blocking socket that listens on a free loopback port. */
+int relay_listen(int *port);
 
 /* A blocking socket that is connected to a loopback port, or -1. */
 int relay_connect(int port);

@@ -1,16 +1,18 @@
 #include "tests/support/rig.h"
 
+#include "db/migrations.h"
 #include "site/site.h"
 #include "site/token.h"
 #include "sync/sites.h"
 #include "tests/support/database.h"
 #include "tests/support/halls.h"
 #include "tests/support/rig_till.h"
+#include "tests/support/venue.h"
 #include "tickets/hall.h"
 #include "tickets/show.h"
 
-#include <glib/gstdio.h>
 #include <sodium.h>
+#include <stdlib.h>
 #include <string.h>
 
 Rig rig;
@@ -44,22 +46,43 @@ const char *rig_new_path(void)
     return pool_printf(rig.pool, "%s/%u.db", rig.folder, made++);
 }
 
-static const char *keep_database(char *uri)
+/* Making a database takes longer than most tests, so a process's rigs have one in turn. */
+static char *server_database;
+
+static void drop_server_database(void)
 {
-    g_ptr_array_add(rig.databases, pool_adopt(rig.pool, uri));
-    return uri;
+    database_drop(server_database);
+    g_free(server_database);
+}
+
+static void make_server_database(void)
+{
+    server_database = database_create(database_shared_cluster());
+    GError *error = NULL;
+    Db *db = db_open_postgres(server_database, DB_OPEN_CREATE, &error);
+    g_assert_no_error(error);
+    db->driver->close(db);
+    g_assert_cmpint(atexit(drop_server_database), ==, 0);
+}
+
+static void empty_server_database(void)
+{
+    g_auto(GStrv) tables = migrations_tables();
+    g_autoptr(GString) sql = g_string_new(NULL);
+    for (char **table = tables; *table; table++)
+        g_string_append_printf(sql, "DELETE FROM %s;", *table);
+    database_execute(server_database, sql->str);
 }
 
 static const char *new_server_path(void)
 {
     if (!database_shared_cluster())
         return rig_new_path();
-    const char *uri = keep_database(database_create(database_shared_cluster()));
-    GError *error = NULL;
-    Db *db = db_open_postgres(uri, DB_OPEN_CREATE, &error);
-    g_assert_no_error(error);
-    db->driver->close(db);
-    return uri;
+    if (server_database)
+        empty_server_database();
+    else
+        make_server_database();
+    return server_database;
 }
 
 Store *rig_open_store(const char *path, Key key, RigFaults *faults)
@@ -95,29 +118,37 @@ void rig_restore_server(const char *backup, Time made_at)
 
 const char *rig_backup(const char *path)
 {
-    if (database_is_uri(path))
-        return keep_database(database_copy(path));
+    if (database_is_uri(path)) {
+        char *uri = pool_adopt(rig.pool, database_copy(path));
+        g_ptr_array_add(rig.databases, uri);
+        return uri;
+    }
     const char *copy = rig_new_path();
     rig_db_execute(path, pool_printf(rig.pool, "VACUUM INTO '%s'", copy));
     return copy;
 }
 
-static const char *id_made(Answer answer)
+Answer rig_accepted(Answer answer)
 {
     if (!verdict_is_accepted(answer.verdict))
         g_error("refused: %s", answer.verdict.body);
-    return rig_text(answer, "id");
+    return answer;
 }
 
-static const char *add_hall(void)
+const char *rig_made(Answer answer)
 {
-    g_autofree char *csv = halls_csv(1, 10, RIG_SEATS / 10);
+    return rig_text(rig_accepted(answer), "id");
+}
+
+const char *rig_hall(const char *name, int standing, const char *csv)
+{
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *plan = plan_file_read(PLAN_FILE_CSV, csv, strlen(csv), warnings, NULL);
     g_autoptr(GString) quoted = g_string_new(NULL);
     json_write_text(quoted, plan);
     g_string_replace(quoted, "'", "\\u0027", 0);
-    return id_made(rig_call(&hall_create, "{'name':'Main','plan':%s}", quoted->str));
+    return rig_made(rig_call(&hall_create, "{'name':'%s','standing':%d,'plan':%s}", name, standing,
+                             quoted->str));
 }
 
 static void release_json(void *json)
@@ -138,10 +169,10 @@ void rig_open(guint32 seed)
         g_error("the rig cannot start");
     rig.key = rig_new_key();
     rig_restart_server(new_server_path());
-    id_made(rig_call(&site_create,
-                     "{'id':'%s','name':'Kino','timezone':'Europe/Helsinki','currency':'EUR'}",
-                     RIG_SITE));
-    rig.hall = add_hall();
+    rig_made(rig_call(&site_create,
+                      "{'id':'%s','name':'Kino','timezone':'Europe/Helsinki','currency':'EUR'}",
+                      RIG_SITE));
+    rig.hall = rig_hall("Main", 0, pool_adopt(rig.pool, halls_csv(1, 10, RIG_SEATS / 10)));
 }
 
 void rig_close(void)
@@ -149,10 +180,7 @@ void rig_close(void)
     g_ptr_array_unref(rig.tills);
     store_free(rig.server);
     g_ptr_array_unref(rig.databases);
-    g_autoptr(GDir) files = g_dir_open(rig.folder, 0, NULL);
-    for (const char *name; (name = g_dir_read_name(files));)
-        g_unlink(pool_printf(rig.pool, "%s/%s", rig.folder, name));
-    g_rmdir(rig.folder);
+    venue_remove_folder(rig.folder);
     g_ptr_array_unref(rig.json);
     g_rand_free(rig.random);
     pool_free(rig.pool);
@@ -287,7 +315,7 @@ const char *rig_show(int capacity)
     clock_format(rig.now + DAYS(1), start);
     const char *room = capacity ? pool_printf(rig.pool, "'capacity':%d", capacity)
                                 : pool_printf(rig.pool, "'hall':'%s'", rig.hall);
-    return id_made(
+    return rig_made(
         rig_call(&show_create, "{'title':'Hamlet','starts_at':'%s','price':1250,%s}", start, room));
 }
 

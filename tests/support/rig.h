@@ -1,6 +1,7 @@
 /* A server and its terminals in one process, on temporary SQLite files; in a run with a shared
- * cluster, the server's path is the URI of a database instead. Time moves only when told to, all
- * randomness follows from a seed, and messages travel only when carried.
+ * cluster, the server's path is the URI of a database instead, whose schema a test must leave as it
+ * was. Time moves only when told to, all randomness follows from a seed, and messages travel only
+ * when carried.
  *
  * There is one rig at a time, since a World's clock has no context. What it returns lives until
  * rig_close(). JSON is written with ' for ". A rig that cannot do as it is told aborts. */
@@ -63,6 +64,10 @@ G_GNUC_PRINTF(3, 4)
 Answer rig_call_as(Actor actor, const MutationType *type, const char *json, ...);
 G_GNUC_PRINTF(3, 4) Answer rig_query_as(Actor actor, const Action *query, const char *json, ...);
 
+/* The answer, which must be an acceptance; and the id of the thing that it made. */
+Answer rig_accepted(Answer answer);
+const char *rig_made(Answer answer);
+
 /* A mutation as the owner's REST request would make it, to change before it runs. */
 G_GNUC_PRINTF(2, 3) Mutation *rig_mutation(const MutationType *type, const char *json, ...);
 Answer rig_run(Mutation *mutation);
@@ -73,6 +78,9 @@ const Actor *rig_authenticate(const char *token);
 
 /* The secret that an accepted token.create or terminal.create reveals. */
 const char *rig_revealed(Answer answer);
+
+/* A new hall from a seat plan. */
+const char *rig_hall(const char *name, int standing, const char *csv);
 
 /* A new show that starts in a day: in the hall if `capacity` is 0, else general admission. */
 const char *rig_show(int capacity);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "tests/support/database.h"
+#include "tests/support/venue.h"
 
 #include <sqlite3.h>
 
@@ -159,6 +160,7 @@ void rig_db_execute(const char *path, const char *sql)
     }
     sqlite3 *handle;
     if (sqlite3_open(path, &handle) != SQLITE_OK ||
+        sqlite3_busy_timeout(handle, VENUE_PATIENCE_SECONDS * 1000) != SQLITE_OK ||
         sqlite3_exec(handle, sql, NULL, NULL, NULL) != SQLITE_OK)
         g_error("%s: %s", sql, sqlite3_errmsg(handle));
     sqlite3_close(handle);

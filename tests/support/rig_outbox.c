@@ -21,11 +21,6 @@ static List list_messages(bool only_queued)
     return shape_list(copies, rig.pool);
 }
 
-List rig_outbox_all(void)
-{
-    return list_messages(false);
-}
-
 List rig_outbox_queued(void)
 {
     return list_messages(true);
@@ -33,7 +28,7 @@ List rig_outbox_queued(void)
 
 const Message *rig_outbox_get(Id id)
 {
-    List all = rig_outbox_all();
+    List all = list_messages(false);
     for (size_t i = 0; i < all.count; i++)
         if (id_equal(((const Row *)all.items[i])->id, id))
             return all.items[i];

@@ -10,8 +10,7 @@
 /* Restarts the server with these channels, such as CHANNEL_SET(CHANNEL_SMS). */
 void rig_outbox_open(unsigned channels);
 
-/* The site's messages by id, which is by time to the millisecond: all, or those that are queued. */
-List rig_outbox_all(void);
+/* The site's queued messages by id, which is by time to the millisecond. */
 List rig_outbox_queued(void);
 
 const Message *rig_outbox_get(Id id);

@@ -1,30 +1,15 @@
 #include "tests/support/rig_prices.h"
 
-#include "files/plan_file.h"
 #include "tickets/hall.h"
 
 #include <string.h>
-
-static Answer accepted(Answer answer)
-{
-    if (!verdict_is_accepted(answer.verdict))
-        g_error("refused: %s", answer.verdict.body);
-    return answer;
-}
 
 const char *rig_mixed_hall(int standing)
 {
     g_autoptr(GString) csv = g_string_new("row,start,end,category\n");
     for (int row = 1; row <= 10; row++)
         g_string_append_printf(csv, "%d,1,10,%s\n", row, row <= 2 ? "A+" : "A");
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *plan = plan_file_read(PLAN_FILE_CSV, csv->str, csv->len, warnings, NULL);
-    g_autoptr(GString) quoted = g_string_new(NULL);
-    json_write_text(quoted, plan);
-    g_string_replace(quoted, "'", "\\u0027", 0);
-    return rig_text(accepted(rig_call(&hall_create, "{'name':'Mixed','standing':%d,'plan':%s}",
-                                      standing, quoted->str)),
-                    "id");
+    return rig_hall("Mixed", standing, csv->str);
 }
 
 static const void *mark(Txn *txn, const void *args)
@@ -48,5 +33,5 @@ void rig_mark_seats(const char *hall, const char *marks)
                                                  .args = &shape,
                                                  .result = &shape_empty,
                                                  .run = mark}};
-    accepted(rig_call(&type, "{'id':'%s',%s}", hall, marks));
+    rig_accepted(rig_call(&type, "{'id':'%s',%s}", hall, marks));
 }

@@ -7,11 +7,6 @@ int rig_setup_texts(void **state)
     return 0;
 }
 
-static int compare_words(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static void add_word(GPtrArray *words, const char *first, const char *between, const char *second)
 {
     g_ptr_array_add(words, (char *)pool_printf(rig.pool, "%s%s%s", first, between, second));
@@ -20,7 +15,7 @@ static void add_word(GPtrArray *words, const char *first, const char *between, c
 static const char *sentence(GPtrArray *words, bool sorted)
 {
     if (sorted)
-        g_ptr_array_sort(words, compare_words);
+        g_ptr_array_sort(words, rig_compare_texts);
     g_ptr_array_add(words, NULL);
     return pool_adopt(rig.pool, g_strjoinv(" ", (char **)words->pdata));
 }

@@ -19,11 +19,6 @@ const char *rostrum_settings(Venue *venue, FakeServer *pager, FakeServer *webhoo
                       fake_pager_settings(pager), webhook->url);
 }
 
-static const char *create(Venue *venue, const char *path, const char *body)
-{
-    return venue_string(VENUE_EXPECT(venue, 201, .path = path, .body = body), "id");
-}
-
 /* All but the closing brace. */
 static void write_terms(GString *body, Time ends_at, const char *members)
 {
@@ -38,12 +33,24 @@ const char *rostrum_lot(Venue *venue, Time ends_at, const char *members)
 {
     g_autoptr(GString) body = g_string_new(NULL);
     write_terms(body, ends_at, members);
-    return create(venue, "/auctions", g_string_append_c(body, '}')->str);
+    return venue_create(venue, "/auctions", g_string_append_c(body, '}')->str);
+}
+
+void rostrum_end(Venue *venue, const char *lot, Time ends_at)
+{
+    g_autoptr(GString) sql = g_string_new(NULL);
+    g_string_printf(sql, "UPDATE lots SET ends_at = %" G_GINT64_FORMAT, ends_at);
+    if (lot) {
+        json_t *seen = VENUE_EXPECT(venue, 200, .path = venue_text(venue, "/auctions/%s", lot));
+        g_string_append_printf(sql, " WHERE number = %d", (int)venue_number(seen, "number"));
+    }
+    scene_execute(venue, sql->str);
 }
 
 const char *rostrum_bidder(Venue *venue, const char *contact)
 {
-    return create(venue, "/bidders", scene_json(venue, "{'name':'Aino','contact':'%s'}", contact));
+    return venue_create(venue, "/bidders",
+                        scene_json(venue, "{'name':'Aino','contact':'%s'}", contact));
 }
 
 static void create_all(Venue *venue, size_t count, LoadWriter *write, const void *context)
@@ -136,11 +143,11 @@ static bool find_page(FakeServer *pager, int *n)
 
 double rostrum_time_page(Venue *venue, FakeServer *pager)
 {
-    create(venue, "/tables", "{\"name\":\"1\",\"capacity\":2}");
+    venue_create(venue, "/tables", "{\"name\":\"1\",\"capacity\":2}");
     int n = fake_server_taken(pager);
     gint64 asked_at = g_get_monotonic_time();
     const char *party =
-        create(venue, "/waitlist", "{\"name\":\"Aino\",\"size\":2,\"pager\":\"7\"}");
+        venue_create(venue, "/waitlist", "{\"name\":\"Aino\",\"size\":2,\"pager\":\"7\"}");
     VENUE_CALL(venue, .path = venue_text(venue, "/waitlist/%s/page", party), .body = "{}");
     VENUE_WAIT(find_page(pager, &n));
     return (double)(fake_server_time(pager, n) - asked_at) / 1000;

@@ -15,6 +15,11 @@ const char *rostrum_settings(Venue *venue, FakeServer *pager, FakeServer *webhoo
 const char *rostrum_lot(Venue *venue, Time ends_at, const char *members);
 const char *rostrum_bidder(Venue *venue, const char *contact);
 
+/* Moves the end of a lot in the store: no rule shortens one that has a bid, and a slow machine may
+ * not get to bid on a short one. The server notices within half a second. NULL means every lot,
+ * and works while the server is stopped. */
+void rostrum_end(Venue *venue, const char *lot, Time ends_at);
+
 /* Lists many, whose ids follow from their `n`, counted from `first`. */
 typedef struct {
     size_t first, count;

@@ -3,6 +3,7 @@
 #include "sync/pull.h"
 #include "terminal/identity.h"
 #include "tests/support/database.h"
+#include "tests/support/rig_db.h"
 
 #include <openssl/ssl.h>
 #include <sqlite3.h>
@@ -122,6 +123,18 @@ int64_t scene_stored(Venue *venue, const char *sql)
     sqlite3_finalize(query);
     sqlite3_close(store);
     return number;
+}
+
+void scene_execute(Venue *venue, const char *sql)
+{
+    rig_db_execute(venue->store ? venue->store : venue_text(venue, "%s/usherd.db", venue->data),
+                   sql);
+}
+
+void scene_skip_ahead(Venue *venue, Till till, Time span)
+{
+    rig_db_execute(venue_text(venue, "%s/replica.db", till.folder),
+                   venue_text(venue, "UPDATE replicas SET skew = skew + %" G_GINT64_FORMAT, span));
 }
 
 json_t *scene_token(Venue *venue, const char *role)

@@ -53,6 +53,12 @@ void scene_sync(Venue *venue, Till till);
 /* The number that a query gives on the server's store. */
 int64_t scene_stored(Venue *venue, const char *sql);
 
+/* Runs SQL there behind the server's back. */
+void scene_execute(Venue *venue, const char *sql);
+
+/* Puts a terminal's clock forward, until it next hears from the server. */
+void scene_skip_ahead(Venue *venue, Till till, Time span);
+
 /* A new API token for the site, with its "id" and "token". */
 json_t *scene_token(Venue *venue, const char *role);
 

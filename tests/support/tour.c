@@ -152,8 +152,7 @@ GStrv tour_script(Tour *tour, const char *path)
 
 void tour_keep_time(Tour *tour, const char *name, Time from_now)
 {
-    char text[TIME_TEXT_SIZE];
-    clock_format(clock_now() + from_now, text);
+    const char *text = venue_time(tour->venue, clock_now() + from_now);
     json_object_set_new(tour->kept, name, json_string(text));
     json_object_set_new(tour->kept, venue_text(tour->venue, "%s_date", name),
                         json_stringn(text, strcspn(text, "T")));

@@ -3,6 +3,7 @@
 #include "tests/support/contract.h"
 #include "tests/support/database.h"
 #include "tests/support/halls.h"
+#include "tests/support/relay.h"
 
 #include <curl/curl.h>
 #include <fcntl.h>
@@ -138,13 +139,17 @@ Run *venue_finish(Venue *venue, Run *run, int signal)
 
 static bool is_listening(Venue *venue)
 {
-    static const char notice[] = "listening on https://127.0.0.1:";
     bool ended = has_ended(venue, venue->server);
-    const char *log = venue_read(venue, venue->server->err_path), *found = strstr(log, notice);
+    const char *log = venue_read(venue, venue->server->err_path);
     require(!ended, "usherd did not start: %s", log);
-    if (found)
-        venue->port = (int)g_ascii_strtoll(found + strlen(notice), NULL, 10);
-    return found;
+    return strstr(log, "listening on https://127.0.0.1:");
+}
+
+int venue_reserve_port(Venue *venue)
+{
+    int port, reservation = relay_reserve(&port);
+    g_array_append_val(venue->reservations, reservation);
+    return port;
 }
 
 void venue_start(Venue *venue)
@@ -178,7 +183,9 @@ Venue *venue_new_on(const char *cluster_uri)
     *venue = (Venue){.texts = g_async_queue_new_full(g_free),
                      .values = g_async_queue_new_full(drop_value),
                      .nodes = g_ptr_array_new_with_free_func(g_free),
-                     .runs = g_ptr_array_new_with_free_func(g_free)};
+                     .runs = g_ptr_array_new_with_free_func(g_free),
+                     .reservations = g_array_new(FALSE, FALSE, sizeof(int))};
+    venue->port = venue_reserve_port(venue);
     char *folder = g_dir_make_tmp("usher-venue-XXXXXX", NULL);
     require(folder, "cannot make a temporary folder");
     venue->folder = venue_keep(venue, folder);
@@ -209,7 +216,7 @@ Venue *venue_add_node(Venue *venue)
     Venue *node = g_memdup2(venue, sizeof *venue);
     g_ptr_array_add(venue->nodes, node);
     node->data = venue_copy_folder(venue, venue->data);
-    node->port = 0;
+    node->port = venue_reserve_port(venue);
     venue_start(node);
     return node;
 }
@@ -241,6 +248,9 @@ void venue_free(Venue *venue)
     if (venue->store)
         database_drop(venue->store);
     venue_remove_folder(venue->folder);
+    for (guint i = 0; i < venue->reservations->len; i++)
+        close(g_array_index(venue->reservations, int, i));
+    g_array_unref(venue->reservations);
     g_ptr_array_unref(venue->nodes);
     g_ptr_array_unref(venue->runs);
     g_async_queue_unref(venue->values);
@@ -354,14 +364,34 @@ json_int_t venue_number(json_t *object, const char *name)
     return json_integer_value(number);
 }
 
+const char *venue_time(Venue *venue, Time time)
+{
+    char text[TIME_TEXT_SIZE];
+    clock_format(time, text);
+    return venue_text(venue, "%s", text);
+}
+
+const char *venue_create(Venue *venue, const char *path, const char *body)
+{
+    return venue_string(VENUE_EXPECT(venue, 201, .path = path, .body = body), "id");
+}
+
+/* The usual four o'clock, unless the day could then turn under a test's reports and lists. */
+static int day_ends_hour(const char *zone)
+{
+    g_autofree char *hour = clock_local(clock_now(), zone, "%H");
+    return g_str_equal(hour, "02") || g_str_equal(hour, "03") ? 2 : 4;
+}
+
 void venue_site(Venue *venue, const char *slug)
 {
+    static const char zone[] = "Europe/Helsinki";
     const char *body = venue_text(venue,
                                   "{\"id\":\"%s\",\"name\":\"Theatre\",\"city\":\"Helsinki\","
-                                  "\"timezone\":\"Europe/Helsinki\",\"currency\":\"EUR\","
+                                  "\"timezone\":\"%s\",\"day_ends_hour\":%d,\"currency\":\"EUR\","
                                   "\"country\":\"FI\"}",
-                                  slug);
-    venue->site = venue_string(VENUE_EXPECT(venue, 201, .path = "/v1/sites", .body = body), "id");
+                                  slug, zone, day_ends_hour(zone));
+    venue->site = venue_create(venue, "/v1/sites", body);
 }
 
 const char *venue_hall(Venue *venue, int sections, int rows, int seats_per_row)
@@ -374,12 +404,10 @@ const char *venue_hall(Venue *venue, int sections, int rows, int seats_per_row)
 
 const char *venue_show(Venue *venue, const char *members)
 {
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autoptr(GDateTime) tomorrow = g_date_time_add_days(now, 1);
-    const char *body =
-        venue_text(venue, "{\"title\":\"Hamlet\",\"starts_at\":\"%s\",\"price\":1200,%s}",
-                   venue_keep(venue, g_date_time_format(tomorrow, "%FT%TZ")), members);
-    return venue_string(VENUE_EXPECT(venue, 201, .path = "/shows", .body = body), "id");
+    return venue_create(venue, "/shows",
+                        venue_text(venue,
+                                   "{\"title\":\"Hamlet\",\"starts_at\":\"%s\",\"price\":1200,%s}",
+                                   venue_time(venue, clock_now() + DAYS(1)), members));
 }
 
 const char *venue_seated_show(Venue *venue, int sections, int rows, int seats_per_row)

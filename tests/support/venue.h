@@ -5,6 +5,8 @@
  * cannot do its job fails the running cmocka test, or outside a test ends the program. */
 #pragma once
 
+#include "base/clock.h"
+
 #include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
@@ -27,6 +29,7 @@ typedef struct {
     Run *server; /* the one started last; its log is at `err_path` */
     GAsyncQueue *texts, *values;
     GPtrArray *runs, *nodes;
+    GArray *reservations;
 } Venue;
 
 /* A server that is listening, and has no site yet. Its store is a new database in the shared
@@ -51,7 +54,13 @@ void venue_freeze(Venue *venue);
 /* Starts it again, on the same port. */
 void venue_start(Venue *venue);
 
+/* A port that no other test is given, even while nothing listens there. */
+int venue_reserve_port(Venue *venue);
+
 G_GNUC_PRINTF(2, 3) const char *venue_text(Venue *venue, const char *format, ...);
+
+/* As the API writes it. */
+const char *venue_time(Venue *venue, Time time);
 
 /* Takes over memory from g_malloc(). */
 const char *venue_keep(Venue *venue, char *text);
@@ -94,6 +103,9 @@ Reply venue_call(Venue *venue, Request request);
 /* Fails unless the answer has this status. */
 json_t *venue_expect(Venue *venue, long status, Request request);
 #define VENUE_EXPECT(venue, status, ...) venue_expect(venue, status, (Request){__VA_ARGS__})
+
+/* POSTs, and returns the id of the thing that this must create. */
+const char *venue_create(Venue *venue, const char *path, const char *body);
 
 /* A member that must be there. */
 const char *venue_string(json_t *object, const char *name);

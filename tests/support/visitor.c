@@ -5,8 +5,7 @@
 
 void visitor_open_room(Venue *venue, const char *show, int64_t opens_in, int rate)
 {
-    char opens_at[TIME_TEXT_SIZE];
-    clock_format(clock_now() + opens_in, opens_at);
+    const char *opens_at = venue_time(venue, clock_now() + opens_in);
     VENUE_EXPECT(
         venue, 200, .method = "PUT", .path = venue_text(venue, "/shows/%s/waiting-room", show),
         .body = scene_json(venue, "{'opens_at':'%s','admit_per_second':%d}", opens_at, rate));

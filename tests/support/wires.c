@@ -1,11 +1,12 @@
 #include "tests/support/wires.h"
 
+#include "tests/support/relay.h"
+
 #include <math.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <openssl/ssl.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 enum { EVENTS_AT_ONCE = 256, RECORD_BYTES = 16 << 10 };
@@ -33,16 +34,13 @@ static void check(bool worked, const char *what)
 
 static void open_wire(Wires *wires, int port, Wire *wire)
 {
-    struct sockaddr_in server = {.sin_family = AF_INET,
-                                 .sin_port = htons((uint16_t)port),
-                                 .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+
     struct timeval patience = {.tv_sec = VENUE_PATIENCE_SECONDS};
     struct epoll_event interest = {.events = EPOLLIN, .data.ptr = wire};
-    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    int fd = relay_connect(port);
     *wire = (Wire){.tls = SSL_new(wires->context), .reply = g_string_new(NULL)};
-    check(fd >= 0 && setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) == 0 &&
-              setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) == 0 &&
-              connect(fd, (struct sockaddr *)&server, sizeof server) == 0 &&
+    check(fd >= 0 && setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) == 0 &&
+
               SSL_set_fd(wire->tls, fd) && SSL_connect(wire->tls) == 1 &&
               epoll_ctl(wires->epoll, EPOLL_CTL_ADD, fd, &interest) == 0,
           "connect");

@@ -281,7 +281,7 @@ static void only_an_answer_that_may_be_awaited_has_a_body(void **state G_GNUC_UN
     rig_cut(till);
     Answer offline = rig_till_sell(till, show, "'seats':[2]");
     rig_sync(till);
-    assert_non_null(rig_text(rig_heard(till, online), "tickets.0.qr"));
+    assert_true(json_is_string(rig_json(rig_heard(till, online), "tickets.0.qr")));
     assert_string_equal(rig_heard(till, offline).verdict.body, "{}");
     assert_stored(offline);
 }

@@ -297,7 +297,7 @@ a_replaced_link_ends_with_its_codes_and_the_buyer_gets_the_next(void **state G_G
         rig_outbox_mark_queued(OUTCOME_SENT);
         Answer sale = rig_call(&order_relink, "{'order':'%s'}", id);
         assert_string_not_equal(rig_text(sale, "tickets.0.code"), code);
-        assert_string_not_equal(rig_text(sale, "collected_at"), "null");
+        assert_true(json_is_string(rig_json(sale, "collected_at")));
         code = rig_text(sale, "tickets.0.code");
         assert_refused(rig_query_as(old, &shop_order_query, "{}"), "link_replaced");
         assert_refused(mine(order), "link_replaced");
