@@ -40,8 +40,7 @@ static void print_cash_up(Txn *txn, const Shift *shift)
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     for (size_t i = 0; i < figures.count; i++) {
         const CashFigure *figure = figures.items[i];
-        g_ptr_array_add(cells, (void *)figure->label);
-        g_ptr_array_add(cells, (void *)figure->text);
+        listing_add(cells, (const char *[]){figure->label, figure->text, NULL});
     }
     listing_print(cells, 2);
 }
@@ -81,7 +80,9 @@ static bool run(const char *folder, char **operands, GError **error)
     CashMove move = {.amount = amount, .reason = operands[2]};
     const char *result = errand_run(identity, steps[step].type,
                                     move.reason ? (void *)&move : &drawer, identity->pool, error);
-    return result && (as_json ? puts(result) >= 0 : tell(identity, step, amount, result, error));
+    if (result && as_json)
+        puts(result);
+    return result && (as_json || tell(identity, step, amount, result, error));
 }
 
 const Command shift_command = {
