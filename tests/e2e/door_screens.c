@@ -39,8 +39,9 @@ static void a_door_scans_online_and_offline(void **state)
     const char *code = sell(venue, show, "code");
     g_autoptr(Window) window = open_window(venue, venue_enrol(venue, "North", "door", 0));
     window_expect(window, "0 in of 2");
-    scan(window, qr, "1 in of 2");
-    scan(window, qr, "Valid");
+    /* It stays in the beam, and is read twice. */
+    scan(window, venue_text(venue, "%s\r%s", qr, qr), "1 in of 2");
+    window_expect(window, "Valid");
     scan(window, "https://example.org/?i=quit&l=1 and some more to be long", "No ticket");
     assert_null(strstr(window_text(window), "Already in"));
     scan(window, qr, "It was let in by North");

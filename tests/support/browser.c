@@ -20,6 +20,9 @@
     "[...(document.querySelector('dialog[open]') || document).querySelectorAll('" selector "')]"   \
     ".filter(e => e.getClientRects().length)"
 #define HAS_TEXT "e.innerText.replace(/\\s+/g, ' ').includes(arguments[0])"
+#define BUTTONS VISIBLE("button:enabled:not([aria-busy]), a, summary")
+#define WATCH_FOR_TAP                                                                              \
+    "(e.addEventListener('click', () => awaitsTap = false), window.awaitsTap = true)"
 
 static struct {
     Pool *pool;
@@ -195,6 +198,12 @@ const char *browser_ask(const char *expression)
                        json_string_value(command("/execute/sync", script_of(as_text, NULL))));
 }
 
+/* A click goes to a place, from which a redraw may just have moved its element. */
+static bool has_missed(void)
+{
+    return json_is_true(try_command("/execute/sync", script_of("window.awaitsTap", NULL)));
+}
+
 /* Until the expression of arguments[0] is true or an element, and then does `deed` to that. A page
  * that changes meanwhile makes either fail, and both are tried again. */
 static void await(const char *expression, const char *argument, const char *deed, const char *keys)
@@ -208,7 +217,8 @@ static void await(const char *expression, const char *argument, const char *deed
         if (json_object_get(found, ELEMENT)) {
             g_autofree char *path =
                 g_strdup_printf("/element/%s/%s", venue_string(found, ELEMENT), deed);
-            if (!has_failed(try_command(path, json_pack("{s:s*}", "text", keys))))
+            if (!has_failed(try_command(path, json_pack("{s:s*}", "text", keys))) &&
+                (keys || !has_missed()))
                 return;
         }
         if (!told &&
@@ -229,8 +239,7 @@ void browser_expect_gone(const char *text)
 
 void browser_tap(const char *text, const char *outcome)
 {
-    await(VISIBLE("button:enabled:not([aria-busy]), a, summary") ".find(e => " HAS_TEXT ")", text,
-          "click", NULL);
+    await(BUTTONS ".find(e => " HAS_TEXT " && " WATCH_FOR_TAP ")", text, "click", NULL);
     if (outcome)
         browser_expect(outcome);
 }

@@ -155,6 +155,8 @@ static const Binding seated_bindings[] = {
      .unavailable = while_paying},
     BASKET_BINDINGS,
     BACK_BINDING,
+    /* A narrow key bar keeps the zoom, which a touch screen has no other way to reach. */
+    SEATS_BINDINGS,
     {.keys = {' ', PRESS_CLICK},
      .label = "Space",
      .name = "Pick",
@@ -166,7 +168,6 @@ static const Binding seated_bindings[] = {
      .help = "Add standing places",
      .run = ask_standing,
      .unavailable = without_standing},
-    SEATS_BINDINGS,
     {.keys = {0}},
 };
 
