@@ -65,7 +65,7 @@ static void help_that_does_not_fit_has_pages(void **state)
     Venue *venue = *state;
     venue_seated_show(venue, 1, 8, 16);
     g_autoptr(Window) window = open_till(venue);
-    window_expect(window, "r Reports d Door q Quit");
+    window_expect(window, "r Reports  q Quit  ? Help");
     window_press(window, "?", "page 1 of 2");
     window_press(window, "Space", "Open the auction desk");
     window_expect(window, "is out of reach");
