@@ -77,9 +77,9 @@ static void open_path(Port *port, const char *path)
     port->is_file = !is_there || S_ISREG(about.st_mode);
     port->may_answer &= is_there && S_ISCHR(about.st_mode);
     /* An unplugged device must not become a file that swallows the tickets. */
+    bool is_device = g_str_has_prefix(path, "/dev/") && !g_str_has_prefix(path, "/dev/shm/");
     int flags = O_NONBLOCK | O_NOCTTY | O_CLOEXEC | O_APPEND |
-                (port->may_answer ? O_RDWR : O_WRONLY) |
-                (g_str_has_prefix(path, "/dev/") ? 0 : O_CREAT);
+                (port->may_answer ? O_RDWR : O_WRONLY) | (is_device ? 0 : O_CREAT);
     port->fd = open(path, flags, 0600);
     struct termios line;
     if (port->fd >= 0 && port->may_answer && tcgetattr(port->fd, &line) == 0) {
