@@ -15,7 +15,8 @@ struct Client {
     LinkState link;
     Refusal trouble;
     bool level, pushing;
-    bool doubting; /* asking after a mutation writes to the inbox, even if its receipt is here */
+    bool doubting;  /* asking after a mutation writes to the inbox, even if its receipt is here */
+    bool owes_pull; /* no pull has begun since it did */
     GHashTable *awaited; /* the ids of online mutations */
     Id chore;            /* the last online one */
     Time chores_paused_at, forgot_at;

@@ -19,7 +19,7 @@ ClientRequest client_request_pull(Client *client)
         Txn *txn = replica_begin(client->replica, DB_READ);
         client->base = client->cursor = pool_text(client->pull_pool, replica_state(txn)->cursor);
         client->staged.horizon = queue_first_unanswered(txn);
-        client->staged.reset = false;
+        client->staged.reset = client->owes_pull = false;
         if (!client_settle(client, DB_READ))
             return (ClientRequest){0};
     }
@@ -119,7 +119,8 @@ static void apply(Client *client, const PullPage *last)
         return;
     client_forget_when_due(client);
     client->link = MAX(client->link, LINK_CATCHING_UP);
-    client->level = !client->overtaken && drained && !client_do_chores(client);
+    client->level =
+        !client->overtaken && !client->owes_pull && drained && !client_do_chores(client);
 }
 
 bool client_take_page(Client *client, const char *body, GError **error)

@@ -55,6 +55,7 @@ bool client_take_verdicts(Client *client, const char *body, GError **error)
         !push_answers(client->pushed, verdicts, error))
         return false;
     client->put_off = false;
+    client->owes_pull |= client->doubting;
     /* Told before they are saved: nobody asks after an entry again once it is marked answered. */
     for (size_t i = 0; i < verdicts.count; i++) {
         const PushVerdict *pushed = verdicts.items[i];
@@ -71,6 +72,6 @@ bool client_take_verdicts(Client *client, const char *body, GError **error)
     bool drained = queue_is_empty(mark_unsaved(client));
     if (!client_settle(client, DB_WRITE))
         return true;
-    client->level = drained && !client->paging && !client->doubting && !client_do_chores(client);
+    client->level = drained && !client->paging && !client->owes_pull && !client_do_chores(client);
     return true;
 }

@@ -273,7 +273,7 @@ static void a_pull_has_a_secret_only_for_the_roles_that_work_with_it(void **stat
         {tour_value(tour, "pulled.tables.0.rows.0.code_key"), "manager box-office"},
         {scene_json(tour->venue, "'order_id':'%s'", tour_value(tour, "charged.id")),
          "manager box-office"},
-        {scene_json(tour->venue, "'id':'%s','channel'", tour_value(tour, "card.id")), "manager"},
+        {"\"channel\":\"cards\"", "manager"},
         {"Dinername", "manager host"},
         {"+358401234567", "manager host"},
         {"Biddername", "manager auction"},

@@ -156,6 +156,24 @@ static void a_sale_awaited_by_a_till_that_died_is_settled_in_the_inbox(void **st
 }
 
 static void
+a_till_is_not_level_by_a_pull_from_before_its_doubt_was_settled(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(0);
+    RigTill *till = rig_till_with(show, "'seats':[1]", NULL);
+    rig_till_sell(till, show, "'seats':[7]");
+    lose_the_reply(till);
+    rig_exchange(till, LANE_PULL);
+    assert_true(rig_send(till, LANE_PULL));
+    rig_serve(till, LANE_PULL);
+    rig_exchange(till, LANE_PUSH);
+    rig_receive(till, LANE_PULL);
+    assert_false(client_is_level(till->client));
+    rig_exchange(till, LANE_PULL);
+    assert_true(client_is_level(till->client));
+    assert_int_equal(rig_status(till).inbox, 1);
+}
+
+static void
 a_sale_that_another_process_on_the_folder_awaits_is_left_to_it(void **state G_GNUC_UNUSED)
 {
     const char *show = rig_show(0);
@@ -298,6 +316,7 @@ int main(void)
         RIG_TEST(an_unanswered_sale_that_ran_is_unknown_until_the_inbox_says_so),
         RIG_TEST(an_unanswered_sale_that_never_ran_is_cancelled_even_if_it_arrives_late),
         RIG_TEST(a_sale_awaited_by_a_till_that_died_is_settled_in_the_inbox),
+        RIG_TEST(a_till_is_not_level_by_a_pull_from_before_its_doubt_was_settled),
         RIG_TEST(a_sale_that_another_process_on_the_folder_awaits_is_left_to_it),
         RIG_TEST(a_sale_that_another_process_settled_is_not_awaited_for_ever),
         RIG_TEST(a_push_stops_where_the_store_fails_and_keeps_its_order),
