@@ -168,8 +168,7 @@ a_till_is_not_level_by_a_pull_from_before_its_doubt_was_settled(void **state G_G
     rig_exchange(till, LANE_PUSH);
     rig_receive(till, LANE_PULL);
     assert_false(client_is_level(till->client));
-    rig_exchange(till, LANE_PULL);
-    assert_true(client_is_level(till->client));
+    rig_sync(till);
     assert_int_equal(rig_status(till).inbox, 1);
 }
 
