@@ -6,12 +6,11 @@
 
 static const char *show_now(Venue *venue)
 {
-    char now[TIME_TEXT_SIZE];
-    clock_format(clock_now() + MINUTES(20), now);
+    const char *now = venue_time(venue, clock_now() + MINUTES(20));
     const char *body =
         scene_json(venue, "{'title':'Faust','starts_at':'%s','price':900,'hall':'%s'}", now,
                    venue_hall(venue, 1, 8, 16));
-    return venue_string(VENUE_EXPECT(venue, 201, .path = "/shows", .body = body), "id");
+    return venue_create(venue, "/shows", body);
 }
 
 static const char *sell(Venue *venue, const char *show, const char *member)
@@ -40,8 +39,9 @@ static void a_door_scans_online_and_offline(void **state)
     const char *code = sell(venue, show, "code");
     g_autoptr(Window) window = open_window(venue, venue_enrol(venue, "North", "door", 0));
     window_expect(window, "0 in of 2");
-    scan(window, qr, "1 in of 2");
-    scan(window, qr, "Valid");
+    /* It stays in the beam, and is read twice. */
+    scan(window, venue_text(venue, "%s\r%s", qr, qr), "1 in of 2");
+    window_expect(window, "Valid");
     scan(window, "https://example.org/?i=quit&l=1 and some more to be long", "No ticket");
     assert_null(strstr(window_text(window), "Already in"));
     scan(window, qr, "It was let in by North");

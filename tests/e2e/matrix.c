@@ -241,7 +241,7 @@ static void each_terminal_pushes_just_its_mutations_plain_or_sealed(void **state
             for (size_t i = 0; i < json_array_size(verdicts); i++, next++) {
                 json_t *verdict = json_array_get(verdicts, i),
                        *body = json_object_get(verdict, "body");
-                Reply reply = {(long)venue_number(verdict, "status"), "", body};
+                Reply reply = {(long)venue_number(verdict, "status"), "", .json = body};
                 const MutationType *type = types[next / 2];
                 if (type->founds)
                     assert_int_equal(reply.status, 422);
@@ -273,7 +273,7 @@ static void a_pull_has_a_secret_only_for_the_roles_that_work_with_it(void **stat
         {tour_value(tour, "pulled.tables.0.rows.0.code_key"), "manager box-office"},
         {scene_json(tour->venue, "'order_id':'%s'", tour_value(tour, "charged.id")),
          "manager box-office"},
-        {scene_json(tour->venue, "'id':'%s','channel'", tour_value(tour, "card.id")), "manager"},
+        {"\"channel\":\"cards\"", "manager"},
         {"Dinername", "manager host"},
         {"+358401234567", "manager host"},
         {"Biddername", "manager auction"},
