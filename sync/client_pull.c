@@ -18,7 +18,7 @@ ClientRequest client_request_pull(Client *client)
         client->staged.rows = g_array_new(FALSE, FALSE, sizeof(Pulled));
         Txn *txn = replica_begin(client->replica, DB_READ);
         client->base = client->cursor = pool_text(client->pull_pool, replica_state(txn)->cursor);
-        client->staged.horizon = queue_first_unanswered(txn);
+        client->staged.unanswered = queue_first_unanswered(txn);
         client->staged.reset = client->owes_pull = false;
         if (!client_settle(client, DB_READ))
             return (ClientRequest){0};

@@ -2,20 +2,19 @@
 
 #include "site/horizon.h"
 #include "sync/history.h"
-#include "sync/pull.h"
 #include "sync/registry.h"
 
 #include <inttypes.h>
 #include <sodium.h>
 #include <string.h>
 
-Id pull_seal(const Key *key, const char *site, Id history, int64_t version)
+Id cursor_seal(const Key *key, const char *site, Id history, int64_t version)
 {
     g_autofree char *place = g_strdup_printf("%s %" PRId64, site, version);
     return secret_derive_id(key, "cursor", id_of_text(history, place));
 }
 
-bool pull_shows_loss(Txn *txn, const char *cursor)
+bool cursor_shows_loss(Txn *txn, const char *cursor)
 {
     g_auto(GStrv) parts = g_strsplit_set(cursor, ".~!", 3);
     const char *mark = strrchr(cursor, '!');
@@ -25,7 +24,7 @@ bool pull_shows_loss(Txn *txn, const char *cursor)
         !g_ascii_string_to_signed(parts[1], 10, 0, INT64_MAX, &version, NULL) ||
         history_includes(txn, history, version))
         return false;
-    Id due = pull_seal(txn_key(txn), txn->site, history, version);
+    Id due = cursor_seal(txn_key(txn), txn->site, history, version);
     return sodium_memcmp(&given, &due, sizeof due) == 0;
 }
 
@@ -75,7 +74,8 @@ const char *cursor_write(const Txn *txn, const Cursor *cursor, Pool *pool)
             pool_printf(pool, "%s~%" PRId64 "~%" PRId64, place, cursor->horizon, cursor->recopies);
     return pool_printf(
         pool, "%s!%s", place,
-        id_text(pull_seal(txn_key(txn), txn->site, txn->head.history, txn->head.row.version)).text);
+        id_text(cursor_seal(txn_key(txn), txn->site, txn->head.history, txn->head.row.version))
+            .text);
 }
 
 bool cursor_move_horizon(Txn *txn, Cursor *cursor)

@@ -25,3 +25,9 @@ const char *cursor_write(const Txn *txn, const Cursor *cursor, Pool *pool);
 /* False when rows that have left the terminal are wanted again. Pages that are shown together go by
  * one horizon. */
 bool cursor_move_horizon(Txn *txn, Cursor *cursor);
+
+/* What ends a cursor. */
+Id cursor_seal(const Key *key, const char *site, Id history, int64_t version);
+
+/* Whether the server gave this cursor out, and its store has since lost that version. */
+bool cursor_shows_loss(Txn *txn, const char *cursor);

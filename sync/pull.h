@@ -25,12 +25,6 @@ extern const Shape pull_args_shape;
  * changed since, so that the caller may wait. */
 const char *pull_write_page(Txn *txn, const char *cursor, size_t max_rows, Pool *pool, bool *idle);
 
-/* What ends a cursor. */
-Id pull_seal(const Key *key, const char *site, Id history, int64_t version);
-
-/* Whether the server gave this cursor out, and its store has since lost that version. */
-bool pull_shows_loss(Txn *txn, const char *cursor);
-
 typedef struct {
     const Table *table;
     Row *row; /* NULL for a drop */

@@ -135,7 +135,7 @@ bool replica_apply(Txn *txn, const Staged *staged, const PullPage *last)
         queue_backdate(txn, last->now);
     bool has_strays =
         (staged->rows->len || staged->reset || ran_ahead) && rebase(txn, staged, last->horizon);
-    queue_resend_lost(txn, staged->horizon);
+    queue_resend_lost(txn, staged->unanswered);
     queue_forget_old(txn, last->now);
     ageing_prune(txn, last->horizon, staged->rows, staged->reset, !queue_is_empty(txn));
     ReplicaState *state = txn_edit(txn, &state_table, replica_state(txn));

@@ -52,7 +52,7 @@ typedef struct {
     GArray *rows;       /* of Pulled */
     bool reset, intact; /* as a PullPage's */
     Time received_at;   /* of the last page, by our clock */
-    int64_t horizon;    /* queue_first_unanswered() when the pull began */
+    int64_t unanswered; /* queue_first_unanswered() when the pull began */
     guint taken;        /* how many rows replica_take_early() has written in the open batch */
 } Staged;
 

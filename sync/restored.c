@@ -3,7 +3,7 @@
 #include "recovery/policy.h"
 #include "recovery/recovery.h"
 #include "recovery/salvage.h"
-#include "sync/pull.h"
+#include "sync/cursor.h"
 
 /* How long after reopening a terminal's rows are still believed. */
 static const Time salvage_window = DAYS(7);
@@ -19,11 +19,11 @@ Ruling restored_ruling(Txn *txn, const Mutation *mutation)
     const MutationType *type = mutation->type;
     if (mutation->unreadable)
         return RULING_USUAL;
-    if (mutation->cursor && pull_shows_loss(txn, mutation->cursor))
+    if (mutation->cursor && cursor_shows_loss(txn, mutation->cursor))
         return RULING_EARLY;
     if (type == &recovery_report_loss) {
         const LossArgs *loss = mutation->args;
-        return pull_shows_loss(txn, loss->cursor) ? RULING_USUAL : RULING_NEEDLESS;
+        return cursor_shows_loss(txn, loss->cursor) ? RULING_USUAL : RULING_NEEDLESS;
     }
     if (type == &salvage_rows && !takes_salvage(txn))
         return RULING_NEEDLESS;

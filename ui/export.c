@@ -5,6 +5,8 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
 enum { MOST_COPIES = 1000 };
 
@@ -43,7 +45,11 @@ static const void *save(Txn *txn, const void *given, Pool *pool)
     bool written = file && fputs(csv.body, file) >= 0;
     if (file && fclose(file) == 0 && written)
         return pool_printf(pool, "Saved as %s%s%s", path, note ? ". " : "", note ? note : "");
-    return txn_refuse(txn, &reason_unavailable, "Cannot write %s: %s", path, g_strerror(errno));
+    const char *cause = g_strerror(errno);
+    /* A part of the file could be taken for all of it. */
+    if (file)
+        unlink(strrchr(path, '/') + 1);
+    return txn_refuse(txn, &reason_unavailable, "Cannot write %s: %s", path, cause);
 }
 
 static void tell(App *app, const void *saved, const char *refusal)

@@ -114,7 +114,8 @@ static bool balances(Txn *txn, const Order *order, List standing)
         is_overdrawn |= payment_is_money(tender) && by_tender[tender] < 0;
     for (size_t i = 0; i < standing.count; i++)
         balance -= ((const Ticket *)standing.items[i])->charge.price;
-    return (!balance && !is_overdrawn) ||
+    List tickets = txn_list(txn, (Scan){.index = &tickets_of_order, .key = order->row.id});
+    return (!balance && !is_overdrawn && (int64_t)tickets.count <= order->quantity) ||
            salvage_refuse(txn, "It has been paid or refunded again since. See whether "
                                "money changed hands twice.");
 }

@@ -125,6 +125,24 @@ static void a_guest_buys_seats_and_idleness_leaves_no_payment_or_ticket_behind(v
     VENUE_WAIT(!scene_stored(venue, "SELECT count(*) FROM cards WHERE unseen = 1"));
 }
 
+static void a_payment_is_taken_up_after_a_restart_and_its_outcome_does_not_stay(void **state)
+{
+    Cashier *cashier = *state;
+    Till kiosk = enrol(cashier->venue, READER, 0);
+    Window *first = open_kiosk(cashier->venue, kiosk, 80, 24);
+    go_to_seats(first, "Buy tickets");
+    window_tap(first, "Next", "Total 24.00 EUR");
+    window_tap(first, "Pay by card", "Tap, insert or swipe");
+    window_close(first);
+    g_autoptr(Window) window = window_open(cashier->venue, 80, 24, "",
+                                           venue_text(cashier->venue, "--data %s", kiosk.folder));
+    window_expect(window, "Tap, insert or swipe");
+    VENUE_WAIT(fake_stripe_present(cashier->stripe, READER, GUEST_PAYS));
+    window_expect(window, "If your tickets do not come");
+    set_idle(cashier->venue, 2);
+    window_expect(window, ATTRACT);
+}
+
 static void offline_it_collects_reserves_and_joins(void **state)
 {
     Cashier *cashier = *state;
@@ -306,6 +324,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASHIER(a_guest_buys_seats_and_idleness_leaves_no_payment_or_ticket_behind),
+        CASHIER(a_payment_is_taken_up_after_a_restart_and_its_outcome_does_not_stay),
         CASHIER(offline_it_collects_reserves_and_joins),
         SCENE(a_guest_joins_and_bids_with_the_code_that_the_desk_shows),
         SCENE(no_key_leaves_it_but_a_pin_does),

@@ -84,13 +84,18 @@ static void open_records(void)
     ledger_row("CREATE TABLE delivered (id PRIMARY KEY)");
 }
 
+/* A new number in the same commit takes the page off the party. */
+#define LAST_PAGE                                                                                  \
+    "coalesce(p.message, (SELECT id FROM messages WHERE site = p.site AND subject = p.id"          \
+    " AND topic LIKE 'party.paged%%' ORDER BY stale_at DESC LIMIT 1))"
+#define LATEST_PARTIES LATEST("parties", 20)
+
 static void watch(void)
 {
     ledger_row("INSERT OR IGNORE INTO no_shows SELECT p.id, stepped_at, p.version, now(), topic,"
-               " m.state FROM " LATEST(
-                   "parties", 20) " p"
-                                  " LEFT JOIN messages m ON m.site = p.site AND m.id = p.message"
-                                  " WHERE p.state = 'no_show' AND automatic");
+               " m.state FROM " LATEST_PARTIES " p"
+               " LEFT JOIN messages m ON m.site = p.site AND m.id = " LAST_PAGE
+               " WHERE p.state = 'no_show' AND automatic");
     ledger_row("INSERT OR IGNORE INTO delivered SELECT id FROM " LATEST(
         "messages", 1) " WHERE state = 'delivered'");
 }

@@ -2,6 +2,7 @@
 
 #include "base/folder.h"
 #include "model/json.h"
+#include "sync/cursor.h"
 #include "sync/pull.h"
 #include "tests/support/contract.h"
 #include "tests/support/fake_push.h"
@@ -186,9 +187,10 @@ Tour *tour_prepare(void)
     json_object_set_new(tour->kept, "push_url", json_string(tour->push->url));
     Key key;
     assert_true(folder_read_key(venue->data, "server.key", &key, NULL));
-    json_object_set_new(tour->kept, "lost",
-                        json_sprintf("%s.1000000!%s", id_text(ID_NONE).text,
-                                     id_text(pull_seal(&key, venue->site, ID_NONE, 1000000)).text));
+    json_object_set_new(
+        tour->kept, "lost",
+        json_sprintf("%s.1000000!%s", id_text(ID_NONE).text,
+                     id_text(cursor_seal(&key, venue->site, ID_NONE, 1000000)).text));
     tour_keep_time(tour, "past", -DAYS(1));
     tour_keep_time(tour, "soon", MINUTES(30));
     tour_keep_time(tour, "later", DAYS(2));

@@ -210,6 +210,22 @@ static void money_that_was_paid_out_again_is_not_recorded_twice(void **state G_G
     assert_says(rig_inbox(), "items", "money changed hands twice");
 }
 
+static void a_hold_that_was_paid_again_keeps_one_set_of_tickets(void **state G_GNUC_UNUSED)
+{
+    RigTill *till = rig_enrol(ROLE_BOX_OFFICE);
+    const char *order =
+        rig_text(rig_call(&order_hold, "{'show':'%s','seats':[50]}", rig_show(0)), "id");
+    const char *backup = rig_backup(rig.path);
+    assert_accepted(rig_call(&order_pay, "{'order':'%s','tender':'cash'}", order));
+    rig_sync(till);
+    restore(backup);
+    reopen("{}");
+    assert_accepted(rig_call(&order_pay, "{'order':'%s','tender':'card'}", order));
+    rig_sync(till);
+    assert_sound(rig_check_server());
+    assert_says(rig_inbox(), "items", "money changed hands twice");
+}
+
 static void a_pass_that_was_used_again_is_in_the_inbox(void **state G_GNUC_UNUSED)
 {
     RigTill *till = rig_enrol(ROLE_BOX_OFFICE);
@@ -540,6 +556,7 @@ int main(void)
         RIG_TEST(a_sale_for_a_lost_show_waits_until_its_till_has_pulled),
         RIG_TEST(a_wrong_clock_does_not_make_a_till_forget_its_work),
         RIG_TEST(money_that_was_paid_out_again_is_not_recorded_twice),
+        RIG_TEST(a_hold_that_was_paid_again_keeps_one_set_of_tickets),
         RIG_TEST(a_pass_that_was_used_again_is_in_the_inbox),
         RIG_TEST(only_staff_terminals_pause_a_site_that_has_gone_back),
         RIG_TEST(rows_are_not_taken_by_a_site_that_was_not_restored),

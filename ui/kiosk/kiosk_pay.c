@@ -77,7 +77,7 @@ static bool follow(App *app, void *state)
     if (stage == PAY_PAID && *self->code &&
         pickup_open(app->txn, self->code)->state == PICKUP_READY)
         kiosk_hand_over_tickets(app, self->code);
-    return stage != PAY_FAILED;
+    return stage < PAY_FAILED;
 }
 
 static void hear_step(App *app, void *self G_GNUC_UNUSED, const char *body G_GNUC_UNUSED,
