@@ -10,7 +10,8 @@ static int read_reference(void **state)
     for (const char *name; pages && (name = g_dir_read_name(pages));) {
         g_autofree char *path = g_build_filename("docs", name, NULL), *text = NULL;
         /* That page has the providers' callbacks, whose paths stand for many. */
-        if (!g_str_equal(name, "messages.md") && g_file_get_contents(path, &text, NULL, NULL))
+        if (g_str_has_suffix(name, ".md") && !g_str_equal(name, "messages.md") &&
+            g_file_get_contents(path, &text, NULL, NULL))
             g_string_append(manual, text);
     }
     *state = g_string_free(manual, FALSE);
