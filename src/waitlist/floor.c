@@ -35,13 +35,16 @@ static guint search(const GPtrArray *rows, const Table *table, const Row *row)
     return low;
 }
 
-/* NULL for a row that is not on the floor. */
+static bool is_on_floor(const Table *table, const void *row)
+{
+    return table == &dining_table ? !((const DiningTable *)row)->removed
+                                  : !((const Party *)row)->ended_at;
+}
+
 static GPtrArray *home_of(const Floor *floor, const Table *table, const void *row)
 {
     if (table == &dining_table)
-        return ((const DiningTable *)row)->removed ? NULL : floor->tables;
-    if (((const Party *)row)->ended_at)
-        return NULL;
+        return floor->tables;
     return party_is_queued(row) ? floor->queue : floor->seated;
 }
 
@@ -67,24 +70,23 @@ static void note(void *view, const Table *table, const void *row, bool present)
 {
     Floor *floor = view;
     Id id = ((const Row *)row)->id;
-    GPtrArray *home = present ? home_of(floor, table, row) : NULL;
-    if (home && replace(home, table, row))
+    GPtrArray *home = home_of(floor, table, row);
+    bool belongs = present && is_on_floor(table, row);
+    if (belongs && replace(home, table, row))
         return;
     if (table == &dining_table)
         take_out(floor->tables, id);
     else if (!take_out(floor->seated, id))
         take_out(floor->queue, id);
-    if (home)
+    if (belongs)
         g_ptr_array_insert(home, (gint)search(home, table, row), (void *)row);
 }
 
 static void load(Floor *floor, const Table *table, List rows)
 {
-    for (size_t i = 0; i < rows.count; i++) {
-        GPtrArray *home = home_of(floor, table, rows.items[i]);
-        if (home)
-            g_ptr_array_add(home, (void *)rows.items[i]);
-    }
+    for (size_t i = 0; i < rows.count; i++)
+        if (is_on_floor(table, rows.items[i]))
+            g_ptr_array_add(home_of(floor, table, rows.items[i]), (void *)rows.items[i]);
 }
 
 static void *build(Txn *txn, Id key G_GNUC_UNUSED)

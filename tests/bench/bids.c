@@ -19,11 +19,6 @@ static void write_bid(const void *context, size_t n, GString *path, GString *bod
                            n + 1);
 }
 
-static const char *create(Venue *venue, const char *path, const char *body)
-{
-    return venue_string(VENUE_EXPECT(venue, 201, .path = path, .body = body), "id");
-}
-
 int main(int argc, char **argv)
 {
     Trial trial = trial_read(argc, argv);
@@ -32,11 +27,11 @@ int main(int argc, char **argv)
     venue_site(venue, "gala");
     char end[TIME_TEXT_SIZE];
     clock_format(clock_now() + DAYS(1), end);
-    Sale sale = {
-        .lot = create(venue, "/auctions",
-                      scene_json(venue, "{'title':'Lot','starting_price':1,'ends_at':'%s'}", end))};
+    Sale sale = {.lot = venue_create(
+                     venue, "/auctions",
+                     scene_json(venue, "{'title':'Lot','starting_price':1,'ends_at':'%s'}", end))};
     for (size_t i = 0; i < BIDDERS; i++)
-        sale.bidders[i] = create(venue, "/bidders", "{\"name\":\"Bidder\"}");
+        sale.bidders[i] = venue_create(venue, "/bidders", "{\"name\":\"Bidder\"}");
 
     Load load = {.token = trial.role ? venue_string(scene_token(venue, trial.role), "token") : NULL,
                  .connections = trial.connections,

@@ -2,6 +2,7 @@
 #include "catalogue/catalogue.h"
 #include "site/site.h"
 #include "sync/engine.h"
+#include "tests/support/load.h"
 #include "tests/support/rig_file.h"
 
 #include <stdio.h>
@@ -44,26 +45,19 @@ static void open_cinemas(void)
     }
 }
 
-static int compare_times(const void *a, const void *b)
-{
-    return (*(const gint64 *)a > *(const gint64 *)b) - (*(const gint64 *)a < *(const gint64 *)b);
-}
-
 static void time_query(const Action *query, const char *json)
 {
     const void *args = json_read_text(query->args, json, JSON_CHECKED, rig.pool, NULL);
-    gint64 spent[TRIES];
+    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
     Answer answer = {0};
     for (int i = 0; i < TRIES; i++) {
-        gint64 start = g_get_monotonic_time();
+        double started_at = load_clock();
         store_begin(rig.server, DB_READ);
         answer = rig_query_in(rig.server, store_txn(rig.server, ""), query, args);
-        spent[i] = g_get_monotonic_time() - start;
+        g_array_append_vals(times, &(double){(load_clock() - started_at) * 1000}, 1);
     }
-    qsort(spent, TRIES, sizeof *spent, compare_times);
-    gint64 median = spent[TRIES / 2];
     printf("%-22s %-36s %3zu items, median %.1f ms\n", query->name, json,
-           rig_count(answer, "items"), (double)median / 1000);
+           rig_count(answer, "items"), load_quantile(times, 0.5));
 }
 
 int main(void)

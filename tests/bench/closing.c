@@ -2,6 +2,7 @@
  * stream: first with no provider, and then with two notices and a webhook for each. */
 #include "tests/support/cluster.h"
 #include "tests/support/fake_pager.h"
+#include "tests/support/load.h"
 #include "tests/support/onlooker.h"
 #include "tests/support/rostrum.h"
 
@@ -20,10 +21,8 @@ static const Time time_to_list = SECONDS(6);
 
 static void print_memory(Venue *venue, int lots)
 {
-    const char *status =
-        venue_read(venue, venue_text(venue, "/proc/%d/status", venue->server->pid));
     printf("  the idle server with %d open lots: %.0f MB\n", lots,
-           g_ascii_strtod(strstr(status, "VmRSS:") + strlen("VmRSS:"), NULL) * 1024 / 1e6);
+           load_megabytes(venue->server->pid, "VmRSS:"));
 }
 
 /* Makes a site, and fills it. */

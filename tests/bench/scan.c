@@ -35,27 +35,21 @@ static void find_guests(const Replica *replica, Guest *guests, size_t count, Poo
     store_end(replica->store, NULL);
 }
 
-static int ascending(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void time_scans(Session *session, const char *title, const Guest *guests, bool typed,
                        int64_t status)
 {
-    double times[SCANS];
+    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
     for (size_t i = 0; i < SCANS; i++) {
         g_autoptr(Pool) pool = pool_new();
         ScanArgs args = {.code = typed ? guests[i].code : guests[i].qr,
                          .shows = {(const void *[]){guests[i].show}, 1}};
         double started_at = load_clock();
         Answer answer = client_submit(session_client(session), &ticket_scan, &args, pool);
-        times[i] = (load_clock() - started_at) * 1000;
+        g_array_append_vals(times, &(double){(load_clock() - started_at) * 1000}, 1);
         g_assert_cmpint(answer.verdict.status, ==, status);
     }
-    qsort(times, SCANS, sizeof *times, ascending);
-    printf("  %-22s %9.2f %7.2f %7.2f\n", title, times[SCANS / 2], times[SCANS * 99 / 100],
-           times[SCANS - 1]);
+    printf("  %-22s %9.2f %7.2f %7.2f\n", title, load_quantile(times, 0.5),
+           load_quantile(times, 0.99), load_quantile(times, 1));
 }
 
 int main(void)

@@ -29,11 +29,6 @@ static double time_usher(Venue *venue, Till till, const char *command, const cha
     return load_clock() - started_at;
 }
 
-static const char *create(Venue *venue, const char *path, const char *body)
-{
-    return venue_string(VENUE_EXPECT(venue, 201, .path = path, .body = body), "id");
-}
-
 /* Writes the arguments of mutation number `n`, and returns its name. */
 typedef const char *Work(const void *context, size_t n, GString *args);
 
@@ -100,8 +95,8 @@ static void replay_sales(Venue *venue)
     for (size_t first = 0; first < (size_t)QUEUED * PARTY; first += ALLOTMENT_SEATS) {
         g_autoptr(GString) list = g_string_new(NULL);
         json_write_seats(list, (Seats){seats + first, ALLOTMENT_SEATS});
-        create(venue, venue_text(venue, "/shows/%s/allotments", show),
-               venue_text(venue, "{\"terminal\":\"%s\",\"seats\":%s}", till.id, list->str));
+        venue_create(venue, venue_text(venue, "/shows/%s/allotments", show),
+                     venue_text(venue, "{\"terminal\":\"%s\",\"seats\":%s}", till.id, list->str));
     }
     work_offline(venue, till, sell, show);
     time_replay(venue, till, "offline sales");
@@ -125,8 +120,8 @@ static const char *join_or_leave(const void *parties, size_t n, GString *args)
 static void set_tables(Venue *venue)
 {
     for (int i = 0; i < WAITING / 2; i++)
-        create(venue, "/tables",
-               venue_text(venue, "{\"name\":\"%d\",\"capacity\":%d}", i + 1, 2 + i % 3 * 2));
+        venue_create(venue, "/tables",
+                     venue_text(venue, "{\"name\":\"%d\",\"capacity\":%d}", i + 1, 2 + i % 3 * 2));
 }
 
 /* Queued all at once, since each answer would have an estimate made for the whole list. */
@@ -143,7 +138,7 @@ static void join_offline(Venue *venue, Till till)
                                    txn_pool(txn),
                                    "{\"name\":\"Party %d\",\"size\":%d,\"quote_minutes\":30}", n,
                                    1 + n % 5),
-                               .made_at = txn->now - (QUEUED - n) * 100});
+                               .made_at = txn->now - (Time)(QUEUED - n) * 100});
     prediction_redo_all(txn);
     g_assert_true(store_commit(store, NULL));
 }
@@ -185,11 +180,11 @@ static void replay_bids(Venue *venue)
     clock_format(clock_now() + HOURS(1), end);
     Gala gala;
     for (int i = 0; i < LOTS; i++)
-        gala.lots[i] = create(
+        gala.lots[i] = venue_create(
             venue, "/auctions",
             venue_text(venue, "{\"title\":\"Lot\",\"starting_price\":1,\"ends_at\":\"%s\"}", end));
     for (int i = 0; i < BIDDERS; i++)
-        gala.bidders[i] = create(venue, "/bidders", "{\"name\":\"Kim\"}");
+        gala.bidders[i] = venue_create(venue, "/bidders", "{\"name\":\"Kim\"}");
     Till till = venue_invite(venue, "Desk", "auction", 0);
     work_offline(venue, till, bid, &gala);
     time_replay(venue, till, "bids");

@@ -6,6 +6,7 @@
 #include "site/inbox.h"
 #include "tests/support/big_site.h"
 #include "tests/support/load.h"
+#include "tickets/plan.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -69,11 +70,6 @@ static void allot(Arena *arena, const char *show, Duty duty, const char *what)
         venue_text(arena->venue, "{\"terminal\":\"%s\",%s}", arena->terminals[duty].id, what));
 }
 
-static int ascending(const void *a, const void *b)
-{
-    return *(const int32_t *)a - *(const int32_t *)b;
-}
-
 static void add_shows(Arena *arena)
 {
     Venue *venue = arena->venue;
@@ -86,7 +82,7 @@ static void add_shows(Arena *arena)
         add_show(arena, "Heat", MINUTES(90 + heat), 0, hall);
     sell_half(arena, add_show(arena, "Replay", DAYS(200), 1200, hall), seats, count);
     sell_half(arena, arena->final, seats, count);
-    qsort(seats + count / 2, (size_t)count / 2, sizeof *seats, ascending);
+    qsort(seats + count / 2, (size_t)count / 2, sizeof *seats, plan_compare_seats);
     for (int32_t first = count / 2; first < count * 5 / 8; first += ALLOTMENT_SEATS) {
         g_autoptr(GString) list = g_string_new("\"seats\":");
         json_write_seats(list, (Seats){seats + first, ALLOTMENT_SEATS});

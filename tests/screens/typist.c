@@ -1,5 +1,6 @@
 #include "tests/screens/typist.h"
 
+#include "base/clock.h"
 #include "tests/support/load.h"
 
 #include <stdio.h>
@@ -65,9 +66,8 @@ static void give_up(Typist *self, const char *why, const char *what)
 
 void typist_watch(Typist *self, int milliseconds)
 {
-    for (double end = load_clock() * 1000 + milliseconds, left = milliseconds; left > 0;
-         left = end - load_clock() * 1000)
-        take_redraw(self, (int)left + 1);
+    for (Time end = clock_steady() + milliseconds, left; (left = end - clock_steady()) > 0;)
+        take_redraw(self, (int)left);
 }
 
 void typist_await(Typist *self, const char *cue)

@@ -14,18 +14,18 @@ typedef struct {
 } Stroke;
 
 Typist *typist_start(Venue *venue, Till terminal);
-void typist_stop(Typist *typist);
+void typist_stop(Typist *self);
 
-GPid typist_process(const Typist *typist);
+GPid typist_process(const Typist *self);
 
 /* Reads what is drawn in this long. */
-void typist_watch(Typist *typist, int milliseconds);
+void typist_watch(Typist *self, int milliseconds);
 
 /* Waits until the screen has the text, or with a leading '!' until it does not. */
-void typist_await(Typist *typist, const char *cue);
+void typist_await(Typist *self, const char *cue);
 
 /* The key is a character or has tmux's name, and must change the screen. The cue may be NULL. */
-Stroke typist_press(Typist *typist, const char *key, const char *cue);
+Stroke typist_press(Typist *self, const char *key, const char *cue);
 
 /* For a key that may change nothing. */
-void typist_send(Typist *typist, const char *key);
+void typist_send(Typist *self, const char *key);

@@ -98,10 +98,12 @@ static void lenient_reading_takes_what_a_newer_program_may_send(void **state G_G
 
 static void a_series_has_only_what_changes_and_reads_back_whole(void **state G_GNUC_UNUSED)
 {
-    const char *steps[] = {
+    static const char first[] =
         "{'name':'a','size':1,'paid':true,'at':'2027-03-01T12:00:00.001Z','id':null,'role':'door',"
-        "'seats':[7,0],'key':'AQID','parts':[{'id':'01234567-89ab-7fff-bfff-ffffffffffff'}]}",
-        "{}", "{'name':'b','seats':[7,1],'parts':[{'id':'11234567-89ab-7fff-bfff-ffffffffffff'}]}",
+        "'seats':[7,0],'key':'AQID','parts':[{'id':'01234567-89ab-7fff-bfff-ffffffffffff'}]}";
+    const char *steps[] = {
+        first, "{}",
+        "{'name':'b','seats':[7,1],'parts':[{'id':'11234567-89ab-7fff-bfff-ffffffffffff'}]}",
         "{'paid':false,'at':null,'seats':[],'key':null,'parts':[]}",
         "{'size':-9223372036854775807,'id':'01234567-89ab-7fff-bfff-ffffffffffff','role':'host'}"};
     g_autoptr(Pool) pool = pool_new();

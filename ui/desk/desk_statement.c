@@ -89,8 +89,9 @@ static const Binding bindings[] = {
 
 static void draw_lot(App *app, const Account *self, Canvas *canvas, Rect row, size_t index)
 {
-    const Lot *lot = lots_of(self).items[index];
-    const Statement *made = ((const Reckoning *)self->study.result)->statement;
+    const Reckoning *reckoning = self->study.result;
+    const Lot *lot = reckoning->lots.items[index];
+    const Statement *made = reckoning->statement;
     size_t won = made->won.count, led = won + made->leading.count;
     Phrase end = desk_text_end(app, lot);
     if (index < won)
@@ -108,7 +109,7 @@ static void draw_lot(App *app, const Account *self, Canvas *canvas, Rect row, si
     frame_text_right(canvas, right, row.y, lot->outcome == LOT_SOLD ? STYLE_STRONG : STYLE_DIM,
                      desk_text_amount(app, lot->price));
     frame_row(canvas, row,
-              index == self->selection.index && lots_of(self).count > self->selection.shown);
+              index == self->selection.index && reckoning->lots.count > self->selection.shown);
 }
 
 static void draw_sum(App *app, Canvas *canvas, Rect row, Style style, const char *label, Money sum)
@@ -136,11 +137,11 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     if (horizon_note(app->txn))
         canvas_text(canvas, 2, row.y + 1, row.width, STYLE_WARNING, horizon_note(app->txn));
     size_t last =
-        selection_reveal(&self->selection, lots_of(self), (size_t)(area.height - 3 - FOOT_LINES));
+        selection_reveal(&self->selection, reckoning->lots, (size_t)(area.height - 3 - FOOT_LINES));
     row.y += 2;
     for (size_t i = self->selection.top; i < last; i++, row.y++)
         draw_lot(app, self, canvas, row, i);
-    if (!lots_of(self).count)
+    if (!reckoning->lots.count)
         canvas_text(canvas, 2, row.y++, row.width, STYLE_DIM, "Nothing won, led or offered.");
     canvas_fill(canvas, (Rect){2, row.y++, row.width - 4, 1}, STYLE_DIM,
                 canvas_sign(canvas, "─", "-"));

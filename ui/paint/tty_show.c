@@ -96,7 +96,7 @@ static void show_line(const Cell *line, int y, int width)
 static void bridge_gaps(Canvas *canvas)
 {
     for (int y = 0; y < canvas->height; y++) {
-        Cell *line = &canvas->cells[y * canvas->width];
+        Cell *line = &canvas->cells[(ptrdiff_t)y * canvas->width];
         for (int x = 0, last = -1; x < canvas->width; x++) {
             if (is_blank(&line[x]))
                 continue;

@@ -192,7 +192,7 @@ static void draw(App *app, void *state, Canvas *canvas, Rect area)
     size_t end =
         selection_reveal(&self->selection, items, (size_t)MAX(list.height - HEAD_LINES, 1));
     Rect row = {0, area.y + HEAD_LINES, area.width, 1};
-    for (size_t i = self->selection.top; i < end; i++, row.y++) {
+    for (size_t i = self->selection.top; i < MIN(end, items.count); i++, row.y++) {
         draw_row(app, items.items[i], canvas, row.y);
         frame_row(canvas, row, i == self->selection.index);
         app_button_for(app, row, PRESS_ORDER, ((const Row *)items.items[i])->id);
