@@ -263,8 +263,10 @@ static void watchers_that_leave_or_stay_stalled_are_dropped(void **state)
     const char *lot = open_lot(venue, long_description(venue));
     g_autoptr(Onlooker) stalled = watch(venue, lot, NULL, NULL);
     onlooker_free(watch(venue, lot, NULL, NULL));
+    venue_hang_up(venue);
     VENUE_WAIT(count_connections(venue) == 1);
     flood_with_bids(venue, lot);
+    venue_hang_up(venue);
     VENUE_WAIT(count_connections(venue) == 0);
 }
 

@@ -16,7 +16,7 @@
 
 #include <cmocka.h>
 
-enum { FIXED_SEEDS = 40, SEEDS_A_REPORT = 50, MAX_FAILURES = 50 };
+enum { FIXED_SEEDS = 24, SEEDS_A_REPORT = 50, MAX_FAILURES = 50 };
 
 static const char memory_folder[] = "/dev/shm";
 

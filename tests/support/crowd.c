@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-enum { BUYERS = 8, MAX_REQUESTS = 2000, RETRY_MICROSECONDS = 20000 };
+enum { BUYERS = 8, MAX_REQUESTS = 10000, PAUSE_MICROSECONDS = 4000 };
 
 typedef struct {
     Crowd *crowd;
@@ -37,8 +37,8 @@ static void *buy(void *context)
             crowd->sales++;
         } else {
             failures++;
-            g_usleep(RETRY_MICROSECONDS);
         }
+        g_usleep((reply.status == 201 ? 1UL : 5UL) * PAUSE_MICROSECONDS);
     }
 }
 

@@ -10,8 +10,6 @@
 #include "tests/support/fake_twilio.h"
 #include "tests/support/prover.h"
 
-#include <curl/curl.h>
-
 const char *tour_value(Tour *tour, const char *path)
 {
     g_auto(GStrv) steps = g_strsplit(path, ".", 0);
@@ -28,7 +26,6 @@ const char *tour_value(Tour *tour, const char *path)
 Reply tour_call(Tour *tour, Request request)
 {
     unsigned number = ++tour->calls;
-    request.curl = tour->curl;
     request.header =
         venue_text(tour->venue, "X-Forwarded-For: 127.1.%u.%u", number >> 8 & 255, number & 255);
     Reply reply = venue_call(tour->venue, request);
@@ -163,13 +160,8 @@ Tour *tour_prepare(void)
 {
     Tour *tour = g_new(Tour, 1);
     Venue *venue = venue_new();
-    *tour = (Tour){venue,
-                   fake_stripe_serve(),
-                   fake_twilio_new(),
-                   fake_push_new(),
-                   json_object(),
-                   curl_easy_init(),
-                   0};
+    *tour =
+        (Tour){venue, fake_stripe_serve(), fake_twilio_new(), fake_push_new(), json_object(), 0};
     venue_site(venue, "opera");
     venue_site(venue, "kino");
     venue_write(venue, "server/usherd.conf",
@@ -210,7 +202,6 @@ int tour_open(void **state)
 int tour_close(void **state)
 {
     g_autofree Tour *tour = *state;
-    curl_easy_cleanup(tour->curl);
     json_decref(tour->kept);
     venue_free(tour->venue);
     fake_server_free(tour->stripe);

@@ -11,7 +11,6 @@ typedef struct {
     Venue *venue;
     FakeServer *stripe, *twilio, *push;
     json_t *kept; /* the answers that the script names, and a terminal under each role's name */
-    void *curl;
     unsigned calls;
 } Tour;
 

@@ -182,6 +182,7 @@ Venue *venue_new_on(const char *cluster_uri)
     Venue *venue = g_new(Venue, 1);
     *venue = (Venue){.texts = g_async_queue_new_full(g_free),
                      .values = g_async_queue_new_full(drop_value),
+                     .callers = g_async_queue_new(),
                      .nodes = g_ptr_array_new_with_free_func(g_free),
                      .runs = g_ptr_array_new_with_free_func(g_free),
                      .reservations = g_array_new(FALSE, FALSE, sizeof(int))};
@@ -240,6 +241,8 @@ static void stop_cleanly(Venue *venue)
 
 void venue_free(Venue *venue)
 {
+    venue_hang_up(venue);
+    g_async_queue_unref(venue->callers);
     stop_cleanly(venue);
     for (guint i = 0; i < venue->nodes->len; i++)
         stop_cleanly(venue->nodes->pdata[i]);
@@ -299,7 +302,10 @@ Reply venue_call(Venue *venue, Request request)
                    whole ? "" : venue_text(venue, "/v1/sites/%s", venue->site), request.path);
     struct curl_slist *headers = headers_of(venue, &request);
     GString *text = g_string_new(NULL);
-    CURL *curl = request.curl ? request.curl : curl_easy_init();
+    if (request.certificate || g_str_has_prefix(request.path, "/healthz"))
+        venue_hang_up(venue);
+    CURL *kept = g_async_queue_try_pop(venue->callers);
+    CURL *curl = kept ? kept : curl_easy_init();
     Hearing hearing = {curl, text, NULL};
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request.method);
@@ -336,10 +342,17 @@ Reply venue_call(Venue *venue, Request request)
                                        method, strchr(url + strlen("https://"), '/'), reply.status,
                                        hearing.media_type, reply.text, reply.json})
                                  : NULL;
-    (request.curl ? curl_easy_reset : curl_easy_cleanup)(curl);
+    curl_easy_reset(curl);
+    g_async_queue_push_front(venue->callers, curl);
     curl_slist_free_all(headers);
     require(!fault, "%s", fault);
     return reply;
+}
+
+void venue_hang_up(Venue *venue)
+{
+    for (CURL *curl; (curl = g_async_queue_try_pop(venue->callers));)
+        curl_easy_cleanup(curl);
 }
 
 json_t *venue_expect(Venue *venue, long status, Request request)

@@ -28,6 +28,7 @@ typedef struct {
     int port;
     Run *server; /* the one started last; its log is at `err_path` */
     GAsyncQueue *texts, *values;
+    GAsyncQueue *callers; /* idle libcurl handles, with their connections */
     GPtrArray *runs, *nodes;
     GArray *reservations;
 } Venue;
@@ -85,7 +86,6 @@ typedef struct {
     const char *certificate; /* the file to trust; the server's cert.pem */
     int port;                /* the server's; or a relay's */
     const char *header;      /* one more, as "Name: value" */
-    void *curl;              /* a handle whose connection is kept for the next request */
 } Request;
 
 typedef struct {
@@ -95,9 +95,11 @@ typedef struct {
     double seconds; /* from after any handshake until the last byte */
 } Reply;
 
-/* One request on a connection of its own; of an event stream, it reads the first event. Fails if
- * the server's own reply is not as share/openapi.json says. Any thread may call it. */
+/* One request, on a kept connection unless it is for /healthz or names a certificate. Of an event
+ * stream, it reads the first event. Fails if the server's own reply is not as share/openapi.json
+ * says. Any thread may call it. */
 Reply venue_call(Venue *venue, Request request);
+void venue_hang_up(Venue *venue);
 #define VENUE_CALL(venue, ...) venue_call(venue, (Request){__VA_ARGS__})
 
 /* Fails unless the answer has this status. */
