@@ -98,20 +98,35 @@ static bool is_help(const char *word)
     return g_strcmp0(word, "--help") == 0 || g_strcmp0(word, "-h") == 0;
 }
 
+/* The commands that have the word as their verb, or else the one that it is a slip for. */
+static void suggest(GString *names, const Command *const *commands, const char *word)
+{
+    for (const Command *const *noun = commands; *noun; noun++) {
+        const Command *verb = (*noun)->verbs ? command_meant((*noun)->verbs, word) : NULL;
+        if (verb)
+            g_string_append_printf(names, "%s\"%s\"", names->len ? " or " : "", verb->name);
+    }
+    const Command *near = names->len ? NULL : command_near(commands, word);
+    if (near)
+        g_string_append_printf(names, "\"%s\"", near->name);
+}
+
 /* A likely slip gets one line. Otherwise the reason comes last, where it stays in sight. */
 static int refuse(const Command *const *commands, const char *noun, const char *word)
 {
     /* What is not a plain word may be a link or a PIN, and is not repeated. */
     bool is_plain = word && g_regex_match_simple("^[A-Za-z-]{1,20}$", word, 0, 0);
-    const Command *near = is_plain ? command_near(commands, word) : NULL;
-    if (!near)
+    g_autoptr(GString) near = g_string_new(NULL);
+    if (is_plain)
+        suggest(near, commands, word);
+    if (!near->len)
         list_commands(stderr, commands);
     if (!is_plain)
         return 2;
     g_autofree char *typed = noun ? g_strjoin(" ", noun, word, NULL) : g_strdup(word);
-    g_autofree char *hint = near ? g_strdup_printf("; did you mean \"%s\"?", near->name) : NULL;
+    g_autofree char *hint = g_strdup_printf("; did you mean %s?", near->str);
     g_autoptr(GError) error = NULL;
-    error_set(&error, ERROR_USAGE, "there is no command \"%s\"%s", typed, near ? hint : "");
+    error_set(&error, ERROR_USAGE, "there is no command \"%s\"%s", typed, near->len ? hint : "");
     return report(error);
 }
 

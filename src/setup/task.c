@@ -95,6 +95,19 @@ static void blame(List terms, const char *message, int *wrong, GError **error)
     error_set(error, ERROR_INPUT, "%s", message);
 }
 
+static bool name_is_free(Txn *txn, Job job, const char *name, GError **error)
+{
+    List rows = name && job.topic->has_unique_names ? topic_rows(txn, job.topic, false) : (List){0};
+    for (size_t i = 0; i < rows.count; i++) {
+        const Row *row = rows.items[i];
+        if (id_equal(id_of_name(topic_name(txn, job.topic, row)), id_of_name(name)) &&
+            !(job.task->subject && id_equal(row->id, ((const Row *)job.chosen)->id)))
+            return error_set(error, ERROR_INPUT, "A %s called \"%s\" is there already.",
+                             job.topic->noun, name);
+    }
+    return true;
+}
+
 static bool read_terms(Txn *txn, Job job, const char *const *texts, json_t *args, int *wrong,
                        GError **error)
 {
@@ -106,6 +119,8 @@ static bool read_terms(Txn *txn, Job job, const char *const *texts, json_t *args
             return error_set(error, ERROR_INPUT, "The %s is given already.", term->makes);
         if (texts[i] &&
             !read_term(job, &(Typing){txn, term, job.task->type, args}, texts[i], error))
+            return false;
+        if (g_str_equal(term->name, "name") && !name_is_free(txn, job, texts[i], error))
             return false;
     }
     *wrong = -1;
@@ -147,6 +162,10 @@ static List notes_of(json_t *result, Pool *pool)
                  {"ignored_columns", "This column is not used: "},
                  {"preview", ""}};
     GPtrArray *notes = g_ptr_array_new();
+    json_int_t skipped = json_integer_value(json_object_get(result, "skipped"));
+    if (skipped)
+        g_ptr_array_add(notes, pool_printf(pool, "Left out %d that %s there already.", (int)skipped,
+                                           skipped == 1 ? "is" : "are"));
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         json_t *texts = json_object_get(result, lists[i].member);
         for (size_t k = 0; k < json_array_size(texts); k++)
@@ -177,6 +196,9 @@ Outcome task_outcome(Txn *txn, Job job, const char *body, bool was_dry)
     if (seats)
         object = pool_printf(pool, "%s, with %" JSON_INTEGER_FORMAT " seat%s", object, seats,
                              text_plural(seats));
+    const char *numbers = text_or_null(json_string_value(json_object_get(result, "numbers")));
+    if (numbers)
+        object = pool_printf(pool, "%s: %s", object, numbers);
     const char *link = json_string_value(json_object_get(result, "link"));
     return (Outcome){
         .headline =

@@ -25,8 +25,9 @@ typedef struct {
     const Table *table;
     const Action *query; /* gives pages of rows, or with `is_single` the one row */
     bool is_single;
-    const char *columns; /* terms, as above */
-    const Task *tasks;   /* ends in a zeroed one */
+    bool has_unique_names; /* since files and people know its rows by nothing else */
+    const char *columns;   /* terms, as above */
+    const Task *tasks;     /* ends in a zeroed one */
 
     /* What people call a row, in the Txn's pool. Without it, a row goes by its "name". */
     const char *(*name)(Txn *txn, const void *row);

@@ -53,7 +53,8 @@ static const Task lot_tasks[] = {
     {"withdraw", "Withdrew", 'x', &lot_withdraw, "Withdraw a lot", .subject = "id",
      "It closes without a winner."},
     {"import", "Imported", 'm', &lot_import, "Import lots from CSV",
-     .terms = "file ends_at bidding increments step date_order decimal_mark allow_repeats"},
+     .terms = "file ends_at bidding increments step soft_close_seconds soft_close_cap_seconds "
+              "date_order decimal_mark allow_repeats"},
     {0},
 };
 

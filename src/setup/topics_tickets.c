@@ -147,6 +147,7 @@ const Topic hall_topic = {
     .key = 'h',
     .table = &hall_table,
     .query = &halls_query,
+    .has_unique_names = true,
     .columns = "name seat_count standing " MARKED_SEATS,
     .tasks = hall_tasks,
 };

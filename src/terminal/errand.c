@@ -4,6 +4,7 @@
 #include "model/json.h"
 #include "site/staff.h"
 #include "terminal/pins.h"
+#include "terminal/progress.h"
 
 typedef struct {
     Answer answer;
@@ -65,6 +66,7 @@ const char *errand_run(const Identity *identity, const MutationType *type, const
     Client *client = session_client(session);
     Crew crew;
     bool signed_in = pins_sign_in(client, session_replica(session), &crew, error);
+    g_autoptr(Progress) progress = progress_start("Waiting for the server");
     if (signed_in)
         errand.answer = client_submit_as(client, crew, type, args, pool);
     if (reached && !client_is_level(client))

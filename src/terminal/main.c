@@ -4,25 +4,10 @@
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     static const Command *const commands[] = {
-        &screens_command,
-        &enrol_command,
-        &do_command,
-        &sync_command,
-        &status_command,
-        &queue_command,
-        &query_command,
-        &map_command,
-        &report_command,
-        &shift_command,
-        &import_command,
-        &print_command,
-        &printer_command,
-        &qr_command,
-        &statement_command,
-        &order_command,
-        &inbox_command,
-        &demo_command,
-        NULL,
+        &screens_command, &enrol_command,   &do_command,  &sync_command,      &status_command,
+        &queue_command,   &query_command,   &map_command, &report_command,    &shift_command,
+        &print_command,   &printer_command, &qr_command,  &statement_command, &order_command,
+        &inbox_command,   &demo_command,    NULL,
     };
     g_autoptr(Pool) pool = pool_new();
     int status = command_main("usher", commands_with_setup(commands, pool), argv);

@@ -1,7 +1,6 @@
 #include "terminal/progress.h"
 
 #include "base/clock.h"
-#include "base/text.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -9,55 +8,42 @@
 enum { QUIET_MILLISECONDS = 500, TICK_MILLISECONDS = 100 };
 
 struct Progress {
+    const char *words;
     GThread *thread;
-    GAsyncQueue *words; /* an empty text ends the thread */
+    GAsyncQueue *end;
 };
 
-static void *show(void *words)
+static void *show(void *context)
 {
-    g_autofree char *doing = g_strdup("Working");
+    const Progress *progress = context;
     Time start = clock_steady();
     bool is_shown = false;
-    while (*doing) {
+    while (!g_async_queue_timeout_pop(progress->end, TICK_MILLISECONDS * G_TIME_SPAN_MILLISECOND)) {
         Time spent = clock_steady() - start;
         is_shown = spent >= QUIET_MILLISECONDS;
         if (is_shown)
-            fprintf(stderr, "\r%c %s (%.1f s)\033[K", "|/-\\"[spent / TICK_MILLISECONDS % 4], doing,
-                    (double)spent / 1000);
-        char *next = g_async_queue_timeout_pop(words, TICK_MILLISECONDS * G_TIME_SPAN_MILLISECOND);
-        if (next) {
-            g_free(doing);
-            doing = next;
-        }
+            fprintf(stderr, "\r%c %s (%.1f s)\033[K", "|/-\\"[spent / TICK_MILLISECONDS % 4],
+                    progress -> words, (double)spent / 1000);
     }
     if (is_shown)
         fputs("\r\033[K", stderr);
     return NULL;
 }
 
-Progress *progress_start(void)
+Progress *progress_start(const char *words)
 {
-    Progress *progress = g_new0(Progress, 1);
-    progress->words = g_async_queue_new_full(g_free);
+    Progress *progress = g_new(Progress, 1);
+    *progress = (Progress){.words = words, .end = g_async_queue_new()};
     if (isatty(STDERR_FILENO))
-        progress->thread = g_thread_new("progress", show, progress->words);
+        progress->thread = g_thread_new("progress", show, progress);
     return progress;
-}
-
-void progress_say(Progress *progress, const char *format, ...)
-{
-    va_list values;
-    va_start(values, format);
-    g_autofree char *words = g_strdup_vprintf(format, values);
-    va_end(values);
-    g_async_queue_push(progress->words, text_printable(words));
 }
 
 void progress_end(Progress *progress)
 {
-    g_async_queue_push(progress->words, g_strdup(""));
+    g_async_queue_push(progress->end, progress);
     if (progress->thread)
         g_thread_join(progress->thread);
-    g_async_queue_unref(progress->words);
+    g_async_queue_unref(progress->end);
     g_free(progress);
 }

@@ -5,11 +5,8 @@
 
 typedef struct Progress Progress;
 
-/* Nothing shows for the first half second. */
-Progress *progress_start(void);
-
-/* What is being done now, such as "Reading lots.csv". */
-G_GNUC_PRINTF(2, 3) void progress_say(Progress *progress, const char *format, ...);
+/* Nothing shows for the first half second. The words are not copied. */
+Progress *progress_start(const char *words);
 
 /* Wipes the line. */
 void progress_end(Progress *progress);

@@ -106,19 +106,23 @@ static void a_manager_imports_a_hall_its_schedule_and_a_new_plan(void **state)
     Venue *venue = *state;
     Till desk = venue_enrol(venue, "Office", "manager", 0);
     const char *plan = venue_write(venue, "Studio.csv", "row;start;end\nA;1;8\n");
-    assert_contains(VENUE_USHER(venue, desk, "import", "hall", plan, "--dry-run")->out,
-                    "Would import Studio: 8 seats");
-    assert_contains(VENUE_USHER(venue, desk, "import", "hall", plan)->out, "Imported Studio");
-    assert_exit(VENUE_USHER(venue, desk, "import", "hall", plan), 1, "there already");
+    assert_contains(
+        VENUE_USHER(venue, desk, "hall", "add", "Studio", "--file", plan, "--dry-run")->out,
+        "Would have added Studio, with 8 seats");
+    assert_contains(VENUE_USHER(venue, desk, "hall", "add", "Studio", "--file", plan)->out,
+                    "Added Studio");
+    assert_exit(VENUE_USHER(venue, desk, "hall", "add", "studio", "--file", plan), 1,
+                "there already");
+    assert_exit(VENUE_USHER(venue, desk, "hall", "change", "Studio", "--name=Studio"), 0, "");
 
     const char *week = venue_write(venue, "week.csv", "Film,Date,Time\nUp,5 Mar 2040,7pm\n");
-    assert_contains(VENUE_USHER(venue, desk, "import", "schedule", week, "--price=9")->out,
+    assert_contains(VENUE_USHER(venue, desk, "show", "import", week, "--price=9")->out,
                     "Imported 1 show: 5 Mar 2040.");
-    assert_contains(VENUE_USHER(venue, desk, "import", "schedule", week, "--price=9")->out,
+    assert_contains(VENUE_USHER(venue, desk, "show", "import", week, "--price=9")->out,
                     "Left out 1 that is there already.");
 
     plan = venue_write(venue, "new.csv", "row;start;end\nA;2;12\n");
-    assert_contains(VENUE_USHER(venue, desk, "import", "hall", plan, "--replace=studio")->out,
+    assert_contains(VENUE_USHER(venue, desk, "hall", "plan", "studio", "--file", plan)->out,
                     "leaves out row A seat 1");
     assert_int_equal(scene_stored(venue, "SELECT capacity FROM shows"), 11);
     assert_string_equal(walk(venue, "shows?cinema=kino", "screen"), "Studio;");

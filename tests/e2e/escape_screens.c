@@ -83,7 +83,7 @@ static void the_api_a_push_an_import_and_a_guest_are_told_to_leave_them_out(void
     const Run *typed = VENUE_USHER(venue, stand, "do", "party.join", named(venue, "{%s:1}"));
     assert_shown(typed->err);
     const char *plan = venue_write(venue, "hall.csv", "zone,row,seat\n\"" NAME "\",1,1\n");
-    assert_exit(VENUE_USHER(venue, stand, "import", "hall", plan, "--name=Main"), 0, "");
+    assert_exit(VENUE_USHER(venue, stand, "hall", "add", "Main", "--file", plan), 0, "");
     json_t *halls = json_object_get(VENUE_EXPECT(venue, 200, .path = "/halls"), "items");
     const char *hall = venue_string(json_array_get(halls, 0), "id");
     assert_shown(VENUE_CALL(venue, .path = venue_text(venue, "/halls/%s", hall)).text);

@@ -28,23 +28,22 @@ static void the_desk_imports_from_its_terminal(void **state)
     Venue *venue = *state;
     Till desk = venue_enrol(venue, "Desk", "auction", 0);
     const char *lots = venue_write(venue, "lots.csv", LOTS);
-    assert_exit(VENUE_USHER(venue, desk, "import", "lots", lots), 1, "has no end");
+    assert_exit(VENUE_USHER(venue, desk, "lot", "import", lots), 1, "has no end");
     assert_contains(
-        VENUE_USHER(venue, desk, "import", "lots", lots, "--ends-at=5.3.2040 21.00", "--dry-run")
-            ->out,
-        "Would import 2 lots: 1-2.");
+        VENUE_USHER(venue, desk, "lot", "import", lots, "--ends=5.3.2040 21.00", "--dry-run")->out,
+        "Would have imported 2 lots: 1-2.");
     assert_int_equal(scene_stored(venue, "SELECT count(*) FROM lots"), 0);
 
     const char *bidders = venue_write(venue, "bidders.csv", "name,email\nAnn,ann@example.com\n");
-    assert_exit(VENUE_USHER(venue, desk, "import", "bidders", bidders, "--bidding=proxy"), 2,
-                "only for lots");
-    assert_contains(VENUE_USHER(venue, desk, "import", "bidders", bidders)->out,
+    assert_exit(VENUE_USHER(venue, desk, "bidder", "import", bidders, "--bidding=proxy"), 2,
+                "--bidding");
+    assert_contains(VENUE_USHER(venue, desk, "bidder", "import", bidders)->out,
                     "Imported 1 bidder: 1.");
     assert_int_equal(scene_stored(venue, "SELECT count(*) FROM receipts WHERE body LIKE '%@%'"), 0);
     assert_int_equal(scene_status(venue, desk, "inbox"), 0);
 
     venue_stop(venue, SIGTERM);
-    assert_exit(VENUE_USHER(venue, desk, "import", "bidders", bidders), 75, "needs the server");
+    assert_exit(VENUE_USHER(venue, desk, "bidder", "import", bidders), 75, "cannot be reached");
 }
 
 int main(void)

@@ -105,8 +105,8 @@ static void bash_completes_commands_options_and_their_choices(void **state)
     assert_completes(*state, "usher --data sync hall a", "add");
     assert_completes(*state, "usher site add Rex --address host:1 --cur", "--currency");
     assert_completes(*state, "usher terminal add --role ki", "kiosk");
-    assert_completes(*state, "usher import --dry-run ", "schedule hall lots bidders");
-    assert_completes(*state, "usher import hall ", "");
+    assert_completes(*state, "usher lot import --dry-run ", "");
+    assert_completes(*state, "usher qr ", "door");
     assert_completes(*state, "usher --data ", "");
     assert_completes(*state, "usher nonsense ", "");
 }

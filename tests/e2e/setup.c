@@ -107,7 +107,7 @@ static void a_day_is_not_taken_from_a_shows_time_or_hall(void **state)
     assert_exit(BOSS("show", "cancel", "amelie 20 mar", "--yes"), 1, "none of the shows");
     assert_exit(BOSS("show", "cancel", "amelie 1 mar", "--yes"), 1, "none of the shows");
     assert_contains(DONE("show", "repeat", "amelie mar 15 20:00", "--weeks", "2"),
-                    "Added 2 shows.");
+                    "Added 2 shows: 22 Mar 2040 to 29 Mar 2040.");
     assert_contains(DONE("show", "cancel", "amelie 22 mar", "--yes"),
                     "Cancelled Amélie (Thu 22 Mar");
 }
@@ -139,6 +139,7 @@ static void commands_are_found_by_the_words_that_people_guess(void **state)
     assert_string_equal(venue_string(MADE("till", "add", "One", "--role", "till"), "role"),
                         "box-office");
     assert_exit(BOSS("hlal", "list"), 2, "did you mean \"hall\"?");
+    assert_exit(BOSS("import", "lots"), 2, "mean \"show import\" or \"lot import\" or \"bidder");
     assert_exit(BOSS("show", "cancle", "x"), 2, "did you mean \"show cancel\"?");
     assert_exit(BOSS("terminal", "remove", "One"), 2, "there is no command \"terminal remove\"");
     assert_exit(BOSS("hall", "add", "Side", "2x3"), 2, "see \"usher hall add --help\"");
