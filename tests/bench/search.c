@@ -38,7 +38,7 @@ static json_t *time_search(Venue *venue, const char *kind, const char *show, con
 
 static void time_searches(Venue *venue)
 {
-    printf("Search among a million tickets, in ms with a new connection each\n"
+    printf("Search among a million tickets, in ms\n"
            "  %-22s %6s %7s %7s\n",
            "", "found", "first", "median");
     json_t *found = time_search(venue, "e-mail", NULL, "guest234567@example.com");
