@@ -75,7 +75,7 @@ void allotment_restore(Txn *txn, Id show, Id terminal, int64_t quantity)
 
 int64_t allotment_left(const SeatMap *map, const Allotment *allotment)
 {
-    const Claim *claim = g_hash_table_lookup(map->claims, &allotment->row.id);
+    const Claim *claim = seatmap_claim(map, &allotment_table, allotment->row.id);
     return claim ? claim->count : 0;
 }
 

@@ -73,9 +73,19 @@ static void lay_claim(SeatMap *map, Claim *claim, bool present)
         map->allotted += change;
 }
 
-static void remove_claim(SeatMap *map, Id id)
+static gboolean same_claim(const void *a, const void *b)
 {
-    Claim *claim = g_hash_table_lookup(map->claims, &id);
+    const Claim *first = a, *second = b;
+    return first->table == second->table && id_equal(first->id, second->id);
+}
+
+const Claim *seatmap_claim(const SeatMap *map, const Table *table, Id id)
+{
+    return g_hash_table_lookup(map->claims, &(Claim){.id = id, .table = table});
+}
+
+static void remove_claim(SeatMap *map, Claim *claim)
+{
     if (!claim)
         return;
     lay_claim(map, claim, false);
@@ -83,7 +93,7 @@ static void remove_claim(SeatMap *map, Id id)
     for (GList *at = map->holds.head; at && claim->overlaps; at = at->next)
         if (((Claim *)at->data)->overlaps)
             lay_on_seats(map, at->data, true);
-    g_hash_table_remove(map->claims, &id);
+    g_hash_table_remove(map->claims, claim);
 }
 
 static void add_claim(SeatMap *map, Claim model)
@@ -113,14 +123,16 @@ static void note(void *map, const Table *table, const void *row, bool present)
     Id id = ((const Row *)row)->id;
     const Order *order = row;
     const Allotment *allotment = row;
-    remove_claim(map, id);
+    remove_claim(map, (Claim *)seatmap_claim(map, table, id));
     if (present && table == &order_table && order->state == ORDER_HELD)
         add_claim(map, (Claim){.id = id,
+                               .table = table,
                                .count = order->quantity,
                                .expires_at = order->expires_at,
                                .seats = order->seats});
     if (present && table == &allotment_table && allotment->state == ALLOTMENT_OPEN)
         add_claim(map, (Claim){.id = id,
+                               .table = table,
                                .count = allotment->seats.count ? 0 : allotment->quantity,
                                .terminal = allotment->slip_until ? id : allotment->terminal,
                                .automatic = allotment->automatic,
@@ -151,7 +163,7 @@ static void *build(Txn *txn, Id id)
     map->tickets = g_new0(Id, map->seat_count);
     map->layers = g_new0(SeatLayers, map->seat_count);
     map->free_at = g_new0(Time, map->seat_count);
-    map->claims = g_hash_table_new_full(id_hash, id_equal_at, g_free, NULL);
+    map->claims = g_hash_table_new_full(id_hash, same_claim, g_free, NULL);
     txn_scan(txn, (Scan){.index = &orders_held_of_show, .key = id}, visit, map);
     txn_scan(txn, (Scan){.index = &allotments_of_show, .key = id}, visit, map);
     return map;

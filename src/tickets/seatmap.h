@@ -13,10 +13,11 @@
 /* A held order or an open allotment. */
 typedef struct {
     Id id;
-    int64_t count;   /* seats held, or left to sell */
-    Time expires_at; /* of a hold */
-    bool overlaps;   /* a hold that has shared a seat with another, and may be hiding it */
-    Id terminal;     /* of an allotment, as are the rest; a slip's is its own id */
+    const Table *table; /* ids are the callers' choice, so one of each kind may have the same */
+    int64_t count;      /* seats held, or left to sell */
+    Time expires_at;    /* of a hold */
+    bool overlaps;      /* a hold that has shared a seat with another, and may be hiding it */
+    Id terminal;        /* of an allotment, as are the rest; a slip's is its own id */
     bool automatic, recalled;
     Seats seats;
     GList link;
@@ -34,7 +35,7 @@ typedef struct {
     Time *free_at;      /* when each seat is open to anyone: 0, a hold's expiry or TIME_MAX */
     GQueue holds;       /* of Claim, by expiry */
     GQueue allotments;
-    GHashTable *claims; /* by id */
+    GHashTable *claims; /* by table and id */
     int64_t held, allotted;
     int64_t seats_read; /* while it is being built: the tickets below this seat are in */
 } SeatMap;
@@ -60,6 +61,9 @@ void seatmap_drop(Txn *txn, Id show);
 
 /* For screens: builds the map a slice at a time, and says whether opening it would be instant. */
 bool seatmap_prepare(Txn *txn, Id show);
+
+/* NULL unless that order is held, or that allotment open. */
+const Claim *seatmap_claim(const SeatMap *map, const Table *table, Id id);
 
 SeatCounts seatmap_counts(House house, Time now);
 

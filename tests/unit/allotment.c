@@ -121,6 +121,26 @@ static void a_managers_allotment_is_not_recalled_by_a_buyer(void **state G_GNUC_
     assert_counts(show, "0 0 98 2");
 }
 
+static void an_order_and_an_allotment_may_have_one_id(void **state G_GNUC_UNUSED)
+{
+    const char *show = rig_show(0);
+    Answer allotment;
+    RigTill *till = rig_till_with(show, "'seats':[1,2]", &allotment);
+    Answer hold =
+        rig_hold(show, pool_printf(rig.pool, "'seats':[3],'id':'%s'", rig_text(allotment, "id")));
+    assert_counts(show, "97 1 0 2");
+    assert_accepted(rig_pay(hold));
+    assert_refused(rig_sell(show, "'seats':[1]"), "seats_gone");
+
+    hold = rig_hold(show, "'seats':[4]");
+    assert_accepted(rig_call(&allotment_create,
+                             "{'show':'%s','terminal':'%s','seats':[5],'id':'%s'}", show, till->id,
+                             rig_text(hold, "id")));
+    assert_counts(show, "95 1 1 3");
+    rig_sync(till);
+    assert_sound(rig_check_replica(till));
+}
+
 static void a_return_follows_the_sales_made_before_it(void **state G_GNUC_UNUSED)
 {
     const char *show = rig_show(0);
@@ -242,6 +262,7 @@ int main(void)
         RIG_TEST(a_seat_that_someone_wants_is_recalled_and_not_allotted_again),
         RIG_TEST(stock_recalled_for_a_large_party_stays_back_for_it),
         RIG_TEST(a_managers_allotment_is_not_recalled_by_a_buyer),
+        RIG_TEST(an_order_and_an_allotment_may_have_one_id),
         RIG_TEST(a_return_follows_the_sales_made_before_it),
         RIG_TEST(an_allotment_never_lapses_but_is_returned_after_its_show),
         RIG_TEST(a_sale_of_own_and_open_seats_gives_back_only_those_it_needs),

@@ -36,7 +36,7 @@ uint8_t *seats_view_paint(App *app, House house)
 {
     const SeatMap *map = house.map;
     uint8_t *paint = show_paint(app->txn, map);
-    const Claim *hold = g_hash_table_lookup(map->claims, &app->basket->order);
+    const Claim *hold = seatmap_claim(map, &order_table, app->basket->order);
     for (size_t i = 0; hold && i < hold->seats.count; i++)
         if (paint[hold->seats.at[i]] == SEAT_HELD)
             paint[hold->seats.at[i]] = SEAT_FREE;
