@@ -49,7 +49,7 @@ const Bidder *bidder_register(Txn *txn, const Bidder *given, Id id)
 static void withdraw_token(Txn *txn, const Bidder *bidder)
 {
     token_withdraw(txn, bidder->token);
-    subscription_end(txn, bidder->row.id, NULL);
+    subscription_end(txn, subscription_owner(ROLE_BIDDER, bidder->row.id), NULL);
 }
 
 static const void *give_token(Txn *txn, const Bidder *old)

@@ -3,6 +3,7 @@
 #include "auction/bidder_page.h"
 #include "site/outbox.h"
 #include "site/site.h"
+#include "site/subscription.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -23,7 +24,7 @@ static Id tell(Txn *txn, const Bidder *bidder, const Lot *lot, Letter letter)
     letter.subject = lot->row.id;
     letter.contact = contact;
     letter.pager = needs_webhook ? contact : NULL;
-    letter.subscriber = bidder->row.id;
+    letter.subscriber = subscription_owner(ROLE_BIDDER, bidder->row.id);
     letter.title = pool_printf(txn_pool(txn), "%s, lot %" PRId64 " (%s)", site ? site->name : "",
                                lot->number, lot->title);
     letter.alert =

@@ -74,7 +74,7 @@ typedef struct {
     Id subject;
     const char *contact; /* a phone number or an e-mail address as it was typed, or NULL */
     const char *pager;   /* an address that only the pager's webhook understands, or NULL */
-    Id subscriber;       /* the party or bidder whose browsers also get a push, or none */
+    Id subscriber;       /* the subscription_owner() whose browsers also get a push, or none */
     const char *title;   /* a mail's subject line; without one, the site's name */
     const char *body;    /* one line, whole without the title */
     const char *link;    /* follows the body in a text or a mail; may be NULL */

@@ -37,6 +37,16 @@ static const Shape subscriber_shape = SHAPE(Subscriber, subscriber_fields);
 const Table subscriber_table = {
     .name = "subscribers", .noun = "subscriber", .shape = &subscriber_shape};
 
+Id subscription_owner(Role role, Id guest)
+{
+    return id_of_text(guest, role_name(role));
+}
+
+static Id acting_owner(Txn *txn)
+{
+    return subscription_owner(txn_actor(txn)->role, txn_actor(txn)->id);
+}
+
 List subscription_list(Txn *txn, Id subscriber)
 {
     const Subscriber *row = txn_get(txn, &subscriber_table, subscriber);
@@ -89,7 +99,7 @@ const void *subscription_add(Txn *txn, const Subscription *subscription)
                           "This browser uses a push service that the venue does not send to.");
     if (subscription->p256dh.at[0] != UNCOMPRESSED_POINT)
         return txn_refuse(txn, &reason_invalid, "\"p256dh\" must be an uncompressed P-256 point.");
-    Subscriber *row = edit_without(txn, txn_actor(txn)->id, subscription->endpoint);
+    Subscriber *row = edit_without(txn, acting_owner(txn), subscription->endpoint);
     List *all = &row->subscriptions;
     all->items[all->count++] = shape_copy(&subscription_shape, subscription, txn_pool(txn));
     if (all->count > SUBSCRIPTIONS_EACH)
@@ -100,7 +110,7 @@ const void *subscription_add(Txn *txn, const Subscription *subscription)
 
 static const void *cancel(Txn *txn, const void *args)
 {
-    subscription_end(txn, txn_actor(txn)->id, ((const Subscription *)args)->endpoint);
+    subscription_end(txn, acting_owner(txn), ((const Subscription *)args)->endpoint);
     return args;
 }
 

@@ -1,5 +1,5 @@
 /* The browsers that a party or a bidder has asked to be woken on. One row has all of a
- * subscriber's, under the subscriber's own id. No terminal pulls it. */
+ * subscriber's. No terminal pulls it. */
 #pragma once
 
 #include "model/action.h"
@@ -17,6 +17,9 @@ extern const Deadline subscription_deadline;
 
 extern const Action subscription_key_query;
 extern const MutationType subscription_cancel;
+
+/* The subscriber that a diner or a bidder is, since a party and a bidder may have one id. */
+Id subscription_owner(Role role, Id guest);
 
 /* The rule for a guest who may subscribe. The oldest subscription makes way. Gives a ById. */
 const void *subscription_add(Txn *txn, const Subscription *subscription);

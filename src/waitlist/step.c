@@ -111,7 +111,7 @@ const Party *step_end(Txn *txn, Party *party)
     txn_put(txn, &party_table, party);
     step_turn_tables(txn, floor_tables_of(txn, party->row.id), DINING_FREE, ID_NONE);
     outbox_drop(txn, party->message);
-    subscription_end(txn, party->row.id, NULL);
+    subscription_end(txn, subscription_owner(ROLE_DINER, party->row.id), NULL);
     habit_learn(txn, party);
     return party;
 }

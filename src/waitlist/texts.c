@@ -2,6 +2,7 @@
 
 #include "site/guest.h"
 #include "site/site.h"
+#include "site/subscription.h"
 #include "waitlist/party.h"
 #include "waitlist/settings.h"
 
@@ -122,7 +123,8 @@ void texts_send(Txn *txn, Party *party, TextKind kind)
                      .subject = party->row.id,
                      .contact = party->phone,
                      .pager = party->pager,
-                     .subscriber = kinds[kind].alert ? party->row.id : ID_NONE,
+                     .subscriber = kinds[kind].alert ? subscription_owner(ROLE_DINER, party->row.id)
+                                                     : ID_NONE,
                      .alert = kinds[kind].alert,
                      .reply_to = &party_reply,
                      .asks = kind == TEXT_PAGED || kind == TEXT_PAGED_AGAIN,

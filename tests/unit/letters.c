@@ -139,7 +139,7 @@ static Answer subscribe(Actor actor, const char *endpoint)
 /* The last letter of each endpoint. */
 static const char *subscribed(Actor actor)
 {
-    List all = subscription_list(rig_begin(ACTOR_OWNER), actor.id);
+    List all = subscription_list(rig_begin(ACTOR_OWNER), subscription_owner(actor.role, actor.id));
     char *letters = POOL_NEW(rig.pool, char, all.count + 1);
     for (size_t i = 0; i < all.count; i++) {
         const char *endpoint = ((const Subscription *)all.items[i])->endpoint;
@@ -204,6 +204,18 @@ static void a_bidders_subscription_ends_with_its_token_or_in_time(void **state G
     assert_string_equal(subscribed(bo), "");
 }
 
+static void a_party_and_a_bidder_with_one_id_subscribe_apart(void **state G_GNUC_UNUSED)
+{
+    const char *id = rig_join(NULL, "Ann", 2);
+    assert_accepted(rig_call(&bidder_create, "{'name':'Bo','id':'%s'}", id));
+    Actor ann = guest(ROLE_DINER, id), bo = guest(ROLE_BIDDER, id);
+    assert_accepted(subscribe(ann, FCM "a"));
+    assert_accepted(subscribe(bo, FCM "b"));
+    assert_string_equal(subscribed(ann), "a");
+    assert_accepted(rig_step(NULL, &party_leave, id));
+    assert_string_equal(subscribed(bo), "b");
+}
+
 static void a_push_reaches_a_party_whose_text_fails(void **state G_GNUC_UNUSED)
 {
     const char *table = rig_taken_table("1", 2), *party = rig_join(NULL, "Ann", 2);
@@ -234,6 +246,7 @@ int main(void)
         LETTER_TEST(only_a_known_service_can_be_subscribed_to),
         LETTER_TEST(the_newest_subscriptions_last_as_long_as_their_party),
         LETTER_TEST(a_bidders_subscription_ends_with_its_token_or_in_time),
+        LETTER_TEST(a_party_and_a_bidder_with_one_id_subscribe_apart),
         LETTER_TEST(a_push_reaches_a_party_whose_text_fails),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
