@@ -125,13 +125,15 @@ static void a_page_wakes_a_browser_until_its_service_says_it_is_gone(void **stat
     diner_configure(diner, fake_push_settings(push));
     const char *table = diner_full_table(diner), *party = diner_join(diner, "Aino", "'notes':''");
     const char *token = diner_token(venue, party);
-    VENUE_EXPECT(venue, 200, .path = "/my/party/push", .token = token,
-                 .body = fake_push_subscription(push, "/phone"));
+    const char *subscriber =
+        venue_string(VENUE_EXPECT(venue, 200, .path = "/my/party/push", .token = token,
+                                  .body = fake_push_subscription(push, "/phone")),
+                     "id");
     diner_free(diner, table);
     DINER_WAIT(diner, party, "message_state", "sent");
     assert_shows(party, "call_aloud", "false");
     assert_string_equal(fake_server_text(push, 0, "path"), "/phone");
-    assert_string_equal(fake_server_text(push, 0, "subscriber"), party);
+    assert_string_equal(fake_server_text(push, 0, "subscriber"), subscriber);
     assert_string_equal(fake_server_text(push, 0, "title"), "Theatre");
     assert_contains(fake_server_text(push, 0, "body"), "Your table is ready");
     assert_string_equal(fake_server_text(push, 0, "Urgency"), "high");
