@@ -4,6 +4,7 @@
 #include "model/json_scan.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* One member on its way from JSON into a struct. */
@@ -80,6 +81,18 @@ static bool read_enum(const Member *member, const char *name)
     return must_be(member, pool_printf(member->pool, "one of: %s", names));
 }
 
+static bool each_once(const Member *member, Seats seats)
+{
+    if (member->reading == JSON_LENIENT || seats.count < 2)
+        return true;
+    int32_t *sorted = pool_copy(member->pool, seats.at, seats.count * sizeof *sorted);
+    qsort(sorted, seats.count, sizeof *sorted, shape_compare_seats);
+    for (size_t i = 1; i < seats.count; i++)
+        if (sorted[i] == sorted[i - 1])
+            return error_set(member->error, ERROR_INPUT, "Seat %d is listed twice.", sorted[i]);
+    return true;
+}
+
 static bool read_seats(const Member *member)
 {
     static const char what[] = "a list of seats, each a whole number from 0";
@@ -95,7 +108,8 @@ static bool read_seats(const Member *member)
         seats[i] = (int32_t)number;
     }
     FIELD_AT(Seats, member->value, member->field) = (Seats){seats, count};
-    return within_bounds(member, (int64_t)count, " seats");
+    return within_bounds(member, (int64_t)count, " seats") &&
+           each_once(member, (Seats){seats, count});
 }
 
 static bool read_list(const Member *member)

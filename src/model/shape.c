@@ -70,6 +70,12 @@ List shape_list(GPtrArray *items, Pool *pool)
     return (List){pool_adopt(pool, g_ptr_array_free(items, FALSE)), count};
 }
 
+int shape_compare_seats(const void *a, const void *b)
+{
+    int32_t first = *(const int32_t *)a, second = *(const int32_t *)b;
+    return (first > second) - (first < second);
+}
+
 bool shape_is_null(const Field *field, const void *value)
 {
     switch (field->kind) {

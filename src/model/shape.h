@@ -95,6 +95,9 @@ int shape_enum_value(const Field *field, const char *name);
 /* Takes over the array, whose items the pool must own already. */
 List shape_list(GPtrArray *items, Pool *pool);
 
+/* For qsort() on seats. */
+int shape_compare_seats(const void *a, const void *b);
+
 bool shape_is_null(const Field *field, const void *value);
 
 /* Whether a PERSONAL field has a value. */

@@ -80,9 +80,6 @@ Plan *plan_unpack(const char *packed, GError **error);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
-/* For qsort() on seats. */
-int plan_compare_seats(const void *a, const void *b);
-
 /* Names seats as a clerk would say them: "Stalls row F seats 7-8, row G seat 3". A long list ends
  * in "and 12 more". The caller frees the text. */
 char *plan_describe(const Plan *plan, const int32_t *seats, size_t count);

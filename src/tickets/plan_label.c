@@ -1,5 +1,7 @@
 #include "tickets/plan.h"
 
+#include "model/shape.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,12 +74,6 @@ static void append_range_end(GString *text, const char *last)
     g_string_append(g_string_append(text, plain ? "-" : " to "), last);
 }
 
-int plan_compare_seats(const void *a, const void *b)
-{
-    int32_t first = *(const int32_t *)a, second = *(const int32_t *)b;
-    return (first > second) - (first < second);
-}
-
 /* A copy in the plan's order. */
 static int32_t *in_order(const int32_t *seats, size_t count)
 {
@@ -86,7 +82,7 @@ static int32_t *in_order(const int32_t *seats, size_t count)
     while (sorted < count && copy[sorted - 1] <= copy[sorted])
         sorted++;
     if (sorted < count)
-        qsort(copy, count, sizeof *copy, plan_compare_seats);
+        qsort(copy, count, sizeof *copy, shape_compare_seats);
     return copy;
 }
 

@@ -7,8 +7,6 @@
 #include "tickets/supply.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-
 const Reason reason_seats_gone = {409, "seats_gone", "Some of the seats are gone"};
 const Reason reason_show_cancelled = {409, "show_cancelled", "The show has been cancelled"};
 static const Reason plan_changed = {409, "plan_changed", "The show has another seat plan now"};
@@ -44,15 +42,11 @@ bool wish_check(Txn *txn, House house, const Wish *wish)
     if (!house.map->seat_count)
         return txn_refuse(txn, &reason_invalid,
                           "This show has no numbered seats; give \"quantity\".");
-    int32_t *sorted = pool_copy(txn_pool(txn), wish->seats.at, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, plan_compare_seats);
-    if ((size_t)sorted[count - 1] >= house.map->seat_count)
-        return txn_refuse(txn, &reason_invalid,
-                          "There is no seat %d; this hall has seats 0 to %zu.", sorted[count - 1],
-                          house.map->seat_count - 1);
-    for (size_t i = 1; i < count; i++)
-        if (sorted[i] == sorted[i - 1])
-            return txn_refuse(txn, &reason_invalid, "Seat %d is listed twice.", sorted[i]);
+    for (size_t i = 0; i < count; i++)
+        if ((size_t)wish->seats.at[i] >= house.map->seat_count)
+            return txn_refuse(txn, &reason_invalid,
+                              "There is no seat %d; this hall has seats 0 to %zu.",
+                              wish->seats.at[i], house.map->seat_count - 1);
     return true;
 }
 

@@ -82,7 +82,7 @@ static void add_shows(Arena *arena)
         add_show(arena, "Heat", MINUTES(90 + heat), 0, hall);
     sell_half(arena, add_show(arena, "Replay", DAYS(200), 1200, hall), seats, count);
     sell_half(arena, arena->final, seats, count);
-    qsort(seats + count / 2, (size_t)count / 2, sizeof *seats, plan_compare_seats);
+    qsort(seats + count / 2, (size_t)count / 2, sizeof *seats, shape_compare_seats);
     for (int32_t first = count / 2; first < count * 5 / 8; first += ALLOTMENT_SEATS) {
         g_autoptr(GString) list = g_string_new("\"seats\":");
         json_write_seats(list, (Seats){seats + first, ALLOTMENT_SEATS});

@@ -73,6 +73,7 @@ static void bad_input_is_refused_with_its_cause(void **state G_GNUC_UNUSED)
         {"{'name':'a','seats':[-1]}", "whole number from 0"},
         {"{'name':'a','seats':[4294967296]}", "whole number from 0"},
         {"{'name':'a','seats':[1,2,3]}", "2 seats"},
+        {"{'name':'a','seats':[3,3]}", "Seat 3 is listed twice"},
         {"{'name':'a','key':'!'}", "base64url"},
         {"{'name':'a','parts':[{}]}", "'id' is missing"},
     };

@@ -148,7 +148,6 @@ static void general_admission_holds_count_until_they_expire(void **state G_GNUC_
 static void a_wish_that_no_show_could_meet_is_refused_with_its_cause(void **state G_GNUC_UNUSED)
 {
     const char *show = rig_show(0);
-    assert_says(rig_hold(show, "'seats':[3,4,3]"), "detail", "Seat 3 is listed twice");
     assert_says(rig_hold(show, "'seats':[0,100]"), "detail", "no seat 100");
     assert_refused(rig_hold(show, "'seats':[1],'quantity':1"), "invalid");
     assert_refused(rig_hold(show, "'seats':[]"), "invalid");

@@ -72,7 +72,7 @@ Wish kiosk_order_wish(App *app, const Buying *buying)
         wish.quantity = kiosk_order_count(buying);
     } else {
         int32_t *seats = pool_copy(txn_pool(app->txn), buying->seats, sizeof buying->seats);
-        qsort(seats, buying->seat_count, sizeof *seats, plan_compare_seats);
+        qsort(seats, buying->seat_count, sizeof *seats, shape_compare_seats);
         wish.seats = (Seats){seats, buying->seat_count};
     }
     return wish;

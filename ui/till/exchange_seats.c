@@ -21,7 +21,7 @@ static size_t wanted(const Moving *self)
 static Seats places_of(App *app, const Moving *self)
 {
     g_autoptr(GArray) sorted = g_array_copy(self->places);
-    g_array_sort(sorted, plan_compare_seats);
+    g_array_sort(sorted, shape_compare_seats);
     return sorted->len
                ? (Seats){pool_copy(txn_pool(app->txn), sorted->data, sorted->len * sizeof(int32_t)),
                          sorted->len}
