@@ -74,7 +74,8 @@ static bool read_enum(const Member *member, const char *name)
 {
     int number = shape_enum_value(member->field, name);
     FIELD_AT(int, member->value, member->field) = number;
-    if (number >= 0)
+    /* An empty name stands for none. */
+    if (number >= 0 && (*name || !member->field->required))
         return true;
     g_autofree char *names =
         g_strjoinv(", ", (char **)member->field->names + !member->field->names[0][0]);

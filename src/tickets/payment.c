@@ -79,8 +79,6 @@ bool payment_shares(Txn *txn, Paying paying, Money total, List *shares)
         return txn_refuse(txn, &reason_invalid, "Give either \"tender\" or \"payments\".");
     for (size_t i = 0; i < paying.payments.count; i++) {
         const Share *share = paying.payments.items[i];
-        if (!share->tender)
-            return txn_refuse(txn, &reason_invalid, "Each payment needs a \"tender\".");
         if (payment_may_be_card_number(share->reference))
             return txn_refuse(txn, &reason_invalid, "A \"reference\" must not be a card's number.");
     }
