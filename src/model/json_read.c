@@ -74,8 +74,7 @@ static bool read_enum(const Member *member, const char *name)
 {
     int number = shape_enum_value(member->field, name);
     FIELD_AT(int, member->value, member->field) = number;
-    /* An empty name stands for none. */
-    if (number >= 0 && (*name || !member->field->required))
+    if (number >= 0)
         return true;
     g_autofree char *names =
         g_strjoinv(", ", (char **)member->field->names + !member->field->names[0][0]);
@@ -176,6 +175,13 @@ static bool read_member(const Member *member)
     g_assert_not_reached();
 }
 
+/* The nil UUID, the first instant of 1970 and an empty name are how a struct says null. */
+static bool has_value_if_required(const Member *member)
+{
+    return !member->field->required || !shape_is_null(member->field, member->value) ||
+           must_be(member, "more than an empty or zero value");
+}
+
 static bool read_field(const Member *member)
 {
     const Field *field = member->field;
@@ -183,7 +189,7 @@ static bool read_field(const Member *member)
     bool no_seats =
         field->kind == FIELD_SEATS && json_is_array(member->json) && !json_array_size(member->json);
     if (member->json && !json_is_null(member->json) && !no_seats)
-        return read_member(member);
+        return read_member(member) && has_value_if_required(member);
     if (field->kind == FIELD_INT)
         FIELD_AT(int64_t, member->value, field) = field->fallback ? field->fallback : INT_NONE;
     return !field->required ||

@@ -224,11 +224,12 @@ static bool pay_toll(Call *call, const char *proof)
 
 bool call_path_id(Call *call, Id *id)
 {
-    if (id_parse(call->route.value, id))
+    bool is_uuid = id_parse(call->route.value, id);
+    if (is_uuid && !id_is_none(*id))
         return true;
-    call->verdict =
-        verdict_refuse(call->pool, &reason_not_found,
-                       "There is no such thing: \"%.64s\" is not a UUID.", call->route.value);
+    call->verdict = verdict_refuse(call->pool, &reason_not_found,
+                                   "There is no such thing: \"%.64s\" is %s UUID.",
+                                   call->route.value, is_uuid ? "the nil" : "not a");
     return false;
 }
 

@@ -76,6 +76,7 @@ static void bad_input_is_refused_with_its_cause(void **state G_GNUC_UNUSED)
         {"{'name':'a','seats':[3,3]}", "Seat 3 is listed twice"},
         {"{'name':'a','key':'!'}", "base64url"},
         {"{'name':'a','parts':[{}]}", "'id' is missing"},
+        {"{'name':'a','parts':[{'id':'00000000-0000-0000-0000-000000000000'}]}", "zero value"},
     };
     g_autoptr(Pool) pool = pool_new();
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
