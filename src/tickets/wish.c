@@ -7,6 +7,7 @@
 #include "tickets/supply.h"
 
 #include <inttypes.h>
+
 const Reason reason_seats_gone = {409, "seats_gone", "Some of the seats are gone"};
 const Reason reason_show_cancelled = {409, "show_cancelled", "The show has been cancelled"};
 static const Reason plan_changed = {409, "plan_changed", "The show has another seat plan now"};
